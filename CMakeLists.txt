@@ -1,0 +1,35 @@
+cmake_minimum_required(VERSION 3.22)
+project(Hayago VERSION 0.15.0 LANGUAGES CXX DESCRIPTION "A Go engine built on GPU playouts")
+
+option(HAYAGO_CUDA "Build the CUDA backend if nvcc is found" ON)
+option(HAYAGO_TESTS "Build the tests" ON)
+option(HAYAGO_WERROR "Treat compiler warnings as errors" OFF)
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+find_package(Threads REQUIRED)
+find_package(fmt REQUIRED)
+
+# What every target is compiled with. {fmt} is header-only so that the executable can be copied elsewhere.
+add_library(hayago_common INTERFACE)
+target_include_directories(hayago_common INTERFACE ${PROJECT_SOURCE_DIR})
+target_link_libraries(hayago_common INTERFACE Threads::Threads fmt::fmt-header-only)
+target_compile_options(hayago_common INTERFACE
+  "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wshadow;-Wno-missing-field-initializers>"
+  "$<$<AND:$<COMPILE_LANGUAGE:CXX>,$<BOOL:${HAYAGO_WERROR}>>:-Werror>")
+
+add_subdirectory(kernels)
+add_subdirectory(engine)
+add_subdirectory(gtp)
+add_subdirectory(tools)
+if(HAYAGO_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

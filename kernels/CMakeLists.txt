@@ -1,0 +1,2 @@
+add_library(hayago_kernels INTERFACE)
+target_link_libraries(hayago_kernels INTERFACE hayago_common)

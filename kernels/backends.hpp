@@ -1,0 +1,19 @@
+// The backends. They play the same moves.
+#pragma once
+
+#include <memory>
+
+#include "kernels/batch.hpp"
+#include "kernels/policy/weights.hpp"
+
+namespace hayago {
+
+std::shared_ptr<Backend> make_cpu_backend(const Weights& weights);
+
+// Takes up to a few seconds. Throws BackendError with the cause if the card cannot be used, or if this is a
+// build without CUDA.
+std::shared_ptr<Backend> make_cuda_backend(const Weights& weights, int device);
+
+bool built_with_cuda();
+
+}  // namespace hayago

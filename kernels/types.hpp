@@ -1,0 +1,50 @@
+// Colours, points and moves.
+#pragma once
+
+#include <cstdint>
+
+#include "kernels/portability.hpp"
+
+namespace hayago {
+
+inline constexpr int kMinBoardSize = 2;
+inline constexpr int kMaxBoardSize = 25;
+inline constexpr int kMaxPoints = kMaxBoardSize * kMaxBoardSize;
+
+enum class Color : std::uint8_t { kBlack, kWhite };
+
+HAYAGO_INLINE constexpr Color opponent(Color color) {
+  return color == Color::kBlack ? Color::kWhite : Color::kBlack;
+}
+
+// Row 0 is the bottom row and column 0 the left one, so A1 is {0, 0}.
+struct Point {
+  int row = 0;
+  int column = 0;
+
+  // The place of this point in every array that holds one value a point.
+  HAYAGO_INLINE constexpr int index(int size) const { return row * size + column; }
+  HAYAGO_INLINE static constexpr Point from_index(int index, int size) { return {index / size, index % size}; }
+
+  friend constexpr bool operator==(Point, Point) = default;
+};
+
+// A stone on a point, or a pass. It has no colour.
+class Move {
+ public:
+  constexpr Move() = default;
+  HAYAGO_INLINE constexpr explicit Move(Point point)
+      : code_(static_cast<std::uint16_t>((point.row + 1) * kRowStride + point.column + 1)) {}
+
+  HAYAGO_INLINE static constexpr Move pass() { return {}; }
+  HAYAGO_INLINE constexpr bool is_pass() const { return code_ == 0; }
+  HAYAGO_INLINE constexpr Point point() const { return {code_ / kRowStride - 1, code_ % kRowStride - 1}; }
+
+  friend constexpr bool operator==(Move, Move) = default;
+
+ private:
+  static constexpr int kRowStride = 32;
+  std::uint16_t code_ = 0;
+};
+
+}  // namespace hayago
