@@ -1,0 +1,56 @@
+# What the scripts share: installing packages and building. Source it; everything it prints goes to stderr.
+# shellcheck shell=bash
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+preset=${HAYAGO_PRESET:-default}
+build_dir=$root/build-$preset
+[[ $preset != default ]] || build_dir=$root/build
+
+build_packages=(g++ cmake ninja-build libboost-program-options-dev libfmt-dev nlohmann-json3-dev libeigen3-dev
+                doctest-dev)
+
+# The CUDA Toolkit's installer leaves nvcc off the path.
+[[ ! -x /usr/local/cuda/bin/nvcc ]] || PATH=$PATH:/usr/local/cuda/bin
+
+say() { echo "hayago: $*" >&2; }
+die() { say "$@"; exit 1; }
+have() { command -v "$1" >/dev/null; }
+
+# install_packages PACKAGE...: installs those that are missing.
+install_packages() {
+  if ! have apt-get; then
+    [[ -d $build_dir ]] || say "this system has no apt-get; the build needs its equivalents of: $*"
+    return
+  fi
+  local package missing=() apt=(env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=300)
+  for package; do
+    [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed* ]] || missing+=("$package")
+  done
+  ((${#missing[@]} > 0)) || return 0
+  if ((EUID == 0)); then
+    say "installing missing packages: ${missing[*]}"
+  else
+    have sudo || die "packages are missing; as root, run: apt-get install ${missing[*]}"
+    say "installing missing packages with sudo: ${missing[*]}"
+    apt=(sudo "${apt[@]}")
+  fi
+  # One broken third-party source fails the update, but need not stop the installation.
+  "${apt[@]}" update </dev/null >&2 || true
+  "${apt[@]}" install -y --no-install-recommends "${missing[@]}" </dev/null >&2 ||
+    die "could not install: ${missing[*]}"
+}
+
+# build TARGET. Standard input is left unread, since it may hold GTP commands.
+build() {
+  mkdir -p "$build_dir"
+  (
+    flock 9  # A client may start two engines at once.
+    cd "$root" || exit
+    if ! have nvcc && [[ -z ${CUDACXX:-} && $preset != cpu ]]; then
+      say "nvcc was not found, so this build uses the CPU only. For the GPU, install the CUDA Toolkit 12 or 13" \
+          "(https://developer.nvidia.com/cuda-downloads), delete $build_dir and run this again."
+    fi
+    [[ -f $build_dir/build.ninja || -f $build_dir/Makefile ]] || cmake --preset "$preset" || exit
+    cmake --build "$build_dir" --target "$1" --parallel "$(nproc)"
+  ) 9>"$build_dir/.lock" </dev/null >&2 || die "the build failed"
+}
