@@ -1,0 +1,74 @@
+// Boost.Program_options' reader is not used here: it gives no line numbers, and cuts a path at any '#'.
+#include "tools/config_file.hpp"
+
+#include <fmt/format.h>
+
+#include <cerrno>
+#include <fstream>
+#include <set>
+#include <system_error>
+
+#include "tools/usage_error.hpp"
+
+namespace hayago {
+namespace {
+
+constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
+constexpr std::string_view kSpaces = " \t\r";
+
+std::string_view trim(std::string_view text) {
+  const std::size_t first = text.find_first_not_of(kSpaces);
+  if (first == std::string_view::npos) return {};
+  return text.substr(first, text.find_last_not_of(kSpaces) + 1 - first);
+}
+
+// What follows the '=', without its quotes or the comment after it.
+std::string_view bare_value(std::string_view text) {
+  text = trim(text);
+  if (!text.starts_with('"') && !text.starts_with('\'')) {
+    return text.starts_with('#') ? "" : trim(text.substr(0, std::min(text.find(" #"), text.find("\t#"))));
+  }
+  const std::size_t close = text.find(text.front(), 1);
+  if (close == std::string_view::npos) throw OptionError("the closing quote is missing");
+  const std::string_view rest = trim(text.substr(close + 1));
+  if (!rest.empty() && !rest.starts_with('#')) throw OptionError("text follows the closing quote");
+  return text.substr(1, close - 1);
+}
+
+void apply_line(std::string_view line, EngineOptions& options, std::set<std::string_view>& seen) {
+  if (line.find('\0') != std::string_view::npos)
+    throw OptionError("this is not UTF-8 text; save it as UTF-8");
+  if (line.starts_with(kByteOrderMark)) line.remove_prefix(kByteOrderMark.size());
+  line = trim(line);
+  if (line.find('\r') != std::string_view::npos) throw OptionError("lines must end in LF or CR LF");
+  if (line.empty() || line.starts_with('#')) return;
+  const std::size_t equals = line.find('=');
+  if (equals == std::string_view::npos) {
+    throw OptionError(fmt::format("expected 'name = value', not '{}'", line));
+  }
+  const Option& option = find_option(trim(line.substr(0, equals)));
+  if (!seen.insert(option.name).second) throw OptionError(fmt::format("{} is set twice", option.name));
+  option.set(options, bare_value(line.substr(equals + 1)));
+}
+
+}  // namespace
+
+void read_config_file(const std::string& file, EngineOptions& options) {
+  std::ifstream in(file, std::ios::binary);
+  EngineOptions result = options;
+  std::set<std::string_view> seen;
+  std::string line;
+  for (int number = 1; std::getline(in, line); ++number) {
+    try {
+      apply_line(line, result, seen);
+    } catch (const OptionError& error) {
+      throw UsageError(fmt::format("{}:{}: {}", file, number, error.what()));
+    }
+  }
+  if (!in.eof()) {
+    throw UsageError(fmt::format("cannot read {}: {}", file, std::generic_category().message(errno)));
+  }
+  options = result;
+}
+
+}  // namespace hayago

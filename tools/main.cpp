@@ -1,0 +1,70 @@
+// The executable: picks a subcommand, and turns failures into one line and an exit status.
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <iostream>
+#include <vector>
+
+#include "kernels/backends.hpp"
+#include "tools/subcommands.hpp"
+
+namespace hayago {
+namespace {
+
+constexpr int kUsageStatus = 2;
+
+struct Subcommand {
+  std::string_view name;
+  std::string_view summary;
+  int (*run)(const Arguments&);
+};
+
+// The first is the default.
+constexpr Subcommand kSubcommands[] = {
+    {"gtp", "Speak GTP on standard input and output (the default).", run_gtp},
+};
+
+void print_overview() {
+  std::cout << "Hayago plays Go, with Monte-Carlo playouts on the GPU.\n\nCommands:\n";
+  for (const Subcommand& subcommand : kSubcommands) {
+    std::cout << fmt::format("  {:<8}{}\n", subcommand.name, subcommand.summary);
+  }
+  std::cout << "\n'hayago COMMAND --help' describes a command. 'hayago --version' names the version and "
+               "backends.\n\n";
+}
+
+int dispatch(const Arguments& arguments) {
+  const std::string first = arguments.empty() ? "" : arguments.front();
+  if (first == "--version") {
+    std::cout << "hayago " HAYAGO_VERSION "\nbackends: " << (built_with_cuda() ? "cuda, cpu" : "cpu") << '\n';
+    return EXIT_SUCCESS;
+  }
+  if (first == "--help" || first == "-h") print_overview();
+  if (first.empty() || first.starts_with('-')) return kSubcommands[0].run(arguments);
+
+  const auto* const subcommand = std::ranges::find(kSubcommands, first, &Subcommand::name);
+  if (subcommand == std::end(kSubcommands)) {
+    throw UsageError(fmt::format("unknown command '{}'; 'hayago --help' lists the commands", first));
+  }
+  return subcommand->run({arguments.begin() + 1, arguments.end()});
+}
+
+}  // namespace
+}  // namespace hayago
+
+int main(int argc, char** argv) {
+  // CUDA's default of 8 hardware queues would make the search's streams wait for one another.
+  setenv("CUDA_DEVICE_MAX_CONNECTIONS", "32", /*replace=*/0);
+  try {
+    const int status = hayago::dispatch({argv + 1, argv + argc});
+    if (!std::cout.flush() || std::fflush(stdout) != 0) throw std::runtime_error("cannot write the output");
+    return status;
+  } catch (const hayago::UsageError& error) {
+    std::cerr << "hayago: " << error.what() << '\n';
+    return hayago::kUsageStatus;
+  } catch (const std::exception& error) {
+    std::cerr << "hayago: " << error.what() << '\n';
+    return EXIT_FAILURE;
+  }
+}

@@ -1,0 +1,10 @@
+// The subcommands. Each takes the arguments after its name and returns the exit status, or throws.
+#pragma once
+
+#include "tools/command_line.hpp"
+
+namespace hayago {
+
+int run_gtp(const Arguments& arguments);
+
+}  // namespace hayago
