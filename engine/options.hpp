@@ -11,12 +11,12 @@
 #include <string_view>
 #include <vector>
 
+#include "engine/rules.hpp"
 #include "engine/search/settings.hpp"
 
 namespace hayago {
 
 enum class BackendChoice : std::uint8_t { kAuto, kCuda, kCpu };
-enum class RuleSet : std::uint8_t { kChinese, kJapanese, kAga, kTrompTaylor };
 enum class PriorSource : std::uint8_t { kPolicy };
 // What White receives for N handicap stones.
 enum class HandicapCompensation : std::uint8_t { kByRules, kNone, kN, kNMinusOne };

@@ -1,0 +1,63 @@
+// Time systems, and one player's clock under them. Times are in seconds.
+#pragma once
+
+#include <cstdint>
+#include <limits>
+
+namespace hayago {
+
+inline constexpr double kForever = std::numeric_limits<double>::infinity();
+
+enum class TimeSystem : std::uint8_t { kNone, kAbsolute, kCanadian, kByoYomi, kFischer };
+
+struct TimeControl {
+  TimeSystem system = TimeSystem::kNone;
+  double main_time = 0;
+  double period = 0;  // Of overtime; under Fischer, the increment.
+  int count = 0;      // Stones in a Canadian period, or byo-yomi periods.
+  double cap = kForever;
+  double move_limit = kForever;
+
+  // Overtime with no time or no count is absolute time, and a clock with no time at all is none.
+  static TimeControl absolute(double main_time);
+  // As `time_settings`, where a period with no stones means no clock.
+  static TimeControl canadian(double main_time, double period, int stones);
+  static TimeControl byo_yomi(double main_time, double period, int periods);
+  // A negative limit is none.
+  static TimeControl fischer(double main_time, double increment, double cap = -1, double move_limit = -1);
+
+  friend bool operator==(const TimeControl&, const TimeControl&) = default;
+};
+
+class GameClock {
+ public:
+  explicit GameClock(const TimeControl& control = {});
+
+  const TimeControl& control() const { return control_; }
+  double main_time() const { return main_time_; }
+  double period_time() const { return period_time_; }
+  int count() const { return count_; }  // Stones left in this period, or periods left.
+
+  // The arguments of `time_left`: the count is 0 in main time.
+  struct Reading {
+    double seconds = 0;
+    int count = 0;
+  };
+  Reading reading() const;
+  void set(Reading reading);
+
+  // The longest that the next move can take without losing.
+  double time_to_flag() const;
+  // Charges one move. False if it lost on time; the clock stays usable.
+  bool spend(double seconds);
+
+ private:
+  void spend_overtime(double seconds);
+
+  TimeControl control_;
+  double main_time_;
+  double period_time_;
+  int count_;
+};
+
+}  // namespace hayago
