@@ -39,6 +39,7 @@ struct EngineOptions {
   HandicapCompensation handicap_compensation = HandicapCompensation::kByRules;
   double resign_threshold = 0.1;  // A win rate; 0 never resigns.
   double lag_margin = 0.1;        // Seconds that each move may spend between the engine and the clock.
+  bool dynamic_komi = true;
   bool ponder = false;
 
   LiveGraphics live_graphics = LiveGraphics::kBestMoves;

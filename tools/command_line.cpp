@@ -76,13 +76,19 @@ std::vector<CommandLine::Entry> CommandLine::engine_entries() const {
   for (const Option& option : option_table()) {
     const auto has_its_name = [&](const Entry& entry) { return entry.flag.name == option.name; };
     if (std::ranges::any_of(entries_, has_its_name)) continue;
-    const bool is_switch = option.value.kind == OptionValue::Kind::kSwitch;
-    const std::string preset = is_switch ? "" : option.value.print(target);
-    entries.push_back({{std::string(option.name), option.value.placeholder,
-                        std::string(option.help) + (preset.empty() ? "" : " (default: " + preset + ")")},
-                       [&target, &option, is_switch](const std::string& text) {
-                         option.set(target, is_switch ? "true" : text);
-                       }});
+    const std::string name(option.name);
+    const std::string help(option.help);
+    const std::string preset = option.value.print(target);
+    const auto set = [&target, &option](const std::string& text) { option.set(target, text); };
+    if (option.value.kind == OptionValue::Kind::kSwitch) {
+      entries.push_back({{name, "", help + (preset == "true" ? " (the default)" : "")},
+                         [set](const std::string&) { set("true"); }});
+      entries.push_back({{"no-" + name, "", "the opposite"}, [set](const std::string&) { set("false"); }});
+    } else {
+      entries.push_back({{name, option.value.placeholder,
+                          preset.empty() ? help : fmt::format("{} (default: {})", help, preset)},
+                         set});
+    }
   }
   return entries;
 }
