@@ -1,2 +1,36 @@
-add_library(hayago_kernels INTERFACE)
-target_link_libraries(hayago_kernels INTERFACE hayago_common)
+find_package(Boost REQUIRED)
+
+# The default weights become the initialiser of an array.
+set(weights_file ${CMAKE_CURRENT_SOURCE_DIR}/policy/policy.weights)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${weights_file})
+file(READ ${weights_file} weights_hex HEX)
+string(REGEX REPLACE "(..)" "0x\\1," weights_bytes ${weights_hex})
+file(CONFIGURE OUTPUT policy_weights.inc CONTENT "${weights_bytes}\n")
+
+add_library(hayago_kernels STATIC
+  cpu/backend.cpp
+  cpu/routines.cpp
+  policy/pattern_classes.cpp
+  policy/tables.cpp
+  policy/weights.cpp)
+target_include_directories(hayago_kernels PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+target_link_libraries(hayago_kernels PUBLIC hayago_common PRIVATE Boost::headers)
+
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  target_sources(hayago_kernels PRIVATE cpu/routines_avx2.cpp)
+  set_source_files_properties(cpu/routines_avx2.cpp PROPERTIES COMPILE_OPTIONS "-mavx2;-mbmi;-mbmi2;-mpopcnt")
+  target_compile_definitions(hayago_kernels PRIVATE HAYAGO_HAS_AVX2_ROUTINES)
+endif()
+
+if(HAYAGO_WITH_CUDA)
+  target_sources(hayago_kernels PRIVATE
+    cuda/backend.cpp
+    cuda/playout_kernel.cu
+    cuda/runtime.cpp)
+  target_compile_options(hayago_kernels PRIVATE
+    "$<$<COMPILE_LANGUAGE:CUDA>:--expt-relaxed-constexpr>"
+    "$<$<AND:$<COMPILE_LANGUAGE:CUDA>,$<BOOL:${HAYAGO_WERROR}>>:--Werror=all-warnings>")
+  target_link_libraries(hayago_kernels PRIVATE CUDA::cudart_static)
+else()
+  target_sources(hayago_kernels PRIVATE cuda/absent.cpp)
+endif()

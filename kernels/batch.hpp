@@ -69,6 +69,15 @@ class BackendError : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+// What every backend checks before it submits.
+inline void check_job(const PlayoutJob& job, int leaf_count, std::size_t max_leaves) {
+  if (job.root.size < kMinBoardSize || job.root.size > kMaxBoardSize || job.leaf_playouts < 1 ||
+      job.leaf_playouts > kMaxLeafPlayouts || leaf_count < 1 ||
+      static_cast<std::size_t>(leaf_count) > max_leaves) {
+    throw std::invalid_argument("a batch's board size, playouts a leaf or leaf count is out of range");
+  }
+}
+
 // One thread uses a batch at a time. Any call may throw BackendError.
 class Batch {
  public:
@@ -86,6 +95,7 @@ struct BackendInfo {
   std::string device;  // The processor's or the card's model.
   // Playouts that the device runs at once. 0 means that they run on the thread that waits for them.
   int resident_playouts = 0;
+  std::string pci_address;  // Of a card.
 
   bool runs_on_caller() const { return resident_playouts == 0; }
 };

@@ -8,3 +8,10 @@
 #else
 #define HAYAGO_INLINE [[gnu::always_inline]] inline
 #endif
+
+// Templates over a warp's row type. Each instruction set has its own row type, so their copies never mix.
+#ifdef __CUDACC__
+#define HAYAGO_WARP __device__ __forceinline__
+#else
+#define HAYAGO_WARP inline
+#endif

@@ -24,7 +24,9 @@ struct Point {
 
   // The place of this point in every array that holds one value a point.
   HAYAGO_INLINE constexpr int index(int size) const { return row * size + column; }
-  HAYAGO_INLINE static constexpr Point from_index(int index, int size) { return {index / size, index % size}; }
+  HAYAGO_INLINE static constexpr Point from_index(int index, int size) {
+    return {index / size, index % size};
+  }
 
   friend constexpr bool operator==(Point, Point) = default;
 };
@@ -37,6 +39,12 @@ class Move {
       : code_(static_cast<std::uint16_t>((point.row + 1) * kRowStride + point.column + 1)) {}
 
   HAYAGO_INLINE static constexpr Move pass() { return {}; }
+  // From a Move's own two bytes, for code that reads them as part of a word.
+  HAYAGO_INLINE static constexpr Move from_code(std::uint16_t code) {
+    Move move;
+    move.code_ = code;
+    return move;
+  }
   HAYAGO_INLINE constexpr bool is_pass() const { return code_ == 0; }
   HAYAGO_INLINE constexpr Point point() const { return {code_ / kRowStride - 1, code_ % kRowStride - 1}; }
 

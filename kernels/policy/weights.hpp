@@ -3,11 +3,13 @@
 
 #include <filesystem>
 #include <memory>
+#include <string>
+#include <string_view>
 #include <vector>
 
 namespace hayago {
 
-// One logarithm of a weight for each feature. A move's weight is the product over its features.
+// One logarithm of a weight for each feature, in the order of layout.hpp.
 struct Weights {
   std::vector<float> playout;  // Draws the moves of heavy playouts.
   std::vector<float> prior;    // Orders the moves in the search tree.
@@ -17,5 +19,10 @@ std::shared_ptr<const Weights> embedded_weights();
 
 // Throws std::runtime_error with one line that names the file and the fault.
 std::shared_ptr<const Weights> load_weights(const std::filesystem::path& file);
+
+// The file's bytes. Weights are rounded to steps of 1/256.
+std::string encode_weights(const Weights& weights);
+// Throws std::runtime_error with the fault.
+Weights decode_weights(std::string_view bytes);
 
 }  // namespace hayago

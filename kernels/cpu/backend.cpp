@@ -1,0 +1,88 @@
+// The CPU backend. A batch runs on the thread that waits for it, so callers bring their own threads.
+#include <fstream>
+#include <vector>
+
+#include "kernels/backends.hpp"
+#include "kernels/cpu/routines.hpp"
+
+namespace hayago {
+namespace {
+
+std::string processor_model() {
+  std::ifstream cpuinfo("/proc/cpuinfo");
+  for (std::string line; std::getline(cpuinfo, line);) {
+    const std::size_t colon = line.find(": ");
+    if (line.starts_with("model name") && colon != std::string::npos) return line.substr(colon + 2);
+  }
+  return "CPU";
+}
+
+class CpuBatch final : public Batch {
+ public:
+  CpuBatch(const PolicyTables& tables, int max_leaves) : tables_(tables), leaves_(max_leaves) {}
+
+  std::span<Leaf> leaves() override { return leaves_; }
+
+  void submit(const PlayoutJob& job, int leaf_count) override {
+    check_job(job, leaf_count, leaves_.size());
+    if (job.root != start_.position) start_ = prepare_start(job.root);
+    job_ = job;
+    const auto points = static_cast<std::size_t>(job.root.size) * job.root.size;
+    amaf_points_ = job.collect_amaf ? points : 0;
+    owner_points_ = job.collect_ownership ? points : 0;
+    totals_.assign(leaf_count, {});
+    amaf_.assign(leaf_count * amaf_points_, {});
+    ownership_.assign(leaf_count * owner_points_, {});
+    played_ = 0;
+  }
+
+  void wait() override {
+    for (; played_ < totals_.size(); ++played_) {
+      const Leaf& leaf = leaves_[played_];
+      const cpu::LeafTask task{job_, start_, tables_, std::span(leaf.path).first(leaf.length),
+                               job_.first_playout + played_ * job_.leaf_playouts};
+      cpu::routines(job_.root.size)
+          .play_leaf(task, {&totals_[played_], std::span(amaf_).subspan(played_ * amaf_points_, amaf_points_),
+                            std::span(ownership_).subspan(played_ * owner_points_, owner_points_)});
+    }
+  }
+
+  LeafResult result(int leaf) const override {
+    return {totals_[leaf], std::span(amaf_).subspan(leaf * amaf_points_, amaf_points_),
+            std::span(ownership_).subspan(leaf * owner_points_, owner_points_)};
+  }
+
+ private:
+  const PolicyTables& tables_;
+  std::vector<Leaf> leaves_;
+  PlayoutJob job_;
+  Start start_;
+  std::size_t amaf_points_ = 0;
+  std::size_t owner_points_ = 0;
+  std::size_t played_ = 0;
+  std::vector<LeafTotals> totals_;
+  std::vector<AmafCount> amaf_;
+  std::vector<OwnerCount> ownership_;
+};
+
+class CpuBackend final : public Backend {
+ public:
+  explicit CpuBackend(const Weights& weights) : policy_(weights) {}
+
+  const BackendInfo& info() const override { return info_; }
+  std::unique_ptr<Batch> make_batch(int max_leaves) override {
+    return std::make_unique<CpuBatch>(policy_.tables(), max_leaves);
+  }
+
+ private:
+  CompiledPolicy policy_;
+  BackendInfo info_{.name = "cpu", .device = processor_model()};
+};
+
+}  // namespace
+
+std::shared_ptr<Backend> make_cpu_backend(const Weights& weights) {
+  return std::make_shared<CpuBackend>(weights);
+}
+
+}  // namespace hayago

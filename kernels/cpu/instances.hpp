@@ -1,0 +1,23 @@
+// Fills in Routines. Each instruction set includes this with a lane count of its own.
+#pragma once
+
+#include "kernels/cpu/play_leaf.hpp"
+#include "kernels/cpu/survey.hpp"
+
+namespace hayago::cpu {
+
+// Picks the fewest vectors that hold the board.
+template <int kLanes, int kVectors, int... kMoreVectors>
+const Routines& smallest_instance(int size) {
+  using Fitted = Rows<kLanes, kVectors>;
+  if constexpr (sizeof...(kMoreVectors) > 0) {
+    if (size > Fitted::kMaxSize) return smallest_instance<kLanes, kMoreVectors...>(size);
+  } else {
+    static_assert(Fitted::kMaxSize >= kMaxBoardSize);
+  }
+  static constexpr Routines kRoutines{prepare<Fitted>, position_after<Fitted>, survey<Fitted>,
+                                      play_leaf<Fitted>};
+  return kRoutines;
+}
+
+}  // namespace hayago::cpu

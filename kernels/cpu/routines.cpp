@@ -1,0 +1,26 @@
+// The portable instances, and the choice between them and AVX2.
+#include "kernels/cpu/instances.hpp"
+
+namespace hayago {
+
+const cpu::Routines& cpu::portable_routines(int size) { return smallest_instance<4, 4, 7>(size); }
+
+const cpu::Routines& cpu::routines(int size) {
+#ifdef HAYAGO_HAS_AVX2_ROUTINES
+  static const bool avx2 = __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2");
+  if (avx2) return avx2_routines(size);
+#endif
+  return portable_routines(size);
+}
+
+Start prepare_start(const Position& position) { return cpu::routines(position.size).prepare(position); }
+
+Position position_after(const Start& start, std::span<const Move> path) {
+  return cpu::routines(start.position.size).position_after(start, path);
+}
+
+void survey_moves(const Start& start, std::span<const Move> path, Survey& survey) {
+  cpu::routines(start.position.size).survey(start, path, survey);
+}
+
+}  // namespace hayago

@@ -1,0 +1,142 @@
+// The CUDA backend: each batch in flight is one launch on a stream of its own.
+#include <fmt/core.h>
+
+#include <mutex>
+#include <vector>
+
+#include "kernels/backends.hpp"
+#include "kernels/cuda/playout_kernel.hpp"
+#include "kernels/cuda/runtime.hpp"
+#include "kernels/policy/pattern.hpp"
+#include "kernels/policy/survey.hpp"
+
+namespace hayago {
+namespace gpu {
+namespace {
+
+// Streams that share one of the device's few hardware queues wait for each other. Lending them out only
+// while a batch is in flight keeps their number down when many searches take turns.
+class StreamPool {
+ public:
+  Stream take() {
+    const std::scoped_lock lock(mutex_);
+    if (idle_.empty()) return make_stream();
+    Stream stream = std::move(idle_.back());
+    idle_.pop_back();
+    return stream;
+  }
+
+  void give_back(Stream stream) {
+    const std::scoped_lock lock(mutex_);
+    idle_.push_back(std::move(stream));
+  }
+
+ private:
+  std::mutex mutex_;
+  std::vector<Stream> idle_;
+};
+
+class CudaBatch final : public Batch {
+ public:
+  CudaBatch(int device, StreamPool& streams, const PolicyTables& tables, int max_leaves)
+      : device_(device),
+        streams_(streams),
+        max_leaves_(max_leaves),
+        leaves_(make_mapped_array<Leaf>(max_leaves)),
+        records_(make_mapped_array<std::uint32_t>(max_leaves * kMaxRecordWords)),
+        sums_(make_device_array<std::uint32_t>(max_leaves * kMaxRecordWords)),
+        launch_{.tables = tables, .leaves = leaves_.get(), .records = records_.get(), .sums = sums_.get()} {}
+
+  ~CudaBatch() override {
+    if (stream_) cudaStreamSynchronize(stream_.get());
+  }
+
+  std::span<Leaf> leaves() override { return {leaves_.get(), max_leaves_}; }
+
+  void submit(const PlayoutJob& job, int leaf_count) override {
+    check_job(job, leaf_count, max_leaves_);
+    if (job.root != launch_.start.position) launch_.start = prepare_start(job.root);
+    const int points = job.root.size * job.root.size;
+    launch_.layout = {job.collect_amaf ? points : 0, job.collect_ownership ? points : 0};
+    launch_.komi = job.komi;
+    launch_.passes_are_final = job.passes_are_final;
+    launch_.seed = job.seed;
+    launch_.first_playout = job.first_playout;
+
+    check(cudaSetDevice(device_), "to select the GPU");
+    if (!stream_) stream_ = streams_.take();
+    check(launch_playouts(launch_, job.policy, leaf_count, job.leaf_playouts, stream_.get()),
+          "to start playouts");
+  }
+
+  void wait() override {
+    if (!stream_) return;
+    check(cudaStreamSynchronize(stream_.get()), "during playouts");
+    streams_.give_back(std::move(stream_));
+  }
+
+  LeafResult result(int leaf) const override {
+    const RecordLayout& layout = launch_.layout;
+    const std::uint32_t* record = records_.get() + static_cast<std::size_t>(leaf) * layout.stride();
+    return {*reinterpret_cast<const LeafTotals*>(record),
+            std::span(reinterpret_cast<const AmafCount*>(record + RecordLayout::kAmaf), layout.amaf_points),
+            std::span(reinterpret_cast<const OwnerCount*>(record + layout.ownership()), layout.owner_points)};
+  }
+
+ private:
+  static constexpr std::size_t kMaxRecordWords = RecordLayout{kMaxPoints, kMaxPoints}.stride();
+
+  int device_;
+  StreamPool& streams_;
+  std::size_t max_leaves_;
+  MappedArray<Leaf> leaves_;
+  MappedArray<std::uint32_t> records_;
+  DeviceArray<std::uint32_t> sums_;
+  PlayoutLaunch launch_;
+  Stream stream_;
+};
+
+class CudaBackend final : public Backend {
+ public:
+  CudaBackend(const Weights& weights, int device) : device_(device) {
+    const cudaDeviceProp card = open_device(device);
+    int blocks = 0;
+    check(resident_blocks_per_multiprocessor(blocks), "to load the playout kernel");
+    info_ = {.name = "cuda",
+             .device = card.name,
+             .resident_playouts = blocks * card.multiProcessorCount,
+             .pci_address =
+                 fmt::format("{:08x}:{:02x}:{:02x}.0", card.pciDomainID, card.pciBusID, card.pciDeviceID)};
+
+    const CompiledPolicy policy(weights);
+    patterns_ = make_device_array<std::uint32_t>(kPatternCodes);
+    copy_to_device(patterns_.get(), policy.tables().patterns, kPatternCodes);
+    tables_ = policy.tables();
+    tables_.patterns = patterns_.get();
+  }
+
+  const BackendInfo& info() const override { return info_; }
+
+  std::unique_ptr<Batch> make_batch(int max_leaves) override {
+    check(cudaSetDevice(device_), "to select the GPU");
+    return std::make_unique<CudaBatch>(device_, streams_, tables_, max_leaves);
+  }
+
+ private:
+  int device_;
+  BackendInfo info_;
+  DeviceArray<std::uint32_t> patterns_;
+  PolicyTables tables_;
+  StreamPool streams_;
+};
+
+}  // namespace
+}  // namespace gpu
+
+std::shared_ptr<Backend> make_cuda_backend(const Weights& weights, int device) {
+  return std::make_shared<gpu::CudaBackend>(weights, device);
+}
+
+bool built_with_cuda() { return true; }
+
+}  // namespace hayago

@@ -1,0 +1,42 @@
+// A playout's cuRAND stream.
+#pragma once
+
+#include <curand_kernel.h>
+
+#include "kernels/cuda/rows.cuh"
+
+namespace hayago::gpu {
+
+// Each lane computes one Philox block of the stream, and the warp then reads the words in order.
+class Random {
+ public:
+  static constexpr std::uint32_t kWords = 4 * kWarpSize;
+
+  struct alignas(16) Shared {
+    std::array<std::uint32_t, kWords> words;
+  };
+
+  HAYAGO_WARP Random(Shared& shared, std::uint64_t seed, std::uint64_t playout)
+      : shared_(shared), seed_(seed), playout_(playout) {}
+
+  HAYAGO_WARP std::uint32_t below(std::uint32_t bound) {
+    if (used_ % kWords == 0) refill();
+    return __umulhi(shared_.words[used_++ % kWords], bound);
+  }
+
+ private:
+  HAYAGO_WARP void refill() {
+    curandStatePhilox4_32_10_t state;
+    curand_init(seed_, playout_, 4ULL * (used_ / 4 + lane()), &state);
+    __syncwarp();
+    reinterpret_cast<uint4*>(shared_.words.data())[lane()] = curand4(&state);
+    __syncwarp();
+  }
+
+  Shared& shared_;
+  std::uint64_t seed_;
+  std::uint64_t playout_;
+  std::uint32_t used_ = 0;
+};
+
+}  // namespace hayago::gpu

@@ -1,0 +1,70 @@
+// Errors and ownership for the CUDA runtime's calls.
+#pragma once
+
+#include <cuda_runtime_api.h>
+
+#include <memory>
+#include <string>
+
+#include "kernels/batch.hpp"
+
+namespace hayago::gpu {
+
+inline void check(cudaError_t status, const char* doing) {
+  if (status != cudaSuccess)
+    throw BackendError(std::string("CUDA failed ") + doing + ": " + cudaGetErrorString(status));
+}
+
+// A release can only fail on a device that is already lost, and then there is nothing left to release.
+template <auto kRelease>
+struct Releaser {
+  template <class Handle>
+  void operator()(Handle handle) const {
+    kRelease(handle);
+  }
+};
+
+template <class T>
+using DeviceArray = std::unique_ptr<T, Releaser<cudaFree>>;
+template <class T>
+using MappedArray = std::unique_ptr<T, Releaser<cudaFreeHost>>;
+using Stream = std::unique_ptr<CUstream_st, Releaser<cudaStreamDestroy>>;
+
+// Filled with zeros.
+template <class T>
+DeviceArray<T> make_device_array(std::size_t count) {
+  void* memory = nullptr;
+  check(cudaMalloc(&memory, count * sizeof(T)), "to allocate GPU memory");
+  DeviceArray<T> array(static_cast<T*>(memory));
+  check(cudaMemset(memory, 0, count * sizeof(T)), "to clear GPU memory");
+  check(cudaStreamSynchronize(nullptr), "to clear GPU memory");
+  return array;
+}
+
+template <class T>
+void copy_to_device(T* target, const T* source, std::size_t count) {
+  check(cudaMemcpy(target, source, count * sizeof(T), cudaMemcpyHostToDevice), "to copy to the GPU");
+  // The copy may return once the data is staged, and the other streams do not wait for this one.
+  check(cudaStreamSynchronize(nullptr), "to copy to the GPU");
+}
+
+// Pinned host memory. With unified addressing the device uses the same pointer.
+template <class T>
+MappedArray<T> make_mapped_array(std::size_t count) {
+  void* memory = nullptr;
+  check(cudaHostAlloc(&memory, count * sizeof(T), cudaHostAllocMapped), "to allocate pinned memory");
+  MappedArray<T> array(static_cast<T*>(memory));
+  std::uninitialized_value_construct_n(array.get(), count);
+  return array;
+}
+
+inline Stream make_stream() {
+  cudaStream_t stream = nullptr;
+  check(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking), "to create a stream");
+  return Stream(stream);
+}
+
+// Makes the card current on this thread and says what is wrong if it cannot be used.
+cudaDeviceProp open_device(int device);
+
+}  // namespace hayago::gpu

@@ -1,0 +1,111 @@
+// The heavy policy. A point's weight is its pattern's, times one plus the boosts of its motives; a risky move
+// is then accepted only some of the time.
+//
+// The pattern weights live in a `WeightMap` (cuda/weight_map.cuh, cpu/weight_map.hpp), which has:
+//
+//   refresh(planes, stale, mover, near)   looks up the stale points again; most lie around `near`
+//   forbid(cell, mover)                   sets a weight to 0 until the point is next refreshed
+//   start_shortlist(centre)               boosts the window around a cell, and nothing else
+//   shortlist(points, motive)             boosts more points while there is room
+//   draw(mover, random)                   picks by weight: the shortlist first, then the board in row order
+#pragma once
+
+#include "kernels/policy/pattern.hpp"
+#include "kernels/policy/risk.hpp"
+#include "kernels/policy/tables.hpp"
+#include "kernels/policy/tactics.hpp"
+
+namespace hayago {
+
+struct Draw {
+  Cell cell;  // None if every weight is 0.
+  int motive = kNoMotive;
+};
+
+// Training watches the policy's choices; play does not.
+struct Unobserved {
+  template <class WeightMap, class Random>
+  HAYAGO_WARP void drew(WeightMap& /*weights*/, const Draw& /*draw*/, Color /*mover*/, Random& /*random*/) {}
+  HAYAGO_WARP void judged(Risk /*risk*/, bool /*accepted*/, Color /*mover*/) {}
+};
+
+template <class Rows, class WeightMap, class Observer = Unobserved>
+class HeavyPolicy {
+ public:
+  using PolicyBoard = Board<Rows, 2>;
+
+  HAYAGO_WARP HeavyPolicy(const PolicyBoard& board, WeightMap& weights, const PolicyTables& tables,
+                          Observer observer = {})
+      : weights_(weights),
+        tables_(tables),
+        observer_(observer),
+        seen_empty_(board.empty()),
+        seen_atari_(board.atari()),
+        seen_weak_(board.weak()),
+        stale_(board.empty()) {}
+
+  // Makes one move and returns its stone, or nothing for a pass.
+  template <class Random>
+  HAYAGO_WARP Rows play(PolicyBoard& board, Random& random) {
+    weigh_moves(board);
+    for (;;) {
+      const Draw draw = weights_.draw(board.to_move(), random);
+      if (!draw.cell.exists()) {
+        board.pass();
+        return Rows{};
+      }
+      observer_.drew(weights_, draw, board.to_move(), random);
+      const Trial<Rows> move = board.try_move(draw.cell);
+      if (accepts(board, move, random)) {
+        board.play(move);
+        return move.stone;
+      }
+    }
+  }
+
+ private:
+  HAYAGO_WARP void weigh_moves(const PolicyBoard& board) {
+    const Rows empty = board.empty();
+    const Rows changed = empty ^ seen_empty_;
+    const Rows beside = changed | sideways(changed);
+    // A weak chain that grew may have made a forbidden self-atari playable.
+    const Rows restated = (board.atari() ^ seen_atari_) | (board.weak() ^ seen_weak_) | board.last_chain();
+    const Rows affected =
+        beside | sideways(restated) | from_above(beside | restated) | from_below(beside | restated);
+    weights_.refresh(pattern_planes(board), stale_ | changed | (affected & empty), board.to_move(),
+                     board.last());
+    seen_empty_ = empty;
+    seen_atari_ = board.atari();
+    seen_weak_ = board.weak();
+
+    stale_ = board.ko();
+    if (any(board.ko())) weights_.forbid(first_cell(board.ko()), board.to_move());
+
+    weights_.start_shortlist(board.last());
+    find_tactics(board, [this](Rows points, int motive) { weights_.shortlist(points, motive); });
+  }
+
+  template <class Random>
+  HAYAGO_WARP bool accepts(const PolicyBoard& board, const Trial<Rows>& move, Random& random) {
+    const Risk risk = risk_of(board, move);
+    if (risk == Risk::kNone) return true;
+    if (risk == Risk::kSelfAtari) {
+      weights_.forbid(move.cell, board.to_move());
+      return false;
+    }
+    const bool accepted = random.below(kAlwaysAccept) < tables_.acceptance[static_cast<int>(risk)];
+    observer_.judged(risk, accepted, board.to_move());
+    return accepted;
+  }
+
+  WeightMap& weights_;
+  const PolicyTables& tables_;
+  Observer observer_;
+  // The board as it was at the last refresh.
+  Rows seen_empty_;
+  Rows seen_atari_;
+  Rows seen_weak_;
+  Rows stale_;
+};
+
+}  // namespace hayago
