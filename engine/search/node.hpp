@@ -1,0 +1,106 @@
+// The search tree's nodes.
+#pragma once
+
+#include <array>
+#include <atomic>
+#include <cstdint>
+#include <thread>
+#include <utility>
+
+#include "kernels/types.hpp"
+
+namespace hayago {
+
+// Nodes are held for a microsecond or so, far less than it takes to put a thread to sleep.
+class SpinLock {
+ public:
+  void lock() {
+    constexpr int kSpinsBeforeYield = 2000;
+    while (held_.exchange(true, std::memory_order_acquire)) {
+      for (int spins = 0; held_.load(std::memory_order_relaxed); ++spins) {
+        if (spins >= kSpinsBeforeYield) std::this_thread::yield();
+      }
+    }
+  }
+  void unlock() { held_.store(false, std::memory_order_release); }
+
+ private:
+  std::atomic<bool> held_ = false;
+};
+
+// Sums over playouts for one player. Doubles count exactly for years, where floats stop within seconds.
+struct Tally {
+  double playouts = 0;
+  double wins = 0;
+  double score = 0;  // The lead in area, without komi.
+
+  Tally& operator+=(const Tally& other) {
+    playouts += other.playouts;
+    wins += other.wins;
+    score += other.score;
+    return *this;
+  }
+  Tally for_opponent() const { return {playouts, playouts - wins, -score}; }
+  double win_rate() const { return playouts > 0 ? wins / playouts : 0.5; }
+  double mean_score() const { return playouts > 0 ? score / playouts : 0; }
+};
+
+// A position and its moves, most probable first, with statistics for the player to move.
+//
+// A Node holds one page of moves, as parallel arrays so that selection vectorises. Further pages are Nodes
+// too, chained through `more`, which leaves the pool with a single size. The first page's lock guards all.
+struct alignas(64) Node {
+  static constexpr int kPageMoves = 16;
+  template <class T>
+  using PerMove = std::array<T, kPageMoves>;
+
+  // The prior of a move that turned out to repeat a position.
+  static constexpr float kBanned = -1;
+
+  SpinLock lock;
+  bool has_all_moves = false;
+  std::uint16_t move_count = 0;  // On all pages.
+  std::uint8_t used = 0;         // On this one.
+  Node* more = nullptr;
+  std::uint64_t hash = 0;
+  Tally total;
+
+  alignas(64) PerMove<float> prior{};
+  PerMove<float> pending{};  // Playouts that are under way.
+  PerMove<float> amaf_playouts{};
+  PerMove<float> amaf_wins{};
+  PerMove<double> playouts{};
+  PerMove<double> wins{};
+  PerMove<double> score{};
+  PerMove<Node*> child{};
+  PerMove<Move> move{};
+  PerMove<std::uint16_t> amaf_index{};  // Point::index, or one past the last point for a pass.
+};
+
+// One move of a node.
+struct Edge {
+  Node* page = nullptr;
+  int slot = 0;
+
+  Move move() const { return page->move[slot]; }
+  float& prior() const { return page->prior[slot]; }
+  float& pending() const { return page->pending[slot]; }
+  Node*& child() const { return page->child[slot]; }
+  bool is_banned() const { return prior() == Node::kBanned; }
+  Tally tally() const { return {page->playouts[slot], page->wins[slot], page->score[slot]}; }
+
+  void add(const Tally& tally) const {
+    page->playouts[slot] += tally.playouts;
+    page->wins[slot] += tally.wins;
+    page->score[slot] += tally.score;
+  }
+};
+
+template <class Visit>
+void for_each_edge(Node& node, Visit&& visit) {
+  for (Node* page = &node; page != nullptr; page = page->more) {
+    for (int slot = 0; slot < page->used; ++slot) visit(Edge{page, slot});
+  }
+}
+
+}  // namespace hayago

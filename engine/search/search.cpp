@@ -1,0 +1,176 @@
+#include "engine/search/search.hpp"
+
+#include <algorithm>
+#include <future>
+
+#include "engine/search/worker.hpp"
+
+namespace hayago {
+namespace {
+
+constexpr std::size_t kMebibyte = 1 << 20;
+
+// What the memory setting leaves for the tree, after the policy's tables and the batches.
+std::size_t tree_bytes(std::size_t memory_mib) {
+  constexpr std::size_t kReserveMib = 32;
+  return memory_mib * kMebibyte - std::min(kReserveMib * kMebibyte, memory_mib * kMebibyte / 2);
+}
+
+// On a CPU a playout costs far more than a leaf. On a GPU it is the other way round, and more so on small
+// boards.
+int default_leaf_playouts(const BackendInfo& backend, int size) {
+  if (backend.runs_on_caller()) return 1;
+  return size <= 11 ? 16 : 8;
+}
+
+bool has_line(Node& root, std::span<const Move> path) {
+  Node* node = &root;
+  for (const Move move : path) {
+    Node* parent = std::exchange(node, nullptr);
+    for_each_edge(*parent, [&](Edge edge) { node = edge.move() == move ? edge.child() : node; });
+    if (node == nullptr) return false;
+  }
+  return true;
+}
+
+}  // namespace
+
+struct Search::State {
+  std::shared_ptr<Backend> backend;
+  std::shared_ptr<const Weights> weights;
+  SearchSettings settings;
+  Tree tree;
+  SearchRoot root;
+  PlayoutTotals totals;
+  std::vector<Worker> workers;
+  std::uint64_t next_playout = 0;
+
+  void reuse_tree(const SearchRequest& next);
+  void open_root();
+  void run_workers(Run& run, const Monitor& monitor);
+};
+
+void Search::State::reuse_tree(const SearchRequest& next) {
+  const SearchRequest& last = root.request;
+  if (last.position.size == next.position.size && last.komi == next.komi && last.bans == next.bans &&
+      last.passes_are_final == next.passes_are_final) {
+    const std::array latest{next.position.previous_move, next.position.last_move};
+    // Bans count their depth from the root, so they hold only where it stays.
+    for (std::size_t length = 0; length <= (next.bans.empty() ? latest.size() : 0); ++length) {
+      const auto path = std::span(latest).last(length);
+      if (has_line(tree.root(), path) && position_after(root.start, path) == next.position) {
+        tree.descend(path);
+        return;
+      }
+    }
+  }
+  tree.clear();
+}
+
+// The root searches every move, and is the one node whose moves are checked for superko in advance.
+void Search::State::open_root() {
+  Expander expander(*weights, settings.tuning.prior_temperature);
+  while (!tree.root().has_all_moves) {
+    expander.widen(tree.root(), kMaxPoints + 1, root, {}, tree);
+    if (tree.is_full()) tree.prune();
+  }
+  for_each_edge(tree.root(), [&](Edge edge) {
+    if (root.repeats_position(edge.move())) edge.prior() = Node::kBanned;
+  });
+}
+
+void Search::State::run_workers(Run& run, const Monitor& monitor) {
+  const auto work = [&](Worker& worker, const std::function<void()>& after_batch) {
+    try {
+      worker.work(run, after_batch);
+    } catch (...) {
+      run.stopped = true;
+      throw;
+    }
+  };
+  // The futures join their threads, also when one has failed.
+  std::vector<std::future<void>> helpers;
+  for (std::size_t i = 1; i < workers.size(); ++i) {
+    helpers.push_back(std::async(std::launch::async, [&, i] { work(workers[i], [] {}); }));
+  }
+  work(workers.front(), [&] {
+    if (!run.stopped && !monitor(summarize_progress(tree.root(), totals))) run.stopped = true;
+  });
+  for (std::future<void>& helper : helpers) helper.get();
+}
+
+Search::Search(std::shared_ptr<Backend> backend, std::shared_ptr<const Weights> weights,
+               const SearchSettings& settings)
+    : state_(new State{std::move(backend), std::move(weights), settings,
+                       Tree(tree_bytes(settings.memory_mib))}) {}
+
+Search::~Search() = default;
+
+SearchProgress Search::run(const SearchRequest& request, const Monitor& monitor) {
+  State& state = *state_;
+  SearchRoot root(request);
+  state.reuse_tree(root.request);
+  state.root = std::move(root);
+  state.open_root();
+  state.totals.reset(request);
+  while (std::ssize(state.workers) < state.settings.threads) state.workers.emplace_back(*state.backend);
+
+  const std::uint64_t max_playouts = std::max<std::uint64_t>(request.max_playouts, 1);
+  const int preferred = state.settings.leaf_playouts > 0
+                            ? state.settings.leaf_playouts
+                            : default_leaf_playouts(state.backend->info(), request.position.size);
+  const auto leaf_playouts = static_cast<int>(std::min<std::uint64_t>(preferred, max_playouts));
+  Run run{.settings = state.settings,
+          .weights = *state.weights,
+          .root = state.root,
+          .tree = state.tree,
+          .totals = state.totals,
+          .job = {.root = state.root.request.position,
+                  .policy = state.settings.policy,
+                  .komi = static_cast<float>(request.komi + request.extra_komi),
+                  .leaf_playouts = leaf_playouts,
+                  .seed = state.settings.seed,
+                  .first_playout = state.next_playout,
+                  .passes_are_final = request.passes_are_final,
+                  .collect_amaf = true,
+                  .collect_ownership = request.collect_ownership},
+          .reused_leaves = static_cast<std::uint64_t>(state.tree.root().total.playouts) / leaf_playouts,
+          .max_leaves = max_playouts / leaf_playouts};
+  try {
+    do {
+      if (state.tree.is_full()) state.tree.prune();
+      state.run_workers(run, monitor);
+    } while (!run.stopped && run.claimed_leaves < run.max_leaves);
+  } catch (...) {
+    // Visits are left pending, and batches may be in flight.
+    state.workers.clear();
+    state.tree.clear();
+    throw;
+  }
+  const SearchProgress progress = summarize_progress(state.tree.root(), state.totals);
+  state.next_playout += progress.playouts;
+  return progress;
+}
+
+SearchReport Search::report() const {
+  return summarize(state_->tree.root(), state_->totals, state_->root.request);
+}
+
+void Search::reset(std::uint64_t seed) {
+  state_->tree.clear();
+  state_->settings.seed = seed;
+  state_->next_playout = 0;
+}
+
+std::vector<float> Search::priors(const SearchRequest& request) const {
+  const SearchRoot root(request);
+  const int size = request.position.size;
+  std::vector<float> priors(static_cast<std::size_t>(size) * size);
+  Expander expander(*state_->weights, 1);
+  for (const auto& [move, prior] : expander.weigh_moves(root, {})) {
+    if (!move.is_pass() && !root.repeats_position(move)) priors[move.point().index(size)] = prior;
+  }
+  return priors;
+}
+
+}  // namespace hayago
