@@ -15,7 +15,8 @@
 namespace hayago {
 
 inline constexpr std::size_t kMaxSgfBytes = std::size_t{256} << 20;
-inline constexpr int kMaxSgfNesting = 100'000;  // Some servers open a variation at every move.
+inline constexpr int kMaxSgfNesting = 100'000;           // Some servers open a variation at every move.
+inline constexpr std::size_t kMaxSgfValues = 1'000'000;  // On the main line of one game.
 
 // The message is one line with the cause and, where there is one, the place: "line 3: ...".
 class SgfError : public std::runtime_error {
