@@ -33,6 +33,9 @@ class GameClock {
  public:
   explicit GameClock(const TimeControl& control = {});
 
+  // Back to the start of the game, under the control that it was made with.
+  void restart() { *this = GameClock(agreed_control_); }
+
   const TimeControl& control() const { return control_; }
   double main_time() const { return main_time_; }
   double period_time() const { return period_time_; }
@@ -54,7 +57,8 @@ class GameClock {
  private:
   void spend_overtime(double seconds);
 
-  TimeControl control_;
+  TimeControl agreed_control_;
+  TimeControl control_;  // Differs if `set` revealed a clock that nobody announced.
   double main_time_;
   double period_time_;
   int count_;
