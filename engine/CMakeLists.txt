@@ -1,9 +1,18 @@
 add_library(hayago_engine STATIC
   board.cpp
+  final_status.cpp
   game.cpp
   handicap.cpp
   notation.cpp
   options.cpp
+  ownership.cpp
+  player/backend_source.cpp
+  player/endgame.cpp
+  player/komi.cpp
+  player/player.cpp
+  player/survey.cpp
+  player/thinker.cpp
+  player/turn.cpp
   rules.cpp
   scoring.cpp
   search/backup.cpp
@@ -14,5 +23,11 @@ add_library(hayago_engine STATIC
   search/summary.cpp
   search/tree.cpp
   search/worker.cpp
+  sgf/encoding.cpp
+  sgf/reader.cpp
+  sgf/scanner.cpp
+  sgf/writer.cpp
+  time/budget.cpp
+  time/time_control.cpp
 )
 target_link_libraries(hayago_engine PUBLIC hayago_kernels)

@@ -61,6 +61,17 @@ std::vector<Point> Board::block(Point point) const {
   return found;
 }
 
+std::vector<std::vector<Point>> Board::blocks() const {
+  std::vector<std::vector<Point>> all;
+  PointSet seen;
+  for (const Point point : points()) {
+    if (seen.contains(point)) continue;
+    all.push_back(block(point));
+    for (const Point member : all.back()) seen.insert(member);
+  }
+  return all;
+}
+
 std::vector<Point> Board::liberties(Point stone) const {
   std::vector<Point> found;
   PointSet seen;

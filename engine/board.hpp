@@ -63,6 +63,7 @@ class Board {
 
   // The points joined to `point` that hold the same thing: a chain of stones, or an empty region.
   std::vector<Point> block(Point point) const;
+  std::vector<std::vector<Point>> blocks() const;
   std::vector<Point> liberties(Point stone) const;
   bool has_liberty(Point stone) const;
 

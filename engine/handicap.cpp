@@ -10,7 +10,7 @@ namespace hayago {
 namespace {
 
 constexpr int kSmallestFixedBoard = 7;
-constexpr int kSmallestFourthLineBoard = 12;
+constexpr int kSmallestFourthLineBoard = 13;
 
 // The squared distance to the nearest stone, or to the first point beyond the edge. Its maximum
 // spreads stones evenly and keeps them off the first lines while there is room.

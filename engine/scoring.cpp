@@ -11,18 +11,6 @@ int value_for_black(std::optional<Color> owner) {
   return *owner == Color::kBlack ? 1 : -1;
 }
 
-// Every chain and every empty region.
-std::vector<std::vector<Point>> all_blocks(const Board& board) {
-  std::vector<std::vector<Point>> blocks;
-  PointSet seen;
-  for (const Point point : board.points()) {
-    if (seen.contains(point)) continue;
-    blocks.push_back(board.block(point));
-    for (const Point member : blocks.back()) seen.insert(member);
-  }
-  return blocks;
-}
-
 template <typename Predicate>
 bool touches(const Board& board, const std::vector<Point>& block, Predicate matches) {
   return std::ranges::any_of(
@@ -40,7 +28,7 @@ std::optional<Color> area_owner(const Board& board, const std::vector<Point>& bl
 int territory_difference(const Game& game, const FinalStatus& status) {
   const Board board = without_dead_stones(game.board(), status);
   int lead = game.prisoners(Color::kBlack) - game.prisoners(Color::kWhite);
-  for (const std::vector<Point>& block : all_blocks(board)) {
+  for (const std::vector<Point>& block : board.blocks()) {
     if (board.at(block.front())) continue;
     // What a seki encloses is no territory, and dead stones there are not taken off.
     if (touches(board, block, [&](Point point) { return status.seki.contains(point); })) continue;
@@ -54,7 +42,7 @@ int territory_difference(const Game& game, const FinalStatus& status) {
 
 std::vector<std::vector<Point>> chains_with_status(const Board& board, const FinalStatus& status,
                                                    StoneStatus wanted) {
-  std::vector<std::vector<Point>> chains = all_blocks(board);
+  std::vector<std::vector<Point>> chains = board.blocks();
   std::erase_if(chains, [&](const std::vector<Point>& block) {
     return !board.at(block.front()) || status.of(block.front()) != wanted;
   });
@@ -71,7 +59,7 @@ Board without_dead_stones(const Board& board, const FinalStatus& status) {
 
 std::vector<std::optional<Color>> area_owners(const Board& board) {
   std::vector<std::optional<Color>> owners(board.point_count());
-  for (const std::vector<Point>& block : all_blocks(board)) {
+  for (const std::vector<Point>& block : board.blocks()) {
     const std::optional<Color> owner = area_owner(board, block);
     for (const Point point : block) owners[point.index(board.size())] = owner;
   }

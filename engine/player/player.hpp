@@ -1,7 +1,6 @@
 // Hayago as a player: search, clock and judgement behind one interface, for GTP and for matches.
 #pragma once
 
-#include <cstdint>
 #include <functional>
 #include <memory>
 #include <optional>
@@ -10,8 +9,8 @@
 #include "engine/game.hpp"
 #include "engine/options.hpp"
 #include "engine/player/backend_source.hpp"
+#include "engine/player/decision.hpp"
 #include "engine/scoring.hpp"
-#include "engine/search/request.hpp"
 #include "engine/time/clock.hpp"
 #include "engine/time/time_control.hpp"
 
@@ -19,30 +18,6 @@ namespace hayago {
 
 // The rule set that the options name, with their handicap compensation.
 Rules rules_for(const EngineOptions& options);
-
-// How a caller watches and steers one search. The callbacks run on the caller's thread, and may be empty.
-struct SearchControl {
-  std::function<bool()> should_stop;                // Polled every few milliseconds.
-  std::function<void(const SearchReport&)> report;  // Every `report_interval` seconds.
-  double report_interval = kForever;
-  bool ownership = false;  // Whether reports include it.
-  std::vector<MoveBan> bans;
-};
-
-enum class MoveMode : std::uint8_t {
-  kPlay,
-  kCleanup,     // Captures dead stones before it passes, and never resigns.
-  kRegression,  // For `reg_genmove`: never resigns, and leaves the clock and dynamic komi as they were.
-};
-
-struct Decision {
-  Move move;  // On resigning, what it would have played.
-  bool resigns = false;
-  SearchReport report;  // The search's last, for the mover. It has at least one candidate.
-  std::uint64_t playouts = 0;
-  double seconds = 0;
-  double extra_komi = 0;  // The dynamic komi behind the win rates; positive if it was charged to Black.
-};
 
 // The caller keeps the Game, which has the rules and komi, and plays the chosen moves on it. One thread uses
 // a player at a time. Whatever needs the backend waits for it to start, and throws BackendError if it failed
@@ -58,6 +33,7 @@ class Player {
   const EngineOptions& options() const;
   // Restarts the search or the backend only if the change needs it. If it throws, the old options stay.
   void set_options(const EngineOptions& options);
+  bool backend_is_ready() const;
   // Waits for the backend.
   const BackendInfo& backend_info();
 

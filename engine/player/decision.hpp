@@ -1,0 +1,37 @@
+// How a player is asked for a move, and what it answers.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <vector>
+
+#include "engine/search/request.hpp"
+#include "engine/time/time_control.hpp"
+
+namespace hayago {
+
+// How a caller watches and steers one search. The callbacks run on the caller's thread, and may be empty.
+struct SearchControl {
+  std::function<bool()> should_stop;                // Polled every few milliseconds.
+  std::function<void(const SearchReport&)> report;  // Every `report_interval` seconds.
+  double report_interval = kForever;
+  bool ownership = false;  // Whether reports include it.
+  std::vector<MoveBan> bans;
+};
+
+enum class MoveMode : std::uint8_t {
+  kPlay,
+  kCleanup,     // Captures dead stones before it passes, and never resigns.
+  kRegression,  // For `reg_genmove`: never resigns, and leaves the clock and dynamic komi as they were.
+};
+
+struct Decision {
+  Move move;  // On resigning, what it would have played.
+  bool resigns = false;
+  SearchReport report;  // The search's last, for the mover. It has at least one candidate.
+  std::uint64_t playouts = 0;
+  double seconds = 0;
+  double extra_komi = 0;  // The dynamic komi behind the win rates; positive if it was charged to Black.
+};
+
+}  // namespace hayago

@@ -1,0 +1,81 @@
+// The komi that the search plays with.
+#include "engine/player/komi.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace hayago {
+namespace {
+
+// What a handicap stone is worth in playouts, which use it less well than a player does.
+constexpr double kPointsPerHandicapStone = 8;
+// White expects to have caught up by this progress: move 200 on 19x19.
+constexpr double kCatchUpProgress = 0.55;
+constexpr double kEarliestResignation = 0.15;
+constexpr double kEarliestHandicapResignation = 0.4;
+// A leader keeps this much of its lead, in standard deviations of the score and in points, and is charged the
+// rest.
+constexpr double kKeptDeviations = 1.25;
+constexpr double kKeptPoints = 2;
+// Below this win rate a lead in points is too brittle to be charged for.
+constexpr double kLowestWinRateToCharge = 0.6;
+
+double handicap_allowance(const Game& game) {
+  const int handicap = game.handicap();
+  if (handicap == 0) return 0;
+  const double advantage = std::min<double>(kPointsPerHandicapStone * handicap, game.board().point_count()) -
+                           game.komi() - game.rules().handicap_points(handicap);
+  const double share_left = std::max(0.0, 1 - game_progress(game) / kCatchUpProgress);
+  return std::floor(std::max(0.0, advantage) * share_left);
+}
+
+}  // namespace
+
+double area_komi(const Game& game, Color to_move) {
+  const double komi = game.komi() + game.rules().handicap_points(game.handicap());
+  if (game.rules().counting == Counting::kArea) return komi;
+  // Area exceeds territory and prisoners by one point for each stone played. The player to move will play as
+  // many more as the other, or one more.
+  const auto played = [&](Color color) {
+    return game.board().stone_count(color) + game.prisoners(opponent(color));
+  };
+  return komi + played(Color::kBlack) - played(Color::kWhite) + (to_move == Color::kBlack ? 0.5 : -0.5);
+}
+
+double game_progress(const Game& game) {
+  const Board& start = game.start_board();
+  const int set_up = start.stone_count(Color::kBlack) + start.stone_count(Color::kWhite);
+  const auto moves = static_cast<double>(std::ssize(game.moves()) + set_up - game.handicap());
+  return std::max(moves, 0.0) / start.point_count();
+}
+
+double DynamicKomi::extra(const Game& game, Color player) const {
+  const std::optional<double> charge = current_charge(game, player);
+  if (player == Color::kBlack) return charge.value_or(handicap_allowance(game));
+  return charge > 0 ? -*charge : handicap_allowance(game);
+}
+
+void DynamicKomi::update(const Game& game, Color player, const SearchReport& report) {
+  const Candidate& best = report.candidates.front();
+  const double spare = best.score_lead - std::max(kKeptPoints, kKeptDeviations * report.score_stdev);
+  const double points = best.win_rate < kLowestWinRateToCharge ? 0 : std::floor(std::max(spare, 0.0));
+  charges_[static_cast<int>(player)] = {points, game.moves().size(), game.history().back(), game.komi()};
+}
+
+bool DynamicKomi::shows_real_loss(const Game& game, Color player, double extra) {
+  if (player == Color::kBlack ? extra > 0 : extra < 0) return false;
+  const bool gave_handicap = player == Color::kWhite && game.handicap() > 0;
+  return game_progress(game) >= (gave_handicap ? kEarliestHandicapResignation : kEarliestResignation);
+}
+
+// A charge holds for the player's next turn only: not after an undo, a new position or a change of komi.
+std::optional<double> DynamicKomi::current_charge(const Game& game, Color player) const {
+  const std::optional<Charge>& charge = charges_[static_cast<int>(player)];
+  if (!charge || charge->komi != game.komi()) return std::nullopt;
+  const std::size_t now = game.moves().size();
+  if (now <= charge->move_number || now > charge->move_number + 2) return std::nullopt;
+  if (game.history()[charge->move_number] != charge->hash) return std::nullopt;
+  return charge->points;
+}
+
+}  // namespace hayago

@@ -1,0 +1,56 @@
+// What is left to play for on a board.
+#include "engine/player/survey.hpp"
+
+#include <algorithm>
+
+#include "engine/final_status.hpp"
+
+namespace hayago {
+namespace {
+
+// The share of playouts in which a living chain, or a territory on average, must stay with its owner.
+constexpr double kSecureShare = 0.67;
+
+bool touches_stone(const Board& board, Point point) {
+  return std::ranges::any_of(board.neighbors(point),
+                             [&](Point neighbor) { return board.at(neighbor).has_value(); });
+}
+
+bool touches_seki(const Board& board, const FinalStatus& status, Point point) {
+  return std::ranges::any_of(board.neighbors(point),
+                             [&](Point neighbor) { return status.seki.contains(neighbor); });
+}
+
+// Dame lie between the walls and go to whoever fills them. A region that reaches further, or that mostly
+// falls to one side, is a territory with a hole in its border.
+bool is_dame(const Board& living, const Ownership& ownership, const std::vector<Point>& region) {
+  if (!std::ranges::all_of(region, [&](Point point) { return touches_stone(living, point); })) return false;
+  constexpr std::size_t kLargestOneSidedDame = 2;
+  return region.size() <= kLargestOneSidedDame ||
+         (ownership.mean_share(Color::kBlack, region) < kSecureShare &&
+          ownership.mean_share(Color::kWhite, region) < kSecureShare);
+}
+
+}  // namespace
+
+Survey survey_board(const Board& board, const Ownership& ownership) {
+  Survey survey{.status = judge_stones(board, ownership), .is_settled = true};
+  const Board living = without_dead_stones(board, survey.status);
+  const std::vector<std::optional<Color>> owners = area_owners(living);
+  for (const std::vector<Point>& block : living.blocks()) {
+    if (const std::optional<Color> owner = owners[block.front().index(board.size())]) {
+      // Single stones that can be taken in a ko or as the dame are filled do not keep a game going.
+      const bool is_lone_stone = block.size() == 1 && living.at(block.front());
+      if (!is_lone_stone && 1 - ownership.mean_share(opponent(*owner), block) < kSecureShare)
+        survey.is_settled = false;
+      continue;
+    }
+    if (!is_dame(living, ownership, block)) survey.is_settled = false;
+    for (const Point point : block) {
+      if (!board.at(point) && !touches_seki(board, survey.status, point)) survey.open_points.push_back(point);
+    }
+  }
+  return survey;
+}
+
+}  // namespace hayago

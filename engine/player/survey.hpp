@@ -1,0 +1,21 @@
+// What is left to play for on a board.
+#pragma once
+
+#include <vector>
+
+#include "engine/ownership.hpp"
+#include "engine/scoring.hpp"
+
+namespace hayago {
+
+struct Survey {
+  FinalStatus status;
+  // Every border is closed and every chain clearly lives or dies, so that a person would count.
+  bool is_settled = false;
+  // Empty points that are nobody's territory and not part of a seki.
+  std::vector<Point> open_points;
+};
+
+Survey survey_board(const Board& board, const Ownership& ownership);
+
+}  // namespace hayago
