@@ -10,7 +10,7 @@ add_library(hayago_engine STATIC
   player/endgame.cpp
   player/komi.cpp
   player/player.cpp
-  player/survey.cpp
+  player/outlook.cpp
   player/thinker.cpp
   player/turn.cpp
   rules.cpp

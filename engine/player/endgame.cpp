@@ -34,15 +34,15 @@ std::optional<Move> best_sound_move(const SearchReport& report, Predicate is_wan
 
 }  // namespace
 
-Endgame::Endgame(const Game& game, Color player, Survey survey, bool must_capture)
+Endgame::Endgame(const Game& game, Color player, Outlook outlook, bool must_capture)
     : game_(game),
       player_(player),
-      survey_(std::move(survey)),
+      outlook_(std::move(outlook)),
       must_capture_(must_capture),
       opponent_passed_(game.position(player).passes > 0) {
   const Board& board = game.board();
-  std::vector<Point> points = survey_.open_points;
-  for (const std::vector<Point>& chain : chains_with_status(board, survey_.status, StoneStatus::kDead)) {
+  std::vector<Point> points = outlook_.open_points;
+  for (const std::vector<Point>& chain : chains_with_status(board, outlook_.status, StoneStatus::kDead)) {
     if (!must_capture || board.at(chain.front()) == player) continue;
     has_stones_to_capture_ = true;
     std::ranges::copy(board.liberties(chain.front()), std::back_inserter(points));
@@ -79,7 +79,7 @@ Move Endgame::choose(const SearchReport& report, std::optional<Prospect> after_p
 }
 
 double Endgame::counted_lead() const {
-  FinalStatus status = survey_.status;
+  FinalStatus status = outlook_.status;
   if (must_capture_) status.dead = {};
   const double black_lead = final_score(game_, status);
   return player_ == Color::kBlack ? black_lead : -black_lead;

@@ -6,7 +6,7 @@
 
 #include <optional>
 
-#include "engine/player/survey.hpp"
+#include "engine/player/outlook.hpp"
 #include "engine/search/request.hpp"
 
 namespace hayago {
@@ -20,9 +20,9 @@ struct Prospect {
 class Endgame {
  public:
   // With `must_capture`, stones left on the board count as alive. The game must outlive this.
-  Endgame(const Game& game, Color player, Survey survey, bool must_capture);
+  Endgame(const Game& game, Color player, Outlook outlook, bool must_capture);
 
-  bool is_settled() const { return survey_.is_settled; }
+  bool is_settled() const { return outlook_.is_settled; }
   // Whether `choose` needs to know what the opponent could do after a pass.
   bool needs_reply_to_pass() const;
   Move choose(const SearchReport& report, std::optional<Prospect> after_pass) const;
@@ -35,7 +35,7 @@ class Endgame {
 
   const Game& game_;
   Color player_;
-  Survey survey_;
+  Outlook outlook_;
   bool must_capture_;
   bool opponent_passed_;
   bool has_stones_to_capture_ = false;

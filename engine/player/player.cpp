@@ -169,7 +169,7 @@ std::vector<float> Player::priors(const Game& game, Color color) {
 
 FinalStatus Player::final_status(const Game& game) {
   state_->thinker->connect();
-  return under_rules(state_->thinker->survey(game.board()).status, game.rules());
+  return under_rules(state_->thinker->study(game.board()).status, game.rules());
 }
 
 double Player::final_score(const Game& game) { return hayago::final_score(game, final_status(game)); }

@@ -51,14 +51,14 @@ std::vector<float> Thinker::priors(const SearchRequest& request) {
   return with_fallback([&] { return current_search().priors(request); });
 }
 
-Survey Thinker::glance(const Board& board) { return take_survey(board, OwnershipSampler::kFewestPlayouts); }
+Outlook Thinker::glance(const Board& board) { return look(board, OwnershipSampler::kFewestPlayouts); }
 
-const Survey& Thinker::survey(const Board& board) {
-  if (surveyed_board_ != board) {
-    survey_ = take_survey(board, kJudgingPlayouts);
-    surveyed_board_ = board;
+const Outlook& Thinker::study(const Board& board) {
+  if (studied_board_ != board) {
+    outlook_ = look(board, kJudgingPlayouts);
+    studied_board_ = board;
   }
-  return survey_;
+  return outlook_;
 }
 
 Search& Thinker::current_search() {
@@ -66,10 +66,10 @@ Search& Thinker::current_search() {
   return *search_;
 }
 
-Survey Thinker::take_survey(const Board& board, int playouts) {
+Outlook Thinker::look(const Board& board, int playouts) {
   return with_fallback([&] {
     if (!sampler_) sampler_ = std::make_unique<OwnershipSampler>(*backend_);
-    return survey_board(board, sampler_->sample(board, playouts));
+    return read_outlook(board, sampler_->sample(board, playouts));
   });
 }
 

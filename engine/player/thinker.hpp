@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "engine/player/backend_source.hpp"
-#include "engine/player/survey.hpp"
+#include "engine/player/outlook.hpp"
 #include "engine/search/search.hpp"
 
 namespace hayago {
@@ -29,23 +29,23 @@ class Thinker {
   std::vector<float> priors(const SearchRequest& request);
 
   // From so few playouts that every move can afford it.
-  Survey glance(const Board& board);
+  Outlook glance(const Board& board);
   // The same judgement as `judge_stones`. The last one is remembered.
-  const Survey& survey(const Board& board);
+  const Outlook& study(const Board& board);
 
  private:
   template <typename Work>
   auto with_fallback(Work work);
   Search& current_search();
-  Survey take_survey(const Board& board, int playouts);
+  Outlook look(const Board& board, int playouts);
 
   EngineOptions options_;
   BackendSource source_;
   std::shared_ptr<Backend> backend_;
   std::unique_ptr<Search> search_;
   std::unique_ptr<OwnershipSampler> sampler_;
-  std::optional<Board> surveyed_board_;
-  Survey survey_;
+  std::optional<Board> studied_board_;
+  Outlook outlook_;
 };
 
 }  // namespace hayago

@@ -67,14 +67,14 @@ Decision Turn::decide(double extra_komi, bool cleanup) {
   return decision;
 }
 
-// A glance comes first: it spares most moves the full survey, and shows whether there is time for one.
+// A glance comes first: it spares most moves the full study, and shows whether there is time for one.
 Endgame Turn::study_endgame(bool thoroughly) {
   const double before = elapsed();
-  Survey survey = thinker_.glance(game_.board());
-  const double survey_seconds = (elapsed() - before) * kJudgingPlayouts / OwnershipSampler::kFewestPlayouts;
-  const bool has_time = !limits_.on_the_clock || elapsed() + survey_seconds < limits_.time.limit;
-  if (has_time && (thoroughly || survey.is_settled)) survey = thinker_.survey(game_.board());
-  return {game_, color_, std::move(survey), request_.passes_are_final};
+  Outlook outlook = thinker_.glance(game_.board());
+  const double study_seconds = (elapsed() - before) * kJudgingPlayouts / OwnershipSampler::kFewestPlayouts;
+  const bool has_time = !limits_.on_the_clock || elapsed() + study_seconds < limits_.time.limit;
+  if (has_time && (thoroughly || outlook.is_settled)) outlook = thinker_.study(game_.board());
+  return {game_, color_, std::move(outlook), request_.passes_are_final};
 }
 
 std::optional<Endgame> Turn::foresee_end() {

@@ -8,7 +8,7 @@
 
 namespace hayago {
 
-struct Survey {
+struct Outlook {
   FinalStatus status;
   // Every border is closed and every chain clearly lives or dies, so that a person would count.
   bool is_settled = false;
@@ -16,6 +16,6 @@ struct Survey {
   std::vector<Point> open_points;
 };
 
-Survey survey_board(const Board& board, const Ownership& ownership);
+Outlook read_outlook(const Board& board, const Ownership& ownership);
 
 }  // namespace hayago

@@ -1,5 +1,5 @@
 // What is left to play for on a board.
-#include "engine/player/survey.hpp"
+#include "engine/player/outlook.hpp"
 
 #include <algorithm>
 
@@ -33,24 +33,25 @@ bool is_dame(const Board& living, const Ownership& ownership, const std::vector<
 
 }  // namespace
 
-Survey survey_board(const Board& board, const Ownership& ownership) {
-  Survey survey{.status = judge_stones(board, ownership), .is_settled = true};
-  const Board living = without_dead_stones(board, survey.status);
+Outlook read_outlook(const Board& board, const Ownership& ownership) {
+  Outlook outlook{.status = judge_stones(board, ownership), .is_settled = true};
+  const Board living = without_dead_stones(board, outlook.status);
   const std::vector<std::optional<Color>> owners = area_owners(living);
   for (const std::vector<Point>& block : living.blocks()) {
     if (const std::optional<Color> owner = owners[block.front().index(board.size())]) {
       // Single stones that can be taken in a ko or as the dame are filled do not keep a game going.
       const bool is_lone_stone = block.size() == 1 && living.at(block.front());
       if (!is_lone_stone && 1 - ownership.mean_share(opponent(*owner), block) < kSecureShare)
-        survey.is_settled = false;
+        outlook.is_settled = false;
       continue;
     }
-    if (!is_dame(living, ownership, block)) survey.is_settled = false;
+    if (!is_dame(living, ownership, block)) outlook.is_settled = false;
     for (const Point point : block) {
-      if (!board.at(point) && !touches_seki(board, survey.status, point)) survey.open_points.push_back(point);
+      if (!board.at(point) && !touches_seki(board, outlook.status, point))
+        outlook.open_points.push_back(point);
     }
   }
-  return survey;
+  return outlook;
 }
 
 }  // namespace hayago
