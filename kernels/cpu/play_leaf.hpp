@@ -39,13 +39,13 @@ void add_outcome(const Outcome<Rows>& outcome, const PlayoutJob& job, std::uint6
 // `with_policy(board, play)` makes a policy and hands it to `play`.
 template <class Rows, int kTracked, class WithPolicy>
 [[gnu::flatten]] void play_leaf_with(const LeafTask& task, const LeafSums& sums, WithPolicy with_policy) {
-  Board<Rows, kTracked> leaf(task.start);
+  FastBoard<Rows, kTracked> leaf(task.start);
   for (const Move move : task.path) leaf.play(move);
   if (!task.job.passes_are_final) leaf.forget_passes();
 
   for (int i = 0; i < task.job.leaf_playouts; ++i) {
     const std::uint64_t playout = task.first_playout + i;
-    Board<Rows, kTracked> board = leaf;
+    FastBoard<Rows, kTracked> board = leaf;
     Random random(task.job.seed, playout);
     std::size_t recorded = 0;
     const auto record = [&](Rows stone) {

@@ -9,11 +9,11 @@ namespace hayago::gpu {
 namespace {
 
 template <int kTracked>
-HAYAGO_WARP Board<Rows, kTracked> reach_leaf(const PlayoutLaunch& launch) {
+HAYAGO_WARP FastBoard<Rows, kTracked> reach_leaf(const PlayoutLaunch& launch) {
   static_assert(sizeof(Leaf) == kWarpSize * sizeof(std::uint32_t));
   // One read across the bus: the length in lane 0, and two moves in each other lane.
   const std::uint32_t word = reinterpret_cast<const std::uint32_t*>(launch.leaves + blockIdx.y)[lane()];
-  Board<Rows, kTracked> board(launch.start);
+  FastBoard<Rows, kTracked> board(launch.start);
   const auto length = static_cast<int>(read_lane(word, 0));
   for (int i = 0; i < length; ++i) {
     board.play(Move::from_code(static_cast<std::uint16_t>(read_lane(word, 1 + i / 2) >> (i % 2 * 16))));

@@ -32,7 +32,7 @@ struct Unobserved {
 template <class Rows, class WeightMap, class Observer = Unobserved>
 class HeavyPolicy {
  public:
-  using PolicyBoard = Board<Rows, 2>;
+  using PolicyBoard = FastBoard<Rows, 2>;
 
   HAYAGO_WARP HeavyPolicy(const PolicyBoard& board, WeightMap& weights, const PolicyTables& tables,
                           Observer observer = {})

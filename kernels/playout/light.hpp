@@ -1,14 +1,14 @@
 // The light policy: uniform over the legal moves that do not fill an own eye.
 #pragma once
 
-#include "kernels/playout/board.hpp"
+#include "kernels/playout/fast_board.hpp"
 
 namespace hayago {
 
 template <class Rows>
 class LightPolicy {
  public:
-  using PolicyBoard = Board<Rows, 1>;
+  using PolicyBoard = FastBoard<Rows, 1>;
 
   HAYAGO_WARP explicit LightPolicy(const PolicyBoard& board)
       : edge_(adjacent(~board.on_board()) & board.on_board()) {}

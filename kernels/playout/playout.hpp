@@ -2,7 +2,7 @@
 #pragma once
 
 #include "kernels/batch.hpp"
-#include "kernels/playout/board.hpp"
+#include "kernels/playout/fast_board.hpp"
 
 namespace hayago {
 
@@ -21,8 +21,8 @@ struct Outcome {
 
 // `watch(stone)` sees every move; a pass has no stone.
 template <class Rows, int kTracked, class MovePolicy, class Random, class Watch>
-HAYAGO_WARP Outcome<Rows> play_out(Board<Rows, kTracked>& board, int size, MovePolicy& policy, Random& random,
-                                   Watch&& watch) {
+HAYAGO_WARP Outcome<Rows> play_out(FastBoard<Rows, kTracked>& board, int size, MovePolicy& policy,
+                                   Random& random, Watch&& watch) {
   Outcome<Rows> outcome{};
   for (; board.passes() < 2 && outcome.moves < max_playout_moves(size); ++outcome.moves) {
     const Color mover = board.to_move();

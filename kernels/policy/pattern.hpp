@@ -42,8 +42,8 @@ struct PatternPlanes {
   Rows weak;
 };
 
-template <class Board>
-HAYAGO_WARP auto pattern_planes(const Board& board) {
+template <class FastBoard>
+HAYAGO_WARP auto pattern_planes(const FastBoard& board) {
   const auto own = board.own() | ~board.on_board();
   return PatternPlanes<decltype(board.own())>{own, board.foe() | ~board.on_board(), own ^ board.atari(),
                                               board.weak()};

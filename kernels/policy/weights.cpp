@@ -25,7 +25,7 @@ constexpr std::size_t kFileBytes =
     kHeaderBytes + std::size_t{2} * (playout_layout::kSize + prior_layout::kSize) + 4;
 
 constexpr unsigned char kEmbedded[] = {
-    // NOLINT(*-avoid-c-arrays): its length is the file's.
+// NOLINT(*-avoid-c-arrays): its length is the file's.
 #include "policy_weights.inc"
 };
 

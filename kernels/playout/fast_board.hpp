@@ -27,9 +27,9 @@ struct Trial {
 
 // Tracks chains of up to `kTracked` liberties, 1 or 2. "Own" is always the side to move.
 template <class Rows, int kTracked>
-class Board {
+class FastBoard {
  public:
-  HAYAGO_WARP explicit Board(const Start& start)
+  HAYAGO_WARP explicit FastBoard(const Start& start)
       : on_board_(Rows::square(start.position.size)),
         own_(Rows::load(start.position.to_move == Color::kBlack ? start.position.black
                                                                 : start.position.white)),
