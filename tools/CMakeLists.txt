@@ -18,3 +18,8 @@ add_executable(hayago ${not_yet}
 target_compile_definitions(hayago PRIVATE HAYAGO_VERSION="${PROJECT_VERSION}")
 target_link_libraries(hayago PRIVATE hayago_command_line)
 install(TARGETS hayago)
+
+foreach(subcommand bench train)
+  add_subdirectory(${subcommand})
+  target_link_libraries(hayago PRIVATE hayago_${subcommand})
+endforeach()

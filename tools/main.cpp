@@ -23,6 +23,8 @@ struct Subcommand {
 // The first is the default.
 constexpr Subcommand kSubcommands[] = {
     {"gtp", "Speak GTP on standard input and output (the default).", run_gtp},
+    {"bench", "Measure playouts a second.", run_bench},
+    {"train", "Fit the playout policy to games.", run_train},
 };
 
 void print_overview() {

@@ -5,6 +5,8 @@
 
 namespace hayago {
 
+int run_bench(const Arguments& arguments);
 int run_gtp(const Arguments& arguments);
+int run_train(const Arguments& arguments);
 
 }  // namespace hayago

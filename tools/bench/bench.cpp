@@ -1,0 +1,147 @@
+// `hayago bench`.
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <iostream>
+#include <limits>
+#include <sstream>
+
+#include "engine/game.hpp"
+#include "kernels/backends.hpp"
+#include "tools/bench/rows.hpp"
+#include "tools/subcommands.hpp"
+
+namespace hayago {
+namespace bench {
+namespace {
+
+constexpr double kDefaultSeconds = 2;
+// The side measurements, for the CPU's rate and the thread count, take this share of a row's time each.
+constexpr double kSideShare = 0.25;
+// The fewest threads that reach this share of the full rate are suggested.
+constexpr double kGoodEnough = 0.9;
+
+struct Settings {
+  std::vector<int> sizes{9, 13, 19};
+  std::vector<Policy> policies;
+  bool search = false;
+  bool json = false;
+  bool no_amaf = false;
+  double komi = kDefaultKomi;
+  int opening_moves = 0;
+  EngineOptions engine = default_engine_options();
+};
+
+template <class Parse>
+auto parse_list(const std::string& text, Parse parse) {
+  std::vector<decltype(parse(text))> items;
+  std::istringstream stream(text + ',');
+  for (std::string item; std::getline(stream, item, ',');) items.push_back(parse(item));
+  return items;
+}
+
+Policy parse_policy(const std::string& text) {
+  for (const Policy policy : {Policy::kLight, Policy::kHeavy}) {
+    if (text == policy_name(policy)) return policy;
+  }
+  throw UsageError(fmt::format("--policy must be light or heavy, not '{}'", text));
+}
+
+bool parse_settings(const Arguments& arguments, Settings& settings) {
+  CommandLine line(
+      "Usage: hayago bench [OPTIONS]\n\nMeasures playouts a second. --seconds (2) or --playouts sets the "
+      "length of "
+      "each row.");
+  line.add({"size", "N,...", "board sizes (default 9,13,19)"}, [&](const std::string& text) {
+    settings.sizes = parse_list(text, [](const std::string& size) {
+      return parse_flag_number("size", size, kMinBoardSize, kMaxBoardSize);
+    });
+  });
+  line.add({"policy", "light,heavy", "playout policies (default both, or heavy with --search)"},
+           [&](const std::string& text) { settings.policies = parse_list(text, parse_policy); });
+  line.add_switch("search", "measure the whole search rather than playouts alone", settings.search);
+  line.add_number({"opening-moves", "N", "start this many moves into a game"}, settings.opening_moves, 0,
+                  kMaxPoints);
+  line.add_number({"komi", "POINTS", "komi"}, settings.komi, -kMaxPoints, kMaxPoints);
+  line.add_switch("no-amaf", "leave out AMAF counts, which only a search needs", settings.no_amaf);
+  line.add_switch("json", "print one JSON object a line", settings.json);
+  line.add_engine_options(settings.engine);
+  if (!line.parse(arguments)) return false;
+  if (settings.policies.empty()) {
+    settings.policies =
+        settings.search ? std::vector{Policy::kHeavy} : std::vector{Policy::kLight, Policy::kHeavy};
+  }
+  return true;
+}
+
+void show_progress(const std::string& text) {
+  if (isatty(STDERR_FILENO) != 0) std::cerr << "\r\033[K" << text << std::flush;
+}
+
+Task side_task(Task task, int threads) {
+  task.seconds = std::min(task.seconds, kDefaultSeconds) * kSideShare;
+  task.settings.threads = threads;
+  return task;
+}
+
+int suggest_threads(const LoadedBackend& loaded, const Task& task) {
+  const double full_rate = measure_search(loaded, side_task(task, task.settings.threads)).rate();
+  int threads = task.settings.threads;
+  while (threads > 1 &&
+         measure_search(loaded, side_task(task, threads / 2)).rate() >= kGoodEnough * full_rate) {
+    threads /= 2;
+  }
+  return threads;
+}
+
+Row measure_row(const Settings& settings, const LoadedBackend& loaded, int size, Policy policy) {
+  const EngineOptions& engine = settings.engine;
+  Task task{.position = position_after_moves(*loaded.weights, size, settings.opening_moves),
+            .settings = engine.search_settings(),
+            .komi = settings.komi,
+            .collect_amaf = !settings.no_amaf,
+            .seconds = engine.seconds.value_or(engine.playouts ? std::numeric_limits<double>::max()
+                                                               : kDefaultSeconds),
+            .playouts = engine.playouts.value_or(std::numeric_limits<std::uint64_t>::max())};
+  task.settings.policy = policy;
+
+  const auto measure = settings.search ? measure_search : measure_playouts;
+  Row row{settings.search, loaded.backend->info(), task, settings.opening_moves, measure(loaded, task)};
+  // Naming a backend asks for that measurement alone.
+  if (engine.backend == BackendChoice::kAuto && !row.backend.runs_on_caller()) {
+    const LoadedBackend cpu{make_cpu_backend(*loaded.weights), loaded.weights};
+    row.cpu_rate = measure(cpu, side_task(task, task.settings.threads)).rate();
+  }
+  if (engine.backend == BackendChoice::kAuto && settings.search)
+    row.suggested_threads = suggest_threads(loaded, task);
+  return row;
+}
+
+}  // namespace
+}  // namespace bench
+
+int run_bench(const Arguments& arguments) {
+  using namespace bench;
+  Settings settings;
+  if (!parse_settings(arguments, settings)) return 0;
+  const LoadedBackend loaded =
+      open_backend(settings.engine, [](std::string_view note) { std::cerr << "hayago: " << note << '\n'; });
+  if (!settings.json) {
+    std::cout << table_heading(loaded.backend->info(), settings.search, settings.engine.search.threads)
+              << std::endl;
+  }
+
+  std::size_t done = 0;
+  for (const int size : settings.sizes) {
+    for (const Policy policy : settings.policies) {
+      show_progress(fmt::format("Measuring {0}x{0} {1} ({2} of {3})", size, policy_name(policy), ++done,
+                                settings.sizes.size() * settings.policies.size()));
+      const Row row = measure_row(settings, loaded, size, policy);
+      show_progress("");
+      std::cout << (settings.json ? json_line(row) : table_line(row)) << std::endl;
+    }
+  }
+  return 0;
+}
+
+}  // namespace hayago

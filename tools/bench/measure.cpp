@@ -1,0 +1,161 @@
+#include "tools/bench/measure.hpp"
+
+#include <boost/crc.hpp>
+
+#include <algorithm>
+#include <atomic>
+#include <chrono>
+#include <future>
+#include <utility>
+#include <vector>
+
+#include "engine/search/search.hpp"
+#include "kernels/cpu/record.hpp"
+#include "tools/bench/energy_meter.hpp"
+
+namespace hayago::bench {
+namespace {
+
+// Launches overlap, so that one's last blocks do not leave the card half empty.
+constexpr int kDeviceThreads = 4;
+constexpr int kWavesPerLaunch = 4;
+constexpr int kDeviceLeafPlayouts = 128;
+constexpr int kHostLeafPlayouts = 16;
+// Enough to take first-use costs out of a search: pinned memory, streams and the pattern classes.
+constexpr std::uint64_t kWarmUpLeavesPerThread = 8;
+
+class Stopwatch {
+ public:
+  explicit Stopwatch(const BackendInfo& backend)
+      : meter_(backend.pci_address), start_joules_(meter_.joules()) {}
+
+  double seconds() const {
+    return std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
+  }
+
+  void stop(Measurement& measurement) const {
+    measurement.seconds = seconds();
+    const std::optional<double> joules = meter_.joules();
+    if (joules && start_joules_ && *joules > *start_joules_) measurement.joules = *joules - *start_joules_;
+  }
+
+ private:
+  EnergyMeter meter_;
+  std::optional<double> start_joules_;
+  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+};
+
+// Plain sums, so they do not depend on how the playouts were shared among leaves, batches and threads.
+struct Sums {
+  enum Field : std::uint8_t { kPlayouts, kHalfWins, kScore, kScoreSquared, kMoves, kAmaf };
+  std::array<std::int64_t, kAmaf + kMaxPoints * sizeof(AmafCount)> values{};
+
+  void add(const LeafResult& result, int playouts) {
+    values[kPlayouts] += playouts;
+    values[kHalfWins] += result.totals.black_half_wins;
+    values[kScore] += result.totals.score;
+    values[kScoreSquared] += result.totals.score_squared;
+    values[kMoves] += result.totals.moves;
+    const auto counters = std::as_bytes(result.amaf);
+    for (std::size_t i = 0; i < counters.size(); ++i)
+      values[kAmaf + i] += static_cast<std::uint8_t>(counters[i]);
+  }
+
+  double mean(Field field) const {
+    return static_cast<double>(values[field]) / static_cast<double>(values[kPlayouts]);
+  }
+};
+
+// Plays `count` playouts, the odd ones in a leaf of their own.
+void play_range(Batch& batch, PlayoutJob job, std::uint64_t count, Sums& sums) {
+  while (count > 0) {
+    job.leaf_playouts = static_cast<int>(std::min<std::uint64_t>(job.leaf_playouts, count));
+    const std::uint64_t leaves = count / job.leaf_playouts;
+    batch.submit(job, static_cast<int>(leaves));
+    batch.wait();
+    for (int leaf = 0; std::cmp_less(leaf, leaves); ++leaf) sums.add(batch.result(leaf), job.leaf_playouts);
+    job.first_playout += leaves * job.leaf_playouts;
+    count -= leaves * job.leaf_playouts;
+  }
+}
+
+}  // namespace
+
+Measurement measure_playouts(const LoadedBackend& loaded, const Task& task) {
+  const BackendInfo& backend = loaded.backend->info();
+  const int usual = backend.runs_on_caller() ? kHostLeafPlayouts : kDeviceLeafPlayouts;
+  const PlayoutJob job{.root = task.position,
+                       .policy = task.settings.policy,
+                       .komi = static_cast<float>(task.komi),
+                       .leaf_playouts = task.settings.leaf_playouts > 0 ? task.settings.leaf_playouts : usual,
+                       .seed = task.settings.seed,
+                       .collect_amaf = task.collect_amaf};
+  const int leaves = std::max(backend.resident_playouts * kWavesPerLaunch / job.leaf_playouts, 1);
+  const std::uint64_t batch_playouts = static_cast<std::uint64_t>(leaves) * job.leaf_playouts;
+
+  std::vector<std::unique_ptr<Batch>> batches(backend.runs_on_caller() ? task.settings.threads
+                                                                       : kDeviceThreads);
+  for (auto& batch : batches) {
+    batch = loaded.backend->make_batch(leaves);
+    Sums warm_up;
+    play_range(*batch, job, backend.runs_on_caller() ? 1 : batch_playouts, warm_up);
+  }
+
+  const Stopwatch stopwatch(backend);
+  std::atomic<std::uint64_t> claimed = 0;
+  const auto work = [&](Batch* batch) {
+    Sums sums;
+    PlayoutJob share = job;
+    do {
+      share.first_playout = claimed.fetch_add(batch_playouts);
+      if (share.first_playout >= task.playouts) break;
+      play_range(*batch, share, std::min(batch_playouts, task.playouts - share.first_playout), sums);
+    } while (stopwatch.seconds() < task.seconds);
+    return sums;
+  };
+  std::vector<std::future<Sums>> threads;
+  threads.reserve(batches.size());
+  for (const auto& batch : batches) threads.push_back(std::async(std::launch::async, work, batch.get()));
+  Sums total;
+  for (auto& thread : threads)
+    std::ranges::transform(total.values, thread.get().values, total.values.begin(), std::plus());
+
+  Measurement measurement{.playouts = static_cast<std::uint64_t>(total.values[Sums::kPlayouts]),
+                          .mean_moves = total.mean(Sums::kMoves),
+                          .black_win_rate = total.mean(Sums::kHalfWins) / 2};
+  stopwatch.stop(measurement);
+  boost::crc_32_type crc;
+  crc.process_bytes(total.values.data(), sizeof total.values);
+  measurement.checksum = crc.checksum();
+  return measurement;
+}
+
+Measurement measure_search(const LoadedBackend& loaded, const Task& task) {
+  Search search(loaded.backend, loaded.weights, task.settings);
+  const SearchRequest request{.position = task.position,
+                              .history = {hash_stones(task.position)},
+                              .komi = task.komi,
+                              .max_playouts = task.playouts};
+  search.run(request, [&](const SearchProgress& progress) {
+    return progress.leaves < kWarmUpLeavesPerThread * task.settings.threads;
+  });
+  search.reset(task.settings.seed);
+
+  const Stopwatch stopwatch(loaded.backend->info());
+  const SearchProgress done = search.run(
+      request, [&](const SearchProgress& /*progress*/) { return stopwatch.seconds() < task.seconds; });
+  Measurement measurement{.playouts = done.playouts, .leaves = done.leaves};
+  stopwatch.stop(measurement);
+  return measurement;
+}
+
+Position position_after_moves(const Weights& weights, int size, int moves) {
+  const Position empty{.size = size};
+  if (moves == 0) return empty;
+  const CompiledPolicy policy(weights);
+  std::vector<Move> game = cpu::record_playout({.root = empty}, policy.tables()).moves;
+  game.resize(std::min<std::size_t>(moves, game.size()));
+  return position_after(prepare_start(empty), game);
+}
+
+}  // namespace hayago::bench

@@ -1,0 +1,43 @@
+// The bench's two measurements: playouts alone, and the whole search.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+
+#include "engine/player/backend_source.hpp"
+#include "engine/search/settings.hpp"
+
+namespace hayago::bench {
+
+struct Task {
+  Position position;
+  SearchSettings settings;
+  double komi = 0;
+  bool collect_amaf = true;
+  // It ends at whichever limit comes first.
+  double seconds = 0;
+  std::uint64_t playouts = 0;
+};
+
+struct Measurement {
+  std::uint64_t playouts = 0;
+  double seconds = 0;
+  std::optional<double> joules;
+  // Of the search.
+  std::uint64_t leaves = 0;
+  // Of playouts alone.
+  double mean_moves = 0;
+  double black_win_rate = 0;
+  std::uint32_t checksum = 0;
+
+  double rate() const { return static_cast<double>(playouts) / seconds; }
+};
+
+Measurement measure_playouts(const LoadedBackend& loaded, const Task& task);
+Measurement measure_search(const LoadedBackend& loaded, const Task& task);
+
+// The position after so many moves of one fixed heavy playout, or as many as it has.
+Position position_after_moves(const Weights& weights, int size, int moves);
+
+}  // namespace hayago::bench

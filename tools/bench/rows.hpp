@@ -1,0 +1,26 @@
+// The bench's output: a table, or one JSON object a line.
+#pragma once
+
+#include <string>
+
+#include "tools/bench/measure.hpp"
+
+namespace hayago::bench {
+
+struct Row {
+  bool search = false;
+  BackendInfo backend;
+  Task task;
+  int opening_moves = 0;
+  Measurement measurement;
+  std::optional<double> cpu_rate;  // Of the same task, beside a GPU.
+  std::optional<int> suggested_threads;
+};
+
+std::string_view policy_name(Policy policy);
+
+std::string table_heading(const BackendInfo& backend, bool search, int threads);
+std::string table_line(const Row& row);
+std::string json_line(const Row& row);
+
+}  // namespace hayago::bench

@@ -1,0 +1,42 @@
+#include "tools/train/examples.hpp"
+
+#include <fmt/core.h>
+
+#include "engine/sgf/sgf.hpp"
+
+namespace hayago::train {
+namespace {
+
+constexpr std::size_t kHeldOutEvery = 20;
+
+// A second move in a row by one colour becomes a pass and a move.
+Record to_record(const Game& game) {
+  Record record{.start = game.start_board().position(game.start_color())};
+  Color to_move = game.start_color();
+  for (const PlayedMove& played : game.moves()) {
+    if (played.color != to_move) record.moves.push_back(Move::pass());
+    record.moves.push_back(played.move);
+    to_move = opponent(played.color);
+  }
+  return record;
+}
+
+}  // namespace
+
+Corpus read_corpus(const std::vector<std::string>& files) {
+  Corpus corpus;
+  std::size_t games = 0;
+  const auto keep = [&](const SgfGame& sgf) {
+    (++games % kHeldOutEvery == 0 ? corpus.held_out : corpus.training).push_back(to_record(sgf.game));
+  };
+  for (const std::string& file : files) {
+    try {
+      read_sgf_collection(read_sgf_file(file), keep, [&](const SgfError& /*error*/) { ++corpus.skipped; });
+    } catch (const SgfError& error) {
+      throw std::runtime_error(fmt::format("{}: {}", file, error.what()));
+    }
+  }
+  return corpus;
+}
+
+}  // namespace hayago::train

@@ -1,0 +1,42 @@
+// Game records, reduced to what training needs.
+#pragma once
+
+#include <algorithm>
+#include <string>
+#include <vector>
+
+#include "kernels/policy/survey.hpp"
+
+namespace hayago::train {
+
+// Moves of alternating colours.
+struct Record {
+  Position start;
+  std::vector<Move> moves;
+};
+
+struct Corpus {
+  std::vector<Record> training;
+  std::vector<Record> held_out;  // Every twentieth game.
+  int skipped = 0;               // Games with an illegal move.
+};
+
+// Throws std::runtime_error, naming the file, if one cannot be read.
+Corpus read_corpus(const std::vector<std::string>& files);
+
+// Calls `visit(survey, chosen)` for every `stride`-th move from the `first` on, passes aside.
+template <class Visit>
+void for_each_example(const Record& record, std::size_t first, std::size_t stride, Visit&& visit) {
+  Survey survey;
+  survey.position = record.start;
+  std::size_t reached = 0;
+  for (std::size_t next = first; next < record.moves.size(); next += stride) {
+    survey_moves(prepare_start(survey.position), std::span(record.moves).subspan(reached, next - reached),
+                 survey);
+    reached = next;
+    const auto chosen = std::ranges::find(survey.moves(), record.moves[next], &MoveFeatures::move);
+    if (chosen != survey.moves().end()) visit(survey, static_cast<int>(chosen - survey.moves().begin()));
+  }
+}
+
+}  // namespace hayago::train

@@ -1,0 +1,84 @@
+#include "tools/train/fit.hpp"
+
+#include <cmath>
+#include <numeric>
+#include <random>
+#include <stdexcept>
+
+#include "kernels/policy/layout.hpp"
+#include "tools/train/optimizer.hpp"
+
+namespace hayago::train {
+namespace {
+
+constexpr std::uint64_t kBatchPositions = 1024;
+constexpr float kRate = 0.35F;
+constexpr float kDamping = 4;
+// Positions from one game are alike, so a visit takes only every so many.
+constexpr std::size_t kStride = 7;
+// Records on small boards are scarce and short, but they have weights of their own to fit.
+constexpr int kSmallBoardRepeats = 10;
+
+std::vector<const Record*> sampling_pool(const std::vector<Record>& games) {
+  std::vector<const Record*> pool;
+  for (const Record& game : games) {
+    if (std::ranges::all_of(game.moves, &Move::is_pass)) continue;
+    pool.insert(pool.end(), game.start.size <= prior_layout::kLargestSmallBoard ? kSmallBoardRepeats : 1,
+                &game);
+  }
+  if (pool.empty()) throw std::runtime_error("the files hold no moves to train on");
+  return pool;
+}
+
+}  // namespace
+
+std::vector<float> fit(const Model& model, const std::vector<Record>& games, std::uint64_t positions,
+                       const std::function<void(std::uint64_t)>& progress) {
+  const std::vector<const Record*> pool = sampling_pool(games);
+  Optimizer optimizer(model, std::vector<float>(model.size), kDamping);
+  std::vector<float> gradient(model.size);
+  std::array<float, kMaxPoints> storage{};
+  std::uint64_t used = 0;
+  const auto learn = [&](const Survey& survey, int chosen) {
+    ++used;
+    const std::span<float> shares = std::span(storage).first(survey.move_count);
+    model.weigh(optimizer.weights(), survey, shares);
+    if (shares[chosen] == 0) return;
+    const float total = std::reduce(shares.begin(), shares.end());
+    for (float& share : shares) share /= -total;
+    shares[chosen] += 1;
+    model.add_gradient(optimizer.weights(), survey, shares, gradient);
+  };
+
+  std::mt19937_64 random;  // NOLINT(cert-msc*): training is meant to repeat.
+  while (used < positions) {
+    for (const std::uint64_t end = used + kBatchPositions; used < end;) {
+      const Record& game = *pool[random() % pool.size()];
+      for_each_example(game, random() % kStride, kStride, learn);
+    }
+    const double remaining = 1 - static_cast<double>(used - kBatchPositions) / static_cast<double>(positions);
+    optimizer.ascend(gradient, kRate * static_cast<float>(std::clamp(2 * remaining, 0.0, 1.0)));
+    progress(std::min(used, positions));
+  }
+  return optimizer.weights();
+}
+
+Accuracy measure_accuracy(const Model& model, std::span<const float> weights,
+                          const std::vector<Record>& games, int size) {
+  Accuracy accuracy;
+  std::array<float, kMaxPoints> storage{};
+  for (const Record& game : games) {
+    if (game.start.size != size) continue;
+    for_each_example(game, 0, 1, [&](const Survey& survey, int chosen) {
+      const std::span<float> move_weights = std::span(storage).first(survey.move_count);
+      model.weigh(weights, survey, move_weights);
+      ++accuracy.positions;
+      if (move_weights[chosen] < std::ranges::max(move_weights)) return;
+      accuracy.predicted += 1.0 / static_cast<double>(std::ranges::count(move_weights, move_weights[chosen]));
+    });
+  }
+  if (accuracy.positions > 0) accuracy.predicted /= static_cast<double>(accuracy.positions);
+  return accuracy;
+}
+
+}  // namespace hayago::train

@@ -1,0 +1,91 @@
+#include "tools/train/models.hpp"
+
+#include <cmath>
+
+#include "kernels/policy/prior.hpp"
+#include "kernels/policy/tables.hpp"
+
+namespace hayago::train {
+namespace {
+
+template <class Visit>
+void for_each_motive(const Position& position, const MoveFeatures& move, Visit visit) {
+  for (std::uint32_t bits = move.tactics; bits != 0; bits &= bits - 1) visit(std::countr_zero(bits));
+  if (position.last_move.is_pass()) return;
+  const int step = step_motive(move.move.point().row - position.last_move.point().row,
+                               move.move.point().column - position.last_move.point().column);
+  if (step != kNoMotive) visit(step);
+}
+
+float total_boost(std::span<const float> weights, const Position& position, const MoveFeatures& move) {
+  float total = 1;
+  for_each_motive(position, move,
+                  [&](int motive) { total += std::exp(weights[playout_layout::kBoost + motive]); });
+  return total;
+}
+
+int acceptance_index(const MoveFeatures& move) {
+  return playout_layout::kAcceptance + static_cast<int>(move.risk);
+}
+
+void weigh_for_playout(std::span<const float> weights, const Survey& survey, std::span<float> move_weights) {
+  const PatternClasses& classes = PatternClasses::instance();
+  std::ranges::transform(survey.moves(), move_weights.begin(), [&](const MoveFeatures& move) {
+    const int pattern = classes.of(move.pattern);
+    if (!classes.is_playable(pattern) || move.risk == Risk::kSelfAtari) return 0.0F;
+    const float acceptance = move.risk == Risk::kNone ? 0 : weights[acceptance_index(move)];
+    return std::exp(weights[pattern] + acceptance) * total_boost(weights, survey.position, move);
+  });
+}
+
+void add_playout_gradient(std::span<const float> weights, const Survey& survey,
+                          std::span<const float> coefficients, std::span<float> gradient) {
+  const PatternClasses& classes = PatternClasses::instance();
+  for (int i = 0; i < survey.move_count; ++i) {
+    const MoveFeatures& move = survey.storage[i];
+    gradient[classes.of(move.pattern)] += coefficients[i];
+    if (move.risk != Risk::kNone) gradient[acceptance_index(move)] += coefficients[i];
+    for_each_motive(survey.position, move, [&](int motive) {
+      const int index = playout_layout::kBoost + motive;
+      gradient[index] +=
+          coefficients[i] * std::exp(weights[index]) / total_boost(weights, survey.position, move);
+    });
+  }
+}
+
+float limit_playout_weight(int index, float weight) {
+  const auto within = [&](float least, float most, float one) {
+    return std::clamp(weight, std::log(least / one), std::log(most / one));
+  };
+  if (index < playout_layout::kBoost) return within(1, kMaxPatternWeight, kPatternWeightOne);
+  if (index < playout_layout::kAcceptance) return within(0.5, kMaxBoost, 1 << kBoostShift);
+  return within(kMinAcceptance, kAlwaysAccept, kAlwaysAccept);
+}
+
+void weigh_for_prior(std::span<const float> weights, const Survey& survey, std::span<float> move_weights) {
+  const PatternClasses& classes = PatternClasses::instance();
+  std::ranges::transform(survey.moves(), move_weights.begin(), [&](const MoveFeatures& move) {
+    const int pattern = classes.of(move.pattern);
+    return classes.is_playable(pattern) ? std::exp(prior_logit(weights, survey.position, move, pattern))
+                                        : 0.0F;
+  });
+}
+
+void add_prior_gradient(std::span<const float> /*weights*/, const Survey& survey,
+                        std::span<const float> coefficients, std::span<float> gradient) {
+  const PatternClasses& classes = PatternClasses::instance();
+  for (int i = 0; i < survey.move_count; ++i) {
+    gradient[classes.of(survey.storage[i].pattern)] += coefficients[i];
+    for_each_prior_feature(survey.position, survey.storage[i],
+                           [&](int index) { gradient[index] += coefficients[i]; });
+  }
+}
+
+}  // namespace
+
+const Model kPlayoutModel{playout_layout::kSize, weigh_for_playout, add_playout_gradient,
+                          limit_playout_weight};
+const Model kPriorModel{prior_layout::kSize, weigh_for_prior, add_prior_gradient,
+                        [](int /*index*/, float weight) { return weight; }};
+
+}  // namespace hayago::train
