@@ -1,0 +1,9 @@
+# The engine's plain rules are the playouts' oracle, so these tests link it.
+hayago_add_tests(kernels
+  SOURCES backends_test.cpp playouts_test.cpp tactics_test.cpp weights_test.cpp
+  LIBRARIES hayago_engine
+  SUITES gpu)
+
+if(HAYAGO_WITH_CUDA AND TARGET CUDA::curand)
+  hayago_add_tests(philox SOURCES philox_test.cpp LIBRARIES CUDA::curand CUDA::cudart_static)
+endif()

@@ -1,0 +1,165 @@
+// The backends against the reference statistics, and against each other.
+#include "kernels/backends.hpp"
+
+#include <doctest/doctest.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "tests/kernels/support.hpp"
+#include "tests/support/skip.hpp"
+
+namespace hayago {
+namespace {
+
+// Light playouts from the empty board, on which three independent implementations agree.
+struct Reference {
+  int size;
+  double mean_moves;
+  double moves_deviation;
+  double wins_at_small_komi;
+  double wins_at_full_komi;
+};
+constexpr std::array kReferences{Reference{9, 111.06, 16, 0.524, 0.421},
+                                 Reference{13, 219.4, 20, 0.518, 0.445},
+                                 Reference{19, 455.4, 28, 0.512, 0.464}};
+
+void check_reference(Backend& backend, const Reference& reference, int leaves) {
+  constexpr double kSigmas = 4;
+  constexpr double kMovesRounding = 0.05;
+  constexpr double kWinsRounding = 0.0006;
+  const double playouts = static_cast<double>(leaves) * kMaxLeafPlayouts;
+  const auto batch = backend.make_batch(leaves);
+  for (const float komi : {0.5F, 7.5F}) {
+    batch->submit({.root = {.size = reference.size},
+                   .policy = Policy::kLight,
+                   .komi = komi,
+                   .leaf_playouts = kMaxLeafPlayouts,
+                   .seed = static_cast<std::uint64_t>(komi)},
+                  leaves);
+    batch->wait();
+    double moves = 0;
+    double wins = 0;
+    for (int leaf = 0; leaf < leaves; ++leaf) {
+      moves += batch->result(leaf).totals.moves / playouts;
+      wins += batch->result(leaf).totals.black_half_wins / (2 * playouts);
+    }
+    CAPTURE(reference.size);
+    CAPTURE(komi);
+    CHECK(std::abs(moves - reference.mean_moves) <
+          kSigmas * reference.moves_deviation / std::sqrt(playouts) + kMovesRounding);
+    CHECK(std::abs(wins - (komi < 1 ? reference.wins_at_small_komi : reference.wins_at_full_komi)) <
+          kSigmas * 0.5 / std::sqrt(playouts) + kWinsRounding);
+  }
+}
+
+void append_bytes(std::vector<std::byte>& bytes, std::span<const std::byte> more) {
+  bytes.insert(bytes.end(), more.begin(), more.end());
+}
+
+// Everything that a backend returns for leaves at several depths below a position.
+std::vector<std::byte> all_results(Backend& backend, const Game& game, PlayoutJob job) {
+  constexpr int kLeaves = 6;
+  job.root = game.position();
+  const std::vector<Move> line = cpu::record_playout(job, test::default_tables()).moves;
+  const auto batch = backend.make_batch(kLeaves);
+  for (std::size_t i = 0; i < kLeaves; ++i) {
+    Leaf& leaf = batch->leaves()[i];
+    leaf.length = std::min({i * i * i, line.size(), leaf.path.size()});
+    std::copy_n(line.begin(), leaf.length, leaf.path.begin());
+  }
+  std::vector<std::byte> bytes;
+  // The second round finds out whether the first left anything behind.
+  for (const bool collect_amaf : {true, false}) {
+    job.collect_amaf = collect_amaf;
+    batch->submit(job, kLeaves);
+    batch->wait();
+    for (int leaf = 0; leaf < kLeaves; ++leaf) {
+      const LeafResult result = batch->result(leaf);
+      append_bytes(bytes, std::as_bytes(std::span(&result.totals, 1)));
+      append_bytes(bytes, std::as_bytes(result.amaf));
+      append_bytes(bytes, std::as_bytes(result.ownership));
+    }
+  }
+  return bytes;
+}
+
+std::shared_ptr<Backend> cuda_or_skip() {
+  try {
+    return make_cuda_backend(*embedded_weights(), 0);
+  } catch (const BackendError& error) {
+    test::skip(error.what());
+    return nullptr;
+  }
+}
+
+TEST_CASE("light playouts on the CPU have the reference statistics") {
+  const auto backend = make_cpu_backend(*embedded_weights());
+  for (const Reference& reference : kReferences) {
+    check_reference(*backend, reference, 16'000 / (reference.size * reference.size));
+  }
+}
+
+TEST_CASE("the portable routines play the same moves as this processor's fastest") {
+  for (const int size : {2, 9, 14, 15, 19, 25}) {
+    for (const Policy policy : {Policy::kLight, Policy::kHeavy}) {
+      const PlayoutJob job{.root = test::game_after(size, size, 1).position(), .policy = policy, .seed = 2};
+      const cpu::Routines& portable = cpu::portable_routines(size);
+      LeafTotals totals;
+      std::vector<Move> moves(max_playout_moves(size));
+      portable.play_leaf({job, portable.prepare(job.root), test::default_tables(), {}, 0},
+                         {.totals = &totals, .moves = moves});
+      moves.resize(totals.moves);
+      CHECK(moves == cpu::record_playout(job, test::default_tables()).moves);
+    }
+  }
+}
+
+TEST_CASE("a job out of range is refused") {
+  const auto backend = make_cpu_backend(*embedded_weights());
+  const auto batch = backend->make_batch(2);
+  CHECK_THROWS_AS(batch->submit({.root = {.size = 26}}, 1), std::invalid_argument);
+  CHECK_THROWS_AS(batch->submit({.root = {.size = 9}, .leaf_playouts = 256}, 1), std::invalid_argument);
+  CHECK_THROWS_AS(batch->submit({.root = {.size = 9}}, 3), std::invalid_argument);
+}
+
+TEST_SUITE("gpu") {
+  TEST_CASE("the GPU's results are the CPU's") {
+    const auto cuda = cuda_or_skip();
+    if (cuda == nullptr) return;
+    const auto cpu = make_cpu_backend(*embedded_weights());
+    for (const int size : {2, 5, 9, 13, 19, 25}) {
+      for (const Policy policy : {Policy::kLight, Policy::kHeavy}) {
+        for (int quarters = 0; quarters < 5; ++quarters) {
+          CAPTURE(size);
+          CAPTURE(policy);
+          CAPTURE(quarters);
+          const Game game = test::game_after(size, quarters * size * size / 4, size);
+          const PlayoutJob job{.policy = policy,
+                               .komi = static_cast<float>(quarters) / 2,
+                               .leaf_playouts = 5,
+                               .seed = 0x9e3779b97f4a7c15 * (quarters + 1),
+                               .first_playout = 0xfffffff0,
+                               .passes_are_final = quarters % 2 == 0,
+                               .collect_ownership = true};
+          CHECK(all_results(*cuda, game, job) == all_results(*cpu, game, job));
+        }
+      }
+    }
+  }
+
+  TEST_CASE("light playouts on the GPU have the reference statistics") {
+    const auto cuda = cuda_or_skip();
+    if (cuda == nullptr) return;
+    for (const Reference& reference : kReferences) check_reference(*cuda, reference, 4000);
+  }
+
+  TEST_CASE("a device that is not there is named") {
+    if (cuda_or_skip() == nullptr) return;
+    CHECK_THROWS_WITH_AS(make_cuda_backend(*embedded_weights(), 200), doctest::Contains("no GPU 200"),
+                         BackendError);
+  }
+}
+
+}  // namespace
+}  // namespace hayago

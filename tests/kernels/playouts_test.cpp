@@ -1,0 +1,166 @@
+// Playouts, replayed move by move through the engine's own rules.
+#include <doctest/doctest.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "kernels/backends.hpp"
+#include "kernels/policy/pattern_classes.hpp"
+#include "tests/kernels/support.hpp"
+
+namespace hayago {
+namespace {
+
+bool is_eye(const Board& board, Point point, Color color) {
+  int sides = 0;
+  for (const Point neighbor : board.neighbors(point)) {
+    if (board.at(neighbor) != color) return false;
+    ++sides;
+  }
+  int spoilers = sides < 4 ? 1 : 0;
+  for (const int rows : {-1, 1}) {
+    for (const int columns : {-1, 1}) {
+      const Point diagonal{point.row + rows, point.column + columns};
+      spoilers += board.contains(diagonal) && board.at(diagonal) == opponent(color) ? 1 : 0;
+    }
+  }
+  return spoilers < 2;
+}
+
+bool light_may_play(const Game& game, Point point) {
+  return game.check(game.to_move(), Move(point)) == Legality::kLegal &&
+         !is_eye(game.board(), point, game.to_move());
+}
+
+std::optional<Color> area_owner(const Board& board, Point point) {
+  if (board.at(point)) return board.at(point);
+  std::array<bool, 2> borders{};
+  for (const Point empty : board.block(point)) {
+    for (const Point neighbor : board.neighbors(empty)) {
+      if (const auto stone = board.at(neighbor)) borders[static_cast<int>(*stone)] = true;
+    }
+  }
+  if (borders[0] == borders[1]) return std::nullopt;
+  return borders[0] ? Color::kBlack : Color::kWhite;
+}
+
+int area_score(const Board& board) {
+  int score = 0;
+  for (const Point point : board.points()) {
+    if (const auto owner = area_owner(board, point)) score += *owner == Color::kBlack ? 1 : -1;
+  }
+  return score;
+}
+
+// A fresh look at the position must agree with what the playout kept up move by move.
+void check_heavy_move(const Game& game, Move move) {
+  Survey survey;
+  survey_moves(prepare_start(game.position()), {}, survey);
+  const auto features = std::ranges::find(survey.moves(), move, &MoveFeatures::move);
+  REQUIRE(features != survey.moves().end());
+  REQUIRE(PatternClasses::instance().is_playable(PatternClasses::instance().of(features->pattern)));
+  REQUIRE(features->risk != Risk::kSelfAtari);
+}
+
+void check_playout(Game game, Policy policy, std::uint64_t seed) {
+  const PlayoutJob job{.root = game.position(), .policy = policy, .seed = seed};
+  const cpu::RecordedPlayout playout = cpu::record_playout(job, test::default_tables());
+  const std::vector<Point> points = game.board().points();
+  for (const Move move : playout.moves) {
+    REQUIRE(game.check(game.to_move(), move) == Legality::kLegal);
+    if (policy == Policy::kHeavy) {
+      if (!move.is_pass()) check_heavy_move(game, move);
+    } else if (move.is_pass()) {
+      REQUIRE(std::ranges::none_of(points, [&](Point point) { return light_may_play(game, point); }));
+    } else {
+      REQUIRE(light_may_play(game, move.point()));
+    }
+    game.play(game.to_move(), move);
+  }
+  REQUIRE((game.consecutive_passes() >= 2 || std::ssize(playout.moves) == max_playout_moves(game.size())));
+  REQUIRE(playout.score == area_score(game.board()));
+}
+
+TEST_CASE("playouts follow the rules and count the board right") {
+  for (int size = kMinBoardSize; size <= kMaxBoardSize; ++size) {
+    for (int seed = 0; seed < std::max(4, 6000 / (size * size * size)); ++seed) {
+      CAPTURE(size);
+      CAPTURE(seed);
+      const Game game = test::game_after(size, seed % 4 * size * size / 3, seed);
+      check_playout(game, Policy::kLight, seed + 1000);
+      check_playout(game, Policy::kHeavy, seed + 1000);
+    }
+  }
+}
+
+TEST_CASE("the playout board knows the position, its legal moves and its weak chains") {
+  for (const int size : {2, 3, 5, 9, 14, 15, 22, 23, 25}) {
+    for (int seed = 0; seed < 20; ++seed) {
+      CAPTURE(size);
+      CAPTURE(seed);
+      const Game game = test::game_after(size, size * size * seed / 16, seed);
+      std::vector<Move> path;
+      for (const PlayedMove& played : game.moves()) path.push_back(played.move);
+      Survey survey;
+      survey_moves(prepare_start({.size = size}), path, survey);
+      REQUIRE(survey.position == game.position());
+
+      const Start start = prepare_start(game.position());
+      for (const Point point : game.board().points()) {
+        const bool listed = std::ranges::count(survey.moves(), Move(point), &MoveFeatures::move) == 1;
+        REQUIRE(listed == (game.check(game.to_move(), Move(point)) == Legality::kLegal));
+        const std::size_t liberties = game.board().at(point) ? game.board().liberties(point).size() : 4;
+        REQUIRE(start.atari.contains(point) == (liberties == 1));
+        REQUIRE(start.weak.contains(point) == (liberties <= 2));
+      }
+    }
+  }
+}
+
+TEST_CASE("a leaf's AMAF and ownership are those of its moves") {
+  constexpr int kSize = 7;
+  const auto backend = make_cpu_backend(*embedded_weights());
+  const auto batch = backend->make_batch(1);
+  for (std::uint64_t seed = 0; seed < 20; ++seed) {
+    Game game = test::game_after(kSize, 10, seed);
+    const PlayoutJob job{
+        .root = game.position(), .komi = 0.5, .seed = seed, .collect_amaf = true, .collect_ownership = true};
+    batch->submit(job, 1);
+    batch->wait();
+    const LeafResult result = batch->result(0);
+
+    std::array<std::optional<Color>, std::size_t{kSize} * kSize> first;
+    for (const Move move : cpu::record_playout(job, test::default_tables()).moves) {
+      if (!move.is_pass() && !first[move.point().index(kSize)])
+        first[move.point().index(kSize)] = game.to_move();
+      game.play(game.to_move(), move);
+    }
+    const Color winner = area_score(game.board()) > 0 ? Color::kBlack : Color::kWhite;
+    CHECK(result.totals.black_half_wins == (winner == Color::kBlack ? 2 : 0));
+    for (const Point point : game.board().points()) {
+      for (const Color color : {Color::kBlack, Color::kWhite}) {
+        const int index = point.index(kSize);
+        const int side = static_cast<int>(color);
+        REQUIRE(result.amaf[index].played[side] == (first[index] == color ? 1 : 0));
+        REQUIRE(result.amaf[index].won[side] == (first[index] == color && winner == color ? 1 : 0));
+        REQUIRE(result.ownership[index].owned[side] == (area_owner(game.board(), point) == color ? 1 : 0));
+      }
+    }
+  }
+}
+
+TEST_CASE("two passes end the game only if they are final") {
+  Game game(5);
+  game.play(Color::kBlack, Move(Point{2, 2}));
+  game.play(Color::kWhite, Move::pass());
+  game.play(Color::kBlack, Move::pass());
+  const auto play = [&](bool final) {
+    return cpu::record_playout({.root = game.position(), .passes_are_final = final}, test::default_tables());
+  };
+  CHECK(play(true).moves.empty());
+  CHECK(play(true).score == 25);
+  CHECK(play(false).moves.size() > 10);
+}
+
+}  // namespace
+}  // namespace hayago

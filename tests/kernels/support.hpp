@@ -1,0 +1,24 @@
+// Positions and tables that the kernels' tests share.
+#pragma once
+
+#include "engine/game.hpp"
+#include "kernels/cpu/record.hpp"
+
+namespace hayago::test {
+
+inline const PolicyTables& default_tables() {
+  static const CompiledPolicy policy(*embedded_weights());
+  return policy.tables();
+}
+
+// So many moves into a light playout, which is full of captures and kos.
+inline Game game_after(int size, int moves, std::uint64_t seed) {
+  Game game(size);
+  const PlayoutJob job{.root = game.position(), .policy = Policy::kLight, .seed = seed};
+  for (const Move move : cpu::record_playout(job, default_tables()).moves) {
+    if (std::ssize(game.moves()) < moves) game.play(game.to_move(), move);
+  }
+  return game;
+}
+
+}  // namespace hayago::test

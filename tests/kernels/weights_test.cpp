@@ -1,0 +1,59 @@
+// The weights file, and the numbering of patterns that it depends on.
+#include "kernels/policy/weights.hpp"
+
+#include <boost/crc.hpp>
+#include <doctest/doctest.h>
+
+#include <fstream>
+
+#include "kernels/policy/layout.hpp"
+#include "kernels/policy/pattern_classes.hpp"
+#include "tests/support/temporary_folder.hpp"
+
+namespace hayago {
+namespace {
+
+TEST_CASE("pattern classes keep the numbers that version 1 files are stored by") {
+  const PatternClasses& classes = PatternClasses::instance();
+  REQUIRE(classes.count() == kPatternClassCount);
+  boost::crc_32_type crc;
+  for (int i = 0; i < classes.count(); ++i) {
+    REQUIRE(classes.of(classes.example(i).code()) == i);
+    crc.process_bytes(classes.example(i).ring.data(), classes.example(i).ring.size());
+  }
+  CHECK(crc.checksum() == 0);
+  CHECK(playout_layout::kSize == 0);
+  CHECK(prior_layout::kSize == 0);
+}
+
+TEST_CASE("weights survive a file") {
+  Weights weights = *embedded_weights();
+  weights.playout.front() = -3.25F;
+  weights.prior.back() = 17.5F;
+  const test::TemporaryFolder folder;
+  std::ofstream(folder.path() / "new.weights", std::ios::binary) << encode_weights(weights);
+  const auto loaded = load_weights(folder.path() / "new.weights");
+  CHECK(loaded->playout == weights.playout);
+  CHECK(loaded->prior == weights.prior);
+}
+
+TEST_CASE("a damaged weights file is refused with the cause") {
+  const std::string good = encode_weights(*embedded_weights());
+  const auto changed = [&](std::size_t offset) {
+    return std::string(good).replace(offset, 1, 1, ~good[offset]);
+  };
+  using doctest::Contains;
+  CHECK_THROWS_WITH(decode_weights(""), Contains("not a Hayago weights file"));
+  CHECK_THROWS_WITH(decode_weights(changed(0)), Contains("not a Hayago weights file"));
+  CHECK_THROWS_WITH(decode_weights(changed(8)), Contains("version 254"));
+  CHECK_THROWS_WITH(decode_weights(changed(5000)), Contains("checksum"));
+  CHECK_THROWS_WITH(decode_weights(good.substr(0, 5000)), Contains("cut short"));
+  CHECK_THROWS_WITH(decode_weights(good + "\n"), Contains("too long"));
+
+  const test::TemporaryFolder folder;
+  CHECK_THROWS_WITH(load_weights(folder.path() / "absent"), Contains("absent: No such file"));
+  CHECK_THROWS_WITH(load_weights(folder.path()), Contains("Is a directory"));
+}
+
+}  // namespace
+}  // namespace hayago
