@@ -114,6 +114,9 @@ bool CommandLine::parse(const Arguments& arguments) const {
                                   [](const po::option& option) { return option.string_key == "config"; });
     for (const po::option& option : given) {
       const std::string value = option.value.empty() ? "" : option.value.front();
+      if (option.original_tokens.size() > 1 && value.starts_with("--")) {
+        throw UsageError(fmt::format("--{} needs a value before {}", option.string_key, value));
+      }
       const auto entry = std::ranges::find(entries, option.string_key,
                                            [](const Entry& e) -> const std::string& { return e.flag.name; });
       if (entry != entries.end()) {

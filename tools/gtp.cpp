@@ -1,14 +1,35 @@
 // hayago gtp: the engine on standard input and output.
+#include <unistd.h>
+
+#include <csignal>
+#include <cstdlib>
+
+#include "gtp/server.hpp"
 #include "tools/subcommands.hpp"
 
 namespace hayago {
+namespace {
+
+// Nothing is left to save: replies and the log are written as they happen.
+void leave(int /*signal*/) { std::_Exit(EXIT_SUCCESS); }
+
+}  // namespace
 
 int run_gtp(const Arguments& arguments) {
   EngineOptions options = default_engine_options();
-  CommandLine command_line("Usage: hayago [gtp] [OPTIONS]");
+  CommandLine command_line("Usage: hayago [gtp] [OPTIONS]\nSpeaks GTP on standard input and output.");
   command_line.add_engine_options(options);
-  if (!command_line.parse(arguments)) return 0;
-  throw std::runtime_error("this build has no GTP server");
+  if (!command_line.parse(arguments)) return EXIT_SUCCESS;
+
+  std::signal(SIGPIPE, SIG_IGN);  // The server notices a closed output, and a closed stderr does no harm.
+  std::signal(SIGINT, leave);
+  std::signal(SIGTERM, leave);
+  gtp::Input input(STDIN_FILENO);
+  gtp::Output output(STDOUT_FILENO, STDERR_FILENO, options.log);
+  if (isatty(STDIN_FILENO) != 0)
+    output.message("type GTP commands, such as 'genmove black', 'showboard' or 'list_commands'");
+  gtp::serve(options, input, output);
+  return EXIT_SUCCESS;
 }
 
 }  // namespace hayago

@@ -1,0 +1,80 @@
+// Loading and saving SGF files.
+#include <fmt/format.h>
+
+#include <cerrno>
+#include <fstream>
+#include <system_error>
+
+#include "gtp/commands/commands.hpp"
+
+namespace hayago::gtp {
+namespace {
+
+namespace fs = std::filesystem;
+
+// GTP has no quoting, but people have spaces in file names, and GoGui puts quotes round those.
+std::string read_file_name(Arguments& arguments, bool number_may_follow) {
+  std::string name = arguments.word("a file name");
+  while (!arguments.empty() &&
+         !(number_may_follow && arguments.size() == 1 && is_whole_number(arguments.peek()))) {
+    name += " " + arguments.word("");
+  }
+  const bool quoted = name.size() > 2 && name.starts_with('"') && name.ends_with('"');
+  return quoted ? name.substr(1, name.size() - 2) : name;
+}
+
+std::string loadsgf(Session& session, Arguments& arguments) {
+  const std::string file = read_file_name(arguments, true);
+  EngineOptions options = session.player.options();
+  SgfReadOptions reading{.komi = session.game.komi(), .rules = rules_for(options)};
+  if (!arguments.empty()) reading.before_move = arguments.count();
+  if (reading.before_move == 0) throw_syntax_error("a move number, counted from 1", "0");
+  try {
+    SgfGame record = read_sgf(read_sgf_file(file), reading);
+    options.rules = record.game.rules().set;
+    record.game.set_rules(rules_for(options));  // Keeps a chosen handicap compensation.
+    session.start_game(std::move(record.game), std::move(record.info));
+  } catch (const SgfError& error) {
+    throw Failure(fmt::format("cannot load file: {}", error.what()));
+  }
+  return "";
+}
+
+std::error_code write_file(const fs::path& file, const std::string& text) {
+  std::ofstream out(file, std::ios::binary);
+  out << text;
+  out.close();
+  return out ? std::error_code() : std::error_code(errno, std::generic_category());
+}
+
+// An existing record is replaced only once the new one is whole.
+std::error_code replace_file(const fs::path& file, const std::string& text) {
+  std::error_code ignored;
+  if (!fs::is_regular_file(fs::symlink_status(file, ignored))) return write_file(file, text);
+  const fs::path draft = file.string() + ".part";
+  std::error_code error = write_file(draft, text);
+  if (!error) fs::rename(draft, file, error);
+  if (error) fs::remove(draft, ignored);
+  return error;
+}
+
+std::string printsgf(Session& session, Arguments& arguments) {
+  const std::string file = arguments.empty() ? "-" : read_file_name(arguments, false);
+  std::string text = write_sgf(session.game, session.game_info);
+  if (file == "-") return text;
+  if (const std::error_code error = replace_file(file, text)) {
+    throw Failure(fmt::format("cannot write {}: {}", file, error.message()));
+  }
+  return "";
+}
+
+}  // namespace
+
+Commands record_commands() {
+  return {
+      {"loadsgf", kAnyNumber, loadsgf},
+      {"printsgf", kAnyNumber, printsgf},
+  };
+}
+
+}  // namespace hayago::gtp
