@@ -1,0 +1,12 @@
+hayago_add_tests(end_to_end SOURCES engine_process.cpp session_test.cpp transcript_test.cpp)
+add_dependencies(test_end_to_end hayago)
+target_compile_definitions(test_end_to_end PRIVATE
+  HAYAGO_EXECUTABLE="$<TARGET_FILE:hayago>"
+  HAYAGO_TRANSCRIPTS="${CMAKE_CURRENT_SOURCE_DIR}/transcripts")
+
+find_program(NODE_EXECUTABLE node)
+if(NODE_EXECUTABLE)
+  hayago_add_check(end_to_end.sabaki ${NODE_EXECUTABLE} ${CMAKE_CURRENT_SOURCE_DIR}/sabaki.js $<TARGET_FILE:hayago>)
+else()
+  hayago_add_check(end_to_end.sabaki sh -c "echo 'skipped: Node.js is not installed' && exit ${HAYAGO_SKIP_STATUS}")
+endif()

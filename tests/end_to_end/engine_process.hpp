@@ -1,0 +1,49 @@
+// The real executable as a child process, with nothing between a test and its bytes.
+#pragma once
+
+#include <sys/types.h>
+
+#include <string>
+#include <string_view>
+
+#include "tests/support/temporary_folder.hpp"
+
+namespace hayago::test {
+
+// A small, repeatable search on any machine.
+inline const std::string kQuickFlags = "--backend cpu --threads 1 --seed 1 --playouts 200 ";
+
+// Every wait throws std::runtime_error after a minute, so that a hang fails the test.
+class EngineProcess {
+ public:
+  // The shell reads the arguments. The engine's working folder is `folder()`.
+  explicit EngineProcess(const std::string& arguments);
+  ~EngineProcess();
+
+  const TemporaryFolder& folder() const { return folder_; }
+
+  void send(std::string_view text) const;
+  // Takes the output up to the delimiter, and drops that. Throws if the output ends first.
+  std::string read_until(std::string_view delimiter);
+  // The reply, with its status and without its empty line.
+  std::string ask(const std::string& command);
+  std::string read_to_end();
+  std::string errors() const;  // All of stderr so far.
+
+  void close_input();
+  void close_output();
+  void signal(int number) const;
+  // The exit status, or minus the signal that killed it.
+  int wait();
+
+ private:
+  bool receive();
+
+  TemporaryFolder folder_;
+  pid_t child_ = -1;
+  int input_ = -1;
+  int output_ = -1;
+  std::string received_;
+};
+
+}  // namespace hayago::test

@@ -1,0 +1,1 @@
+hayago_add_tests(command_line SOURCES command_line_test.cpp LIBRARIES hayago_command_line)

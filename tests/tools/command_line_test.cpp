@@ -1,0 +1,115 @@
+// The option table, and the flags and config files that it feeds.
+#include "tools/command_line.hpp"
+
+#include <doctest/doctest.h>
+
+#include "tests/support/temporary_folder.hpp"
+#include "tools/config_file.hpp"
+
+namespace hayago {
+namespace {
+
+EngineOptions from_flags(const std::string& flags) { return parse_engine_options(flags, {}); }
+
+EngineOptions from_config(std::string_view text) {
+  const test::TemporaryFolder folder;
+  EngineOptions options;
+  read_config_file(folder.write("bot.cfg", text), options);
+  return options;
+}
+
+TEST_CASE("every option reads back what it prints") {
+  const EngineOptions changed = from_flags(
+      "--backend cpu --device 3 --threads 5 --memory 64 --playouts 900 --seconds 0.25 --leaf-playouts 7 "
+      "--seed 0 "
+      "--policy light --weights w.txt --rules tromp-taylor --handicap-compensation n-1 --resign-threshold 0 "
+      "--lag-margin 1.5 --ponder --no-dynamic-komi --live-graphics off --log 'my games.log' --gtp-name KataGo --gtp-version "
+      "1.16");
+  CHECK(changed.log == "my games.log");
+  CHECK((changed.ponder && !changed.dynamic_komi));
+  CHECK(changed.rules == RuleSet::kTrompTaylor);
+  CHECK(changed.handicap_compensation == HandicapCompensation::kNMinusOne);
+  CHECK(changed.search_settings().seed == 0);
+  CHECK(changed.search_settings().threads == 5);
+  CHECK(changed.search_settings().policy == Policy::kLight);
+
+  const auto overwrite = [](EngineOptions target, const EngineOptions& source) {
+    for (const Option& option : option_table()) option.set(target, option.value.print(source));
+    return target;
+  };
+  CHECK(overwrite({}, changed) == changed);
+  CHECK(overwrite(changed, {}) == EngineOptions{});
+}
+
+TEST_CASE("without a seed, each search gets its own") {
+  CHECK(EngineOptions{}.search_settings().seed != EngineOptions{}.search_settings().seed);
+}
+
+TEST_CASE("the defaults follow the machine, within limits") {
+  CHECK(EngineOptions::for_machine(4, 2048).search.threads == 4);
+  CHECK(EngineOptions::for_machine(4, 2048).search.memory_mib == 512);
+  CHECK(EngineOptions::for_machine(0, 0).search.threads == 1);
+  CHECK(EngineOptions::for_machine(128, 1 << 20).search.memory_mib == 4096);
+}
+
+TEST_CASE("a bad flag is named, with what it accepts") {
+  CHECK_THROWS_WITH_AS(from_flags("--threads 0"), "--threads must be a whole number from 1 to 256, not '0'",
+                       UsageError);
+  CHECK_THROWS_WITH_AS(from_flags("--policy fast"), "--policy must be one of light, heavy, not 'fast'",
+                       UsageError);
+  CHECK_THROWS_WITH_AS(from_flags("--thread 2"), "unrecognised option '--thread'", UsageError);
+  CHECK_THROWS_WITH_AS(from_flags("--ponder false"), "unexpected argument 'false'", UsageError);
+  for (const std::string flags : {"--playouts -1", "--playouts 1e3", "--seconds nan", "--seconds 0,5", "--seconds",
+                            "--seed 18446744073709551616", "--log --ponder", "--help"}) {
+    CAPTURE(flags);
+    CHECK_THROWS_AS(from_flags(flags), UsageError);
+  }
+}
+
+TEST_CASE("a subcommand's flag takes the place of the engine option of that name") {
+  EngineOptions options;
+  std::string policies;
+  int games = 0;
+  Arguments files;
+  CommandLine command_line("");
+  command_line.add_engine_options(options);
+  command_line.add_text({"policy", "LIST", ""}, policies);
+  command_line.add_number({"games", "N", ""}, games, 1, 10);
+  command_line.add_operands(files);
+  REQUIRE(command_line.parse({"a.sgf", "--policy", "light,heavy", "--games=3", "--threads", "2", "b.sgf"}));
+  CHECK(policies == "light,heavy");
+  CHECK(games == 3);
+  CHECK(options.search.threads == 2);
+  CHECK(files == Arguments{"a.sgf", "b.sgf"});
+  CHECK_THROWS_AS(std::ignore = command_line.parse({"--games", "11"}), UsageError);
+}
+
+TEST_CASE("a config file may come from a Windows editor") {
+  CHECK(from_config(
+            "\xEF\xBB\xBFplayouts=500\r\n\r\n# rules\r\n\trules = Japanese  # at home\r\nponder = yes\r\n"
+            "log = \"game #1.log\" # quoted\r\nweights = c#/w.txt") ==
+        from_flags("--playouts 500 --rules japanese --ponder --log 'game #1.log' --weights c#/w.txt"));
+}
+
+TEST_CASE("a fault in a config file is reported with its line") {
+  using doctest::Contains;
+  using namespace std::string_view_literals;
+  CHECK_THROWS_WITH_AS(from_config("seed = 1\nplayout = 5\n"),
+                       Contains("bot.cfg:2: unknown option 'playout'"), UsageError);
+  CHECK_THROWS_WITH_AS(from_config("seed = 1\nseed = 2\n"), Contains(":2: seed is set twice"), UsageError);
+  CHECK_THROWS_WITH_AS(from_config("ponder\n"), Contains(":1: expected 'name = value'"), UsageError);
+  CHECK_THROWS_WITH_AS(from_config("threads =\n"), Contains(":1: threads must be"), UsageError);
+  CHECK_THROWS_WITH_AS(from_config("\xFF\xFE#\0\n\0"sv), Contains("save it as UTF-8"), UsageError);
+  CHECK_THROWS_WITH_AS(from_flags("--config missing.cfg"), Contains("cannot read missing.cfg: No such file"),
+                       UsageError);
+  CHECK_THROWS_WITH_AS(from_flags("--config ."), Contains("cannot read .: Is a directory"), UsageError);
+}
+
+TEST_CASE("flags override the config file, wherever they stand") {
+  const test::TemporaryFolder folder;
+  const std::string file = folder.write("bot.cfg", "threads = 3\nplayouts = 10\n");
+  CHECK(from_flags("--playouts 20 --config '" + file + "'") == from_flags("--threads 3 --playouts 20"));
+}
+
+}  // namespace
+}  // namespace hayago
