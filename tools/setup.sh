@@ -6,7 +6,7 @@ preset=${HAYAGO_PRESET:-default}
 build_dir=$root/build-$preset
 [[ $preset != default ]] || build_dir=$root/build
 
-build_packages=(g++ cmake ninja-build libboost-program-options-dev libfmt-dev nlohmann-json3-dev libeigen3-dev
+build_packages=(g++ cmake ninja-build libboost-dev libboost-program-options-dev libfmt-dev nlohmann-json3-dev libeigen3-dev
                 doctest-dev)
 
 # The CUDA Toolkit's installer leaves nvcc off the path.
