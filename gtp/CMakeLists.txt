@@ -1,6 +1,8 @@
 add_library(hayago_gtp STATIC
   analysis.cpp
   arguments.cpp
+  client.cpp
+  client_process.cpp
   commands/analyze.cpp
   commands/board.cpp
   commands/commands.cpp
