@@ -33,7 +33,7 @@ function(hayago_add_tests name)
   endforeach()
 endfunction()
 
-foreach(folder kernels engine gtp tools end_to_end)
+foreach(folder kernels engine gtp tools tools/match end_to_end)
   if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt)
     add_subdirectory(${folder})
   endif()

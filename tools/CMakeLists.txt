@@ -13,7 +13,7 @@ target_compile_definitions(hayago PRIVATE HAYAGO_VERSION="${PROJECT_VERSION}")
 target_link_libraries(hayago PRIVATE hayago_command_line hayago_gtp)
 install(TARGETS hayago)
 
-foreach(subcommand bench train)
+foreach(subcommand bench match train)
   add_subdirectory(${subcommand})
   target_link_libraries(hayago PRIVATE hayago_${subcommand})
 endforeach()

@@ -24,6 +24,7 @@ struct Subcommand {
 constexpr Subcommand kSubcommands[] = {
     {"gtp", "Speak GTP on standard input and output (the default).", run_gtp},
     {"bench", "Measure playouts a second.", run_bench},
+    {"match", "Play a tournament between settings of Hayago and other engines.", run_match},
     {"train", "Fit the playout policy to games.", run_train},
 };
 

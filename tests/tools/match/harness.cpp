@@ -1,0 +1,84 @@
+#include "tests/tools/match/harness.hpp"
+
+#include <doctest/doctest.h>
+
+#include <algorithm>
+#include <csignal>
+#include <sstream>
+#include <thread>
+
+#include "tools/match/store.hpp"
+
+namespace hayago::match {
+namespace {
+
+using namespace std::chrono_literals;
+
+}  // namespace
+
+Job::Job(const std::string& command) : process_("exec 2>&1; echo $$; " + command) {
+  while (output_.find('\n') == std::string::npos) REQUIRE(process_.receive(output_, 1s));
+  id_ = std::stoi(output_);
+  output_.erase(0, output_.find('\n') + 1);
+}
+
+void Job::signal(int number) const { REQUIRE(kill(id_, number) == 0); }
+
+Outcome Job::wait() {
+  while (process_.receive(output_, 1s)) {
+  }
+  const std::string ending = process_.finish(1min);
+  const int number = std::stoi(ending.substr(ending.rfind(' ')));
+  return {ending.starts_with("exited") ? number : -number, output_};
+}
+
+std::string Harness::command(const std::string& flags) const {
+  return "cd '" + folder.path().string() + "' && exec '" HAYAGO_EXECUTABLE "' match " + flags;
+}
+
+std::vector<GameRecord> Harness::play(const std::string& flags) const {
+  const Outcome outcome = run(flags);
+  REQUIRE_MESSAGE(outcome.status == 0, outcome.output);
+  return games();
+}
+
+std::vector<GameRecord> Harness::games(const std::string& out) const {
+  std::vector<GameRecord> records = read_records(folder.path() / out, read_settings(folder.path() / out));
+  std::ranges::sort(records, {}, &GameRecord::number);
+  return records;
+}
+
+std::vector<int> Harness::processes_of(const std::string& engine) const {
+  std::vector<int> processes;
+  std::istringstream words(read(engine + ".log"));
+  for (std::string word; words >> word;) {
+    if (word == "started") words >> processes.emplace_back();
+  }
+  return processes;
+}
+
+std::string scripted(const std::string& name, const std::string& actions) {
+  return " --external \"" + name + "='" HAYAGO_TEST_SOURCES "/scripted_engine.sh' " + name + ".log " +
+         actions + "\" ";
+}
+
+int occurrences(std::string_view text, std::string_view part) {
+  int count = 0;
+  for (auto at = text.find(part); at != std::string_view::npos; at = text.find(part, at + 1)) ++count;
+  return count;
+}
+
+bool has_ended(int process) {
+  const std::string status = test::file_contents("/proc/" + std::to_string(process) + "/stat");
+  return status.empty() || status.find(") Z ") != std::string::npos;
+}
+
+void await(const std::function<bool()>& condition) {
+  const auto deadline = std::chrono::steady_clock::now() + 1min;
+  while (!condition()) {
+    if (std::chrono::steady_clock::now() > deadline) FAIL("waited in vain");
+    std::this_thread::sleep_for(2ms);
+  }
+}
+
+}  // namespace hayago::match

@@ -1,0 +1,174 @@
+// From the command line to fixtures and openings, and from games to standings.
+#include <doctest/doctest.h>
+
+#include <algorithm>
+#include <set>
+
+#include "tools/match/openings.hpp"
+#include "tools/match/plan.hpp"
+#include "tools/match/results_format.hpp"
+#include "tools/match/standings.hpp"
+#include "tools/match/text.hpp"
+
+namespace hayago::match {
+namespace {
+
+Plan plan_of(const std::string& flags) {
+  return parse_plan(split_arguments(flags), EngineOptions::for_machine(8, 16384)).value();
+}
+
+GameRecord game_won_by_first_player(int number, bool won) {
+  return {.number = number, .result = (number % 2 == 1) == won ? "B+R" : "W+R"};
+}
+
+TEST_CASE("with no players named, Hayago plays itself on every core") {
+  const Plan plan = plan_of("");
+  REQUIRE(plan.engines.size() == 2);
+  CHECK(plan.concurrency == 8);
+  CHECK(plan.engines[1]->playouts == 10'000);
+  CHECK(plan.engines[1]->search.threads == 1);
+  CHECK(plan.engines[1]->search.memory_mib == 256);
+}
+
+TEST_CASE("a timed game has the machine to itself unless told otherwise") {
+  CHECK(plan_of("--seconds 0.1").concurrency == 1);
+  CHECK(plan_of("--time 10").engines[0]->search.threads == 8);
+  CHECK(!plan_of("--time 10").engines[0]->playouts);
+  CHECK(plan_of("--seconds 0.1 --concurrency 4").engines[0]->search.threads == 2);
+  CHECK(plan_of("--threads 4").concurrency == 2);
+}
+
+TEST_CASE("players keep their order, and override the common options") {
+  const Plan plan =
+      plan_of("--external 'x=a b=c' --playouts 50 --player a --player 'b=--playouts 7 --device 1'");
+  CHECK(plan.settings.players[0].definition == "a b=c");
+  CHECK(!plan.engines[0]);
+  CHECK(plan.engines[1]->playouts == 50);
+  CHECK(plan.engines[2]->device == 1);
+  CHECK(plan.settings.players[2].definition == "--playouts 7");
+  CHECK(Schedule(plan.settings).pairings().size() == 3);
+}
+
+TEST_CASE("--vary makes a gauntlet of variants of the baseline") {
+  const Plan plan = plan_of("--player 'old=--playouts 99' --vary leaf-playouts=2,4 --vary policy=light");
+  REQUIRE(plan.engines.size() == 4);
+  CHECK(plan.settings.players[2].name == "leaf-playouts=4");
+  CHECK(plan.settings.players[2].definition == "--playouts 99 --leaf-playouts 4");
+  const Schedule schedule(plan.settings);
+  CHECK(schedule.pairings().size() == 3);
+  CHECK(std::ranges::count(schedule.pairings(), 0, &Pairing::opponent) == 3);
+}
+
+TEST_CASE("a faulty command line is a usage error that names the fault") {
+  const std::pair<const char*, const char*> cases[] = {
+      {"--player a", "two players"},
+      {"--player a --player a", "named 'a'"},
+      {"--player =--ponder --player b", "name"},
+      {"--player a\xff --player b", "UTF-8"},
+      {"--player 'a=--playouts x' --player b", "player 'a'"},
+      {"--player 'a=--rules aga' --player b", "rules"},
+      {"--external gnugo", "NAME=COMMAND"},
+      {"--gauntlet nobody", "nobody"},
+      {"--vary colour=red", "colour"},
+      {"--vary policy", "policy must be"},
+      {"--shard 0/4", "shard I"},
+      {"--shard 5/4", "shard I"},
+      {"--shard 1", "I/N"},
+      {"--sprt 10,0", "less than"},
+      {"--sprt 10", "ELO0,ELO1"},
+      {"--time 10+5", "PERIOD/STONES"},
+      {"--games 0", "--games"},
+      {"--games 1000000 --vary policy=light,heavy", "in all"},
+      {"--size 26", "--size"},
+      {"--komi nan", "--komi"},
+      {"--handicap 5 --size 7", "handicap"},
+      {"--opening-moves 6", "at most 5"},
+      {"--merge", "folders"},
+      {"--merge a --komi 6", "--komi"},
+      {"stray", "stray"}};
+  for (const auto& [flags, fault] : cases) {
+    CHECK_THROWS_WITH_AS(plan_of(flags), doctest::Contains(fault), UsageError);
+  }
+}
+
+TEST_CASE("settings survive storage, and only those that change games must stay the same") {
+  const std::string flags = "--vary policy=light --time 5+3/2 --sprt 0,20 --rules aga --handicap 2";
+  const MatchSettings stored = parse_settings(format_settings(plan_of(flags).settings));
+  CHECK(!first_difference(stored,
+                          plan_of(flags + " --games 7 --concurrency 3 --device 1 --shard 1/2").settings));
+  for (const char* change :
+       {"--komi 6", "--size 13", "--seed 2", "--playouts 5", "--max-moves 9", "--time 5"}) {
+    CHECK(first_difference(stored, plan_of(flags + ' ' + change).settings));
+  }
+  CHECK_THROWS_WITH(parse_settings(R"({"version": 2})"), doctest::Contains("version 2"));
+}
+
+TEST_CASE("shards share out all games, and keep both sides of an opening together") {
+  const Schedule schedule(plan_of("--player a --player b --player c").settings);
+  std::multiset<int> numbers;
+  for (int shard = 1; shard <= 3; ++shard) {
+    std::multiset<std::array<int, 3>> games;
+    for (const Fixture& fixture : schedule.fixtures(10, {shard, 3})) {
+      numbers.insert(fixture.number);
+      games.insert({fixture.opening, fixture.black, fixture.white});
+    }
+    CHECK(games.size() == 10);
+    for (const auto& [opening, black, white] : games) CHECK(games.count({opening, white, black}) == 1);
+  }
+  for (int number = 1; number <= 30; ++number) CHECK(numbers.count(number) == 1);
+}
+
+TEST_CASE("openings are legal and off the edge on every board") {
+  for (int size = kMinBoardSize; size <= kMaxBoardSize; ++size) {
+    const int margin = size >= 7 ? 2 : 1;
+    for (const Opening& opening : make_openings(size, max_opening_moves(size), 20, size)) {
+      Game game(size);
+      for (const Move move : opening) {
+        const auto [row, column] = move.point();
+        REQUIRE(std::min({row, column, size - 1 - row, size - 1 - column}) >= margin);
+        game.play(game.to_move(), move);
+        REQUIRE(game.board().liberties(move.point()).size() == 4);
+      }
+      CHECK(std::ssize(opening) == max_opening_moves(size));
+    }
+  }
+}
+
+TEST_CASE("openings follow the seed, differ even when mirrored, and extend") {
+  const auto openings = make_openings(9, 4, 1000, 1);
+  const auto fewer = make_openings(9, 4, 10, 1);
+  CHECK(std::equal(fewer.begin(), fewer.end(), openings.begin()));
+  CHECK(fewer != make_openings(9, 4, 10, 2));
+  std::set<std::uint64_t> positions;
+  for (const Opening& opening : openings) {
+    Game plain(9);
+    Game mirrored(9);
+    for (const Move move : opening) {
+      plain.play(plain.to_move(), move);
+      mirrored.play(mirrored.to_move(), Move({move.point().column, 8 - move.point().row}));
+    }
+    REQUIRE(!positions.contains(plain.board().hash()));
+    positions.insert({plain.board().hash(), mirrored.board().hash()});
+  }
+}
+
+TEST_CASE("the SPRT takes games in the schedule's order, and its first verdict stands") {
+  Standings standings(plan_of("--sprt 0,200").settings);
+  for (int number = 2; number <= 40; ++number) standings.add(game_won_by_first_player(number, number <= 10));
+  CHECK(!standings.is_decided(0));
+  standings.add(game_won_by_first_player(1, true));
+  const PairingResult& result = standings.pairings()[0];
+  CHECK(result.verdict == Sprt::Verdict::kAcceptElo1);
+  CHECK(format_tally(result.tested) == "8-0");
+  CHECK(format_tally(result.tally) == "10-30");
+}
+
+TEST_CASE("text from an engine is made printable") {
+  CHECK(printable("碁 é 😀") == "碁 é 😀");
+  CHECK(printable("a\033[2J\n\xff\xe7\xa2") == "a?[2J????");
+  CHECK(printable("\xc0\xaf\xed\xa0\x80") == "?????");
+  CHECK(excerpt(std::string(5000, 'x')).size() < 300);
+}
+
+}  // namespace
+}  // namespace hayago::match

@@ -1,0 +1,121 @@
+// Hayago's games repeat exactly, so however a match is cut up, it must come to the same games.
+#include <doctest/doctest.h>
+
+#include <csignal>
+
+#include "tests/tools/match/harness.hpp"
+
+namespace hayago::match {
+namespace {
+
+const std::string kPlayers = "--size 5 --backend cpu --playouts 100 ";
+const std::string kMatch = kPlayers + "--games 24 ";
+
+// All that a rerun must reproduce.
+std::string digest(const Harness& harness, const std::string& out = "match") {
+  std::string text;
+  for (const GameRecord& game : harness.games(out)) {
+    text += std::to_string(game.number) + game.black + game.result + game.fingerprint + '\n';
+    CHECK(occurrences(harness.read(out + '/' + sgf_path(game.number)), "RE[" + game.result + ']') == 1);
+  }
+  CHECK(occurrences(harness.read(out + "/report.html"), "<article") == occurrences(text, "\n"));
+  return text;
+}
+
+const std::string& undisturbed_match() {
+  static const std::string expected = [] {
+    const Harness harness;
+    REQUIRE(harness.play(kMatch + "--concurrency 1").size() == 24);
+    return digest(harness);
+  }();
+  return expected;
+}
+
+int lines_of_results(const Harness& harness) {
+  return occurrences(harness.read("match/results.jsonl"), "\n");
+}
+
+TEST_CASE("a match resumes after Ctrl-C and after kill -9") {
+  const Harness harness;
+  for (const int signal : {SIGINT, SIGKILL, SIGKILL}) {
+    const int before = lines_of_results(harness);
+    // Too long to end by itself.
+    Job match(harness.command(kPlayers + "--games 100000 --concurrency 2"));
+    await([&] { return lines_of_results(harness) > before; });
+    match.signal(signal);
+    const Outcome outcome = match.wait();
+    CHECK(outcome.status == (signal == SIGINT ? 1 : -SIGKILL));
+    if (signal == SIGINT) CHECK(outcome.says("Report: "));
+  }
+  harness.play(kMatch + "--concurrency 3");
+  CHECK(digest(harness).starts_with(undisturbed_match()));
+}
+
+TEST_CASE("a match resumes after the disk was full") {
+  const Harness harness;
+  const Outcome outcome = Job("ulimit -f 8; " + harness.command(kMatch)).wait();
+  CHECK(outcome.status == 1);
+  CHECK(outcome.says("cannot write match/results.jsonl"));
+  CHECK(harness.games().size() < 24);
+  harness.play(kMatch);
+  CHECK(digest(harness) == undisturbed_match());
+}
+
+TEST_CASE("a half-written line is played again, and --games can be raised") {
+  const Harness harness;
+  harness.play(kPlayers + "--games 5");
+  const std::string results = harness.read("match/results.jsonl");
+  harness.folder.write("match/results.jsonl", results.substr(0, results.size() - 20));
+  CHECK(harness.run(kMatch).says("4 games played, 20 to play"));
+  CHECK(digest(harness) == undisturbed_match());
+}
+
+TEST_CASE("shards merge into the whole match, however often") {
+  const Harness harness;
+  for (const std::string shard : {"1", "2", "3"}) {
+    REQUIRE(harness.run(kMatch + "--shard " + shard + "/3 --out part" + shard).status == 0);
+    CHECK(harness.games("part" + shard).size() == 8);
+  }
+  CHECK(harness.run("--merge part1 part3").says("a shard is missing"));
+  CHECK(!harness.run("--merge part1 part2 part3 part2 match").says("missing"));
+  CHECK(digest(harness) == undisturbed_match());
+
+  REQUIRE(harness.run(kPlayers + "--games 1 --seed 2 --out other").status == 0);
+  CHECK(harness.run("--merge part1 other").status == 2);
+}
+
+TEST_CASE("other settings, a second writer and damaged results are refused, and nothing is lost") {
+  const Harness harness;
+  harness.play(kPlayers + "--games 2");
+  const std::string results = harness.read("match/results.jsonl");
+
+  const Outcome other = harness.run(kMatch + "--komi 0.5");
+  CHECK(other.status == 2);
+  CHECK(other.says("komi 7.5, not 0.5"));
+  const std::string locked =
+      "cd '" + harness.folder.path().string() + "'; exec 9>>match/results.jsonl; flock 9; ";
+  CHECK(Job(locked + harness.command(kMatch)).wait().says("another match is running"));
+  CHECK(harness.read("match/results.jsonl") == results);
+
+  for (const std::string& damaged : {results + "{oops\n", results + results, results + "{\"version\":1}\n"}) {
+    harness.folder.write("match/results.jsonl", damaged);
+    const Outcome outcome = harness.run(kMatch);
+    CHECK(outcome.status == 1);
+    CHECK(outcome.says("results.jsonl, line 3"));
+    CHECK(harness.read("match/results.jsonl") == damaged);
+  }
+}
+
+TEST_CASE("Hayago plays on a clock, pondering, and with a handicap") {
+  const auto games =
+      Harness().play("--size 7 --backend cpu --playouts 50 --games 2 --time 600 --ponder --handicap 2");
+  REQUIRE(games.size() == 2);
+  for (const GameRecord& game : games) {
+    CHECK(!is_forfeit(game.ending));
+    CHECK(game.playouts[0] > 0);
+    CHECK(std::ssize(game.win_rates) == game.moves);
+  }
+}
+
+}  // namespace
+}  // namespace hayago::match

@@ -1,0 +1,34 @@
+#!/bin/sh
+# Usage: scripted_engine.sh LOG ACTION...
+# A GTP engine that takes one action for each genmove of a game, and passes when they run out. An action is a
+# reply, such as C3 or resign, or one of the misdeeds below. LOG gets its process id and every command.
+set -f
+log=$1
+shift
+actions=$*
+echo "started $$" >>"$log"
+
+# shellcheck disable=SC2086 # Splitting the actions into words is the point.
+while read -r command arguments; do
+  echo "$command $arguments" >>"$log"
+  reply='='
+  case $command in
+    quit) exit ;;
+    list_commands) reply=$(printf '= time_settings\ntime_left\nfinal_score') ;;
+    final_score) reply='= B+100' ;;
+    clear_board) set -- $actions ;;
+    play) [ "$1" != refuse-play ] || reply='? illegal move' ;;
+    genmove)
+      case ${1:-pass} in
+        crash) echo 'out of cheese' >&2; exit 3 ;;
+        hang) trap '' HUP INT TERM; sleep 600 & echo "started $!" >>"$log"; echo hanging >>"$log"; wait ;;
+        flood) yes ;;
+        refuse) reply='? no' ;;
+        markup) reply=$(printf '= <script>"]\\\377') ;;
+        pass-and-exit) printf '= pass\n\n'; exit ;;
+        *) reply="= ${1:-pass}" ;;
+      esac
+      [ $# -eq 0 ] || shift ;;
+  esac
+  printf '%s\n\n' "$reply"
+done

@@ -1,0 +1,31 @@
+find_package(nlohmann_json 3.9 REQUIRED)
+find_package(Eigen3 REQUIRED NO_MODULE)
+
+add_library(hayago_match STATIC
+  console.cpp
+  drawings.cpp
+  external_contestant.cpp
+  files.cpp
+  hayago_contestant.cpp
+  lineup.cpp
+  match.cpp
+  openings.cpp
+  plan.cpp
+  ratings.cpp
+  referee.cpp
+  report.cpp
+  results_format.cpp
+  roster.cpp
+  runner.cpp
+  schedule.cpp
+  standings.cpp
+  statistics.cpp
+  store.cpp
+  summary.cpp
+  text.cpp
+)
+target_link_libraries(hayago_match
+  PUBLIC hayago_command_line hayago_gtp
+  PRIVATE nlohmann_json::nlohmann_json Eigen3::Eigen)
+# The match spends its time in the players. Optimising its own code further would only slow the build.
+target_compile_options(hayago_match PRIVATE $<$<CONFIG:Release>:-O1>)

@@ -1,0 +1,56 @@
+// A player as the referee sees it: Hayago in this process, or a GTP engine in another.
+#pragma once
+
+#include <atomic>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "engine/game.hpp"
+#include "engine/player/backend_source.hpp"
+#include "engine/time/time_control.hpp"
+#include "tools/match/record.hpp"
+
+namespace hayago::match {
+
+// Set, also from a signal handler, to abandon the games in progress.
+using StopFlag = std::atomic<bool>;
+
+// The contestant loses the game. The message has no subject: "played A1, but the point is occupied".
+class Forfeit : public std::runtime_error {
+ public:
+  Forfeit(Ending ending, const std::string& message) : std::runtime_error(message), ending_(ending) {}
+  Ending ending() const { return ending_; }
+
+ private:
+  Ending ending_;
+};
+
+struct Turn {
+  Move move;
+  bool resigns = false;
+  std::optional<double> win_rate;  // The mover's.
+  std::uint64_t playouts = 0;
+};
+
+// Any call but `end_game` may throw Forfeit. Once the stop flag is set, what they return or throw is void.
+class Contestant {
+ public:
+  virtual ~Contestant() = default;
+
+  // `game` has its handicap stones, but no moves.
+  virtual void start_game(const Game& game, const TimeControl& time, std::uint64_t seed) = 0;
+  // Called before each `choose`, off the clock.
+  virtual void catch_up(const Game& game, const GameClock& clock) = 0;
+  virtual Turn choose(const Game& game, const GameClock& clock) = 0;
+  virtual void end_game(bool forfeited) = 0;
+};
+
+std::unique_ptr<Contestant> make_hayago_contestant(const EngineOptions& options, const LoadedBackend& backend,
+                                                   const Notify& notify, const StopFlag& stop);
+
+// The engine starts with its first game. `timeout` bounds every reply that the game's clock does not.
+std::unique_ptr<Contestant> make_external_contestant(const std::string& command, double timeout,
+                                                     const StopFlag& stop);
+
+}  // namespace hayago::match

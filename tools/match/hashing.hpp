@@ -1,0 +1,39 @@
+// Hashes for seeds and for telling games apart. They are stored, so they are the same on every system.
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <limits>
+
+#include "kernels/types.hpp"
+
+namespace hayago::match {
+
+// Folds a value into a hash with the SplitMix64 finaliser.
+constexpr std::uint64_t mix(std::uint64_t hash, std::uint64_t value) {
+  hash = (hash ^ (hash >> 32)) * 0x9e3779b97f4a7c15 + value + 1;
+  hash = (hash ^ (hash >> 30)) * 0xbf58476d1ce4e5b9;
+  hash = (hash ^ (hash >> 27)) * 0x94d049bb133111eb;
+  return hash ^ (hash >> 31);
+}
+
+// A hash that mirroring and turning the board do not change. `hash_under` is called once for each of the
+// eight symmetries, with a function that gives a move's number under it.
+template <typename HashUnder>
+std::uint64_t symmetric_hash(int size, HashUnder hash_under) {
+  constexpr int kSymmetries = 8;
+  std::uint64_t least = std::numeric_limits<std::uint64_t>::max();
+  for (int symmetry = 0; symmetry < kSymmetries; ++symmetry) {
+    least = std::min(least, hash_under([=](Move move) {
+                       if (move.is_pass()) return kMaxPoints;
+                       auto [row, column] = move.point();
+                       if (symmetry & 1) row = size - 1 - row;
+                       if (symmetry & 2) column = size - 1 - column;
+                       if (symmetry & 4) std::swap(row, column);
+                       return Point{row, column}.index(size);
+                     }));
+  }
+  return least;
+}
+
+}  // namespace hayago::match

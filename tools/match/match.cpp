@@ -1,0 +1,95 @@
+// `hayago match`: plays a tournament, or merges the shards of one.
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <csignal>
+#include <iostream>
+
+#include "tools/match/report.hpp"
+#include "tools/match/runner.hpp"
+#include "tools/match/text.hpp"
+#include "tools/subcommands.hpp"
+
+namespace hayago::match {
+namespace {
+
+StopFlag stop_flag = false;
+static_assert(StopFlag::is_always_lock_free, "a signal handler sets it");
+
+// The first signal ends the match in good order, and a second one at once.
+void stop_on_signals() {
+  struct sigaction action{};
+  action.sa_handler = [](int) { stop_flag = true; };
+  action.sa_flags = SA_RESETHAND | SA_RESTART;
+  for (const int signal : {SIGINT, SIGTERM}) sigaction(signal, &action, nullptr);
+}
+
+// The summary comes first, since a full disk can fail the report.
+void publish(const Standings& standings, const Store& store, const Throughput& throughput) {
+  std::cout << format_summary(standings);
+  if (throughput.games > 0) std::cout << format_throughput(throughput) << '\n';
+  std::cout.flush();
+  const std::filesystem::path report = store.write_report(make_report(standings));
+  std::cout << "Report: " << report.string() << '\n';
+}
+
+void play(const Plan& plan) {
+  Console console;
+  // The roster comes before the store, so that a mistyped command leaves no folder to refuse the right one.
+  Roster roster(plan, [&](std::string_view message) { console.say(message); }, stop_flag);
+  Store store(plan.folder, plan.settings);
+  Standings standings(plan.settings, read_records(plan.folder, plan.settings));
+  for (int player = 0; player < std::ssize(plan.engines); ++player) {
+    if (plan.concurrency > 1 && plan.is_timed(player)) {
+      console.say(
+          "warning: timed games are not fair while they share the machine; use --playouts or --concurrency "
+          "1");
+    }
+  }
+  stop_on_signals();
+  const Throughput throughput = play_games(plan, roster, store, standings, console, stop_flag);
+  console.clear_progress();
+  publish(standings, store, throughput);
+  if (stop_flag) throw std::runtime_error("the match was interrupted; the same command resumes it");
+}
+
+void merge(const Plan& plan) {
+  const MatchSettings settings = read_settings(plan.merge.front());
+  for (const std::string& source : plan.merge) require_settings(source, settings);
+  Store store(plan.folder, settings);
+  Standings standings(settings, read_records(plan.folder, settings));
+  std::vector<FinishedGame> added;
+  for (const std::filesystem::path source : plan.merge) {
+    for (const GameRecord& record : read_records(source, settings)) {
+      if (standings.games().contains(record.number)) continue;
+      added.push_back({record, read_file(source / sgf_path(record.number))});
+      standings.add(record);
+    }
+  }
+  std::ranges::sort(added, {}, [](const FinishedGame& game) { return game.record.number; });
+  store.add(added);
+  publish(standings, store, {});
+
+  // An SPRT leaves gaps on purpose.
+  const auto& games = standings.games();
+  const std::size_t gaps = games.empty() || settings.sprt ? 0 : games.rbegin()->first - games.size();
+  if (gaps > 0) {
+    std::cerr << fmt::format("warning: a shard is missing or unfinished, with at least {}\n",
+                             count_of(gaps, "game"));
+  }
+}
+
+}  // namespace
+}  // namespace hayago::match
+
+int hayago::run_match(const Arguments& arguments) {
+  const std::optional<match::Plan> plan = match::parse_plan(arguments, default_engine_options());
+  if (!plan) return EXIT_SUCCESS;
+  std::signal(SIGXFSZ, SIG_IGN);  // A file size limit then fails the write, as a full disk does.
+  if (plan->merge.empty()) {
+    match::play(*plan);
+  } else {
+    match::merge(*plan);
+  }
+  return EXIT_SUCCESS;
+}

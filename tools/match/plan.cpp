@@ -1,0 +1,175 @@
+#include "tools/match/plan.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <limits>
+
+#include "engine/handicap.hpp"
+#include "tools/match/lineup.hpp"
+#include "tools/match/openings.hpp"
+#include "tools/match/text.hpp"
+
+namespace hayago::match {
+namespace {
+
+constexpr int kUnset = -1;
+constexpr int kDefaultGames = 20;
+constexpr int kDefaultSprtGames = 10'000;
+constexpr int kMaxGames = 1'000'000;  // Of a whole match.
+constexpr int kMaxConcurrency = 1024;
+constexpr int kMaxSeconds = 1'000'000;
+constexpr double kMaxElo = 2000;
+constexpr int kDefaultMovesPerPoint = 4;
+constexpr int kLeastDefaultMaxMoves = 100;
+
+constexpr const char* kHeading =
+    "Usage: hayago match [OPTIONS]\n"
+    "       hayago match --merge FOLDER... --out DIR\n\n"
+    "Plays a tournament; the same command resumes it. With no players named, Hayago plays itself.\n"
+    "Engine options apply to every --player. One with no limit and no clock gets 10,000 playouts a move.";
+
+Shard parse_shard(const std::string& text) {
+  const auto parts = split(text, '/');
+  if (parts.size() != 2) throw UsageError(fmt::format("--shard must be I/N, not '{}'", text));
+  const int count = parse_flag_number("shard N", parts[1], 1, kMaxGames);
+  return {parse_flag_number("shard I", parts[0], 1, count), count};
+}
+
+// Whole seconds, since GTP has no others.
+TimeControl parse_time(const std::string& text) {
+  const auto parts = split(text, '+');
+  if (parts.size() == 1) return TimeControl::absolute(parse_flag_number("time", text, 1, kMaxSeconds));
+  const auto overtime = split(parts[1], '/');
+  if (parts.size() != 2 || overtime.size() != 2) {
+    throw UsageError(fmt::format("--time must be MAIN or MAIN+PERIOD/STONES, not '{}'", text));
+  }
+  return TimeControl::canadian(parse_flag_number("time MAIN", parts[0], 0, kMaxSeconds),
+                               parse_flag_number("time PERIOD", overtime[0], 1, kMaxSeconds),
+                               parse_flag_number("time STONES", overtime[1], 1, kMaxPoints));
+}
+
+Sprt parse_sprt(const std::string& text) {
+  const auto parts = split(text, ',');
+  if (parts.size() != 2 && parts.size() != 4) {
+    throw UsageError(fmt::format("--sprt must be ELO0,ELO1 or ELO0,ELO1,ALPHA,BETA, not '{}'", text));
+  }
+  Sprt sprt{parse_flag_number("sprt ELO0", parts[0], -kMaxElo, kMaxElo),
+            parse_flag_number("sprt ELO1", parts[1], -kMaxElo, kMaxElo)};
+  if (sprt.elo0 >= sprt.elo1) throw UsageError("--sprt ELO0 must be less than ELO1");
+  if (parts.size() == 4) {
+    sprt.alpha = parse_flag_number("sprt ALPHA", parts[2], 0.0001, 0.4);
+    sprt.beta = parse_flag_number("sprt BETA", parts[3], 0.0001, 0.4);
+  }
+  return sprt;
+}
+
+void declare_players(CommandLine& flags, Lineup& lineup) {
+  flags.add(
+      {"player", "NAME=OPTIONS", "Hayago in this process, as in 'fast=--playouts 1000'; repeat for more"},
+      [&](const std::string& text) { lineup.entries.push_back({false, text}); });
+  flags.add({"external", "NAME=COMMAND", "any GTP engine, started by /bin/sh; repeat for more"},
+            [&](const std::string& text) { lineup.entries.push_back({true, text}); });
+  flags.add_text({"gauntlet", "NAME", "everyone plays only this player (default: a round robin)"},
+                 lineup.baseline);
+  flags.add_texts({"vary", "OPTION=A,B,...",
+                   "add a Hayago for each value, in a gauntlet against the first player or --gauntlet's"},
+                  lineup.variations);
+  flags.add({"threads", "N", "search threads a player (default: 1, or a share of the cores if timed)"},
+            [&](const std::string& text) { find_option("threads").set(lineup.common, text); });
+  flags.add({"memory", "MIB", "cap on each player's tree (default: a share of the machine's memory)"},
+            [&](const std::string& text) { find_option("memory").set(lineup.common, text); });
+  flags.add_engine_options(lineup.common);
+}
+
+void declare_games(CommandLine& flags, MatchSettings& settings) {
+  settings.opening_moves = settings.max_moves = kUnset;
+  flags.add_number({"size", "N", "board size"}, settings.size, kMinBoardSize, kMaxBoardSize);
+  flags.add_number({"komi", "POINTS", "komi"}, settings.komi, -kMaxPoints, kMaxPoints);
+  flags.add_number({"handicap", "N", "fixed handicap stones for Black"}, settings.handicap, 0, kMaxPoints);
+  flags.add({"time", "MAIN[+PERIOD/STONES]", "a clock, in seconds, with Canadian overtime (default: none)"},
+            [&](const std::string& text) { settings.time = parse_time(text); });
+  flags.add_number({"opening-moves", "N", "random moves that start each game (default: 4 from 9x9 up)"},
+                   settings.opening_moves, 0, kMaxPoints);
+  flags.add_number({"max-moves", "N", "count the game after this many moves (default: 4 for each point)"},
+                   settings.max_moves, 1, kMaxGameMoves);
+  flags.add_number({"seed", "N", "seed of the openings and of Hayago's games"}, settings.seed, 0,
+                   std::numeric_limits<std::uint64_t>::max());
+  flags.add({"sprt", "ELO0,ELO1[,A,B]", "stop a pairing once it shows one of two Elo differences"},
+            [&](const std::string& text) { settings.sprt = parse_sprt(text); });
+}
+
+void declare_run(CommandLine& flags, Plan& plan) {
+  plan.games = kUnset;
+  plan.concurrency = kAutomatic;
+  plan.folder = "match";
+  flags.add_number({"games", "N", "games a pairing (default: 20, or at most 10,000 with --sprt)"}, plan.games,
+                   1, kMaxGames);
+  flags.add_number({"concurrency", "N", "games at once (default: one a core, up to 16, or 1 if timed)"},
+                   plan.concurrency, 1, kMaxConcurrency);
+  flags.add_number({"timeout", "S", "seconds before a silent external engine forfeits"}, plan.timeout, 0.01,
+                   kMaxSeconds);
+  flags.add({"shard", "I/N", "play only part I of N, counted from 1"},
+            [&](const std::string& text) { plan.shard = parse_shard(text); });
+  flags.add({"out", "DIR", "folder of the results (default: match)"}, [&](const std::string& text) {
+    if (text.empty()) throw UsageError("--out must name a folder");
+    plan.folder = text;
+  });
+}
+
+void settle_games(MatchSettings& settings) {
+  const int size = settings.size;
+  if (settings.handicap == 1 || settings.handicap > max_fixed_handicap(size)) {
+    throw UsageError(fmt::format("there is no fixed handicap of {0} on {1}x{1}", settings.handicap, size));
+  }
+  if (settings.opening_moves == kUnset) {
+    settings.opening_moves = settings.handicap > 0 ? 0 : default_opening_moves(size);
+  } else if (settings.opening_moves > 0 && settings.handicap > 0) {
+    throw UsageError("--opening-moves cannot be combined with --handicap");
+  } else if (settings.opening_moves > max_opening_moves(size)) {
+    throw UsageError(fmt::format("--opening-moves is at most {0} on {1}x{1}", max_opening_moves(size), size));
+  }
+  if (settings.max_moves == kUnset) {
+    settings.max_moves = std::max(kLeastDefaultMaxMoves, kDefaultMovesPerPoint * size * size);
+  }
+}
+
+void check_merge(const Arguments& arguments, const Plan& plan) {
+  if (plan.merge.empty()) throw UsageError("--merge needs the folders to merge");
+  for (const std::string& word : arguments) {
+    if (word.starts_with("--") && word != "--merge" && word != "--out" && !word.starts_with("--out=")) {
+      throw UsageError(fmt::format("--merge takes its settings from the folders, so {} has no place", word));
+    }
+  }
+}
+
+}  // namespace
+
+std::optional<Plan> parse_plan(const Arguments& arguments, const EngineOptions& machine) {
+  Plan plan;
+  Lineup lineup;
+  bool merging = false;
+  CommandLine flags(kHeading);
+  declare_players(flags, lineup);
+  declare_games(flags, plan.settings);
+  declare_run(flags, plan);
+  flags.add_switch("merge", "gather the games of the given folders in --out, and report on them", merging);
+  flags.add_operands(plan.merge);
+  if (!flags.parse(arguments)) return std::nullopt;
+
+  if (merging) {
+    check_merge(arguments, plan);
+    return plan;
+  }
+  if (!plan.merge.empty()) throw UsageError(fmt::format("unexpected argument '{}'", plan.merge.front()));
+  settle_games(plan.settings);
+  enter_players(lineup, plan);
+  share_machine(machine, plan);
+  if (plan.games == kUnset) plan.games = plan.settings.sprt ? kDefaultSprtGames : kDefaultGames;
+  if (plan.games * std::ssize(Schedule(plan.settings).pairings()) > kMaxGames) {
+    throw UsageError(fmt::format("a match has at most {} games in all; lower --games", kMaxGames));
+  }
+  return plan;
+}
+
+}  // namespace hayago::match

@@ -1,0 +1,164 @@
+#include "tools/match/results_format.hpp"
+
+#include <fmt/core.h>
+#include <nlohmann/json.hpp>
+
+#include <algorithm>
+#include <cmath>
+
+namespace hayago::match {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+constexpr std::array<std::string_view, 3> kCompensationNames = {"none", "n-1", "n"};
+
+void require(bool holds, std::string_view field) {
+  if (!holds) throw std::runtime_error(fmt::format("'{}' is not valid", field));
+}
+
+template <typename Enum>
+Enum read_enum(const Json& json, const char* field, std::span<const std::string_view> names) {
+  const auto found = std::ranges::find(names, json.at(field).get<std::string>());
+  require(found != names.end(), field);
+  return static_cast<Enum>(found - names.begin());
+}
+
+double thousandths(double value) { return std::round(value * 1000) / 1000; }
+
+std::string dump(const Json& json, int indent = -1) {
+  return json.dump(indent, ' ', /*ensure_ascii=*/false, Json::error_handler_t::replace);
+}
+
+template <typename Read>
+auto parse_versioned(std::string_view text, Read read) {
+  try {
+    const Json json = Json::parse(text);
+    if (json.at("version") != kFormatVersion) {
+      throw std::runtime_error(fmt::format("the format is version {}, and this Hayago reads version {}",
+                                           dump(json.at("version")), kFormatVersion));
+    }
+    return read(json);
+  } catch (const Json::parse_error&) {
+    throw std::runtime_error("this is not valid JSON");
+  } catch (const Json::exception& error) {
+    throw std::runtime_error(error.what());
+  }
+}
+
+Json to_json(const MatchSettings& settings) {
+  Json players = Json::array();
+  for (const Entrant& player : settings.players) {
+    players.push_back({{"name", player.name}, {player.external ? "command" : "options", player.definition}});
+    if (!player.weights_checksum.empty()) players.back()["weights_checksum"] = player.weights_checksum;
+  }
+  const TimeControl& time = settings.time;
+  Json json = {{"version", kFormatVersion},
+               {"players", players},
+               {"gauntlet", nullptr},
+               {"size", settings.size},
+               {"komi", settings.komi},
+               {"rules", rule_set_name(settings.rules.set)},
+               {"handicap", settings.handicap},
+               {"handicap_compensation", kCompensationNames[static_cast<int>(settings.rules.compensation)]},
+               {"opening_moves", settings.opening_moves},
+               {"max_moves", settings.max_moves},
+               {"time", {{"main", time.main_time}, {"period", time.period}, {"stones", time.count}}},
+               {"seed", settings.seed},
+               {"sprt", nullptr}};
+  if (settings.baseline) json["gauntlet"] = settings.players[*settings.baseline].name;
+  if (const auto& sprt = settings.sprt) {
+    json["sprt"] = {{"elo0", sprt->elo0}, {"elo1", sprt->elo1}, {"alpha", sprt->alpha}, {"beta", sprt->beta}};
+  }
+  return json;
+}
+
+MatchSettings read_settings(const Json& json) {
+  MatchSettings settings;
+  for (const Json& player : json.at("players")) {
+    if (player.at("name") == json.at("gauntlet")) settings.baseline = settings.players.size();
+    const bool external = player.contains("command");
+    settings.players.push_back({player.at("name"), external, player.at(external ? "command" : "options"),
+                                player.value("weights_checksum", "")});
+  }
+  require(settings.players.size() >= 2, "players");
+  json.at("size").get_to(settings.size);
+  require(settings.size >= kMinBoardSize && settings.size <= kMaxBoardSize, "size");
+  json.at("komi").get_to(settings.komi);
+  const auto rule_set = parse_rule_set(json.at("rules").get<std::string>());
+  require(rule_set.has_value(), "rules");
+  settings.rules = Rules::of(*rule_set);
+  settings.rules.compensation = read_enum<Compensation>(json, "handicap_compensation", kCompensationNames);
+  json.at("handicap").get_to(settings.handicap);
+  json.at("opening_moves").get_to(settings.opening_moves);
+  json.at("max_moves").get_to(settings.max_moves);
+  const Json& time = json.at("time");
+  settings.time = TimeControl::canadian(time.at("main"), time.at("period"), time.at("stones"));
+  json.at("seed").get_to(settings.seed);
+  if (const Json& sprt = json.at("sprt"); !sprt.is_null()) {
+    settings.sprt = Sprt{sprt.at("elo0"), sprt.at("elo1"), sprt.at("alpha"), sprt.at("beta")};
+  }
+  return settings;
+}
+
+GameRecord read_record(const Json& json) {
+  GameRecord record;
+  json.at("game").get_to(record.number);
+  require(record.number >= 1, "game");
+  json.at("black").get_to(record.black);
+  json.at("white").get_to(record.white);
+  json.at("result").get_to(record.result);
+  require(record.result == "0" || record.result.starts_with("B+") || record.result.starts_with("W+"),
+          "result");
+  record.ending = read_enum<Ending>(json, "reason", kEndingNames);
+  record.detail = json.value("detail", "");
+  json.at("moves").get_to(record.moves);
+  json.at("seconds").get_to(record.seconds);
+  json.at("playouts").get_to(record.playouts);
+  json.at("fair_timing").get_to(record.fair_timing);
+  json.at("fingerprint").get_to(record.fingerprint);
+  json.at("board").get_to(record.board);
+  for (const Json& rate : json.at("win_rates")) {
+    record.win_rates.push_back(rate.is_null() ? std::nullopt : std::optional(rate.get<double>()));
+  }
+  return record;
+}
+
+}  // namespace
+
+std::string sgf_path(int number) { return fmt::format("games/{:05}.sgf", number); }
+
+std::string format_settings(const MatchSettings& settings) { return dump(to_json(settings), 2) + '\n'; }
+
+std::string format_record(const GameRecord& record) {
+  Json json = {{"version", kFormatVersion},      {"game", record.number},
+               {"black", record.black},          {"white", record.white},
+               {"result", record.result},        {"moves", record.moves},
+               {"sgf", sgf_path(record.number)}, {"reason", ending_name(record.ending)}};
+  if (!record.detail.empty()) json["detail"] = record.detail;
+  json["seconds"] = {thousandths(record.seconds[0]), thousandths(record.seconds[1])};
+  json["playouts"] = record.playouts;
+  json["fair_timing"] = record.fair_timing;
+  json["fingerprint"] = record.fingerprint;
+  json["board"] = record.board;
+  Json& rates = json["win_rates"] = Json::array();
+  for (const auto& rate : record.win_rates) rates.push_back(rate ? Json(thousandths(*rate)) : Json());
+  return dump(json) + '\n';
+}
+
+MatchSettings parse_settings(std::string_view text) { return parse_versioned(text, read_settings); }
+
+GameRecord parse_record(std::string_view line) { return parse_versioned(line, read_record); }
+
+std::optional<std::string> first_difference(const MatchSettings& stored, const MatchSettings& wanted) {
+  const Json old_json = to_json(stored);
+  const Json new_json = to_json(wanted);
+  for (const auto& item : old_json.items()) {
+    const std::string old_value = dump(item.value());
+    const std::string new_value = dump(new_json.at(item.key()));
+    if (old_value != new_value) return fmt::format("{} {}, not {}", item.key(), old_value, new_value);
+  }
+  return std::nullopt;
+}
+
+}  // namespace hayago::match

@@ -1,0 +1,40 @@
+// What defines a match. Games played under equal settings can be counted together.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "engine/game.hpp"
+#include "engine/time/time_control.hpp"
+#include "tools/match/statistics.hpp"
+
+namespace hayago::match {
+
+struct Entrant {
+  std::string name;
+  bool external = false;
+  // An external engine's command line, or those of Hayago's options that can change a move.
+  std::string definition;
+  std::string weights_checksum;  // Of the file, if Hayago is given one.
+};
+
+struct MatchSettings {
+  std::vector<Entrant> players;
+  std::optional<int> baseline;  // The player whom all others meet in a gauntlet; none in a round robin.
+  int size = 9;
+  double komi = kDefaultKomi;
+  Rules rules;
+  int handicap = 0;
+  int opening_moves = 0;
+  int max_moves = 0;
+  TimeControl time;
+  std::uint64_t seed = 1;
+  std::optional<Sprt> sprt;
+
+  // The player whose rating is 0.
+  int anchor() const { return baseline.value_or(static_cast<int>(players.size()) - 1); }
+};
+
+}  // namespace hayago::match

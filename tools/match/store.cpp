@@ -1,0 +1,109 @@
+#include "tools/match/store.hpp"
+
+#include <fmt/core.h>
+
+#include <set>
+#include <sstream>
+
+#include "tools/match/results_format.hpp"
+#include "tools/match/schedule.hpp"
+#include "tools/usage_error.hpp"
+
+namespace hayago::match {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr const char* kSettingsFile = "match.json";
+constexpr const char* kResultsFile = "results.jsonl";
+constexpr const char* kReportFile = "report.html";
+
+fs::path games_folder(const fs::path& folder) { return (folder / sgf_path(1)).parent_path(); }
+
+fs::path with_subfolders(fs::path folder) {
+  std::error_code error;
+  fs::create_directories(games_folder(folder), error);
+  if (error) throw std::system_error(error, "cannot create the folder " + folder.string());
+  return folder;
+}
+
+// A crash can leave a last line without its newline. That game was never counted, and is played again.
+std::string whole_lines(const fs::path& file) {
+  std::string text = read_file(file);
+  text.erase(text.rfind('\n') + 1);
+  return text;
+}
+
+}  // namespace
+
+MatchSettings read_settings(const fs::path& folder) {
+  const fs::path file = folder / kSettingsFile;
+  const std::string text = read_file(file);
+  try {
+    return parse_settings(text);
+  } catch (const std::runtime_error& error) {
+    throw std::runtime_error(fmt::format("{}: {}", file.string(), error.what()));
+  }
+}
+
+std::vector<GameRecord> read_records(const fs::path& folder, const MatchSettings& settings) {
+  const fs::path file = folder / kResultsFile;
+  const Schedule schedule(settings);
+  std::istringstream lines(whole_lines(file));
+  std::vector<GameRecord> records;
+  std::set<int> numbers;
+  int line_number = 1;
+  for (std::string line; std::getline(lines, line); ++line_number) {
+    if (line.find_first_not_of(" \t\r") == std::string::npos) continue;
+    try {
+      const GameRecord& record = records.emplace_back(parse_record(line));
+      const Fixture fixture = schedule.fixture(record.number);
+      if (record.black != settings.players[fixture.black].name ||
+          record.white != settings.players[fixture.white].name) {
+        throw std::runtime_error("the game is not of this match");
+      }
+      if (!numbers.insert(record.number).second) throw std::runtime_error("the game is listed twice");
+    } catch (const std::runtime_error& error) {
+      throw std::runtime_error(fmt::format("{}, line {}: {}", file.string(), line_number, error.what()));
+    }
+  }
+  return records;
+}
+
+void require_settings(const fs::path& folder, const MatchSettings& settings) {
+  if (const auto difference = first_difference(read_settings(folder), settings)) {
+    throw UsageError(fmt::format("{} holds a match with other settings: {}", folder.string(), *difference));
+  }
+}
+
+Store::Store(fs::path folder, const MatchSettings& settings)
+    : folder_(with_subfolders(std::move(folder))), results_(folder_ / kResultsFile) {
+  const fs::path results = folder_ / kResultsFile;
+  if (fs::exists(folder_ / kSettingsFile)) {
+    require_settings(folder_, settings);
+    fs::resize_file(results, whole_lines(results).size());
+  } else if (fs::is_empty(results)) {
+    replace_file(folder_ / kSettingsFile, format_settings(settings));
+    sync_folder(folder_);
+  } else {
+    throw std::runtime_error(fmt::format("{} has results but no {}", folder_.string(), kSettingsFile));
+  }
+}
+
+void Store::add(std::span<const FinishedGame> games) {
+  if (games.empty()) return;
+  std::string lines;
+  for (const FinishedGame& game : games) {
+    replace_file(folder_ / sgf_path(game.record.number), game.sgf);
+    lines += format_record(game.record);
+  }
+  sync_folder(games_folder(folder_));
+  results_.append(lines);
+}
+
+fs::path Store::write_report(std::string_view html) const {
+  replace_file(folder_ / kReportFile, html);
+  return folder_ / kReportFile;
+}
+
+}  // namespace hayago::match

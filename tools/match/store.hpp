@@ -1,0 +1,37 @@
+// A match's folder. A game counts once its line is in results.jsonl, which is written after its SGF file.
+#pragma once
+
+#include <filesystem>
+#include <span>
+#include <vector>
+
+#include "tools/match/files.hpp"
+#include "tools/match/record.hpp"
+#include "tools/match/settings.hpp"
+
+namespace hayago::match {
+
+// Both leave the folder alone, so a match may be running in it. They throw std::runtime_error with the file,
+// the line and the fault.
+MatchSettings read_settings(const std::filesystem::path& folder);
+std::vector<GameRecord> read_records(const std::filesystem::path& folder, const MatchSettings& settings);
+
+// Throws UsageError if the folder's match has other settings.
+void require_settings(const std::filesystem::path& folder, const MatchSettings& settings);
+
+class Store {
+ public:
+  // Starts a match in the folder, or resumes the one there if its settings are the same.
+  Store(std::filesystem::path folder, const MatchSettings& settings);
+
+  // The games are on the disk once it returns.
+  void add(std::span<const FinishedGame> games);
+  // Returns the file.
+  std::filesystem::path write_report(std::string_view html) const;
+
+ private:
+  std::filesystem::path folder_;
+  Journal results_;
+};
+
+}  // namespace hayago::match
