@@ -1,5 +1,6 @@
 add_library(hayago_engine STATIC
   board.cpp
+  closed_fight.cpp
   final_status.cpp
   game.cpp
   handicap.cpp

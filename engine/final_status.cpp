@@ -2,33 +2,65 @@
 #include "engine/final_status.hpp"
 
 #include <algorithm>
+#include <functional>
+
+#include "engine/closed_fight.hpp"
 
 namespace hayago {
 namespace {
 
 // A chain is dead if the opponent gets its points in this share of the playouts.
 constexpr double kDeadShare = 0.67;
+// A caller who can afford few playouts can afford little reading.
+constexpr int kReadPositionsPerPlayout = 8;
 // A liberty is shared in a seki if neither colour gets it in this share.
 constexpr double kSharedLibertyShare = 0.5;
 
-PointSet find_dead(const Board& board, const Ownership& ownership) {
-  PointSet dead;
+PointSet find_lost(const Board& board, const Ownership& ownership) {
+  PointSet lost;
   for (const std::vector<Point>& chain : chains_with_status(board, {}, StoneStatus::kAlive)) {
     if (ownership.mean_share(opponent(*board.at(chain.front())), chain) < kDeadShare) continue;
-    for (const Point stone : chain) dead.insert(stone);
+    for (const Point stone : chain) lost.insert(stone);
   }
-  return dead;
+  return lost;
+}
+
+// The stones that the playouts give up, but that hold their own in a closed fight.
+PointSet find_survivors(const Board& board, const Ownership& ownership, const PointSet& dead) {
+  PointSet survivors;
+  for (const std::vector<Point>& chain : chains_with_status(board, {.dead = dead}, StoneStatus::kDead)) {
+    std::optional<ClosedFight> fight = ClosedFight::around(board, dead, chain.front());
+    if (fight && fight->stone_survives(kReadPositionsPerPlayout * ownership.playouts)) {
+      for (const Point stone : chain) survivors.insert(stone);
+    }
+  }
+  return survivors;
+}
+
+bool is_self_atari(Board board, Color color, Point point) {
+  const Captures captures = board.play(color, Move(point));
+  return captures.enemy == 0 && captures.own == 0 && board.block(point).size() > 1 &&
+         board.liberties(point).size() == 1;
 }
 
 // Spreads from the liberties that neither side dares to fill to the chains beside them, and through those
 // chains' eyes to the rest of their groups.
-PointSet find_seki(const Board& living, const Ownership& ownership) {
+PointSet find_seki(const Board& living, const Ownership& ownership, const PointSet& survivors) {
   const std::vector<std::optional<Color>> owners = area_owners(living);
-  std::vector<Point> frontier = living.points();
-  std::erase_if(frontier, [&](Point point) {
+  const auto is_shared_liberty = [&](Point point) {
+    if (owners[point.index(living.size())]) return false;
     const double taken = ownership.share(Color::kBlack, point) + ownership.share(Color::kWhite, point);
-    return owners[point.index(living.size())] || 1 - taken < kSharedLibertyShare;
-  });
+    return 1 - taken >= kSharedLibertyShare ||
+           (is_self_atari(living, Color::kBlack, point) && is_self_atari(living, Color::kWhite, point));
+  };
+  std::vector<Point> frontier = living.points();
+  std::erase_if(frontier, std::not_fn(is_shared_liberty));
+  for (const std::vector<Point>& chain :
+       chains_with_status(living, {.seki = survivors}, StoneStatus::kSeki)) {
+    for (const Point liberty : living.liberties(chain.front())) {
+      std::ranges::copy(living.block(liberty), std::back_inserter(frontier));
+    }
+  }
 
   PointSet reached;
   PointSet seki;
@@ -50,8 +82,13 @@ PointSet find_seki(const Board& living, const Ownership& ownership) {
 }  // namespace
 
 FinalStatus judge_stones(const Board& board, const Ownership& ownership) {
-  FinalStatus status{.dead = find_dead(board, ownership)};
-  status.seki = find_seki(without_dead_stones(board, status), ownership);
+  const PointSet lost = find_lost(board, ownership);
+  const PointSet survivors = find_survivors(board, ownership, lost);
+  FinalStatus status;
+  for (const Point point : board.points()) {
+    if (lost.contains(point) && !survivors.contains(point)) status.dead.insert(point);
+  }
+  status.seki = find_seki(without_dead_stones(board, status), ownership, survivors);
   return status;
 }
 

@@ -22,8 +22,10 @@ OwnershipSampler::OwnershipSampler(Backend& backend) : batch_(backend.make_batch
 
 Ownership OwnershipSampler::sample(const Board& board, int playouts) {
   const int leaves_per_color = (playouts + kFewestPlayouts - 1) / kFewestPlayouts;
-  const double weight = 1.0 / (leaves_per_color * kFewestPlayouts);
-  Ownership ownership{board.size(), std::vector<std::array<double, 2>>(board.point_count())};
+
+  Ownership ownership{board.size(), leaves_per_color * kFewestPlayouts,
+                      std::vector<std::array<double, 2>>(board.point_count())};
+  const double weight = 1.0 / ownership.playouts;
   PlayoutJob job{.leaf_playouts = kLeafPlayouts, .seed = kSeed, .collect_ownership = true};
 
   for (const Color color : {Color::kBlack, Color::kWhite}) {

@@ -13,6 +13,7 @@ namespace hayago {
 
 struct Ownership {
   int size = 0;
+  int playouts = 0;
   std::vector<std::array<double, 2>> shares;  // By Point::index and colour. They need not add up to 1.
 
   double share(Color color, Point point) const { return shares[point.index(size)][static_cast<int>(color)]; }

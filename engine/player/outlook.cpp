@@ -10,22 +10,27 @@ namespace {
 
 // The share of playouts in which a living chain, or a territory on average, must stay with its owner.
 constexpr double kSecureShare = 0.67;
+constexpr std::size_t kLargestOneSidedDame = 2;
+constexpr std::size_t kLargestSekiSpace = 8;
 
 bool touches_stone(const Board& board, Point point) {
   return std::ranges::any_of(board.neighbors(point),
                              [&](Point neighbor) { return board.at(neighbor).has_value(); });
 }
 
-bool touches_seki(const Board& board, const FinalStatus& status, Point point) {
-  return std::ranges::any_of(board.neighbors(point),
-                             [&](Point neighbor) { return status.seki.contains(neighbor); });
+// A chain in seki, or one of its eyes or shared liberties.
+bool is_in_seki(const Board& board, const FinalStatus& status, const std::vector<Point>& block) {
+  const auto is_seki_stone = [&](Point point) { return status.seki.contains(point); };
+  if (board.at(block.front())) return is_seki_stone(block.front());
+  return block.size() <= kLargestSekiSpace && std::ranges::any_of(block, [&](Point point) {
+           return std::ranges::any_of(board.neighbors(point), is_seki_stone);
+         });
 }
 
 // Dame lie between the walls and go to whoever fills them. A region that reaches further, or that mostly
 // falls to one side, is a territory with a hole in its border.
 bool is_dame(const Board& living, const Ownership& ownership, const std::vector<Point>& region) {
   if (!std::ranges::all_of(region, [&](Point point) { return touches_stone(living, point); })) return false;
-  constexpr std::size_t kLargestOneSidedDame = 2;
   return region.size() <= kLargestOneSidedDame ||
          (ownership.mean_share(Color::kBlack, region) < kSecureShare &&
           ownership.mean_share(Color::kWhite, region) < kSecureShare);
@@ -38,18 +43,18 @@ Outlook read_outlook(const Board& board, const Ownership& ownership) {
   const Board living = without_dead_stones(board, outlook.status);
   const std::vector<std::optional<Color>> owners = area_owners(living);
   for (const std::vector<Point>& block : living.blocks()) {
+    const bool in_seki = is_in_seki(living, outlook.status, block);
     if (const std::optional<Color> owner = owners[block.front().index(board.size())]) {
       // Single stones that can be taken in a ko or as the dame are filled do not keep a game going.
       const bool is_lone_stone = block.size() == 1 && living.at(block.front());
-      if (!is_lone_stone && 1 - ownership.mean_share(opponent(*owner), block) < kSecureShare)
-        outlook.is_settled = false;
+      const bool is_secure = 1 - ownership.mean_share(opponent(*owner), block) >= kSecureShare;
+      if (!is_secure && !is_lone_stone && !in_seki) outlook.is_settled = false;
       continue;
     }
+    if (in_seki) continue;
     if (!is_dame(living, ownership, block)) outlook.is_settled = false;
-    for (const Point point : block) {
-      if (!board.at(point) && !touches_seki(board, outlook.status, point))
-        outlook.open_points.push_back(point);
-    }
+    std::ranges::copy_if(block, std::back_inserter(outlook.open_points),
+                         [&](Point point) { return !board.at(point); });
   }
   return outlook;
 }
