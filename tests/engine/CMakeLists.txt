@@ -1,8 +1,12 @@
+find_package(nlohmann_json REQUIRED)
+
 hayago_add_tests(engine
   SOURCES
+    final_status_test.cpp
+    player_test.cpp
     rules_test.cpp
     search_test.cpp
     sgf_test.cpp
     time_test.cpp
-  LIBRARIES hayago_engine
+  LIBRARIES hayago_engine nlohmann_json::nlohmann_json
   SUITES outside)

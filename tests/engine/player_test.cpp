@@ -1,0 +1,323 @@
+// The player's decisions, its use of time, and its way round a failing backend.
+#include "engine/player/player.hpp"
+
+#include <doctest/doctest.h>
+
+#include <algorithm>
+#include <future>
+
+#include "engine/handicap.hpp"
+#include "engine/player/komi.hpp"
+#include "kernels/backends.hpp"
+#include "tests/engine/games.hpp"
+
+namespace hayago::test {
+namespace {
+
+// The CPU backend, as a device on which time passes with each batch, and which can break.
+class SimulatedDevice final : public Backend, public Clock {
+ public:
+  double batch_seconds = 0.001;
+  int batches_until_failure = std::numeric_limits<int>::max();
+  double time = 0;
+
+  double now() const override { return time; }
+  const BackendInfo& info() const override { return info_; }
+  std::unique_ptr<Batch> make_batch(int max_leaves) override {
+    return std::make_unique<SimulatedBatch>(*this, cpu_->make_batch(max_leaves));
+  }
+
+ private:
+  class SimulatedBatch final : public Batch {
+   public:
+    SimulatedBatch(SimulatedDevice& device, std::unique_ptr<Batch> batch)
+        : device_(device), batch_(std::move(batch)) {}
+
+    std::span<Leaf> leaves() override { return batch_->leaves(); }
+    void submit(const PlayoutJob& job, int leaf_count) override {
+      device_.time += device_.batch_seconds;
+      batch_->submit(job, leaf_count);
+    }
+    void wait() override {
+      if (device_.batches_until_failure-- <= 0) throw BackendError("the card fell off the bus");
+      batch_->wait();
+    }
+    LeafResult result(int leaf) const override { return batch_->result(leaf); }
+
+   private:
+    SimulatedDevice& device_;
+    std::unique_ptr<Batch> batch_;
+  };
+
+  std::shared_ptr<Backend> cpu_ = make_cpu_backend(*embedded_weights());
+  BackendInfo info_{.name = "simulated"};
+};
+
+EngineOptions with_playouts(std::optional<std::uint64_t> playouts) {
+  return {.seed = 1, .playouts = playouts};
+}
+
+struct Table {
+  explicit Table(const EngineOptions& options)
+      : player(
+            options, device, [this](std::string_view line) { notices.emplace_back(line); },
+            LoadedBackend{device, embedded_weights()}) {}
+
+  Decision play_move(Game& game, MoveMode mode = MoveMode::kPlay) {
+    Decision decision = player.genmove(game, game.to_move(), {}, mode);
+    REQUIRE_FALSE(game.repeats_position(game.to_move(), decision.move));
+    game.play(game.to_move(), decision.move);
+    return decision;
+  }
+
+  // The opponent only passes.
+  void play_until_pass(Game& game, MoveMode mode) {
+    while (!play_move(game, mode).move.is_pass()) play(game, "pass");
+  }
+
+  std::string move_for(const Game& game) {
+    const Decision decision = player.genmove(game, game.to_move());
+    return decision.resigns ? "resign" : format_move(decision.move);
+  }
+
+  std::shared_ptr<SimulatedDevice> device = std::make_shared<SimulatedDevice>();
+  std::vector<std::string> notices;
+  Player player;
+};
+
+TEST_CASE("a seeded game repeats on any clock, and ends in two passes") {
+  const auto self_play = [](double batch_seconds) {
+    Table table(with_playouts(150));
+    table.device->batch_seconds = batch_seconds;
+    Game game(7);
+    while (game.consecutive_passes() < 2) {
+      REQUIRE(game.moves().size() < 200);
+      CHECK(table.play_move(game).playouts == 150);
+    }
+    return game.history();
+  };
+  CHECK(self_play(0) == self_play(100));
+}
+
+TEST_CASE("it passes when the game is over, ahead or behind, first or second") {
+  for (const RuleSet rules : {RuleSet::kChinese, RuleSet::kJapanese}) {
+    for (const std::string last_moves : {"b", "w", "b pass", "w pass"}) {
+      INFO(rule_set_name(rules), " ", last_moves);
+      Game game = game_from(kFinished, 0.5, rules);
+      play(game, last_moves);
+      CHECK(Table(with_playouts(600)).move_for(game) == "pass");
+    }
+  }
+}
+
+TEST_CASE("it plays on after an early pass") {
+  for (const char* moves : {"pass", "E5 pass", "E5 C3 G7 pass"}) {
+    Game game(9);
+    play(game, moves);
+    CHECK(Table(with_playouts(200)).move_for(game) != "pass");
+  }
+}
+
+TEST_CASE("it fills the last dame, and closes a border before it passes") {
+  for (const std::string gap : {"E5", "E9"}) {
+    Game game = game_from(kFinished, 8.5);
+    Board board = game.board();
+    board.set(point_at(gap), std::nullopt);
+    game.set_up(board, kBlack);
+    CHECK(Table(with_playouts(1000)).move_for(game) == gap);
+  }
+}
+
+TEST_CASE("it answers a threat inside its own territory") {
+  Game game = game_from(R"(
+    . . . X O . .
+    . X . X O O .
+    X X X X O . O
+    O O O O O O .
+    X X X X O . O
+    X X X X O O .
+    . . . X O . .)",
+                        -5, RuleSet::kJapanese);
+  CHECK(Table(with_playouts(1000)).move_for(game) == "B1");
+}
+
+TEST_CASE("it captures dead stones under Tromp-Taylor rules and in cleanup, and no more") {
+  for (const MoveMode mode : {MoveMode::kPlay, MoveMode::kCleanup}) {
+    Game game =
+        game_from(kFinished, 0.5, mode == MoveMode::kPlay ? RuleSet::kTrompTaylor : RuleSet::kJapanese);
+    play(game, "w pass");
+    Table(with_playouts(300)).play_until_pass(game, mode);
+    CHECK(game.prisoners(kBlack) == 1);
+    CHECK(game.board().stone_count(kBlack) == parse_diagram(kFinished).stone_count(kBlack) + 2);
+  }
+}
+
+TEST_CASE("cleanup leaves a seki and the last eyes alone") {
+  for (const Color color : {kBlack, kWhite}) {
+    const Game game = game_from(R"(
+      X . X . X X X
+      X X X X X X X
+      X X X X X X X
+      X X X X X X X
+      X X X X X X X
+      O O O O O O X
+      . X X X . O X)",
+                                32.5 + (color == kBlack ? -1 : 1));
+    CHECK(Table(with_playouts(300)).player.genmove(game, color, {}, MoveMode::kCleanup).move.is_pass());
+  }
+}
+
+TEST_CASE("the score follows komi") {
+  Table table(with_playouts(100));
+  Game game = game_from(kFinished, 7.5);
+  CHECK(table.player.final_score(game) == 1.5);
+  const double time = table.device->time;
+  game.set_komi(9);
+  CHECK(table.player.final_score(game) == 0);
+  CHECK(table.device->time == time);
+}
+
+TEST_CASE("it resigns a lost game, but not a nine-stone game at move one") {
+  Game lost(7, 60);
+  play(lost, "D4 C3 D3 C4 C5 B5 C6 D2");
+  EngineOptions options = with_playouts(200);
+  Table table(options);
+  CHECK(table.move_for(lost) == "resign");
+  CHECK_FALSE(table.player.genmove(lost, kBlack, {}, MoveMode::kRegression).resigns);
+  options.resign_threshold = 0;
+  table.player.set_options(options);
+  CHECK(table.move_for(lost) != "resign");
+
+  Game handicap(19, 0.5);
+  handicap.place_handicap(fixed_handicap(19, 9));
+  const Decision decision = Table(with_playouts(200)).player.genmove(handicap, kWhite);
+  CHECK_FALSE(decision.resigns);
+  CHECK(decision.extra_komi > 40);
+  CHECK(decision.report.win_rate > 0.2);
+}
+
+TEST_CASE("a leader is charged komi for its next move only") {
+  Game game(9);
+  DynamicKomi komi;
+  komi.update(game, kBlack, {.candidates = {{.win_rate = 0.99, .score_lead = 30}}, .score_stdev = 8});
+  play(game, "E5 C3");
+  CHECK(komi.extra(game, kBlack) == 20);
+  CHECK(komi.extra(game, kWhite) == 0);
+  game.set_komi(20);
+  CHECK(komi.extra(game, kBlack) == 0);
+  game.set_komi(kDefaultKomi);
+  play(game, "G7 C7");
+  CHECK(komi.extra(game, kBlack) == 0);
+}
+
+TEST_CASE("the search's komi under territory rules stays the same while the players alternate") {
+  Game game(9, 6.5, Rules::of(RuleSet::kJapanese));
+  play(game, "A2 A1 B1");
+  CHECK(area_komi(game, kWhite) == 7);
+  play(game, "E5");
+  CHECK(area_komi(game, kBlack) == 7);
+  play(game, "C3 pass");
+  CHECK(area_komi(game, kBlack) == 8);
+}
+
+TEST_CASE("400 moves fit in 10 seconds of absolute time") {
+  Table table(with_playouts(std::nullopt));
+  table.device->batch_seconds = 0.004;
+  table.player.set_time_control(TimeControl::absolute(10));
+  Game game(19);
+  double own_time = 0;
+  for (int move = 0; move < 400; ++move) {
+    const double before = table.device->time;
+    const Decision decision = table.player.genmove(game, kBlack);
+    own_time += table.device->time - before;
+    // The board fills at half the usual pace, so the game is twice as long as the player expects.
+    if (game.check(game.to_move(), decision.move) == Legality::kLegal)
+      game.play(game.to_move(), decision.move);
+  }
+  CHECK(own_time > 5);
+  CHECK(own_time < 10);
+}
+
+TEST_CASE("with no time left it moves at its first result, and with no clock it takes the default") {
+  Table table(with_playouts(std::nullopt));
+  table.device->batch_seconds = 0.05;
+  const Game game(9);
+  CHECK(table.player.genmove(game, kBlack).seconds == doctest::Approx(kDefaultSecondsPerMove).epsilon(0.3));
+  table.player.set_time_control(TimeControl::absolute(60));
+  table.player.set_time_left(kBlack, 0, 0);
+  const Decision decision = table.player.genmove(game, kBlack);
+  CHECK(decision.seconds == doctest::Approx(0.05));
+  CHECK_FALSE(decision.move.is_pass());
+  table.player.new_game();
+  CHECK(table.player.game_clock(kBlack).main_time() == 60);
+}
+
+TEST_CASE("an analysis reports at its interval until it is stopped") {
+  Table table(with_playouts(10));
+  table.device->batch_seconds = 0.125;
+  int reports = 0;
+  const SearchReport last = table.player.analyze(Game(5), kBlack,
+                                                 {.should_stop = [&] { return reports == 3; },
+                                                  .report = [&](const SearchReport&) { ++reports; },
+                                                  .report_interval = 1,
+                                                  .ownership = true});
+  CHECK(table.device->time == doctest::Approx(3).epsilon(0.1));
+  CHECK(last.ownership.size() == 25);
+}
+
+TEST_CASE("a failure in mid-search moves the game to the CPU, if the options allow") {
+  EngineOptions options = with_playouts(200);
+  SUBCASE("auto") {
+    Table table(options);
+    table.device->batches_until_failure = 3;
+    Game game(7);
+    CHECK(table.play_move(game).playouts == 200);
+    table.play_move(game);
+    CHECK(table.player.backend_info().name == "cpu");
+    CHECK(table.notices == std::vector<std::string>{"using the CPU: the card fell off the bus"});
+  }
+  SUBCASE("auto, while scoring") {
+    Table table(options);
+    table.device->batches_until_failure = 1;
+    CHECK(table.player.final_score(game_from(kFinished)) == 1.5);
+    CHECK(table.notices.size() == 1);
+  }
+  SUBCASE("cuda") {
+    options.backend = BackendChoice::kCuda;
+    Table table(options);
+    table.device->batches_until_failure = 3;
+    CHECK_THROWS_AS(table.player.genmove(Game(7), kBlack), BackendError);
+    CHECK(table.notices.empty());
+  }
+}
+
+TEST_CASE("the CPU stands in for a device that is slow to start, and replaces one that cannot") {
+  std::vector<std::string> notices;
+  const Notify notify = [&](std::string_view line) { notices.emplace_back(line); };
+  std::promise<std::shared_ptr<Backend>> device;
+  BackendSource source([&] { return device.get_future().get(); }, embedded_weights(), true, notify);
+  CHECK_FALSE(source.is_ready());
+  CHECK(source.get(0)->info().name == "cpu");
+  CHECK(notices.empty());
+
+  SUBCASE("it starts") {
+    device.set_value(std::make_shared<SimulatedDevice>());
+    CHECK(source.get()->info().name == "simulated");
+  }
+  SUBCASE("it fails") {
+    device.set_exception(std::make_exception_ptr(BackendError("no driver")));
+    CHECK(source.get() == source.get());
+    CHECK(notices == std::vector<std::string>{"using the CPU: no driver"});
+  }
+}
+
+TEST_CASE("options that cannot be applied leave the old ones") {
+  Table table(with_playouts(10));
+  EngineOptions options = with_playouts(20);
+  options.weights = "missing.weights";
+  CHECK_THROWS_AS(table.player.set_options(options), std::runtime_error);
+  CHECK(table.player.genmove(Game(5), kBlack).playouts == 10);
+}
+
+}  // namespace
+}  // namespace hayago::test
