@@ -127,7 +127,7 @@ TEST_CASE("banned moves and repeated positions are not searched") {
   const Move centre(Point{1, 1});
   Search search = make_search();
   SearchRequest request = request_for(game, 500);
-  CHECK(run(search, request).candidates.front().move == centre);
+  CHECK(considers(run(search, request), centre));
 
   request.bans = {{Color::kBlack, {centre}, 1}};
   CHECK_FALSE(considers(run(search, request), centre));

@@ -21,9 +21,9 @@ TEST_CASE("pattern classes keep the numbers that version 1 files are stored by")
     REQUIRE(classes.of(classes.example(i).code()) == i);
     crc.process_bytes(classes.example(i).ring.data(), classes.example(i).ring.size());
   }
-  CHECK(crc.checksum() == 0);
-  CHECK(playout_layout::kSize == 0);
-  CHECK(prior_layout::kSize == 0);
+  CHECK(crc.checksum() == 2375667849);
+  CHECK(playout_layout::kSize == 27206);
+  CHECK(prior_layout::kSize == 27453);
 }
 
 TEST_CASE("weights survive a file") {
