@@ -115,8 +115,9 @@ bool Player::backend_is_ready() const { return state_->thinker->is_ready(); }
 
 const BackendInfo& Player::backend_info() { return state_->thinker->connect().info(); }
 
-void Player::new_game() {
-  state_->thinker->forget_tree();
+void Player::new_game(std::optional<std::uint64_t> seed) {
+  if (seed) state_->options.seed = seed;
+  state_->thinker->forget_tree(state_->options.seed);
   state_->dynamic_komi = {};
   for (GameClock& clock : state_->game_clocks) clock.restart();
 }

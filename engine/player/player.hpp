@@ -37,8 +37,9 @@ class Player {
   // Waits for the backend.
   const BackendInfo& backend_info();
 
-  // Forgets the tree and dynamic komi, and restarts both clocks.
-  void new_game();
+  // Forgets the tree and dynamic komi, and restarts both clocks. A seed replaces that of the options, at
+  // less cost than `set_options`.
+  void new_game(std::optional<std::uint64_t> seed = std::nullopt);
   // Restarts both clocks.
   void set_time_control(const TimeControl& control);
   void set_time_left(Color color, double seconds, int count);

@@ -17,7 +17,8 @@ void Thinker::configure(const EngineOptions& options) {
   options_ = options;
 }
 
-void Thinker::forget_tree() {
+void Thinker::forget_tree(std::optional<std::uint64_t> seed) {
+  options_.seed = seed;
   if (search_) search_->reset(options_.search_settings().seed);
 }
 

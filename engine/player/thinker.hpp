@@ -18,7 +18,7 @@ class Thinker {
 
   // Takes new search settings. The tree is kept if they are the same.
   void configure(const EngineOptions& options);
-  void forget_tree();
+  void forget_tree(std::optional<std::uint64_t> seed);
 
   bool is_ready() const { return source_.is_ready(); }
   // Chooses the backend for the calls that follow. See BackendSource::get.

@@ -99,6 +99,17 @@ TEST_CASE("a seeded game repeats on any clock, and ends in two passes") {
   CHECK(self_play(0) == self_play(100));
 }
 
+TEST_CASE("a new game takes a seed") {
+  Table table(with_playouts(50));
+  const auto score_with = [&](std::uint64_t seed) {
+    table.player.new_game(seed);
+    return table.player.genmove(Game(7), kBlack).report.score_stdev;
+  };
+  const double first = score_with(5);
+  CHECK(score_with(6) != first);
+  CHECK(score_with(5) == first);
+}
+
 TEST_CASE("it passes when the game is over, ahead or behind, first or second") {
   for (const RuleSet rules : {RuleSet::kChinese, RuleSet::kJapanese}) {
     for (const std::string last_moves : {"b", "w", "b pass", "w pass"}) {
