@@ -19,10 +19,7 @@ class HayagoContestant final : public Contestant {
 
   void start_game(const Game& /*game*/, const TimeControl& time, std::uint64_t seed) override {
     player_.set_time_control(time);
-    EngineOptions options = player_.options();
-    options.seed = mix(seed, own_seed_);
-    player_.set_options(options);
-    player_.new_game();
+    player_.new_game(mix(seed, own_seed_));
   }
 
   void catch_up(const Game& game, const GameClock& clock) override {
@@ -35,7 +32,7 @@ class HayagoContestant final : public Contestant {
     const Decision decision =
         player_.genmove(game, game.to_move(), {.should_stop = [&] { return stop_.load(); }});
     if (player_.options().ponder && !decision.resigns) start_pondering(game, decision.move);
-    return {decision.move, decision.resigns, decision.report.win_rate, decision.playouts};
+    return {decision.move, decision.resigns, decision.report.candidates.front().win_rate, decision.playouts};
   }
 
   void end_game(bool /*forfeited*/) override { stop_pondering(); }

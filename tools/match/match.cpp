@@ -86,6 +86,7 @@ int hayago::run_match(const Arguments& arguments) {
   const std::optional<match::Plan> plan = match::parse_plan(arguments, default_engine_options());
   if (!plan) return EXIT_SUCCESS;
   std::signal(SIGXFSZ, SIG_IGN);  // A file size limit then fails the write, as a full disk does.
+  std::signal(SIGPIPE, SIG_IGN);  // Ctrl-C also ends a `tee`, which must not cost the report.
   if (plan->merge.empty()) {
     match::play(*plan);
   } else {

@@ -86,7 +86,7 @@ Game starting_game(const MatchSettings& settings) {
 }
 
 std::optional<FinishedGame> Referee::play(const Fixture& fixture, const Opening& opening, Contestant& black,
-                                          Contestant& white) const {
+                                          Contestant& white) {
   Table table{starting_game(settings_), {&black, &white}};
   GameRecord& record = table.record;
   record.number = fixture.number;
@@ -147,11 +147,12 @@ void Referee::play_moves(Table& table, const Opening& opening) const {
   }
 }
 
-FinishedGame Referee::write_up(Table& table) const {
+FinishedGame Referee::write_up(Table& table) {
   auto& [game, contestants, record, acting] = table;
   FinalStatus status;
   if (record.ending == Ending::kScore || record.ending == Ending::kMoveLimit) {
-    status = final_status(game, backend_);
+    const Ownership ownership = sampler_.sample(game.board(), kJudgingPlayouts);
+    status = under_rules(judge_stones(game.board(), ownership), game.rules());
     record.result = format_score(final_score(game, status));
   } else {
     const char how = record.ending == Ending::kResignation ? 'R' : record.ending == Ending::kTime ? 'T' : 'F';

@@ -113,7 +113,7 @@ std::string game_card(const Standings& standings, const GameRecord& game,
       "<div>{5}{6}</div><small>{7}</small></article>\n",
       game.number, escape_html(game.result), sgf_path(game.number), escape_html(game.black),
       escape_html(game.white), draw_board(game.board),
-      draw_win_rates(game, settings.handicap > 0 ? Color::kWhite : Color::kBlack, by_referee), note);
+      draw_win_rates(game, settings.first_mover(), by_referee), note);
 }
 
 }  // namespace

@@ -75,7 +75,6 @@ class Runner {
       : plan_(plan),
         roster_(roster),
         stop_(stop),
-        referee_(plan.settings, roster.referee_backend(), stop),
         openings_(make_openings(plan.settings.size, plan.settings.opening_moves, (plan.games + 1) / 2,
                                 plan.settings.seed)),
         concurrency_(std::min(plan.concurrency, static_cast<int>(fixtures.size()))),
@@ -84,7 +83,10 @@ class Runner {
   Throughput run(Store& store, Standings& standings, Console& console) {
     std::vector<std::jthread> workers;
     try {
-      for (int worker = 0; worker < concurrency_; ++worker) workers.emplace_back([this] { work(); });
+      for (int worker = 0; worker < concurrency_; ++worker) {
+        workers.emplace_back([this](Referee referee) { work(referee); },
+                             Referee(plan_.settings, roster_.referee_backend(), stop_));
+      }
       return write_results(store, standings, console);
     } catch (...) {
       stop_ = true;
@@ -93,12 +95,12 @@ class Runner {
   }
 
  private:
-  void work() {
+  void work(Referee& referee) {
     while (!stop_) {
       const std::optional<Fixture> fixture = exchange_.take();
       if (!fixture) return;
       try {
-        exchange_.hand_in(play(*fixture), nullptr);
+        exchange_.hand_in(play(*fixture, referee), nullptr);
       } catch (...) {
         stop_ = true;
         exchange_.hand_in(std::nullopt, std::current_exception());
@@ -106,10 +108,10 @@ class Runner {
     }
   }
 
-  std::optional<FinishedGame> play(const Fixture& fixture) {
+  std::optional<FinishedGame> play(const Fixture& fixture, Referee& referee) {
     auto black = roster_.take(fixture.black);
     auto white = roster_.take(fixture.white);
-    auto game = referee_.play(fixture, openings_[fixture.opening], *black, *white);
+    auto game = referee.play(fixture, openings_[fixture.opening], *black, *white);
     roster_.put_back(fixture.black, std::move(black));
     roster_.put_back(fixture.white, std::move(white));
     const bool timed = plan_.is_timed(fixture.black) || plan_.is_timed(fixture.white);
@@ -153,7 +155,6 @@ class Runner {
   const Plan& plan_;
   Roster& roster_;
   StopFlag& stop_;
-  Referee referee_;
   std::vector<Opening> openings_;
   int concurrency_;
   Exchange exchange_;

@@ -33,6 +33,7 @@ struct MatchSettings {
   std::uint64_t seed = 1;
   std::optional<Sprt> sprt;
 
+  Color first_mover() const { return handicap > 0 ? Color::kWhite : Color::kBlack; }
   // The player whose rating is 0.
   int anchor() const { return baseline.value_or(static_cast<int>(players.size()) - 1); }
 };

@@ -18,6 +18,13 @@ struct Effort {
   double playouts = 0;
 };
 
+// The moves that a player thought about, a resignation included.
+int turns(const MatchSettings& settings, const GameRecord& game, Color color) {
+  const int all = std::max(0, game.moves - settings.opening_moves) + (game.ending == Ending::kResignation);
+  const bool began = (color == settings.first_mover()) == (settings.opening_moves % 2 == 0);
+  return (all + began) / 2;
+}
+
 std::vector<Effort> efforts(const Standings& standings) {
   std::vector<Effort> by_player(standings.settings().players.size());
   for (const auto& [number, game] : standings.games()) {
@@ -27,7 +34,7 @@ std::vector<Effort> efforts(const Standings& standings) {
       const double points = side == 0 ? game.black_points() : 1 - game.black_points();
       effort.tally.add(points);
       if (is_forfeit(game.ending) && points == 0) ++effort.forfeits;
-      effort.moves += std::max(0, game.moves - standings.settings().opening_moves) / 2.0;
+      effort.moves += turns(standings.settings(), game, static_cast<Color>(side));
       effort.seconds += game.seconds[side];
       effort.playouts += static_cast<double>(game.playouts[side]);
     }

@@ -7,7 +7,7 @@
 #include "tools/match/openings.hpp"
 #include "tools/match/plan.hpp"
 #include "tools/match/results_format.hpp"
-#include "tools/match/standings.hpp"
+#include "tools/match/summary.hpp"
 #include "tools/match/text.hpp"
 
 namespace hayago::match {
@@ -161,6 +161,16 @@ TEST_CASE("the SPRT takes games in the schedule's order, and its first verdict s
   CHECK(result.verdict == Sprt::Verdict::kAcceptElo1);
   CHECK(format_tally(result.tested) == "8-0");
   CHECK(format_tally(result.tally) == "10-30");
+}
+
+TEST_CASE("a player's effort is divided by its own turns") {
+  // After the opening Black moves twice, and White moves once and then resigns.
+  const GameRecord game{
+      .number = 1, .result = "B+R", .ending = Ending::kResignation, .moves = 7, .playouts = {200, 60}};
+  const Standings standings(plan_of("").settings, {game});
+  const TextTable table = player_table(standings, ranking(standings));
+  CHECK(table.at(1).back() == "100");
+  CHECK(table.at(2).back() == "30");
 }
 
 TEST_CASE("text from an engine is made printable") {
