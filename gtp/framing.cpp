@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <utility>
 
 namespace hayago::gtp {
 namespace {
@@ -22,16 +23,17 @@ std::vector<std::string> split_words(std::string_view line) {
   return words;
 }
 
-// A text that starts with a line break keeps it, so that a diagram starts on a line of its own.
+// Text always starts after a space on the first line: GoGui drops everything up to the first space.
 std::string frame(char status, std::string_view id, std::string_view text) {
   std::string reply(1, status);
   reply += id;
-  for (char separator = ' '; !text.empty(); separator = '\n') {
+  char separator = ' ';
+  while (!text.empty()) {
     std::string_view line = text.substr(0, text.find('\n'));
     text.remove_prefix(std::min(line.size() + 1, text.size()));
     line = line.substr(0, line.find_last_not_of(" \t\r") + 1);
     if (line.empty()) continue;
-    reply += separator;
+    reply += std::exchange(separator, '\n');
     reply += line;
   }
   return reply + "\n\n";

@@ -64,8 +64,8 @@ std::string format_number_board(std::span<const float> values, int size, int dec
   std::string text;
   for (int row = size - 1; row >= 0; --row) {
     for (int column = 0; column < size; ++column) {
-      text += fmt::format("{}{:.{}f}", column == 0 ? '\n' : ' ', values[Point{row, column}.index(size)],
-                          decimals);
+      text += fmt::format("{:.{}f}", values[Point{row, column}.index(size)], decimals);
+      text += column + 1 < size ? ' ' : '\n';
     }
   }
   return text;

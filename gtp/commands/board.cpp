@@ -133,10 +133,10 @@ std::string setup_player(Session& session, Arguments& arguments) {
 std::string showboard(Session& session, Arguments&) {
   const Game& game = session.game;
   const Move last_move = game.moves().empty() ? Move::pass() : game.moves().back().move;
-  return fmt::format("\n{}\n{} to move, komi {}, {} rules, captured by black {}, by white {}",
-                     format_diagram(game.board(), last_move), color_name(game.to_move()), game.komi(),
-                     rule_set_name(game.rules().set), game.prisoners(Color::kBlack),
-                     game.prisoners(Color::kWhite));
+  return fmt::format("{} to move, komi {}, {} rules, captured by black {}, by white {}\n{}",
+                     color_name(game.to_move()), game.komi(), rule_set_name(game.rules().set),
+                     game.prisoners(Color::kBlack), game.prisoners(Color::kWhite),
+                     format_diagram(game.board(), last_move));
 }
 
 }  // namespace

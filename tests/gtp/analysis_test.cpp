@@ -53,7 +53,7 @@ TEST_CASE("avoid bans its moves, and allow bans all that no allow names") {
 
 TEST_CASE("malformed requests are refused") {
   for (const std::string text : {"-5", "b b", "interval", "interval x", "ownership maybe", "avoid b C3 1",
-                           "avoid b A1", "allow b A1 0", "avoid A1 1", "speed 3"}) {
+                                 "avoid b A1", "allow b A1 0", "avoid A1 1", "speed 3"}) {
     CAPTURE(text);
     CHECK_THROWS_AS(request_of(text), Failure);
   }
@@ -93,8 +93,8 @@ TEST_CASE("a lucky or barely visited move is left out, unless minmoves asks for 
 
 TEST_CASE("GoGui gets Black positive, the top row first, and colours in variations") {
   const SearchReport report = sample_report();
-  CHECK(format_number_board(black_ownership(report, Color::kBlack), kSize, 1) == "\n0.0 -1.0\n1.0 0.5");
-  CHECK(format_number_board(black_ownership(report, Color::kWhite), kSize, 1) == "\n0.0 1.0\n-1.0 -0.5");
+  CHECK(format_number_board(black_ownership(report, Color::kBlack), kSize, 1) == "0.0 -1.0\n1.0 0.5\n");
+  CHECK(format_number_board(black_ownership(report, Color::kWhite), kSize, 1) == "0.0 1.0\n-1.0 -0.5\n");
   CHECK(draw(LiveGraphics::kOwnership, report, Color::kWhite, kSize) ==
         "INFLUENCE A1 -1.00 B1 -0.50 A2 0.00 B2 1.00\nTEXT white: win rate 50.0%, lead +1.2");
   CHECK(draw(LiveGraphics::kVariation, report, Color::kWhite, kSize).starts_with("VAR W A1 B B2 W pass\n"));

@@ -47,7 +47,7 @@ TEST_CASE("a reply has no trailing space and one empty line, at its end") {
   CHECK(success_reply("3", "D4") == "=3 D4\n\n");
   CHECK(failure_reply("3", "illegal move") == "?3 illegal move\n\n");
   CHECK(success_reply("", "a \n\n \nb\r\n") == "= a\nb\n\n");
-  CHECK(success_reply("", "\n A B\n C D") == "=\n A B\n C D\n\n");
+  CHECK(success_reply("", "\n1 2\n3 4") == "= 1 2\n3 4\n\n");
 }
 
 TEST_CASE("input waits for whole lines, and sees those that it has already read") {
