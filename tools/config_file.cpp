@@ -22,6 +22,14 @@ std::string_view trim(std::string_view text) {
   return text.substr(first, text.find_last_not_of(kSpaces) + 1 - first);
 }
 
+// Text copied from a web page has these, and an error message could not show them.
+void replace_no_break_spaces(std::string& line) {
+  constexpr std::string_view kNoBreakSpace = "\xC2\xA0";
+  for (auto at = line.find(kNoBreakSpace); at != std::string::npos; at = line.find(kNoBreakSpace, at)) {
+    line.replace(at, kNoBreakSpace.size(), 1, ' ');
+  }
+}
+
 // What follows the '=', without its quotes or the comment after it.
 std::string_view bare_value(std::string_view text) {
   text = trim(text);
@@ -59,6 +67,7 @@ void read_config_file(const std::string& file, EngineOptions& options) {
   std::set<std::string_view> seen;
   std::string line;
   for (int number = 1; std::getline(in, line); ++number) {
+    replace_no_break_spaces(line);
     try {
       apply_line(line, result, seen);
     } catch (const OptionError& error) {

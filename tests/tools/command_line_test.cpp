@@ -23,7 +23,8 @@ TEST_CASE("every option reads back what it prints") {
       "--backend cpu --device 3 --threads 5 --memory 64 --playouts 900 --seconds 0.25 --leaf-playouts 7 "
       "--seed 0 "
       "--policy light --weights w.txt --rules tromp-taylor --handicap-compensation n-1 --resign-threshold 0 "
-      "--lag-margin 1.5 --ponder --no-dynamic-komi --live-graphics off --log 'my games.log' --gtp-name KataGo --gtp-version "
+      "--lag-margin 1.5 --ponder --no-dynamic-komi --live-graphics off --log 'my games.log' --gtp-name "
+      "KataGo --gtp-version "
       "1.16");
   CHECK(changed.log == "my games.log");
   CHECK((changed.ponder && !changed.dynamic_komi));
@@ -59,8 +60,8 @@ TEST_CASE("a bad flag is named, with what it accepts") {
                        UsageError);
   CHECK_THROWS_WITH_AS(from_flags("--thread 2"), "unrecognised option '--thread'", UsageError);
   CHECK_THROWS_WITH_AS(from_flags("--ponder false"), "unexpected argument 'false'", UsageError);
-  for (const std::string flags : {"--playouts -1", "--playouts 1e3", "--seconds nan", "--seconds 0,5", "--seconds",
-                            "--seed 18446744073709551616", "--log --ponder", "--help"}) {
+  for (const std::string flags : {"--playouts -1", "--playouts 1e3", "--seconds nan", "--seconds 0,5",
+                                  "--seconds", "--seed 18446744073709551616", "--log --ponder", "--help"}) {
     CAPTURE(flags);
     CHECK_THROWS_AS(from_flags(flags), UsageError);
   }
@@ -84,11 +85,12 @@ TEST_CASE("a subcommand's flag takes the place of the engine option of that name
   CHECK_THROWS_AS(std::ignore = command_line.parse({"--games", "11"}), UsageError);
 }
 
-TEST_CASE("a config file may come from a Windows editor") {
-  CHECK(from_config(
-            "\xEF\xBB\xBFplayouts=500\r\n\r\n# rules\r\n\trules = Japanese  # at home\r\nponder = yes\r\n"
-            "log = \"game #1.log\" # quoted\r\nweights = c#/w.txt") ==
-        from_flags("--playouts 500 --rules japanese --ponder --log 'game #1.log' --weights c#/w.txt"));
+TEST_CASE("a config file may come from a Windows editor or a web page") {
+  CHECK(
+      from_config(
+          "\xEF\xBB\xBFplayouts=500\r\n\r\n# rules\r\n\trules = Japanese  # at home\r\nponder =\u00A0yes\r\n"
+          "log = \"game #1.log\" # quoted\r\nweights = c#/w.txt") ==
+      from_flags("--playouts 500 --rules japanese --ponder --log 'game #1.log' --weights c#/w.txt"));
 }
 
 TEST_CASE("a fault in a config file is reported with its line") {
