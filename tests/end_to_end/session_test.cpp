@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <csignal>
+#include <functional>
 #include <sstream>
 #include <vector>
 
@@ -24,6 +25,15 @@ std::vector<double> numbers_in(const std::string& text) {
   std::vector<double> numbers;
   for (double number = 0; in >> number;) numbers.push_back(number);
   return numbers;
+}
+
+// Gives a loaded machine half a minute.
+bool eventually(const std::function<bool()>& condition) {
+  for (int round = 0; round < 300; ++round) {
+    if (condition()) return true;
+    usleep(100'000);
+  }
+  return false;
 }
 
 // The replies to `genmove`, up to two passes in a row.
@@ -121,7 +131,10 @@ TEST_CASE("only GoGui gets live graphics") {
   engine.ask("hayago-variation");
   CHECK(engine.errors() == "");
   engine.ask("gogui-analyze_commands");
-  engine.ask("hayago-variation");
+  engine.ask("hayago-param seconds 3600");
+  engine.send("hayago-variation\n");
+  CHECK(eventually([&] { return !engine.errors().empty(); }));
+  engine.ask("# interrupt");
   CHECK(engine.errors().starts_with("gogui-gfx:\nCOLOR "));
   CHECK(engine.errors().ends_with("\n\n"));
 }
@@ -132,10 +145,8 @@ TEST_CASE("pondering uses the wait for the opponent, and stops for the next comm
   engine.ask("genmove b");
   const auto cpu_time = [&] { return std::stod(engine.ask("cputime").substr(2)); };
   const double start = cpu_time();
-  // An engine that only waited would use a few milliseconds in all these rounds.
-  int rounds = 0;
-  for (; rounds < 100 && cpu_time() < start + 0.2; ++rounds) usleep(100'000);
-  CHECK(rounds < 100);
+  // Answering all these commands would cost an idle engine a few hundredths of a second.
+  CHECK(eventually([&] { return cpu_time() > start + 0.3; }));
   CHECK(engine.ask("play w pass") == "=");
 }
 
