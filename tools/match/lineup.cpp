@@ -29,8 +29,10 @@ std::string define(const EngineOptions& options) {
   for (const Option& option : option_table()) {
     const std::string value = option.value.print(options);
     if (value == option.value.print(defaults) || option.name == "device") continue;
-    flags += fmt::format("{}--{}", flags.empty() ? "" : " ", option.name);
-    if (option.value.kind != OptionValue::Kind::kSwitch) flags += ' ' + value;
+    if (!flags.empty()) flags += ' ';
+    flags += option.value.kind == OptionValue::Kind::kSwitch
+                 ? fmt::format("--{}{}", value == "true" ? "" : "no-", option.name)
+                 : fmt::format("--{} {}", option.name, value);
   }
   return flags;
 }

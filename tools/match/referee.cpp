@@ -151,8 +151,9 @@ FinishedGame Referee::write_up(Table& table) {
   auto& [game, contestants, record, acting] = table;
   FinalStatus status;
   if (record.ending == Ending::kScore || record.ending == Ending::kMoveLimit) {
-    const Ownership ownership = sampler_.sample(game.board(), kJudgingPlayouts);
-    status = under_rules(judge_stones(game.board(), ownership), game.rules());
+    if (game.rules().removes_dead_stones) {
+      status = judge_stones(game.board(), sampler_.sample(game.board(), kJudgingPlayouts));
+    }
     record.result = format_score(final_score(game, status));
   } else {
     const char how = record.ending == Ending::kResignation ? 'R' : record.ending == Ending::kTime ? 'T' : 'F';

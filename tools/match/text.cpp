@@ -3,28 +3,18 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <bit>
 #include <cmath>
+
+#include "engine/sgf/encoding.hpp"
 
 namespace hayago::match {
 namespace {
 
 constexpr std::size_t kExcerptBytes = 200;
 
-// The bytes of the first character if it is printable UTF-8, otherwise 0.
-std::size_t printable_length(std::string_view text) {
-  const auto lead = static_cast<unsigned char>(text[0]);
-  const auto length = static_cast<std::size_t>(std::countl_one(lead));
-  if (length == 0) return lead >= ' ' && lead != 0x7f ? 1 : 0;
-  if (length == 1 || length > 4 || length > text.size()) return 0;
-  char32_t code = lead & (0x7f >> length);
-  for (const char byte : text.substr(1, length - 1)) {
-    if ((byte & 0xc0) != 0x80) return 0;
-    code = code << 6 | (byte & 0x3f);
-  }
-  constexpr char32_t kLeast[] = {0xa0, 0x800, 0x10000};  // Below lie controls and overlong forms.
-  const bool is_surrogate = code >= 0xd800 && code <= 0xdfff;
-  return code >= kLeast[length - 2] && code <= 0x10ffff && !is_surrogate ? length : 0;
+// C0, delete, or the UTF-8 of C1.
+bool starts_with_control(std::string_view text) {
+  return text < " " || text.starts_with('\x7f') || (text >= "\xc2\x80" && text < "\xc2\xa0");
 }
 
 }  // namespace
@@ -44,7 +34,7 @@ std::vector<std::string> split(std::string_view text, char separator) {
 std::string printable(std::string_view text) {
   std::string result;
   while (!text.empty()) {
-    const std::size_t length = printable_length(text);
+    const std::size_t length = starts_with_control(text) ? 0 : sgf::utf8_length(text);
     result += length > 0 ? text.substr(0, length) : "?";
     text.remove_prefix(std::max<std::size_t>(length, 1));
   }

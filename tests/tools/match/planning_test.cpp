@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <set>
 
+#include "tests/support/errors.hpp"
 #include "tools/match/openings.hpp"
 #include "tools/match/plan.hpp"
 #include "tools/match/results_format.hpp"
@@ -54,6 +55,7 @@ TEST_CASE("--vary makes a gauntlet of variants of the baseline") {
   REQUIRE(plan.engines.size() == 4);
   CHECK(plan.settings.players[2].name == "leaf-playouts=4");
   CHECK(plan.settings.players[2].definition == "--playouts 99 --leaf-playouts 4");
+  CHECK(plan_of("--vary dynamic-komi=off").settings.players[1].definition.ends_with(" --no-dynamic-komi"));
   const Schedule schedule(plan.settings);
   CHECK(schedule.pairings().size() == 3);
   CHECK(std::ranges::count(schedule.pairings(), 0, &Pairing::opponent) == 3);
@@ -86,9 +88,7 @@ TEST_CASE("a faulty command line is a usage error that names the fault") {
       {"--merge", "folders"},
       {"--merge a --komi 6", "--komi"},
       {"stray", "stray"}};
-  for (const auto& [flags, fault] : cases) {
-    CHECK_THROWS_WITH_AS(plan_of(flags), doctest::Contains(fault), UsageError);
-  }
+  for (const auto& fault : cases) test::check_error<UsageError>(fault.second, [&] { plan_of(fault.first); });
 }
 
 TEST_CASE("settings survive storage, and only those that change games must stay the same") {
@@ -100,7 +100,7 @@ TEST_CASE("settings survive storage, and only those that change games must stay 
        {"--komi 6", "--size 13", "--seed 2", "--playouts 5", "--max-moves 9", "--time 5"}) {
     CHECK(first_difference(stored, plan_of(flags + ' ' + change).settings));
   }
-  CHECK_THROWS_WITH(parse_settings(R"({"version": 2})"), doctest::Contains("version 2"));
+  test::check_error<std::runtime_error>("version 2", [] { parse_settings(R"({"version": 2})"); });
 }
 
 TEST_CASE("shards share out all games, and keep both sides of an opening together") {
@@ -177,6 +177,7 @@ TEST_CASE("text from an engine is made printable") {
   CHECK(printable("碁 é 😀") == "碁 é 😀");
   CHECK(printable("a\033[2J\n\xff\xe7\xa2") == "a?[2J????");
   CHECK(printable("\xc0\xaf\xed\xa0\x80") == "?????");
+  CHECK(printable("\x7f\xc2\x9b\xc2\xa0") == "???\xc2\xa0");
   CHECK(excerpt(std::string(5000, 'x')).size() < 300);
 }
 

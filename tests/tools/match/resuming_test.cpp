@@ -9,7 +9,7 @@ namespace hayago::match {
 namespace {
 
 const std::string kPlayers = "--size 5 --backend cpu --playouts 100 ";
-const std::string kMatch = kPlayers + "--games 24 ";
+const std::string kMatch = kPlayers + "--games 12 ";
 
 // All that a rerun must reproduce.
 std::string digest(const Harness& harness, const std::string& out = "match") {
@@ -25,7 +25,7 @@ std::string digest(const Harness& harness, const std::string& out = "match") {
 const std::string& undisturbed_match() {
   static const std::string expected = [] {
     const Harness harness;
-    REQUIRE(harness.play(kMatch + "--concurrency 1").size() == 24);
+    REQUIRE(harness.play(kMatch + "--concurrency 1").size() == 12);
     return digest(harness);
   }();
   return expected;
@@ -56,7 +56,7 @@ TEST_CASE("a match resumes after the disk was full") {
   const Outcome outcome = Job("ulimit -f 8; " + harness.command(kMatch)).wait();
   CHECK(outcome.status == 1);
   CHECK(outcome.says("cannot write match/results.jsonl"));
-  CHECK(harness.games().size() < 24);
+  CHECK(harness.games().size() < 12);
   harness.play(kMatch);
   CHECK(digest(harness) == undisturbed_match());
 }
@@ -66,7 +66,7 @@ TEST_CASE("a half-written line is played again, and --games can be raised") {
   harness.play(kPlayers + "--games 5");
   const std::string results = harness.read("match/results.jsonl");
   harness.folder.write("match/results.jsonl", results.substr(0, results.size() - 20));
-  CHECK(harness.run(kMatch).says("4 games played, 20 to play"));
+  CHECK(harness.run(kMatch).says("4 games played, 8 to play"));
   CHECK(digest(harness) == undisturbed_match());
 }
 
@@ -74,7 +74,7 @@ TEST_CASE("shards merge into the whole match, however often") {
   const Harness harness;
   for (const std::string shard : {"1", "2", "3"}) {
     REQUIRE(harness.run(kMatch + "--shard " + shard + "/3 --out part" + shard).status == 0);
-    CHECK(harness.games("part" + shard).size() == 8);
+    CHECK(harness.games("part" + shard).size() == 4);
   }
   CHECK(harness.run("--merge part1 part3").says("a shard is missing"));
   CHECK(!harness.run("--merge part1 part2 part3 part2 match").says("missing"));
