@@ -7,25 +7,33 @@
 namespace hayago {
 namespace {
 
-// Playouts defend badly, so they credit any stone added to a territory with a little. A loss is real only
-// beyond these.
-constexpr double kWinRateTolerance = 0.15;
-constexpr double kScoreTolerance = 3;
-constexpr double kScoreToleranceInDeviations = 0.5;
-// The chance of turning a lost count that is worth playing on for.
-constexpr double kChanceWorthTrying = 0.3;
+// How much worse than the search's best a choice may look.
+struct Tolerance {
+  double win_rate;
+  double deviations;  // Of the score.
+};
 
-bool is_clearly_worse(Prospect prospect, const SearchReport& report) {
+constexpr Tolerance kForUsefulMove{0.15, 0.5};
+// Playouts defend badly, so they see some gain in any stone added to a territory. Where that stone costs a
+// point, the danger has to be plain.
+constexpr Tolerance kForPassUnderArea{0.15, 1};
+constexpr Tolerance kForPassUnderTerritory{0.35, 1};
+constexpr double kLeastScoreTolerance = 3;
+// An opponent who has passed is kept waiting only by a search that expects to turn the count.
+constexpr double kWinRateToDispute = 0.6;
+
+bool is_clearly_worse(Prospect prospect, const SearchReport& report, Tolerance tolerance) {
   const Candidate& best = report.candidates.front();
-  const double points = std::max(kScoreTolerance, kScoreToleranceInDeviations * report.score_stdev);
-  return prospect.win_rate < best.win_rate - kWinRateTolerance ||
+  const double points = std::max(kLeastScoreTolerance, tolerance.deviations * report.score_stdev);
+  return prospect.win_rate < best.win_rate - tolerance.win_rate ||
          prospect.score_lead < best.score_lead - points;
 }
 
 template <typename Predicate>
 std::optional<Move> best_sound_move(const SearchReport& report, Predicate is_wanted) {
   for (const Candidate& candidate : report.candidates) {
-    if (is_wanted(candidate.move) && !is_clearly_worse({candidate.win_rate, candidate.score_lead}, report)) {
+    if (is_wanted(candidate.move) &&
+        !is_clearly_worse({candidate.win_rate, candidate.score_lead}, report, kForUsefulMove)) {
       return candidate.move;
     }
   }
@@ -86,9 +94,10 @@ double Endgame::counted_lead() const {
 }
 
 bool Endgame::loses_by_passing(const SearchReport& report, std::optional<Prospect> after_pass) const {
-  if (!opponent_passed_) return after_pass && is_clearly_worse(*after_pass, report);
-  const double result = counted_lead() == 0 ? 0.5 : 0;
-  return report.candidates.front().win_rate > result + kChanceWorthTrying;
+  if (opponent_passed_) return report.candidates.front().win_rate > kWinRateToDispute;
+  const bool counts_area = game_.rules().counting == Counting::kArea;
+  return after_pass &&
+         is_clearly_worse(*after_pass, report, counts_area ? kForPassUnderArea : kForPassUnderTerritory);
 }
 
 // One that the search found sound, or else a safe one that it did not get to.
