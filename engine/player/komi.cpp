@@ -13,12 +13,24 @@ constexpr double kPointsPerHandicapStone = 8;
 constexpr double kCatchUpProgress = 0.55;
 constexpr double kEarliestResignation = 0.15;
 constexpr double kEarliestHandicapResignation = 0.4;
-// A leader keeps this much of its lead, in standard deviations of the score and in points, and is charged the
-// rest.
-constexpr double kKeptDeviations = 1.25;
+// A leader's charge steers its win rate to this. The step is this many standard deviations of the score for
+// each unit of log-odds, and at least a point.
+constexpr double kLeadersWinRate = 0.8;
+constexpr double kStepInDeviations = 0.15;
+constexpr double kHighestWinRate = 0.99;
+// A charge never comes this close to the whole lead, and is dropped if the search sees itself losing.
 constexpr double kKeptPoints = 2;
-// Below this win rate a lead in points is too brittle to be charged for.
-constexpr double kLowestWinRateToCharge = 0.6;
+constexpr double kLowestWinRateToCharge = 0.5;
+
+double log_odds(double win_rate) { return std::log(win_rate / (1 - win_rate)); }
+
+double next_charge(double charge, const SearchReport& report) {
+  if (report.win_rate < kLowestWinRateToCharge) return 0;
+  const double excess = log_odds(std::min(report.win_rate, kHighestWinRate)) - log_odds(kLeadersWinRate);
+  const double step = std::max(1.0, kStepInDeviations * report.score_stdev);
+  return std::max(0.0,
+                  std::floor(std::min(std::round(charge + step * excess), report.score_lead - kKeptPoints)));
+}
 
 double handicap_allowance(const Game& game) {
   const int handicap = game.handicap();
@@ -55,10 +67,8 @@ double DynamicKomi::extra(const Game& game, Color player) const {
   return charge > 0 ? -*charge : handicap_allowance(game);
 }
 
-void DynamicKomi::update(const Game& game, Color player, const SearchReport& report) {
-  const Candidate& best = report.candidates.front();
-  const double spare = best.score_lead - std::max(kKeptPoints, kKeptDeviations * report.score_stdev);
-  const double points = best.win_rate < kLowestWinRateToCharge ? 0 : std::floor(std::max(spare, 0.0));
+void DynamicKomi::update(const Game& game, Color player, double extra, const SearchReport& report) {
+  const double points = next_charge(player == Color::kBlack ? extra : -extra, report);
   charges_[static_cast<int>(player)] = {points, game.moves().size(), game.history().back(), game.komi()};
 }
 

@@ -23,7 +23,7 @@ class DynamicKomi {
   // Positive if charged to Black.
   double extra(const Game& game, Color player) const;
   // Takes note of the search for `player`'s move, for its next one.
-  void update(const Game& game, Color player, const SearchReport& report);
+  void update(const Game& game, Color player, double extra, const SearchReport& report);
 
   // Whether a low win rate under `extra` means a lost game.
   static bool shows_real_loss(const Game& game, Color player, double extra);

@@ -141,7 +141,7 @@ Decision Player::genmove(const Game& game, Color color, const SearchControl& con
       mode == MoveMode::kPlay && should_resign(game, color, decision, state.options.resign_threshold);
   decision.seconds = state.clock->now() - start;
   if (mode != MoveMode::kRegression) {
-    state.dynamic_komi.update(game, color, decision.report);
+    state.dynamic_komi.update(game, color, decision.extra_komi, decision.report);
     state.game_clock(color).spend(decision.seconds);
     state.learn_overrun(turn.overrun());
   }

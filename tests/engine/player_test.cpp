@@ -207,10 +207,26 @@ TEST_CASE("it resigns a lost game, but not a nine-stone game at move one") {
   CHECK(decision.report.win_rate > 0.2);
 }
 
+TEST_CASE("a leader's charge follows its win rate, and stays below its lead") {
+  const auto next_extra = [](double extra, double win_rate, double lead) {
+    Game game(9);
+    play(game, "E5");
+    DynamicKomi komi;
+    komi.update(game, kWhite, extra, {.win_rate = win_rate, .score_lead = lead, .score_stdev = 20});
+    play(game, "C3 G7");
+    return komi.extra(game, kWhite);
+  };
+  CHECK(next_extra(-10, 0.95, 30) == -15);
+  CHECK(next_extra(-10, 0.8, 30) == -10);
+  CHECK(next_extra(-10, 0.6, 30) == -7);
+  CHECK(next_extra(-10, 0.4, 30) == 0);
+  CHECK(next_extra(-10, 1, 13) == -11);
+}
+
 TEST_CASE("a leader is charged komi for its next move only") {
   Game game(9);
   DynamicKomi komi;
-  komi.update(game, kBlack, {.candidates = {{.win_rate = 0.99, .score_lead = 30}}, .score_stdev = 8});
+  komi.update(game, kBlack, 20, {.win_rate = 0.8, .score_lead = 30});
   play(game, "E5 C3");
   CHECK(komi.extra(game, kBlack) == 20);
   CHECK(komi.extra(game, kWhite) == 0);
