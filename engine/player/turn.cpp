@@ -9,6 +9,8 @@ namespace {
 
 // Of a move's time, before the CPU stands in for a device that is still starting.
 constexpr double kShareForWaiting = 0.5;
+// Of a move's time, for the full study of the board.
+constexpr double kShareForStudy = 0.5;
 // No game is over before this progress, unless the opponent says so.
 constexpr double kEarliestEnd = 0.15;
 // One part in this many of a move's time or playouts goes to finding the opponent's reply to a pass.
@@ -35,7 +37,11 @@ Turn::Turn(Thinker& thinker, const Clock& clock, const Game& game, Color color, 
       start_(clock.now()) {
   request_.bans = control.bans;
   request_.collect_ownership = control.ownership;
-  thinker.connect(limits.on_the_clock ? kShareForWaiting * limits.time.target : kForever);
+  const Backend& backend =
+      thinker.connect(limits.on_the_clock ? kShareForWaiting * limits.time.target : kForever);
+  // A device plays all the playouts of a study side by side.
+  glances_in_study_ =
+      backend.info().runs_on_caller() ? kJudgingPlayouts / OwnershipSampler::kFewestPlayouts : 2;
   last_in_budget_ = clock.now();
   if (!limits.on_the_clock) start_ = last_in_budget_;
 }
@@ -71,9 +77,15 @@ Decision Turn::decide(double extra_komi, bool cleanup) {
 Endgame Turn::study_endgame(bool thoroughly) {
   const double before = elapsed();
   Outlook outlook = thinker_.glance(game_.board());
-  const double study_seconds = (elapsed() - before) * kJudgingPlayouts / OwnershipSampler::kFewestPlayouts;
-  const bool has_time = !limits_.on_the_clock || elapsed() + study_seconds < limits_.time.limit;
-  if (has_time && (thoroughly || outlook.is_settled)) outlook = thinker_.study(game_.board());
+  const double study_seconds = (elapsed() - before) * glances_in_study_;
+  if (thoroughly && !limits_.on_the_clock) {
+    // A pass that may end the game has to agree with the final score, so it is worth extra time.
+    outlook = thinker_.study(game_.board());
+    start_ += elapsed() - before;
+  } else if (thoroughly || outlook.is_settled) {
+    const double allowed = kShareForStudy * (thoroughly ? limits_.time.limit : limits_.time.target);
+    if (elapsed() + study_seconds < allowed) outlook = thinker_.study(game_.board());
+  }
   return {game_, color_, std::move(outlook), request_.passes_are_final};
 }
 
