@@ -32,14 +32,20 @@ class Random {
   HAYAGO_INLINE Random(std::uint64_t seed, std::uint64_t playout) : seed_(seed), playout_(playout) {}
 
   HAYAGO_INLINE std::uint32_t below(std::uint32_t bound) {
-    if (used_ % 4 == 0) block_ = philox(seed_, playout_, used_ / 4);
+    if (used_ >= block_end_) {
+      block_ = philox(seed_, playout_, used_ / 4);
+      block_end_ = used_ / 4 * 4 + 4;
+    }
     return static_cast<std::uint32_t>(std::uint64_t{block_[used_++ % 4]} * bound >> 32);
   }
+
+  HAYAGO_INLINE void skip(std::uint32_t words) { used_ += words; }
 
  private:
   std::uint64_t seed_;
   std::uint64_t playout_;
   std::uint32_t used_ = 0;
+  std::uint32_t block_end_ = 0;
   PhiloxBlock block_{};
 };
 

@@ -1,11 +1,11 @@
 // Runs a leaf's playouts on the host and adds up their results.
 #pragma once
 
+#include "kernels/cpu/chains.hpp"
 #include "kernels/cpu/philox.hpp"
 #include "kernels/cpu/routines.hpp"
 #include "kernels/cpu/weight_map.hpp"
-#include "kernels/playout/light.hpp"
-#include "kernels/playout/playout.hpp"
+#include "kernels/light/playout.hpp"
 
 namespace hayago::cpu {
 
@@ -24,7 +24,7 @@ void add_outcome(const Outcome<Rows>& outcome, const PlayoutJob& job, std::uint6
     const int side = static_cast<int>(color);
     const int won = amaf_winner(half_wins, playout) == color ? 1 : 0;
     if (!sums.amaf.empty()) {
-      for_each_cell(black ? outcome.black_first : outcome.played & ~outcome.black_first, [&](Cell cell) {
+      for_each_cell(black ? outcome.black_first : outcome.white_first, [&](Cell cell) {
         sums.amaf[index(cell)].played[side] += 1;
         sums.amaf[index(cell)].won[side] += won;
       });
@@ -36,41 +36,54 @@ void add_outcome(const Outcome<Rows>& outcome, const PlayoutJob& job, std::uint6
   }
 }
 
-// `with_policy(board, play)` makes a policy and hands it to `play`.
-template <class Rows, int kTracked, class WithPolicy>
-[[gnu::flatten]] void play_leaf_with(const LeafTask& task, const LeafSums& sums, WithPolicy with_policy) {
-  FastBoard<Rows, kTracked> leaf(task.start);
-  for (const Move move : task.path) leaf.play(move);
-  if (!task.job.passes_are_final) leaf.forget_passes();
+// Writes the moves down if there is room for them.
+struct Recorder : Unwatched {
+  std::span<Move> room;
 
-  for (int i = 0; i < task.job.leaf_playouts; ++i) {
-    const std::uint64_t playout = task.first_playout + i;
-    FastBoard<Rows, kTracked> board = leaf;
-    Random random(task.job.seed, playout);
-    std::size_t recorded = 0;
-    const auto record = [&](Rows stone) {
-      if (!sums.moves.empty()) sums.moves[recorded++] = any(stone) ? first_cell(stone).move() : Move::pass();
-    };
-    with_policy(board, [&](auto& policy) {
-      add_outcome(play_out(board, task.job.root.size, policy, random, record), task.job, playout, sums);
-    });
+  HAYAGO_INLINE void played(Move move) {
+    if (room.empty()) return;
+    room.front() = move;
+    room = room.subspan(1);
+  }
+};
+
+template <class Rows>
+void play_light_leaf(const LeafTask& task, const LeafSums& sums) {
+  const PlayoutJob& job = task.job;
+  light::HostChains<Rows> leaf(job.root.size);
+  light::Turn turn = light::reach_leaf(leaf, job.root, static_cast<int>(task.path.size()),
+                                       [&](int i) { return task.path[i]; });
+  if (!job.passes_are_final) turn.passes = 0;
+
+  for (std::uint64_t playout = task.first_playout; playout < task.first_playout + job.leaf_playouts;
+       ++playout) {
+    light::HostChains<Rows> chains = leaf;
+    Random random(job.seed, playout);
+    Recorder recorder{.room = sums.moves};
+    const auto record = [&](bool played) { recorder.played(played ? chains.last_move() : Move::pass()); };
+    add_outcome(light::play_out(chains, job.root.size, turn, random, record), job, playout, sums);
+  }
+}
+
+template <class Rows>
+[[gnu::flatten]] void play_heavy_leaf(const LeafTask& task, const LeafSums& sums) {
+  const PlayoutJob& job = task.job;
+  FastBoard<Rows> leaf(task.start);
+  for (const Move move : task.path) leaf.play(move);
+  if (!job.passes_are_final) leaf.forget_passes();
+
+  for (std::uint64_t playout = task.first_playout; playout < task.first_playout + job.leaf_playouts;
+       ++playout) {
+    WeightMap<Rows> weights(task.tables);
+    Random random(job.seed, playout);
+    add_outcome(play_heavy(leaf, job.root.size, weights, task.tables, random, Recorder{.room = sums.moves}),
+                job, playout, sums);
   }
 }
 
 template <class Rows>
 void play_leaf(const LeafTask& task, const LeafSums& sums) {
-  if (task.job.policy == Policy::kLight) {
-    play_leaf_with<Rows, 1>(task, sums, [](const auto& board, auto play) {
-      LightPolicy<Rows> policy(board);
-      play(policy);
-    });
-  } else {
-    play_leaf_with<Rows, 2>(task, sums, [&](const auto& board, auto play) {
-      WeightMap<Rows> weights(task.tables);
-      HeavyPolicy<Rows, WeightMap<Rows>> policy(board, weights, task.tables);
-      play(policy);
-    });
-  }
+  (task.job.policy == Policy::kLight ? play_light_leaf<Rows> : play_heavy_leaf<Rows>)(task, sums);
 }
 
 }  // namespace hayago::cpu

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "kernels/cpu/routines.hpp"
-#include "kernels/playout/playout.hpp"
+#include "kernels/playout/outcome.hpp"
 
 namespace hayago::cpu {
 

@@ -121,18 +121,6 @@ class Rows {
     }
   }
 
-  template <class Random>
-  friend Cell pick_uniform(Rows x, Random& random) {
-    const int total = count(x);
-    if (total == 0) return {};
-    auto skip = static_cast<int>(random.below(total));
-    int row = 1;
-    for (; skip >= std::popcount(x.word(row)); ++row) skip -= std::popcount(x.word(row));
-    std::uint32_t bits = x.word(row);
-    for (; skip > 0; --skip) bits &= bits - 1;
-    return {row, std::countr_zero(bits)};
-  }
-
  private:
   using Vector = typename Simd<kLanes>::Vector;
 

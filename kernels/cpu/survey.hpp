@@ -10,13 +10,13 @@ namespace hayago::cpu {
 
 template <class Rows>
 Start prepare(const Position& position) {
-  FastBoard<Rows, 2> board(Start{position, {}, {}});
+  FastBoard<Rows> board(Start{position, {}, {}});
   board.mark_all_chains();
   return {position, board.atari().points(), board.weak().points()};
 }
 
 template <class Rows>
-Position replay(FastBoard<Rows, 2>& board, Position position, std::span<const Move> path) {
+Position replay(FastBoard<Rows>& board, Position position, std::span<const Move> path) {
   for (const Move move : path) {
     board.play(move);
     position.previous_move = std::exchange(position.last_move, move);
@@ -31,13 +31,13 @@ Position replay(FastBoard<Rows, 2>& board, Position position, std::span<const Mo
 
 template <class Rows>
 Position position_after(const Start& start, std::span<const Move> path) {
-  FastBoard<Rows, 2> board(start);
+  FastBoard<Rows> board(start);
   return replay(board, start.position, path);
 }
 
 // The stones that this move puts in atari, if they can neither capture their way out nor run.
 template <class Rows>
-int trapped_stones(FastBoard<Rows, 2> board, const Trial<Rows>& move) {
+int trapped_stones(FastBoard<Rows> board, const Trial<Rows>& move) {
   board.play(move);
   const Rows victims = board.pressed() & board.atari();
   if (!any(victims)) return 0;
@@ -49,7 +49,7 @@ int trapped_stones(FastBoard<Rows, 2> board, const Trial<Rows>& move) {
 }
 
 template <class Rows>
-void read_fight(const FastBoard<Rows, 2>& board, Cell cell, MoveFeatures& features) {
+void read_fight(const FastBoard<Rows>& board, Cell cell, MoveFeatures& features) {
   const auto capped = [](int stones) { return static_cast<std::uint8_t>(std::min(stones, 255)); };
   const Trial<Rows> move = board.try_move(cell);
   features.risk = risk_of(board, move);
@@ -64,7 +64,7 @@ void read_fight(const FastBoard<Rows, 2>& board, Cell cell, MoveFeatures& featur
 
 template <class Rows>
 void survey(const Start& start, std::span<const Move> path, Survey& survey) {
-  FastBoard<Rows, 2> board(start);
+  FastBoard<Rows> board(start);
   survey.position = replay(board, start.position, path);
 
   const Rows legal = board.legal_points();

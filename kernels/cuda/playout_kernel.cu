@@ -1,25 +1,31 @@
 // One playout per block: block (j, i) plays the j-th playout of leaf i.
+#include "kernels/cuda/chains.cuh"
 #include "kernels/cuda/playout_kernel.hpp"
 #include "kernels/cuda/random.cuh"
 #include "kernels/cuda/weight_map.cuh"
-#include "kernels/playout/light.hpp"
-#include "kernels/playout/playout.hpp"
+#include "kernels/light/playout.hpp"
 
 namespace hayago::gpu {
 namespace {
 
-template <int kTracked>
-HAYAGO_WARP FastBoard<Rows, kTracked> reach_leaf(const PlayoutLaunch& launch) {
-  static_assert(sizeof(Leaf) == kWarpSize * sizeof(std::uint32_t));
-  // One read across the bus: the length in lane 0, and two moves in each other lane.
-  const std::uint32_t word = reinterpret_cast<const std::uint32_t*>(launch.leaves + blockIdx.y)[lane()];
-  FastBoard<Rows, kTracked> board(launch.start);
-  const auto length = static_cast<int>(read_lane(word, 0));
-  for (int i = 0; i < length; ++i) {
-    board.play(Move::from_code(static_cast<std::uint16_t>(read_lane(word, 1 + i / 2) >> (i % 2 * 16))));
+// This block's leaf, in one read across the bus: the length in lane 0, and two moves in each other lane.
+class Path {
+ public:
+  HAYAGO_WARP explicit Path(const PlayoutLaunch& launch)
+      : word_(reinterpret_cast<const std::uint32_t*>(launch.leaves + blockIdx.y)[lane()]) {}
+
+  HAYAGO_WARP int length() const { return static_cast<int>(read_lane(word_, 0)); }
+  HAYAGO_WARP Move operator()(int i) const {
+    return Move::from_code(static_cast<std::uint16_t>(read_lane(word_, 1 + i / 2) >> (i % 2 * 16)));
   }
-  if (!launch.passes_are_final) board.forget_passes();
-  return board;
+
+ private:
+  static_assert(sizeof(Leaf) == kWarpSize * sizeof(std::uint32_t));
+  std::uint32_t word_;
+};
+
+HAYAGO_WARP std::uint64_t playout_number(const PlayoutLaunch& launch) {
+  return launch.first_playout + std::uint64_t{blockIdx.y} * gridDim.x + blockIdx.x;
 }
 
 // Adds `first_value` to the counters of the points in `first`, and `second_value` to those in `second`.
@@ -35,8 +41,7 @@ HAYAGO_WARP void add_to_points(std::uint32_t* counters, int size, Rows first, st
   }
 }
 
-HAYAGO_WARP void add_outcome(const PlayoutLaunch& launch, const Outcome<Rows>& outcome, std::uint64_t playout,
-                             std::uint32_t* sums) {
+HAYAGO_WARP void add_outcome(const PlayoutLaunch& launch, const Outcome<Rows>& outcome, std::uint32_t* sums) {
   const std::uint32_t half_wins = black_half_wins(outcome.score, launch.komi);
   if (lane() == 0) {
     auto* totals = reinterpret_cast<LeafTotals*>(sums);
@@ -48,9 +53,9 @@ HAYAGO_WARP void add_outcome(const PlayoutLaunch& launch, const Outcome<Rows>& o
   // The constants are an AmafCount and an OwnerCount as little-endian words.
   const int size = launch.start.position.size;
   if (launch.layout.amaf_points > 0) {
-    const bool black_won = amaf_winner(half_wins, playout) == Color::kBlack;
+    const bool black_won = amaf_winner(half_wins, playout_number(launch)) == Color::kBlack;
     add_to_points(sums + RecordLayout::kAmaf, size, outcome.black_first, black_won ? 0x00010001 : 0x00000001,
-                  outcome.played, black_won ? 0x00000100 : 0x01000100);
+                  outcome.white_first, black_won ? 0x00000100 : 0x01000100);
   }
   if (launch.layout.owner_points > 0) {
     add_to_points(sums + launch.layout.ownership(), size, outcome.black_area, 0x00000001, outcome.white_area,
@@ -68,31 +73,45 @@ HAYAGO_WARP void publish_if_last(const RecordLayout& layout, std::uint32_t* sums
   for (int i = lane(); i < layout.stride(); i += kWarpSize) record[i] = atomicExch(sums + i, 0);
 }
 
-template <Policy kPolicy>
-__global__ __launch_bounds__(kWarpSize, kBlocksPerMultiprocessor) void play_leaves(
-    const __grid_constant__ PlayoutLaunch launch) {
-  __shared__ Random::Shared random_words;
-  const std::uint64_t playout = launch.first_playout + blockIdx.y * gridDim.x + blockIdx.x;
-  Random random(random_words, launch.seed, playout);
-  const int size = launch.start.position.size;
-  const auto unwatched = [](Rows /*stone*/) {};
-
-  Outcome<Rows> outcome;
-  if constexpr (kPolicy == Policy::kLight) {
-    auto board = reach_leaf<1>(launch);
-    LightPolicy<Rows> policy(board);
-    outcome = play_out(board, size, policy, random, unwatched);
-  } else {
-    __shared__ WeightMap::Shared weight_storage;
-    auto board = reach_leaf<2>(launch);
-    WeightMap weights(weight_storage, launch.tables);
-    HeavyPolicy<Rows, WeightMap> policy(board, weights, launch.tables);
-    outcome = play_out(board, size, policy, random, unwatched);
-  }
-
+HAYAGO_WARP void report(const PlayoutLaunch& launch, const Outcome<Rows>& outcome) {
   const std::size_t record = std::size_t{blockIdx.y} * launch.layout.stride();
-  add_outcome(launch, outcome, playout, launch.sums + record);
+  add_outcome(launch, outcome, launch.sums + record);
   publish_if_last(launch.layout, launch.sums + record, launch.records + record);
+}
+
+template <int kMaxSize>
+__global__ __launch_bounds__(kWarpSize, kBlocksPerMultiprocessor) void light_playouts(
+    const __grid_constant__ PlayoutLaunch launch) {
+  __shared__ Random::Shared random_storage;
+  __shared__ typename light::DeviceChains<kMaxSize>::Shared chain_storage;
+  const Position& root = launch.start.position;
+  const Path path(launch);
+  light::DeviceChains<kMaxSize> chains(chain_storage, root.size);
+  light::Turn turn = light::reach_leaf(chains, root, path.length(), path);
+  if (!launch.passes_are_final) turn.passes = 0;
+
+  Random random(random_storage, launch.seed, playout_number(launch));
+  report(launch, light::play_out(chains, root.size, turn, random, [](bool /*played*/) {}));
+}
+
+__global__ __launch_bounds__(kWarpSize, kBlocksPerMultiprocessor) void heavy_playouts(
+    const __grid_constant__ PlayoutLaunch launch) {
+  __shared__ Random::Shared random_storage;
+  __shared__ WeightMap::Shared weight_storage;
+  const Path path(launch);
+  WeightMap weights(weight_storage, launch.tables);
+  FastBoard<Rows> board(launch.start);
+  for (int i = 0, length = path.length(); i < length; ++i) board.play(path(i));
+  if (!launch.passes_are_final) board.forget_passes();
+
+  Random random(random_storage, launch.seed, playout_number(launch));
+  report(launch, play_heavy(board, launch.start.position.size, weights, launch.tables, random));
+}
+
+auto kernel_for(Policy policy, int size) {
+  if (policy == Policy::kHeavy) return heavy_playouts;
+  if (size <= 13) return light_playouts<13>;
+  return size <= 19 ? light_playouts<19> : light_playouts<kMaxBoardSize>;
 }
 
 }  // namespace
@@ -101,12 +120,11 @@ cudaError_t launch_playouts(const PlayoutLaunch& launch, Policy policy, int leaf
                             cudaStream_t stream) {
   const cudaLaunchConfig_t config{
       .gridDim = dim3(leaf_playouts, leaf_count), .blockDim = dim3(kWarpSize), .stream = stream};
-  return cudaLaunchKernelEx(
-      &config, policy == Policy::kLight ? play_leaves<Policy::kLight> : play_leaves<Policy::kHeavy>, launch);
+  return cudaLaunchKernelEx(&config, kernel_for(policy, launch.start.position.size), launch);
 }
 
 cudaError_t resident_blocks_per_multiprocessor(int& blocks) {
-  return cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, play_leaves<Policy::kHeavy>, kWarpSize, 0);
+  return cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, heavy_playouts, kWarpSize, 0);
 }
 
 }  // namespace hayago::gpu

@@ -24,6 +24,16 @@ class Random {
     return __umulhi(shared_.words[used_++ % kWords], bound);
   }
 
+  // Uses up the next kCount words, of which each lane reads one. A stream is read this way or the other.
+  template <std::uint32_t kCount>
+  HAYAGO_WARP std::uint32_t one_of_next(int which, std::uint32_t bound) {
+    static_assert(kWords % kCount == 0);
+    if (used_ % kWords == 0) refill();
+    const std::uint32_t word = shared_.words[used_ % kWords + which];
+    used_ += kCount;
+    return __umulhi(word, bound);
+  }
+
  private:
   HAYAGO_WARP void refill() {
     curandStatePhilox4_32_10_t state;

@@ -36,6 +36,15 @@ HAYAGO_WARP std::uint32_t warp_sum(std::uint32_t value) {
 #endif
 }
 
+HAYAGO_WARP std::uint32_t warp_max(std::uint32_t value) {
+#if __CUDA_ARCH__ >= 800
+  return __reduce_max_sync(kAllLanes, value);
+#else
+  for (int step = 1; step < kWarpSize; step *= 2) value = max(value, __shfl_xor_sync(kAllLanes, value, step));
+  return value;
+#endif
+}
+
 // Inclusive. The shuffle's own predicate saves a comparison a step.
 HAYAGO_WARP std::uint32_t prefix_sum(std::uint32_t value) {
 #pragma unroll
@@ -95,19 +104,6 @@ class Rows {
   HAYAGO_WARP friend Rows first_only(Rows x) {
     const bool first = (x.occupied_lanes() & ((1U << lane()) - 1)) == 0;
     return Rows(first ? x.word_ & -x.word_ : 0);
-  }
-
-  template <class Random>
-  HAYAGO_WARP friend Cell pick_uniform(Rows x, Random& random) {
-    const std::uint32_t in_row = __popc(x.word_);
-    const std::uint32_t total = warp_sum(in_row);
-    if (total == 0) return {};
-    const std::uint32_t running = prefix_sum(in_row);
-    const std::uint32_t pick = random.below(total);
-    const int row = lane_holding(running, pick);
-    // The lanes now stand for the columns of that row.
-    const std::uint32_t running_in_row = __popc(read_lane(x.word_, row) & ((2U << lane()) - 1));
-    return {row, lane_holding(running_in_row, read_lane(pick - (running - in_row), row))};
   }
 
  private:

@@ -1,4 +1,5 @@
-// The playouts' board: no suicide, simple ko, and exact knowledge of which chains are short of liberties.
+// The heavy playouts' board: no suicide, simple ko, and exact knowledge of which chains are short of
+// liberties.
 #pragma once
 
 #include "kernels/playout/rows.hpp"
@@ -6,7 +7,10 @@
 
 namespace hayago {
 
-// A chain, followed only until it shows more liberties than the board tracks. Otherwise it is complete.
+// A chain with no more liberties than this is called weak.
+inline constexpr int kWeakLiberties = 2;
+
+// A weak chain is complete. Any other is followed only until it shows a third liberty.
 template <class Rows>
 struct Chain {
   Rows stones;
@@ -25,8 +29,8 @@ struct Trial {
   Chain<Rows> chain;
 };
 
-// Tracks chains of up to `kTracked` liberties, 1 or 2. "Own" is always the side to move.
-template <class Rows, int kTracked>
+// "Own" is always the side to move.
+template <class Rows>
 class FastBoard {
  public:
   HAYAGO_WARP explicit FastBoard(const Start& start)
@@ -36,7 +40,7 @@ class FastBoard {
         foe_(Rows::load(start.position.to_move == Color::kBlack ? start.position.white
                                                                 : start.position.black)),
         atari_(Rows::load(start.atari)),
-        weak_(Rows::load(kTracked == 1 ? start.atari : start.weak)),
+        weak_(Rows::load(start.weak)),
         last_(Cell::of(start.position.last_move)),
         to_move_(start.position.to_move),
         passes_(start.position.passes) {
@@ -52,7 +56,7 @@ class FastBoard {
   HAYAGO_WARP Rows foe() const { return foe_; }
   HAYAGO_WARP Rows stones(Color color) const { return color == to_move_ ? own_ : foe_; }
   HAYAGO_WARP Rows empty() const { return on_board_ & ~(own_ | foe_); }
-  HAYAGO_WARP Rows atari() const { return kTracked == 1 ? weak_ : atari_; }
+  HAYAGO_WARP Rows atari() const { return atari_; }
   HAYAGO_WARP Rows weak() const { return weak_; }
   HAYAGO_WARP Rows ko() const { return ko_; }
   HAYAGO_WARP Cell last() const { return last_; }
@@ -82,7 +86,7 @@ class FastBoard {
     if (move.captures) remove_captured(move);
 
     last_chain_ = Rows{};
-    if (move.chain.liberty_count <= kTracked) {
+    if (move.chain.liberty_count <= kWeakLiberties) {
       last_chain_ = move.chain.stones;
       mark(move.chain);
     } else if (const Rows joined = move.around & own_ & weak_; any(joined)) {
@@ -124,7 +128,7 @@ class FastBoard {
       const Rows liberties = next_to_seen & open;
       const int liberty_count = count(liberties);
       const Rows grown = along_runs(seen | next_to_seen, stones);
-      if (liberty_count > kTracked || !any(grown ^ seen)) return {grown, liberties, liberty_count};
+      if (liberty_count > kWeakLiberties || !any(grown ^ seen)) return {grown, liberties, liberty_count};
       seen = grown;
       next_to_seen = adjacent(seen);
     }
@@ -147,7 +151,7 @@ class FastBoard {
     while (any(suspects)) {
       const Rows seed = first_only(suspects);
       const Chain<Rows> chain = follow(seed, adjacent(seed), stones, open);
-      if (chain.liberty_count <= kTracked) {
+      if (chain.liberty_count <= kWeakLiberties) {
         mark(chain);
         found |= chain.stones;
       }
@@ -163,7 +167,7 @@ class FastBoard {
     if (const Rows relieved = adjacent(move.captured) & weak_; any(relieved)) {
       unmark(flood(relieved, own_ & weak_));
       // They are out of atari, but may still have only two liberties. The new stone's chain is marked later.
-      if constexpr (kTracked > 1) mark_weak_chains(relieved, own_);
+      mark_weak_chains(relieved, own_);
     }
   }
 

@@ -10,6 +10,7 @@
 //   draw(mover, random)                   picks by weight: the shortlist first, then the board in row order
 #pragma once
 
+#include "kernels/playout/outcome.hpp"
 #include "kernels/policy/pattern.hpp"
 #include "kernels/policy/risk.hpp"
 #include "kernels/policy/tables.hpp"
@@ -22,31 +23,26 @@ struct Draw {
   int motive = kNoMotive;
 };
 
-// Training watches the policy's choices; play does not.
-struct Unobserved {
-  template <class WeightMap, class Random>
-  HAYAGO_WARP void drew(WeightMap& /*weights*/, const Draw& /*draw*/, Color /*mover*/, Random& /*random*/) {}
-  HAYAGO_WARP void judged(Risk /*risk*/, bool /*accepted*/, Color /*mover*/) {}
+// The base of whatever looks on during a playout, as training and recording do.
+struct Unwatched {
+  HAYAGO_INLINE void drew(const Draw& /*draw*/, Color /*mover*/) {}
+  HAYAGO_INLINE void played(Move /*move*/) {}
 };
 
-template <class Rows, class WeightMap, class Observer = Unobserved>
+template <class Rows, class WeightMap>
 class HeavyPolicy {
  public:
-  using PolicyBoard = FastBoard<Rows, 2>;
-
-  HAYAGO_WARP HeavyPolicy(const PolicyBoard& board, WeightMap& weights, const PolicyTables& tables,
-                          Observer observer = {})
+  HAYAGO_WARP HeavyPolicy(const FastBoard<Rows>& board, WeightMap& weights, const PolicyTables& tables)
       : weights_(weights),
         tables_(tables),
-        observer_(observer),
         seen_empty_(board.empty()),
         seen_atari_(board.atari()),
         seen_weak_(board.weak()),
         stale_(board.empty()) {}
 
   // Makes one move and returns its stone, or nothing for a pass.
-  template <class Random>
-  HAYAGO_WARP Rows play(PolicyBoard& board, Random& random) {
+  template <class Random, class Watcher>
+  HAYAGO_WARP Rows play(FastBoard<Rows>& board, Random& random, Watcher& watcher) {
     weigh_moves(board);
     for (;;) {
       const Draw draw = weights_.draw(board.to_move(), random);
@@ -54,7 +50,7 @@ class HeavyPolicy {
         board.pass();
         return Rows{};
       }
-      observer_.drew(weights_, draw, board.to_move(), random);
+      watcher.drew(draw, board.to_move());
       const Trial<Rows> move = board.try_move(draw.cell);
       if (accepts(board, move, random)) {
         board.play(move);
@@ -64,7 +60,7 @@ class HeavyPolicy {
   }
 
  private:
-  HAYAGO_WARP void weigh_moves(const PolicyBoard& board) {
+  HAYAGO_WARP void weigh_moves(const FastBoard<Rows>& board) {
     const Rows empty = board.empty();
     const Rows changed = empty ^ seen_empty_;
     const Rows beside = changed | sideways(changed);
@@ -86,26 +82,42 @@ class HeavyPolicy {
   }
 
   template <class Random>
-  HAYAGO_WARP bool accepts(const PolicyBoard& board, const Trial<Rows>& move, Random& random) {
+  HAYAGO_WARP bool accepts(const FastBoard<Rows>& board, const Trial<Rows>& move, Random& random) {
     const Risk risk = risk_of(board, move);
     if (risk == Risk::kNone) return true;
     if (risk == Risk::kSelfAtari) {
       weights_.forbid(move.cell, board.to_move());
       return false;
     }
-    const bool accepted = random.below(kAlwaysAccept) < tables_.acceptance[static_cast<int>(risk)];
-    observer_.judged(risk, accepted, board.to_move());
-    return accepted;
+    return random.below(kAlwaysAccept) < tables_.acceptance[static_cast<int>(risk)];
   }
 
   WeightMap& weights_;
   const PolicyTables& tables_;
-  Observer observer_;
   // The board as it was at the last refresh.
   Rows seen_empty_;
   Rows seen_atari_;
   Rows seen_weak_;
   Rows stale_;
 };
+
+// `weights` must be blank.
+template <class Rows, class WeightMap, class Random, class Watcher = Unwatched>
+HAYAGO_WARP Outcome<Rows> play_heavy(FastBoard<Rows> board, int size, WeightMap& weights,
+                                     const PolicyTables& tables, Random& random, Watcher watcher = {}) {
+  HeavyPolicy<Rows, WeightMap> policy(board, weights, tables);
+  Rows played{};
+  Rows black_first{};
+  int moves = 0;
+  for (; board.passes() < 2 && moves < max_playout_moves(size); ++moves) {
+    const Color mover = board.to_move();
+    const Rows stone = policy.play(board, random, watcher);
+    watcher.played(board.last().move());
+    if (mover == Color::kBlack) black_first |= stone & ~played;
+    played |= stone;
+  }
+  return count_board(size, board.stones(Color::kBlack), board.stones(Color::kWhite), black_first,
+                     played & ~black_first, moves);
+}
 
 }  // namespace hayago

@@ -8,7 +8,6 @@
 //   from_above(x), from_below(x)   each row takes the word of its neighbour
 //   any(x), count(x)
 //   first_cell(x), first_only(x)   the first point in row order, as a cell or as a set
-//   pick_uniform(x, random)        the n-th point in row order for a uniform n; no cell if x is empty
 //
 // All lanes take part in every call, and every value that is not a `Rows` is the same in all of them.
 #pragma once

@@ -9,7 +9,7 @@ namespace hayago {
 // Whether the mover's chain of two liberties dies in a ladder. It reads the one line in which the chaser
 // always blocks the roomier side, and gives the runner the benefit of any doubt.
 template <class Rows>
-HAYAGO_WARP bool caught_in_ladder(const FastBoard<Rows, 2>& board, const Trial<Rows>& move) {
+HAYAGO_WARP bool caught_in_ladder(const FastBoard<Rows>& board, const Trial<Rows>& move) {
   constexpr int kEscape = 3;
   const Rows chasers = board.foe();
   const Rows frail_chasers = chasers & board.weak();
@@ -52,7 +52,7 @@ HAYAGO_WARP bool is_dead_shape(Rows chain, int stones) {
 }
 
 template <class Rows>
-HAYAGO_WARP Risk self_atari_risk(const FastBoard<Rows, 2>& board, const Trial<Rows>& move) {
+HAYAGO_WARP Risk self_atari_risk(const FastBoard<Rows>& board, const Trial<Rows>& move) {
   const int stones = count(move.chain.stones);
   if (stones == 1) return Risk::kNone;  // The pattern shows all there is to see.
   if (move.captures) return Risk::kSnapback;
@@ -66,7 +66,7 @@ HAYAGO_WARP Risk self_atari_risk(const FastBoard<Rows, 2>& board, const Trial<Ro
 }
 
 template <class Rows>
-HAYAGO_WARP Risk risk_of(const FastBoard<Rows, 2>& board, const Trial<Rows>& move) {
+HAYAGO_WARP Risk risk_of(const FastBoard<Rows>& board, const Trial<Rows>& move) {
   if (move.chain.liberty_count > 2) return Risk::kNone;
   if (move.chain.liberty_count == 1) return self_atari_risk(board, move);
   const bool runs = !move.captures && any(move.around & board.own() & board.atari());

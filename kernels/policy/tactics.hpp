@@ -9,7 +9,7 @@ namespace hayago {
 // The centres of the opponent's eye spaces of three to six points, where the last move touches them. Every
 // empty neighbour of a centre is a dead end or a side of a 2x2 square, and none touches an own stone.
 template <class Rows>
-HAYAGO_WARP Rows nakade_points(const FastBoard<Rows, 2>& board) {
+HAYAGO_WARP Rows nakade_points(const FastBoard<Rows>& board) {
   const Rows empty = board.empty();
   const Rows enclosed = empty & ~adjacent(board.own());
   const Rows touched = enclosed & Rows::around(board.last());
@@ -25,7 +25,7 @@ HAYAGO_WARP Rows nakade_points(const FastBoard<Rows, 2>& board) {
 
 // Calls `found(points, motive)` for each tactic that applies. Not all of the points need be legal.
 template <class Rows, class Found>
-HAYAGO_WARP void find_tactics(const FastBoard<Rows, 2>& board, Found&& found) {
+HAYAGO_WARP void find_tactics(const FastBoard<Rows>& board, Found&& found) {
   if (!board.last().exists()) return;
   const Rows empty = board.empty();
 
