@@ -9,6 +9,7 @@ file(CONFIGURE OUTPUT policy_weights.inc CONTENT "${weights_bytes}\n")
 
 add_library(hayago_kernels STATIC
   cpu/backend.cpp
+  cpu/balancer.cpp
   cpu/routines.cpp
   policy/pattern_classes.cpp
   policy/tables.cpp
@@ -25,6 +26,7 @@ endif()
 if(HAYAGO_WITH_CUDA)
   target_sources(hayago_kernels PRIVATE
     cuda/backend.cpp
+    cuda/balancer.cu
     cuda/playout_kernel.cu
     cuda/runtime.cpp)
   target_compile_options(hayago_kernels PRIVATE

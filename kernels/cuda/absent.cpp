@@ -1,11 +1,16 @@
 // Stands in for this folder in a build without CUDA.
 #include "kernels/backends.hpp"
+#include "kernels/balance/balancer.hpp"
 
 namespace hayago {
 
+constexpr const char* kNoCuda = "this build has no CUDA support; install the CUDA Toolkit and build again";
+
 std::shared_ptr<Backend> make_cuda_backend(const Weights& /*weights*/, int /*device*/) {
-  throw BackendError("this build has no CUDA support; install the CUDA Toolkit and build again");
+  throw BackendError(kNoCuda);
 }
+
+std::unique_ptr<Balancer> make_cuda_balancer(int /*device*/) { throw BackendError(kNoCuda); }
 
 bool built_with_cuda() { return false; }
 

@@ -58,6 +58,7 @@ class CudaBatch final : public Batch {
     if (job.root != launch_.start.position) launch_.start = prepare_start(job.root);
     const int points = job.root.size * job.root.size;
     launch_.layout = {job.collect_amaf ? points : 0, job.collect_ownership ? points : 0};
+    launch_.grid = {job.root.size};
     launch_.komi = job.komi;
     launch_.passes_are_final = job.passes_are_final;
     launch_.seed = job.seed;

@@ -19,6 +19,7 @@ class DeviceChains {
   static constexpr int kLabelsPerPass = kLabelsPerLane * gpu::kWarpSize;
   static constexpr int kLength = Grid{kMaxSize}.length();
   static constexpr int kPasses = (kLength + kLabelsPerPass - 1) / kLabelsPerPass;
+  static constexpr std::uint32_t kNoLabel = 0xffffffff;
   static_assert(kCandidates * kDirections == gpu::kWarpSize);
 
  public:
@@ -29,11 +30,12 @@ class DeviceChains {
     std::array<Content, kLength> first;
   };
 
-  HAYAGO_WARP DeviceChains(Shared& shared, int size)
+  HAYAGO_WARP DeviceChains(Shared& shared, Grid grid)
       : shared_(shared),
-        grid_{size},
+        grid_(grid),
         side_(grid_.side(gpu::lane() % kDirections)),
-        diagonal_(grid_.diagonal(gpu::lane() % kDirections)) {
+        side_labels_(shared.labels.data() + side_),
+        diagonal_labels_(shared.labels.data() + grid_.diagonal(gpu::lane() % kDirections)) {
     for (int pass = 0; pass < kPasses; ++pass) label_vector(pass) = {};
     __syncwarp();
     for (int point = gpu::lane(); point < grid_.length(); point += gpu::kWarpSize) {
@@ -49,8 +51,7 @@ class DeviceChains {
   HAYAGO_WARP void place(int point, Content mover) {
     const View view = look(point);
     empty_count_ = 0;
-    __syncwarp();
-    play(view, mover, gpu::lane() < kDirections, gpu::lane() == 0);
+    play(view, mover, gpu::lane() < kDirections, gpu::lane() == 0, [] {});
   }
 
   HAYAGO_WARP void start_playout() {
@@ -74,10 +75,8 @@ class DeviceChains {
     const std::uint32_t up_to_me = willing << (gpu::kWarpSize - 1 - gpu::lane());
     const bool acts = up_to_me != 0 && up_to_me << kDirections == 0;
     const bool leads = up_to_me == 1U << (gpu::kWarpSize - 1);
-    __syncwarp();
-    if (leads) shared_.empties[slot] = last_listed;
     --empty_count_;
-    play(view, kMover, acts, leads);
+    play(view, kMover, acts, leads, [&] { shared_.empties[slot] = last_listed; });
     return true;
   }
 
@@ -124,7 +123,7 @@ class DeviceChains {
 
   HAYAGO_WARP View look(int point) const {
     const std::uint32_t key = shared_.sums[point];
-    const std::uint32_t label = shared_.labels[point + side_];
+    const std::uint32_t label = side_labels_[point];
     const std::uint32_t sum = shared_.sums[holder(label)];
     return {point, key, label, sum, is_last_liberty(sum, key)};
   }
@@ -143,39 +142,44 @@ class DeviceChains {
         vote_table([](Content diagonal) { return diagonal_vote(kMover, diagonal); });
     // The shifts wrap at 32, which drops all of a label but its content.
     std::uint32_t votes = __funnelshift_r(view.last_liberty ? kTight : kRoomy, 0, view.label * 8) +
-                          __funnelshift_r(kDiagonal, 0, shared_.labels[view.point + diagonal_] * 8U);
+                          __funnelshift_r(kDiagonal, 0, diagonal_labels_[view.point] * 8U);
     votes += __shfl_xor_sync(gpu::kAllLanes, votes, 1);
     votes += __shfl_xor_sync(gpu::kAllLanes, votes, 2);
     return votes_allow(votes) && view.point != ko_;
   }
 
   // The four lanes that act hold the views of the move, and one of them leads.
-  HAYAGO_WARP void play(const View& view, Content mover, bool acts, bool leads) {
+  template <class Unlist>
+  HAYAGO_WARP void play(const View& view, Content mover, bool acts, bool leads, Unlist unlist) {
     const auto foe = static_cast<Content>(kBlack + kWhite - mover);
-    const Content side = acts ? content(view.label) : kBorder;
-    std::uint32_t* const sum_there = &shared_.sums[holder(view.label)];
-    std::uint32_t share = side == kEmpty ? view.sum : 0;
-    // Two sides may touch one chain, and only the first of them finds its sum.
-    if (side == mover) share = atomicExch(sum_there, 0) - view.key;
-    if (side == foe) atomicSub(sum_there, view.key);
-    const std::uint32_t sum = gpu::warp_sum(share);
-    const std::uint32_t joined = gpu::warp_max(side == mover ? view.label : 0);
-    const std::uint32_t chain = joined != 0 ? joined : make_label(view.point, mover);
+    const Content side = content(view.label);
+    // The stone joins a chain next to it, or failing that starts one.
+    constexpr std::uint32_t kAlone = 0x10000;
+    const std::uint32_t offer = side == mover ? view.label : kAlone + make_label(view.point, mover);
+    const std::uint32_t accepted = gpu::warp_min(acts ? offer : 2 * kAlone);
+    const std::uint32_t chain = accepted % kAlone;
+    const Content first = shared_.first[view.point];
     __syncwarp();
     if (leads) {
+      unlist();
       shared_.labels[view.point] = chain;
-      shared_.sums[holder(chain)] = sum;
-      if (shared_.first[view.point] == kEmpty) shared_.first[view.point] = mover;
+      shared_.sums[view.point] = 0;
+      shared_.first[view.point] = first == kEmpty ? mover : first;
     }
+    __syncwarp();
+    // An empty side adds a liberty to that chain, and any other loses this point. The border's sums mean
+    // nothing.
+    gpu::add_if(acts, &shared_.sums[holder(side == kEmpty ? chain : view.label)],
+                side == kEmpty ? view.sum : -view.key);
     __syncwarp();
 
     ko_ = kNoPoint;
-    const std::uint32_t merged = side == mover && view.label != joined ? view.label : 0;
-    const bool captures = side == foe && view.last_liberty;
-    if (__any_sync(gpu::kAllLanes, merged != 0)) relabel(merged, joined);
-    if (__any_sync(gpu::kAllLanes, captures)) {
-      const int captured = capture(captures, view.point + side_, mover);
-      if (captured == 1 && joined == 0 && sum == 0) ko_ = shared_.empties[empty_count_ - 1];
+    const bool merges = acts && side == mover && view.label != accepted;
+    const bool captures = acts && side == foe && view.last_liberty;
+    if (__any_sync(gpu::kAllLanes, merges)) merge(merges ? view.label : kNoLabel, chain);
+    if (__any_sync(gpu::kAllLanes, captures) && capture(captures, view.point + side_, mover) == 1) {
+      const int freed = shared_.empties[empty_count_ - 1];
+      if (accepted >= kAlone && shared_.sums[holder(chain)] == shared_.sums[freed]) ko_ = freed;
     }
   }
 
@@ -183,11 +187,12 @@ class DeviceChains {
     return reinterpret_cast<uint4*>(shared_.labels.data())[pass * gpu::kWarpSize + gpu::lane()];
   }
 
-  // Replaces the labels that lanes bring in `merged`. Read as half floats, labels compare two at a time.
-  HAYAGO_WARP void relabel(std::uint32_t merged, std::uint32_t chain) {
+  // Merges the chains whose labels lanes bring in `other` into `chain`. The remaining lanes bring kNoLabel.
+  HAYAGO_WARP void merge(std::uint32_t other, std::uint32_t chain) {
+    // Read as half floats, labels compare two at a time.
     const auto as_halves = [](std::uint32_t pair) { return reinterpret_cast<const __half2&>(pair); };
     do {
-      const std::uint32_t from = gpu::warp_max(merged);
+      const std::uint32_t from = gpu::warp_min(other);
       const auto replace = [&](std::uint32_t pair) {
         const std::uint32_t equal = __heq2_mask(as_halves(pair), as_halves(from * 0x10001));
         return (pair & ~equal) | (chain * 0x10001 & equal);
@@ -196,8 +201,9 @@ class DeviceChains {
         const uint4 pairs = label_vector(pass);
         label_vector(pass) = {replace(pairs.x), replace(pairs.y), replace(pairs.z), replace(pairs.w)};
       }
-      if (merged == from) merged = 0;
-    } while (__any_sync(gpu::kAllLanes, merged != 0));
+      if (gpu::lane() == 0) shared_.sums[holder(chain)] += shared_.sums[holder(from)];
+      if (other == from) other = kNoLabel;
+    } while (__any_sync(gpu::kAllLanes, other != kNoLabel));
     __syncwarp();
   }
 
@@ -215,7 +221,7 @@ class DeviceChains {
       stone = freed + side_;
       const std::uint32_t label = shared_.labels[stone];
       const Content side = gpu::lane() < kDirections ? content(label) : kBorder;
-      if (side == mover) atomicAdd(&shared_.sums[holder(label)], shared_.sums[freed]);
+      gpu::add_if(side == mover, &shared_.sums[holder(label)], shared_.sums[freed]);
       takes = side == foe;
       __syncwarp();
     }
@@ -246,7 +252,8 @@ class DeviceChains {
   Grid grid_;
   // This lane's direction.
   int side_;
-  int diagonal_;
+  const std::uint16_t* side_labels_;
+  const std::uint16_t* diagonal_labels_;
 
   int empty_count_ = 0;
   int ko_ = kNoPoint;

@@ -82,29 +82,27 @@ HAYAGO_WARP void report(const PlayoutLaunch& launch, const Outcome<Rows>& outcom
 template <int kMaxSize>
 __global__ __launch_bounds__(kWarpSize, kBlocksPerMultiprocessor) void light_playouts(
     const __grid_constant__ PlayoutLaunch launch) {
-  __shared__ Random::Shared random_storage;
-  __shared__ typename light::DeviceChains<kMaxSize>::Shared chain_storage;
+  __shared__ Storage<light::DeviceChains<kMaxSize>> storage;
   const Position& root = launch.start.position;
   const Path path(launch);
-  light::DeviceChains<kMaxSize> chains(chain_storage, root.size);
+  light::DeviceChains<kMaxSize> chains(storage.board, launch.grid);
   light::Turn turn = light::reach_leaf(chains, root, path.length(), path);
   if (!launch.passes_are_final) turn.passes = 0;
 
-  Random random(random_storage, launch.seed, playout_number(launch));
+  Random random(storage.random, launch.seed, playout_number(launch));
   report(launch, light::play_out(chains, root.size, turn, random, [](bool /*played*/) {}));
 }
 
 __global__ __launch_bounds__(kWarpSize, kBlocksPerMultiprocessor) void heavy_playouts(
     const __grid_constant__ PlayoutLaunch launch) {
-  __shared__ Random::Shared random_storage;
-  __shared__ WeightMap::Shared weight_storage;
+  __shared__ Storage<WeightMap> storage;
   const Path path(launch);
-  WeightMap weights(weight_storage, launch.tables);
+  WeightMap weights(storage.board, launch.tables);
   FastBoard<Rows> board(launch.start);
   for (int i = 0, length = path.length(); i < length; ++i) board.play(path(i));
   if (!launch.passes_are_final) board.forget_passes();
 
-  Random random(random_storage, launch.seed, playout_number(launch));
+  Random random(storage.random, launch.seed, playout_number(launch));
   report(launch, play_heavy(board, launch.start.position.size, weights, launch.tables, random));
 }
 

@@ -4,6 +4,7 @@
 #include <cuda_runtime_api.h>
 
 #include "kernels/batch.hpp"
+#include "kernels/light/grid.hpp"
 #include "kernels/playout/start.hpp"
 #include "kernels/policy/tables.hpp"
 
@@ -26,6 +27,7 @@ struct RecordLayout {
 
 struct PlayoutLaunch {
   Start start;
+  light::Grid grid;
   PolicyTables tables;
   RecordLayout layout;
   float komi = 0;

@@ -49,4 +49,11 @@ class Random {
   std::uint32_t used_ = 0;
 };
 
+// A block's shared memory. As one object it needs only one base address.
+template <class BoardType>
+struct Storage {
+  Random::Shared random;
+  typename BoardType::Shared board;
+};
+
 }  // namespace hayago::gpu

@@ -36,13 +36,21 @@ HAYAGO_WARP std::uint32_t warp_sum(std::uint32_t value) {
 #endif
 }
 
-HAYAGO_WARP std::uint32_t warp_max(std::uint32_t value) {
+HAYAGO_WARP std::uint32_t warp_min(std::uint32_t value) {
 #if __CUDA_ARCH__ >= 800
-  return __reduce_max_sync(kAllLanes, value);
+  return __reduce_min_sync(kAllLanes, value);
 #else
-  for (int step = 1; step < kWarpSize; step *= 2) value = max(value, __shfl_xor_sync(kAllLanes, value, step));
+  for (int step = 1; step < kWarpSize; step *= 2) value = min(value, __shfl_xor_sync(kAllLanes, value, step));
   return value;
 #endif
+}
+
+// An atomic addition in shared memory. The compiler would put a branch and a reconvergence around its own.
+HAYAGO_WARP void add_if(bool wanted, std::uint32_t* shared_word, std::uint32_t value) {
+  asm volatile(
+      "{ .reg .pred p; setp.ne.u32 p, %0, 0; @p red.shared.add.u32 [%1], %2; }" ::"r"(wanted ? 1U : 0U),
+      "r"(static_cast<std::uint32_t>(__cvta_generic_to_shared(shared_word))), "r"(value)
+      : "memory");
 }
 
 // Inclusive. The shuffle's own predicate saves a comparison a step.

@@ -14,14 +14,15 @@ namespace hayago::light {
 
 // Points are numbered row by row, with one border point between rows and a border row at each end.
 struct Grid {
-  int size;
+  int size = 0;
+  // Stands in for a division by the stride, exactly, on every size.
+  int reciprocal = 0x10000 / (size + 1) + 1;
 
   HAYAGO_INLINE constexpr int stride() const { return size + 1; }
   HAYAGO_INLINE constexpr int length() const { return (size + 2) * stride() + 1; }
   HAYAGO_INLINE constexpr int point(Cell cell) const { return cell.row * stride() + cell.column; }
   HAYAGO_INLINE constexpr Cell cell(int point) const {
-    // Exact for every point of every size, and far cheaper than a division on the device.
-    const int row = point * (0x10000 / stride() + 1) >> 16;
+    const int row = point * reciprocal >> 16;
     return {row, point - row * stride()};
   }
   HAYAGO_INLINE constexpr bool contains(Cell cell) const {

@@ -67,11 +67,17 @@ HAYAGO_WARP Turn reach_leaf(Chains& chains, const Position& root, int length, Mo
 template <class Chains, class Random, class Watch>
 HAYAGO_WARP auto play_out(Chains& chains, int size, Turn turn, Random& random, Watch&& watch) {
   chains.start_playout();
+  // Only a pass touches anything but the count of moves.
   int moves = 0;
+  int limit = max_playout_moves(size);
+  int last_pass = turn.passes > 0 ? 0 : -1;
   const auto goes_on = [&](bool played) {
     watch(played);
-    turn.passes = played ? 0 : turn.passes + 1;
-    return ++moves < max_playout_moves(size) && turn.passes < 2;
+    if (!played) {
+      if (last_pass == moves) limit = 0;
+      last_pass = moves + 1;
+    }
+    return ++moves < limit;
   };
   if (turn.passes < 2 && (turn.mover == Color::kBlack || goes_on(play_move<kWhite>(chains, random)))) {
     while (goes_on(play_move<kBlack>(chains, random)) && goes_on(play_move<kWhite>(chains, random))) {

@@ -1,6 +1,6 @@
 # The engine's plain rules are the playouts' oracle, so these tests link it.
 hayago_add_tests(kernels
-  SOURCES backends_test.cpp playouts_test.cpp tactics_test.cpp weights_test.cpp
+  SOURCES backends_test.cpp balance_test.cpp playouts_test.cpp tactics_test.cpp weights_test.cpp
   LIBRARIES hayago_engine
   SUITES gpu)
 

@@ -5,11 +5,6 @@
 #include "engine/sgf/sgf.hpp"
 
 namespace hayago::train {
-namespace {
-
-constexpr std::size_t kHeldOutEvery = 20;
-
-// A second move in a row by one colour becomes a pass and a move.
 Record to_record(const Game& game) {
   Record record{.start = game.start_board().position(game.start_color())};
   Color to_move = game.start_color();
@@ -20,8 +15,6 @@ Record to_record(const Game& game) {
   }
   return record;
 }
-
-}  // namespace
 
 Corpus read_corpus(const std::vector<std::string>& files) {
   Corpus corpus;

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "engine/game.hpp"
 #include "kernels/policy/survey.hpp"
 
 namespace hayago::train {
@@ -15,10 +16,15 @@ struct Record {
   std::vector<Move> moves;
 };
 
+// A second move in a row by one colour becomes a pass and a move.
+Record to_record(const Game& game);
+
+inline constexpr std::size_t kHeldOutEvery = 20;
+
 struct Corpus {
   std::vector<Record> training;
-  std::vector<Record> held_out;  // Every twentieth game.
-  int skipped = 0;               // Games with an illegal move.
+  std::vector<Record> held_out;
+  int skipped = 0;  // Games with an illegal move.
 };
 
 // Throws std::runtime_error, naming the file, if one cannot be read.

@@ -56,8 +56,7 @@ std::vector<float> fit(const Model& model, const std::vector<Record>& games, std
       const Record& game = *pool[random() % pool.size()];
       for_each_example(game, random() % kStride, kStride, learn);
     }
-    const double remaining = 1 - static_cast<double>(used - kBatchPositions) / static_cast<double>(positions);
-    optimizer.ascend(gradient, kRate * static_cast<float>(std::clamp(2 * remaining, 0.0, 1.0)));
+    optimizer.ascend(gradient, kRate * fading(used - kBatchPositions, positions));
     progress(std::min(used, positions));
   }
   return optimizer.weights();

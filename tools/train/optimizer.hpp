@@ -4,12 +4,19 @@
 // shared by all with its four adjacent points and their liberties, and a cautious one of its own.
 #pragma once
 
+#include <algorithm>
 #include <span>
 #include <vector>
 
 #include "tools/train/models.hpp"
 
 namespace hayago::train {
+
+// A factor for the rate: 1 for the first half of a run, then falling to 0.
+inline float fading(std::uint64_t done, std::uint64_t total) {
+  return static_cast<float>(
+      std::clamp(2 - 2 * static_cast<double>(done) / static_cast<double>(total), 0.0, 1.0));
+}
 
 class Optimizer {
  public:

@@ -5,9 +5,11 @@
 #include <future>
 #include <iostream>
 #include <set>
+#include <utility>
 
-#include "kernels/policy/weights.hpp"
+#include "engine/player/backend_source.hpp"
 #include "tools/subcommands.hpp"
+#include "tools/train/balance.hpp"
 #include "tools/train/fit.hpp"
 
 namespace hayago {
@@ -26,14 +28,28 @@ void write_file(const std::filesystem::path& file, const std::string& bytes) {
   std::filesystem::rename(draft, file);
 }
 
+// True once for each tenth of the way.
+class Milestones {
+ public:
+  explicit Milestones(std::uint64_t total) : total_(total) {}
+
+  bool passed(std::uint64_t done) {
+    const std::uint64_t reached = done * kProgressLines / total_;
+    return std::exchange(reached_, reached) != reached;
+  }
+
+ private:
+  std::uint64_t total_;
+  std::uint64_t reached_ = 0;
+};
+
 Weights fit_both(const Corpus& corpus, std::uint64_t positions) {
   auto playout = std::async(std::launch::async, [&] {
     return fit(kPlayoutModel, corpus.training, positions, [](std::uint64_t) {});
   });
-  std::uint64_t lines = 0;
+  Milestones milestones(positions);
   std::vector<float> prior = fit(kPriorModel, corpus.training, positions, [&](std::uint64_t used) {
-    if (used * kProgressLines / positions == lines) return;
-    lines = used * kProgressLines / positions;
+    if (!milestones.passed(used)) return;
     std::cerr << fmt::format("Fitting: {} of {} positions\n", used, positions);
   });
   return {playout.get(), std::move(prior)};
@@ -52,29 +68,80 @@ void print_accuracy(const Weights& weights, const std::vector<Record>& games) {
   }
 }
 
+struct Settings {
+  Arguments inputs;
+  std::string out;
+  bool balance = false;
+  std::uint64_t positions = 6'000'000;
+  double balance_rate = 0.05;
+  EngineOptions engine;
+};
+
+void fit_to_games(const Settings& settings) {
+  const Corpus corpus = read_corpus(settings.inputs);
+  std::cerr << fmt::format("Games: {} to train on, {} held out, {} skipped as illegal\n",
+                           corpus.training.size(), corpus.held_out.size(), corpus.skipped);
+  const std::string bytes = encode_weights(fit_both(corpus, settings.positions));
+  write_file(settings.out, bytes);
+  print_accuracy(decode_weights(bytes), corpus.held_out);
+}
+
+void balance_on_matches(const Settings& settings) {
+  const LoadedBackend loaded =
+      open_backend(settings.engine, [](std::string_view note) { std::cerr << "hayago: " << note << '\n'; });
+  const auto balancer = loaded.backend->info().runs_on_caller() ? make_cpu_balancer()
+                                                                : make_cuda_balancer(settings.engine.device);
+  const BalanceSet set = read_matches(settings.inputs);
+  std::cerr << fmt::format("Positions: {} to train on, {} held out\n", set.training.size(),
+                           set.held_out.size());
+
+  const auto error = [&](const Weights& weights) {
+    return set.held_out.empty() ? "unknown"
+                                : fmt::format("{:.4f}", balance_error(*balancer, weights, set.held_out));
+  };
+  Milestones milestones(settings.positions);
+  const Weights weights = balance(*balancer, *loaded.weights, set.training,
+                                  {settings.positions, static_cast<float>(settings.balance_rate)},
+                                  [&](std::uint64_t used, const Weights& so_far) {
+                                    if (!milestones.passed(used)) return;
+                                    std::cerr << fmt::format("Balancing: {} of {} positions, error {}\n",
+                                                             used, settings.positions, error(so_far));
+                                  });
+  write_file(settings.out, encode_weights(weights));
+  std::cout << fmt::format("Error of the playouts' win rate in held-out games: {} before, {} after\n",
+                           error(*loaded.weights), error(weights));
+}
+
 }  // namespace
 }  // namespace train
 
 int run_train(const Arguments& arguments) {
   using namespace train;
-  Arguments files;
-  std::string out;
-  std::uint64_t positions = 6'000'000;
+  Settings settings;
   CommandLine line(
-      "Usage: hayago train --out FILE [OPTIONS] GAMES.sgf...\n\nFits the playout policy and the prior to "
-      "games.");
-  line.add_text({"out", "FILE", "the weights file to write"}, out);
-  line.add_number({"positions", "N", "positions to learn from"}, positions, 1, 1'000'000'000'000);
-  line.add_operands(files);
+      "Usage: hayago train --out FILE [OPTIONS] GAMES.sgf...\n"
+      "       hayago train --out FILE --balance [OPTIONS] MATCH_FOLDER...\n\n"
+      "Fits the playout policy and the prior to games, or balances the playout policy on self-play.");
+  line.add_text({"out", "FILE", "the weights file to write"}, settings.out);
+  line.add_number({"positions", "N", "positions to learn from"}, settings.positions, 1, 1'000'000'000'000);
+  line.add_switch("balance", "make playouts judge positions as the matches' searches did", settings.balance);
+  line.add_number({"balance-rate", "X", "the step size of --balance"}, settings.balance_rate, 0, 10);
+  for (const char* name : {"weights", "backend", "device"}) {
+    const Option& option = find_option(name);
+    line.add({name, option.value.placeholder, fmt::format("for --balance: {}", option.help)},
+             [&](const std::string& text) {
+               try {
+                 option.set(settings.engine, text);
+               } catch (const OptionError& error) {
+                 throw UsageError(fmt::format("--{}", error.what()));
+               }
+             });
+  }
+  line.add_operands(settings.inputs);
   if (!line.parse(arguments)) return 0;
-  if (out.empty() || files.empty()) throw UsageError("train needs --out FILE and at least one SGF file");
-
-  const Corpus corpus = read_corpus(files);
-  std::cerr << fmt::format("Games: {} to train on, {} held out, {} skipped as illegal\n",
-                           corpus.training.size(), corpus.held_out.size(), corpus.skipped);
-  const std::string bytes = encode_weights(fit_both(corpus, positions));
-  write_file(out, bytes);
-  print_accuracy(decode_weights(bytes), corpus.held_out);
+  if (settings.out.empty() || settings.inputs.empty())
+    throw UsageError("train needs --out FILE and something to learn from");
+  (settings.balance ? balance_on_matches : fit_to_games)(settings);
   return 0;
 }
 

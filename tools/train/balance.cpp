@@ -1,0 +1,85 @@
+#include "tools/train/balance.hpp"
+
+#include <cmath>
+#include <random>
+
+#include "engine/sgf/sgf.hpp"
+#include "kernels/policy/layout.hpp"
+#include "kernels/policy/pattern_classes.hpp"
+#include "tools/match/store.hpp"
+#include "tools/train/examples.hpp"
+#include "tools/train/optimizer.hpp"
+
+namespace hayago::train {
+namespace {
+
+constexpr std::uint64_t kBatchPositions = 8192;
+constexpr float kDamping = 1;
+// A position's target is its search's win rate, blended with the next one's target, as in TD(lambda). Later
+// searches have seen through what this one's playouts got wrong.
+constexpr double kLambda = 0.9;
+
+// Leaves out the random opening, which has no win rates.
+void add_samples(const Game& game, const match::GameRecord& result, std::vector<BalanceSample>& samples) {
+  const Record record = to_record(game);
+  if (record.moves.size() != result.win_rates.size()) return;
+  const Start start = prepare_start(record.start);
+  double target = result.black_points();
+  for (std::size_t i = record.moves.size(); i-- > 0;) {
+    const std::optional<double> win_rate = result.win_rates[i];
+    if (!win_rate) continue;
+    target = kLambda * target + (1 - kLambda) * *win_rate;
+    samples.push_back({prepare_start(position_after(start, std::span(record.moves).first(i))),
+                       static_cast<float>(game.komi() + game.handicap()), static_cast<float>(target)});
+  }
+}
+
+std::vector<float> to_gradient(const std::vector<float>& sums) {
+  const PatternClasses& classes = PatternClasses::instance();
+  std::vector<float> gradient(playout_layout::kSize);
+  for (std::uint32_t code = 0; code < kPatternCodes; ++code) {
+    if (sums[code] != 0) gradient[classes.of(code)] += sums[code];
+  }
+  std::copy_n(&sums[balance_sums::kMotive], kMotives, &gradient[playout_layout::kBoost]);
+  return gradient;
+}
+
+}  // namespace
+
+BalanceSet read_matches(const std::vector<std::string>& folders) {
+  BalanceSet set;
+  std::size_t games = 0;
+  for (const std::filesystem::path folder : folders) {
+    for (const match::GameRecord& result : match::read_records(folder, match::read_settings(folder))) {
+      if (match::is_forfeit(result.ending)) continue;
+      const Game game = read_sgf(read_sgf_file(folder / match::sgf_path(result.number))).game;
+      add_samples(game, result, ++games % kHeldOutEvery == 0 ? set.held_out : set.training);
+    }
+  }
+  if (set.training.empty()) throw std::runtime_error("the matches hold no searched positions");
+  return set;
+}
+
+Weights balance(Balancer& balancer, Weights weights, std::span<const BalanceSample> samples,
+                const BalancePlan& plan, const std::function<void(std::uint64_t, const Weights&)>& progress) {
+  Optimizer optimizer(kPlayoutModel, weights.playout, kDamping);
+  std::mt19937_64 random;  // NOLINT(cert-msc*): training is meant to repeat.
+  std::vector<BalanceSample> batch;
+  for (std::uint64_t used = 0; used < plan.positions; used += batch.size()) {
+    batch.resize(std::min(kBatchPositions, plan.positions - used));
+    for (BalanceSample& sample : batch) sample = samples[random() % samples.size()];
+    std::vector<float> gradient =
+        to_gradient(balancer.sum(CompiledPolicy(weights).tables(), batch, random()));
+    optimizer.ascend(gradient, plan.rate * fading(used, plan.positions));
+    weights.playout = optimizer.weights();
+    progress(used + batch.size(), weights);
+  }
+  return weights;
+}
+
+double balance_error(Balancer& balancer, const Weights& weights, std::span<const BalanceSample> samples) {
+  const float sum = balancer.sum(CompiledPolicy(weights).tables(), samples, 0)[balance_sums::kSquaredError];
+  return std::sqrt(std::max(sum / static_cast<double>(samples.size()), 0.0));
+}
+
+}  // namespace hayago::train
