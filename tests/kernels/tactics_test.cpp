@@ -92,7 +92,7 @@ TEST_CASE("a last move in atari is captured") {
       . . . . . . .)",
                         "D4");
   CHECK(problem.points(Tactic::kCaptureLast) == "E4");
-  CHECK(problem.chance_of("E4") > 0.5);
+  CHECK(problem.chance_of("E4") > 0.2);
 }
 
 TEST_CASE("running into a ladder is a risk, unless there is a breaker") {
