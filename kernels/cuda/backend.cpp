@@ -1,6 +1,7 @@
 // The CUDA backend: each batch in flight is one launch on a stream of its own.
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <mutex>
 #include <vector>
 
@@ -38,8 +39,9 @@ class StreamPool {
 
 class CudaBatch final : public Batch {
  public:
-  CudaBatch(int device, StreamPool& streams, const PolicyTables& tables, int max_leaves)
+  CudaBatch(int device, int resident_blocks, StreamPool& streams, const PolicyTables& tables, int max_leaves)
       : device_(device),
+        resident_blocks_(resident_blocks),
         streams_(streams),
         max_leaves_(max_leaves),
         leaves_(make_mapped_array<Leaf>(max_leaves)),
@@ -59,14 +61,17 @@ class CudaBatch final : public Batch {
     const int points = job.root.size * job.root.size;
     launch_.layout = {job.collect_amaf ? points : 0, job.collect_ownership ? points : 0};
     launch_.grid = {job.root.size};
+    launch_.leaf_playouts = job.leaf_playouts;
     launch_.komi = job.komi;
     launch_.passes_are_final = job.passes_are_final;
     launch_.seed = job.seed;
     launch_.first_playout = job.first_playout;
 
+    // A block waits on the bus when it starts and ends, so in a large batch each plays several playouts.
+    const int blocks_per_leaf = std::clamp(kMaxWaves * resident_blocks_ / leaf_count, 1, job.leaf_playouts);
     check(cudaSetDevice(device_), "to select the GPU");
     if (!stream_) stream_ = streams_.take();
-    check(launch_playouts(launch_, job.policy, leaf_count, job.leaf_playouts, stream_.get()),
+    check(launch_playouts(launch_, job.policy, leaf_count, blocks_per_leaf, stream_.get()),
           "to start playouts");
   }
 
@@ -85,9 +90,11 @@ class CudaBatch final : public Batch {
   }
 
  private:
+  static constexpr int kMaxWaves = 2;
   static constexpr std::size_t kMaxRecordWords = RecordLayout{kMaxPoints, kMaxPoints}.stride();
 
   int device_;
+  int resident_blocks_;
   StreamPool& streams_;
   std::size_t max_leaves_;
   MappedArray<Leaf> leaves_;
@@ -120,7 +127,7 @@ class CudaBackend final : public Backend {
 
   std::unique_ptr<Batch> make_batch(int max_leaves) override {
     check(cudaSetDevice(device_), "to select the GPU");
-    return std::make_unique<CudaBatch>(device_, streams_, tables_, max_leaves);
+    return std::make_unique<CudaBatch>(device_, info_.resident_playouts, streams_, tables_, max_leaves);
   }
 
  private:

@@ -169,7 +169,8 @@ class DeviceChains {
     __syncwarp();
     // An empty side adds a liberty to that chain, and any other loses this point. The border's sums mean
     // nothing.
-    gpu::add_if(acts, &shared_.sums[holder(side == kEmpty ? chain : view.label)],
+    if (acts)
+      atomicAdd(&shared_.sums[holder(side == kEmpty ? chain : view.label)],
                 side == kEmpty ? view.sum : -view.key);
     __syncwarp();
 
@@ -212,16 +213,18 @@ class DeviceChains {
     const auto foe = static_cast<Content>(kBlack + kWhite - mover);
     const int first = empty_count_;
     for (int slot = first;; ++slot) {
-      append(takes, stone);
-      if (takes) vacate(stone);
-      __syncwarp();
+      if (__any_sync(gpu::kAllLanes, takes)) {
+        append(takes, stone);
+        if (takes) vacate(stone);
+        __syncwarp();
+      }
       if (slot == empty_count_) return slot - first;
 
       const int freed = shared_.empties[slot];
       stone = freed + side_;
       const std::uint32_t label = shared_.labels[stone];
       const Content side = gpu::lane() < kDirections ? content(label) : kBorder;
-      gpu::add_if(side == mover, &shared_.sums[holder(label)], shared_.sums[freed]);
+      if (side == mover) atomicAdd(&shared_.sums[holder(label)], shared_.sums[freed]);
       takes = side == foe;
       __syncwarp();
     }

@@ -1,4 +1,4 @@
-// One playout per block: block (j, i) plays the j-th playout of leaf i.
+// One board per block. The blocks of row i share the playouts of leaf i.
 #include "kernels/cuda/chains.cuh"
 #include "kernels/cuda/playout_kernel.hpp"
 #include "kernels/cuda/random.cuh"
@@ -24,10 +24,6 @@ class Path {
   std::uint32_t word_;
 };
 
-HAYAGO_WARP std::uint64_t playout_number(const PlayoutLaunch& launch) {
-  return launch.first_playout + std::uint64_t{blockIdx.y} * gridDim.x + blockIdx.x;
-}
-
 // Adds `first_value` to the counters of the points in `first`, and `second_value` to those in `second`.
 // Lanes stand for columns here, so that a row's additions share a cache line.
 HAYAGO_WARP void add_to_points(std::uint32_t* counters, int size, Rows first, std::uint32_t first_value,
@@ -41,7 +37,8 @@ HAYAGO_WARP void add_to_points(std::uint32_t* counters, int size, Rows first, st
   }
 }
 
-HAYAGO_WARP void add_outcome(const PlayoutLaunch& launch, const Outcome<Rows>& outcome, std::uint32_t* sums) {
+HAYAGO_WARP void add_outcome(const PlayoutLaunch& launch, const Outcome<Rows>& outcome, std::uint64_t playout,
+                             std::uint32_t* sums) {
   const std::uint32_t half_wins = black_half_wins(outcome.score, launch.komi);
   if (lane() == 0) {
     auto* totals = reinterpret_cast<LeafTotals*>(sums);
@@ -53,7 +50,7 @@ HAYAGO_WARP void add_outcome(const PlayoutLaunch& launch, const Outcome<Rows>& o
   // The constants are an AmafCount and an OwnerCount as little-endian words.
   const int size = launch.start.position.size;
   if (launch.layout.amaf_points > 0) {
-    const bool black_won = amaf_winner(half_wins, playout_number(launch)) == Color::kBlack;
+    const bool black_won = amaf_winner(half_wins, playout) == Color::kBlack;
     add_to_points(sums + RecordLayout::kAmaf, size, outcome.black_first, black_won ? 0x00010001 : 0x00000001,
                   outcome.white_first, black_won ? 0x00000100 : 0x01000100);
   }
@@ -73,9 +70,17 @@ HAYAGO_WARP void publish_if_last(const RecordLayout& layout, std::uint32_t* sums
   for (int i = lane(); i < layout.stride(); i += kWarpSize) record[i] = atomicExch(sums + i, 0);
 }
 
-HAYAGO_WARP void report(const PlayoutLaunch& launch, const Outcome<Rows>& outcome) {
+// `play(path, random)` plays one playout from the root.
+template <class Play>
+HAYAGO_WARP void play_share(const PlayoutLaunch& launch, Random::Shared& random_storage, Play play) {
+  const Path path(launch);
   const std::size_t record = std::size_t{blockIdx.y} * launch.layout.stride();
-  add_outcome(launch, outcome, launch.sums + record);
+  for (unsigned i = blockIdx.x; i < launch.leaf_playouts; i += gridDim.x) {
+    const std::uint64_t playout = launch.first_playout + std::uint64_t{blockIdx.y} * launch.leaf_playouts + i;
+    Random random(random_storage, launch.seed, playout);
+    add_outcome(launch, play(path, random), playout, launch.sums + record);
+    __syncwarp();
+  }
   publish_if_last(launch.layout, launch.sums + record, launch.records + record);
 }
 
@@ -83,41 +88,39 @@ template <int kMaxSize>
 __global__ __launch_bounds__(kWarpSize, kBlocksPerMultiprocessor) void light_playouts(
     const __grid_constant__ PlayoutLaunch launch) {
   __shared__ Storage<light::DeviceChains<kMaxSize>> storage;
-  const Position& root = launch.start.position;
-  const Path path(launch);
-  light::DeviceChains<kMaxSize> chains(storage.board, launch.grid);
-  light::Turn turn = light::reach_leaf(chains, root, path.length(), path);
-  if (!launch.passes_are_final) turn.passes = 0;
-
-  Random random(storage.random, launch.seed, playout_number(launch));
-  report(launch, light::play_out(chains, root.size, turn, random, [](bool /*played*/) {}));
+  play_share(launch, storage.random, [&](const Path& path, Random& random) {
+    light::DeviceChains<kMaxSize> chains(storage.board, launch.grid);
+    light::Turn turn = light::reach_leaf(chains, launch.start.position, path.length(), path);
+    if (!launch.passes_are_final) turn.passes = 0;
+    return light::play_out(chains, launch.grid.size, turn, random, [](bool /*played*/) {});
+  });
 }
 
 __global__ __launch_bounds__(kWarpSize, kBlocksPerMultiprocessor) void heavy_playouts(
     const __grid_constant__ PlayoutLaunch launch) {
   __shared__ Storage<WeightMap> storage;
-  const Path path(launch);
-  WeightMap weights(storage.board, launch.tables);
-  FastBoard<Rows> board(launch.start);
-  for (int i = 0, length = path.length(); i < length; ++i) board.play(path(i));
-  if (!launch.passes_are_final) board.forget_passes();
-
-  Random random(storage.random, launch.seed, playout_number(launch));
-  report(launch, play_heavy(board, launch.start.position.size, weights, launch.tables, random));
+  play_share(launch, storage.random, [&](const Path& path, Random& random) {
+    WeightMap weights(storage.board, launch.tables);
+    FastBoard<Rows> board(launch.start);
+    for (int i = 0, length = path.length(); i < length; ++i) board.play(path(i));
+    if (!launch.passes_are_final) board.forget_passes();
+    return play_heavy(board, launch.grid.size, weights, launch.tables, random);
+  });
 }
 
 auto kernel_for(Policy policy, int size) {
   if (policy == Policy::kHeavy) return heavy_playouts;
+  if (size <= 9) return light_playouts<9>;
   if (size <= 13) return light_playouts<13>;
   return size <= 19 ? light_playouts<19> : light_playouts<kMaxBoardSize>;
 }
 
 }  // namespace
 
-cudaError_t launch_playouts(const PlayoutLaunch& launch, Policy policy, int leaf_count, int leaf_playouts,
+cudaError_t launch_playouts(const PlayoutLaunch& launch, Policy policy, int leaf_count, int blocks_per_leaf,
                             cudaStream_t stream) {
   const cudaLaunchConfig_t config{
-      .gridDim = dim3(leaf_playouts, leaf_count), .blockDim = dim3(kWarpSize), .stream = stream};
+      .gridDim = dim3(blocks_per_leaf, leaf_count), .blockDim = dim3(kWarpSize), .stream = stream};
   return cudaLaunchKernelEx(&config, kernel_for(policy, launch.start.position.size), launch);
 }
 

@@ -30,6 +30,7 @@ struct PlayoutLaunch {
   light::Grid grid;
   PolicyTables tables;
   RecordLayout layout;
+  unsigned leaf_playouts = 0;
   float komi = 0;
   bool passes_are_final = false;
   std::uint64_t seed = 0;
@@ -41,7 +42,7 @@ struct PlayoutLaunch {
   std::uint32_t* sums = nullptr;
 };
 
-cudaError_t launch_playouts(const PlayoutLaunch& launch, Policy policy, int leaf_count, int leaf_playouts,
+cudaError_t launch_playouts(const PlayoutLaunch& launch, Policy policy, int leaf_count, int blocks_per_leaf,
                             cudaStream_t stream);
 
 // For the heavy kernel on the current device. It fails if the build has no code for that device.

@@ -45,14 +45,6 @@ HAYAGO_WARP std::uint32_t warp_min(std::uint32_t value) {
 #endif
 }
 
-// An atomic addition in shared memory. The compiler would put a branch and a reconvergence around its own.
-HAYAGO_WARP void add_if(bool wanted, std::uint32_t* shared_word, std::uint32_t value) {
-  asm volatile(
-      "{ .reg .pred p; setp.ne.u32 p, %0, 0; @p red.shared.add.u32 [%1], %2; }" ::"r"(wanted ? 1U : 0U),
-      "r"(static_cast<std::uint32_t>(__cvta_generic_to_shared(shared_word))), "r"(value)
-      : "memory");
-}
-
 // Inclusive. The shuffle's own predicate saves a comparison a step.
 HAYAGO_WARP std::uint32_t prefix_sum(std::uint32_t value) {
 #pragma unroll

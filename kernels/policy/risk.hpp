@@ -51,6 +51,18 @@ HAYAGO_WARP bool is_dead_shape(Rows chain, int stones) {
   return stones == 5 ? square || cross : square && cross;
 }
 
+// Whether the chains around these stones have a true one-point eye elsewhere. Capturing the stones would then
+// give them their second, so a sacrifice gains nothing and may throw away a seki.
+template <class Rows>
+HAYAGO_WARP bool captors_have_an_eye(const FastBoard<Rows>& board, Rows stones) {
+  const Rows above = from_above(board.own());
+  const Rows below = from_below(board.own());
+  const Rows spoiled = two_or_more(above << 1, above >> 1, below << 1, below >> 1) |
+                       (sideways(above | below) & adjacent(~board.on_board()));
+  const Rows eyes = board.empty() & ~adjacent(board.on_board() & ~board.foe()) & ~spoiled;
+  return any(eyes & adjacent(flood(adjacent(stones) & board.foe(), board.foe())));
+}
+
 template <class Rows>
 HAYAGO_WARP Risk self_atari_risk(const FastBoard<Rows>& board, const Trial<Rows>& move) {
   const int stones = count(move.chain.stones);
@@ -62,7 +74,9 @@ HAYAGO_WARP Risk self_atari_risk(const FastBoard<Rows>& board, const Trial<Rows>
   if (!any(by_liberty & board.foe())) return Risk::kSelfAtari;
   if (stones == 2) return Risk::kTwoStones;
   if (any(by_liberty & board.on_board() & ~board.foe())) return Risk::kSelfAtari;
-  return is_dead_shape(move.chain.stones, stones) ? Risk::kNakadeShape : Risk::kSelfAtari;
+  const bool kills =
+      is_dead_shape(move.chain.stones, stones) && !captors_have_an_eye(board, move.chain.stones);
+  return kills ? Risk::kNakadeShape : Risk::kSelfAtari;
 }
 
 template <class Rows>

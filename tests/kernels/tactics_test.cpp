@@ -209,6 +209,18 @@ TEST_CASE("a seki stays") {
   CHECK(problem.black_owns("B2") == 0);
 }
 
+TEST_CASE("no sacrifice is made to a group that has an eye elsewhere") {
+  const Problem problem(R"(
+      X . X X X . X
+      X X X X X X X
+      X X X X X X X
+      X X X X X X X
+      X X O O O X X
+      O O O X O O O
+      . O . X . O .)");
+  CHECK(problem.at("C1").risk == Risk::kSelfAtari);
+}
+
 TEST_CASE("a throw-in is no self-atari") {
   const Problem problem(R"(
       . . . . . . .
