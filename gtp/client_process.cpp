@@ -92,6 +92,12 @@ std::string last_line(std::string text) {
   return text.substr(text.rfind('\n') + 1);
 }
 
+std::string describe_ending(std::optional<int> status) {
+  if (!status) return "closed its output";
+  return *status < 0 ? "was killed by signal " + std::to_string(-*status)
+                     : "exited with status " + std::to_string(*status);
+}
+
 }  // namespace
 
 ClientProcess::ClientProcess(const std::string& command) {
@@ -133,21 +139,28 @@ bool ClientProcess::receive(std::string& output, std::chrono::milliseconds limit
   return output_.is_open();
 }
 
-std::string ClientProcess::finish(std::chrono::milliseconds grace) {
-  input_ = {};
-  const auto deadline = std::chrono::steady_clock::now() + grace;
-  std::string ending = "closed its output";
+void ClientProcess::signal(int number) const {
+  if (child_ > 0) kill(child_, number);
+}
+
+std::optional<int> ClientProcess::wait(std::chrono::milliseconds limit) {
+  const auto deadline = std::chrono::steady_clock::now() + limit;
   while (child_ > 0 && std::chrono::steady_clock::now() < deadline) {
     int status = 0;
     if (waitpid(child_, &status, WNOHANG) == child_) {
       child_ = -1;
-      ending = WIFSIGNALED(status) ? "was killed by signal " + std::to_string(WTERMSIG(status))
-                                   : "exited with status " + std::to_string(WEXITSTATUS(status));
+      status_ = WIFSIGNALED(status) ? -WTERMSIG(status) : WEXITSTATUS(status);
     } else {
       std::this_thread::sleep_for(kExitPollInterval);
     }
     drain_errors();
   }
+  return status_;
+}
+
+std::string ClientProcess::finish(std::chrono::milliseconds grace) {
+  close_input();
+  const std::string ending = describe_ending(wait(grace));
   kill_group();
   const std::string last_words = last_line(error_tail_);
   return last_words.empty() ? ending : ending + " (" + last_words + ")";
@@ -170,7 +183,7 @@ void ClientProcess::drain_errors() {
 
 void ClientProcess::kill_group() {
   if (guard_ > 0) kill(-guard_, SIGKILL);  // The guard is not yet reaped, so the number is still ours.
-  if (child_ > 0) kill(child_, SIGKILL);   // In case it has left the group.
+  signal(SIGKILL);                         // In case the child has left the group.
   reap(child_);
   reap(guard_);
 }

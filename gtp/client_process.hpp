@@ -4,7 +4,7 @@
 #include <sys/types.h>
 
 #include <chrono>
-#include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -28,6 +28,13 @@ class ClientProcess {
   // Waits at most `limit` for output, and appends it. Returns false once the child has closed its output.
   bool receive(std::string& output, std::chrono::milliseconds limit);
 
+  void close_input() { input_ = {}; }  // Drops whatever is still queued.
+  void close_output() { output_ = {}; }
+  void signal(int number) const;
+
+  // Waits at most `limit` for the child to end. Returns its exit status, or minus the signal that killed it.
+  std::optional<int> wait(std::chrono::milliseconds limit);
+
   // Closes the child's input and gives it `grace` to exit. Says how it ended, with its last words on stderr.
   std::string finish(std::chrono::milliseconds grace);
 
@@ -38,6 +45,7 @@ class ClientProcess {
 
   pid_t guard_ = -1;  // Leads the group, and kills it when `lifeline_` closes.
   pid_t child_ = -1;
+  std::optional<int> status_;
   Descriptor lifeline_;
   Descriptor input_;
   Descriptor output_;

@@ -1,4 +1,4 @@
-hayago_add_tests(end_to_end SOURCES engine_process.cpp session_test.cpp transcript_test.cpp)
+hayago_add_tests(end_to_end SOURCES engine_process.cpp session_test.cpp transcript_test.cpp LIBRARIES hayago_gtp)
 add_dependencies(test_end_to_end hayago)
 target_compile_definitions(test_end_to_end PRIVATE
   HAYAGO_EXECUTABLE="$<TARGET_FILE:hayago>"

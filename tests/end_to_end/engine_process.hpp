@@ -1,11 +1,10 @@
 // The real executable as a child process, with nothing between a test and its bytes.
 #pragma once
 
-#include <sys/types.h>
-
 #include <string>
 #include <string_view>
 
+#include "gtp/client_process.hpp"
 #include "tests/support/temporary_folder.hpp"
 
 namespace hayago::test {
@@ -18,11 +17,10 @@ class EngineProcess {
  public:
   // The shell reads the arguments. The engine's working folder is `folder()`.
   explicit EngineProcess(const std::string& arguments);
-  ~EngineProcess();
 
   const TemporaryFolder& folder() const { return folder_; }
 
-  void send(std::string_view text) const;
+  void send(std::string_view text) { process_.send(text); }
   // Takes the output up to the delimiter, and drops that. Throws if the output ends first.
   std::string read_until(std::string_view delimiter);
   // The reply, with its status and without its empty line.
@@ -30,19 +28,18 @@ class EngineProcess {
   std::string read_to_end();
   std::string errors() const;  // All of stderr so far.
 
-  void close_input();
-  void close_output();
-  void signal(int number) const;
+  void close_input() { process_.close_input(); }
+  void close_output() { process_.close_output(); }
+  void signal(int number) const { process_.signal(number); }
   // The exit status, or minus the signal that killed it.
   int wait();
 
  private:
-  bool receive();
+  // Takes in output until the delimiter, if one is given, has come. False if the output ends first.
+  bool receive(std::string_view delimiter = {});
 
   TemporaryFolder folder_;
-  pid_t child_ = -1;
-  int input_ = -1;
-  int output_ = -1;
+  gtp::ClientProcess process_;
   std::string received_;
 };
 

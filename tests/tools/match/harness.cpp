@@ -3,7 +3,6 @@
 #include <doctest/doctest.h>
 
 #include <algorithm>
-#include <csignal>
 #include <sstream>
 #include <thread>
 
@@ -16,20 +15,12 @@ using namespace std::chrono_literals;
 
 }  // namespace
 
-Job::Job(const std::string& command) : process_("exec 2>&1; echo $$; " + command) {
-  while (output_.find('\n') == std::string::npos) REQUIRE(process_.receive(output_, 1s));
-  id_ = std::stoi(output_);
-  output_.erase(0, output_.find('\n') + 1);
-}
-
-void Job::signal(int number) const { REQUIRE(kill(id_, number) == 0); }
-
 Outcome Job::wait() {
-  while (process_.receive(output_, 1s)) {
-  }
-  const std::string ending = process_.finish(1min);
-  const int number = std::stoi(ending.substr(ending.rfind(' ')));
-  return {ending.starts_with("exited") ? number : -number, output_};
+  std::string output;
+  while (process_.receive(output, 1s)) continue;
+  const std::optional<int> status = process_.wait(1min);
+  REQUIRE_MESSAGE(status.has_value(), "the job does not exit");
+  return {*status, output};
 }
 
 std::string Harness::command(const std::string& flags) const {

@@ -21,15 +21,13 @@ struct Outcome {
 // A shell command that runs while the test goes on.
 class Job {
  public:
-  explicit Job(const std::string& command);
+  explicit Job(const std::string& command) : process_("exec 2>&1; " + command) {}
 
-  void signal(int number) const;
+  void signal(int number) const { process_.signal(number); }
   Outcome wait();
 
  private:
   gtp::ClientProcess process_;
-  std::string output_;
-  int id_ = 0;
 };
 
 class Harness {
