@@ -1,6 +1,8 @@
 // The table of options. A new option is a member of EngineOptions or SearchSettings, and one row here.
 #include "engine/options.hpp"
 
+#include <fmt/format.h>
+
 #include <limits>
 #include <random>
 

@@ -1,6 +1,6 @@
 #include "gtp/client.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

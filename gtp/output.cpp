@@ -2,6 +2,7 @@
 #include "gtp/output.hpp"
 
 #include <fmt/chrono.h>
+#include <fmt/format.h>
 #include <poll.h>
 #include <unistd.h>
 

@@ -1,5 +1,5 @@
 // The CUDA backend: each batch in flight is one launch on a stream of its own.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <mutex>

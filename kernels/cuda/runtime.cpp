@@ -1,6 +1,6 @@
 #include "kernels/cuda/runtime.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace hayago::gpu {
 

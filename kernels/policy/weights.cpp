@@ -3,7 +3,7 @@
 #include "kernels/policy/weights.hpp"
 
 #include <boost/crc.hpp>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cerrno>

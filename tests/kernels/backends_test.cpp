@@ -7,6 +7,7 @@
 #include <cmath>
 
 #include "tests/kernels/support.hpp"
+#include "tests/support/errors.hpp"
 #include "tests/support/skip.hpp"
 
 namespace hayago {
@@ -156,8 +157,7 @@ TEST_SUITE("gpu") {
 
   TEST_CASE("a device that is not there is named") {
     if (cuda_or_skip() == nullptr) return;
-    CHECK_THROWS_WITH_AS(make_cuda_backend(*embedded_weights(), 200), doctest::Contains("no GPU 200"),
-                         BackendError);
+    test::check_error<BackendError>("no GPU 200", [&] { make_cuda_backend(*embedded_weights(), 200); });
   }
 }
 

@@ -8,6 +8,7 @@
 
 #include "kernels/policy/layout.hpp"
 #include "kernels/policy/pattern_classes.hpp"
+#include "tests/support/errors.hpp"
 #include "tests/support/temporary_folder.hpp"
 
 namespace hayago {
@@ -42,17 +43,17 @@ TEST_CASE("a damaged weights file is refused with the cause") {
   const auto changed = [&](std::size_t offset) {
     return std::string(good).replace(offset, 1, 1, ~good[offset]);
   };
-  using doctest::Contains;
-  CHECK_THROWS_WITH(decode_weights(""), Contains("not a Hayago weights file"));
-  CHECK_THROWS_WITH(decode_weights(changed(0)), Contains("not a Hayago weights file"));
-  CHECK_THROWS_WITH(decode_weights(changed(8)), Contains("version 254"));
-  CHECK_THROWS_WITH(decode_weights(changed(5000)), Contains("checksum"));
-  CHECK_THROWS_WITH(decode_weights(good.substr(0, 5000)), Contains("cut short"));
-  CHECK_THROWS_WITH(decode_weights(good + "\n"), Contains("too long"));
+  test::check_error<std::runtime_error>("not a Hayago weights file", [&] { decode_weights(""); });
+  test::check_error<std::runtime_error>("not a Hayago weights file", [&] { decode_weights(changed(0)); });
+  test::check_error<std::runtime_error>("version 254", [&] { decode_weights(changed(8)); });
+  test::check_error<std::runtime_error>("checksum", [&] { decode_weights(changed(5000)); });
+  test::check_error<std::runtime_error>("cut short", [&] { decode_weights(good.substr(0, 5000)); });
+  test::check_error<std::runtime_error>("too long", [&] { decode_weights(good + "\n"); });
 
   const test::TemporaryFolder folder;
-  CHECK_THROWS_WITH(load_weights(folder.path() / "absent"), Contains("absent: No such file"));
-  CHECK_THROWS_WITH(load_weights(folder.path()), Contains("Is a directory"));
+  test::check_error<std::runtime_error>("absent: No such file",
+                                        [&] { load_weights(folder.path() / "absent"); });
+  test::check_error<std::runtime_error>("Is a directory", [&] { load_weights(folder.path()); });
 }
 
 }  // namespace

@@ -3,6 +3,7 @@
 
 #include <doctest/doctest.h>
 
+#include "tests/support/errors.hpp"
 #include "tests/support/temporary_folder.hpp"
 #include "tools/config_file.hpp"
 
@@ -94,17 +95,16 @@ TEST_CASE("a config file may come from a Windows editor or a web page") {
 }
 
 TEST_CASE("a fault in a config file is reported with its line") {
-  using doctest::Contains;
   using namespace std::string_view_literals;
-  CHECK_THROWS_WITH_AS(from_config("seed = 1\nplayout = 5\n"),
-                       Contains("bot.cfg:2: unknown option 'playout'"), UsageError);
-  CHECK_THROWS_WITH_AS(from_config("seed = 1\nseed = 2\n"), Contains(":2: seed is set twice"), UsageError);
-  CHECK_THROWS_WITH_AS(from_config("ponder\n"), Contains(":1: expected 'name = value'"), UsageError);
-  CHECK_THROWS_WITH_AS(from_config("threads =\n"), Contains(":1: threads must be"), UsageError);
-  CHECK_THROWS_WITH_AS(from_config("\xFF\xFE#\0\n\0"sv), Contains("save it as UTF-8"), UsageError);
-  CHECK_THROWS_WITH_AS(from_flags("--config missing.cfg"), Contains("cannot read missing.cfg: No such file"),
-                       UsageError);
-  CHECK_THROWS_WITH_AS(from_flags("--config ."), Contains("cannot read .: Is a directory"), UsageError);
+  test::check_error<UsageError>("bot.cfg:2: unknown option 'playout'",
+                                [&] { from_config("seed = 1\nplayout = 5\n"); });
+  test::check_error<UsageError>(":2: seed is set twice", [&] { from_config("seed = 1\nseed = 2\n"); });
+  test::check_error<UsageError>(":1: expected 'name = value'", [&] { from_config("ponder\n"); });
+  test::check_error<UsageError>(":1: threads must be", [&] { from_config("threads =\n"); });
+  test::check_error<UsageError>("save it as UTF-8", [&] { from_config("\xFF\xFE#\0\n\0"sv); });
+  test::check_error<UsageError>("cannot read missing.cfg: No such file",
+                                [&] { from_flags("--config missing.cfg"); });
+  test::check_error<UsageError>("cannot read .: Is a directory", [&] { from_flags("--config ."); });
 }
 
 TEST_CASE("flags override the config file, wherever they stand") {

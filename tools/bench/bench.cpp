@@ -1,5 +1,5 @@
 // `hayago bench`.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <iostream>

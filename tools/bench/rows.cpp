@@ -1,6 +1,6 @@
 #include "tools/bench/rows.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 namespace hayago::bench {

@@ -1,5 +1,5 @@
 // A GTP engine in a child process as a contestant.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <strings.h>
 
 #include <algorithm>

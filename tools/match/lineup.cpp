@@ -1,6 +1,6 @@
 #include "tools/match/lineup.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

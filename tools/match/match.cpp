@@ -1,5 +1,5 @@
 // `hayago match`: plays a tournament, or merges the shards of one.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <csignal>

@@ -1,6 +1,6 @@
 #include "tools/match/plan.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <limits>

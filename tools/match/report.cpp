@@ -1,6 +1,6 @@
 #include "tools/match/report.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

@@ -1,6 +1,6 @@
 #include "tools/match/roster.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "tools/match/referee.hpp"
 

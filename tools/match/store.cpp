@@ -1,6 +1,6 @@
 #include "tools/match/store.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <set>
 #include <sstream>

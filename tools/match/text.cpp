@@ -1,6 +1,6 @@
 #include "tools/match/text.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

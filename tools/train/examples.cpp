@@ -1,6 +1,6 @@
 #include "tools/train/examples.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "engine/sgf/sgf.hpp"
 

@@ -1,5 +1,5 @@
 // `hayago train`.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <fstream>
 #include <future>
