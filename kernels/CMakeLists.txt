@@ -1,4 +1,4 @@
-find_package(Boost REQUIRED)
+find_package(Boost 1.74 REQUIRED CONFIG)
 
 # The default weights become the initialiser of an array.
 set(weights_file ${CMAKE_CURRENT_SOURCE_DIR}/policy/policy.weights)

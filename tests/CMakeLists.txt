@@ -34,7 +34,5 @@ function(hayago_add_tests name)
 endfunction()
 
 foreach(folder kernels engine gtp tools tools/match end_to_end)
-  if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt)
-    add_subdirectory(${folder})
-  endif()
+  add_subdirectory(${folder})
 endforeach()
