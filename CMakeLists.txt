@@ -4,6 +4,7 @@ project(Hayago VERSION 0.15.0 LANGUAGES CXX DESCRIPTION "A Go engine built on GP
 option(HAYAGO_CUDA "Build the CUDA backend if nvcc is found" ON)
 option(HAYAGO_TESTS "Build the tests" ON)
 option(HAYAGO_WERROR "Treat compiler warnings as errors" OFF)
+option(HAYAGO_SHARED_FMT "Link {fmt} as a library: a faster build, but the executable then needs it" OFF)
 
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
@@ -18,10 +19,11 @@ include(kernels/cuda/toolkit.cmake)
 find_package(Threads REQUIRED)
 find_package(fmt REQUIRED)
 
-# What every target is compiled with. {fmt} is header-only so that the executable can be copied elsewhere.
+# What every target is compiled with. By default {fmt} is header-only, so that the executable can be copied.
 add_library(hayago_common INTERFACE)
 target_include_directories(hayago_common INTERFACE ${PROJECT_SOURCE_DIR})
-target_link_libraries(hayago_common INTERFACE Threads::Threads fmt::fmt-header-only)
+target_link_libraries(hayago_common INTERFACE Threads::Threads
+  $<IF:$<BOOL:${HAYAGO_SHARED_FMT}>,fmt::fmt,fmt::fmt-header-only>)
 target_compile_options(hayago_common INTERFACE
   "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wshadow;-Wno-missing-field-initializers>"
   "$<$<AND:$<COMPILE_LANGUAGE:CXX>,$<BOOL:${HAYAGO_WERROR}>>:-Werror>")

@@ -46,7 +46,7 @@ build() {
   (
     flock 9  # A client may start two engines at once.
     cd "$root" || exit
-    if ! have nvcc && [[ -z ${CUDACXX:-} && $preset != cpu ]]; then
+    if ! have nvcc && [[ -z ${CUDACXX:-} && ! $preset =~ ^(cpu|asan|tsan)$ ]]; then
       say "nvcc was not found, so this build uses the CPU only. For the GPU, install the CUDA Toolkit 12 or 13" \
           "(https://developer.nvidia.com/cuda-downloads), delete $build_dir and run this again."
     fi
