@@ -15,3 +15,10 @@
 #else
 #define HAYAGO_WARP inline
 #endif
+
+// Inlines every call in a host function. With sanitizer checks added, GCC takes too long over the result.
+#ifdef __SANITIZE_ADDRESS__
+#define HAYAGO_FLATTEN
+#else
+#define HAYAGO_FLATTEN [[gnu::flatten]]
+#endif

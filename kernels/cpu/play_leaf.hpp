@@ -66,7 +66,7 @@ void play_light_leaf(const LeafTask& task, const LeafSums& sums) {
 }
 
 template <class Rows>
-[[gnu::flatten]] void play_heavy_leaf(const LeafTask& task, const LeafSums& sums) {
+HAYAGO_FLATTEN void play_heavy_leaf(const LeafTask& task, const LeafSums& sums) {
   const PlayoutJob& job = task.job;
   FastBoard<Rows> leaf(task.start);
   for (const Move move : task.path) leaf.play(move);
