@@ -18,7 +18,8 @@ class Search {
   using Monitor = std::function<bool(const SearchProgress&)>;
 
   // Cheap: memory is taken as the tree grows.
-  Search(std::shared_ptr<Backend> backend, std::shared_ptr<const Weights> weights, const SearchSettings& settings);
+  Search(std::shared_ptr<Backend> backend, std::shared_ptr<const Weights> weights,
+         const SearchSettings& settings);
   ~Search();
 
   // Reuses the tree if the position is the last run's, or follows it by one or two moves. Moves that fill

@@ -58,7 +58,8 @@ float limit_playout_weight(int index, float weight) {
     return std::clamp(weight, std::log(least / one), std::log(most / one));
   };
   if (index < playout_layout::kBoost) return within(1, kMaxPatternWeight, kPatternWeightOne);
-  // Professionals neither let a killable eye space stand nor bother to kill one, so their games teach no nakade.
+  // Professionals neither let a killable eye space stand nor bother to kill one, so their games teach no
+  // nakade.
   constexpr float kMinNakadeBoost = 300;
   if (index == playout_layout::kBoost + tactic_motive(Tactic::kNakade, 1)) {
     return within(kMinNakadeBoost * (1 << kBoostShift), kMaxBoost, 1 << kBoostShift);
