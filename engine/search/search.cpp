@@ -20,7 +20,7 @@ std::size_t tree_bytes(std::size_t memory_mib) {
 // boards.
 int default_leaf_playouts(const BackendInfo& backend, int size) {
   if (backend.runs_on_caller()) return 1;
-  return size <= 11 ? 16 : 8;
+  return size <= 11 ? 8 : 4;
 }
 
 bool has_line(Node& root, std::span<const Move> path) {

@@ -14,6 +14,8 @@ struct Bench {
   const PolicyTables& tables;
   std::uint64_t seed;
   float* sums;
+  // Every move of every block adds to the few sums after the patterns', so each lane keeps one to itself.
+  float own_sum = 0;
 
   HAYAGO_WARP WeightMap blank_weights() const {
     __syncwarp();
@@ -22,8 +24,9 @@ struct Bench {
   HAYAGO_WARP Random random(int which, std::uint64_t stream) const {
     return {which == 0 ? storage.random : second_random, seed, stream};
   }
-  HAYAGO_WARP void add(int index, float value) const {
-    if (lane() == 0) atomicAdd(sums + index, value);
+  HAYAGO_WARP void add(int index, float value) {
+    if (index == balance_sums::kMotive + lane()) own_sum += value;
+    if (index < balance_sums::kMotive && lane() == 0) atomicAdd(sums + index, value);
   }
 };
 
@@ -34,6 +37,9 @@ __global__ __launch_bounds__(kWarpSize, kBlocksPerMultiprocessor) void sum_gradi
   __shared__ Random::Shared second_random;
   Bench bench{storage, second_random, tables, seed, sums};
   add_balance_gradient<Rows>(samples[blockIdx.x], tables, blockIdx.x, bench);
+  static_assert(balance_sums::kSize - balance_sums::kMotive <= kWarpSize);
+  if (balance_sums::kMotive + lane() < balance_sums::kSize)
+    atomicAdd(sums + balance_sums::kMotive + lane(), bench.own_sum);
 }
 
 class CudaBalancer final : public Balancer {

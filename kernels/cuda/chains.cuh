@@ -27,6 +27,8 @@ class DeviceChains {
     std::array<std::uint16_t, std::size_t{kPasses} * kLabelsPerPass> labels;
     std::array<std::uint32_t, kLength> sums;
     std::array<std::uint16_t, std::size_t{kMaxSize} * kMaxSize> empties;
+    // Who played first on a point, noted only when that stone is captured, since moves are far more common.
+    // kBorder marks a stone from before the playout.
     std::array<Content, kLength> first;
   };
 
@@ -34,8 +36,7 @@ class DeviceChains {
       : shared_(shared),
         grid_(grid),
         side_(grid_.side(gpu::lane() % kDirections)),
-        side_labels_(shared.labels.data() + side_),
-        diagonal_labels_(shared.labels.data() + grid_.diagonal(gpu::lane() % kDirections)) {
+        diagonal_(grid_.diagonal(gpu::lane() % kDirections)) {
     for (int pass = 0; pass < kPasses; ++pass) label_vector(pass) = {};
     __syncwarp();
     for (int point = gpu::lane(); point < grid_.length(); point += gpu::kWarpSize) {
@@ -58,8 +59,9 @@ class DeviceChains {
     empty_count_ = 0;
     for (int base = 0; base < grid_.length(); base += gpu::kWarpSize) {
       const int point = base + gpu::lane();
-      if (point < grid_.length()) shared_.first[point] = kEmpty;
-      append(point < grid_.length() && content(shared_.labels[point]) == kEmpty, point);
+      const bool empty = point < grid_.length() && content(shared_.labels[point]) == kEmpty;
+      if (point < grid_.length()) shared_.first[point] = empty ? kEmpty : kBorder;
+      append(empty, point);
     }
     __syncwarp();
   }
@@ -106,7 +108,10 @@ class DeviceChains {
     return select([&](int point) { return content(shared_.labels[point]) == color; });
   }
   HAYAGO_WARP Rows played_first(Content color) const {
-    return select([&](int point) { return shared_.first[point] == color; });
+    return select([&](int point) {
+      const Content first = shared_.first[point];
+      return (first == kEmpty ? content(shared_.labels[point]) : first) == color;
+    });
   }
 
  private:
@@ -123,7 +128,7 @@ class DeviceChains {
 
   HAYAGO_WARP View look(int point) const {
     const std::uint32_t key = shared_.sums[point];
-    const std::uint32_t label = side_labels_[point];
+    const std::uint32_t label = shared_.labels[point + side_];
     const std::uint32_t sum = shared_.sums[holder(label)];
     return {point, key, label, sum, is_last_liberty(sum, key)};
   }
@@ -142,7 +147,7 @@ class DeviceChains {
         vote_table([](Content diagonal) { return diagonal_vote(kMover, diagonal); });
     // The shifts wrap at 32, which drops all of a label but its content.
     std::uint32_t votes = __funnelshift_r(view.last_liberty ? kTight : kRoomy, 0, view.label * 8) +
-                          __funnelshift_r(kDiagonal, 0, diagonal_labels_[view.point] * 8U);
+                          __funnelshift_r(kDiagonal, 0, shared_.labels[view.point + diagonal_] * 8U);
     votes += __shfl_xor_sync(gpu::kAllLanes, votes, 1);
     votes += __shfl_xor_sync(gpu::kAllLanes, votes, 2);
     return votes_allow(votes) && view.point != ko_;
@@ -158,13 +163,11 @@ class DeviceChains {
     const std::uint32_t offer = side == mover ? view.label : kAlone + make_label(view.point, mover);
     const std::uint32_t accepted = gpu::warp_min(acts ? offer : 2 * kAlone);
     const std::uint32_t chain = accepted % kAlone;
-    const Content first = shared_.first[view.point];
     __syncwarp();
     if (leads) {
       unlist();
       shared_.labels[view.point] = chain;
       shared_.sums[view.point] = 0;
-      shared_.first[view.point] = first == kEmpty ? mover : first;
     }
     __syncwarp();
     // An empty side adds a liberty to that chain, and any other loses this point. The border's sums mean
@@ -215,7 +218,11 @@ class DeviceChains {
     for (int slot = first;; ++slot) {
       if (__any_sync(gpu::kAllLanes, takes)) {
         append(takes, stone);
-        if (takes) vacate(stone);
+        if (takes) {
+          vacate(stone);
+          const Content first = shared_.first[stone];
+          shared_.first[stone] = first == kEmpty ? foe : first == kBorder ? kEmpty : first;
+        }
         __syncwarp();
       }
       if (slot == empty_count_) return slot - first;
@@ -255,8 +262,7 @@ class DeviceChains {
   Grid grid_;
   // This lane's direction.
   int side_;
-  const std::uint16_t* side_labels_;
-  const std::uint16_t* diagonal_labels_;
+  int diagonal_;
 
   int empty_count_ = 0;
   int ko_ = kNoPoint;

@@ -15,19 +15,18 @@
 
 namespace hayago::light {
 
-template <Content kMover, class Chains, class Random>
-HAYAGO_WARP bool play_move(Chains& chains, Random& random) {
+template <Content kMover, class Chains, class Random, class Passed>
+HAYAGO_WARP void play_move(Chains& chains, Random& random, Passed passed) {
   // Blind draws nearly always find a move. Once they have cost as much as a full look, it takes one.
   int range = chains.empty_count();
-  for (int budget = range; !chains.template play_random<kMover>(range, random);) {
-    budget -= kCandidates;
-    if (budget <= 0) range = chains.template bring_playable_to_front<kMover>();
+  for (int drawn = kCandidates; !chains.template play_random<kMover>(range, random); drawn += kCandidates) {
+    if (drawn >= range) range = chains.template bring_playable_to_front<kMover>();
     if (range == 0) {
       chains.set_ko(kNoPoint);
-      return false;
+      passed();
+      return;
     }
   }
-  return true;
 }
 
 // Whose turn it is at a leaf, and after how many passes.
@@ -69,19 +68,24 @@ HAYAGO_WARP auto play_out(Chains& chains, int size, Turn turn, Random& random, W
   chains.start_playout();
   // Only a pass touches anything but the count of moves.
   int moves = 0;
-  int limit = max_playout_moves(size);
-  int last_pass = turn.passes > 0 ? 0 : -1;
-  const auto goes_on = [&](bool played) {
-    watch(played);
-    if (!played) {
-      if (last_pass == moves) limit = 0;
-      last_pass = moves + 1;
-    }
-    return ++moves < limit;
+  int limit = turn.passes < 2 ? max_playout_moves(size) : 0;
+  int after_last_pass = turn.passes > 0 ? 0 : -1;
+  const auto passed = [&] {
+    if (after_last_pass == moves) limit = 0;
+    after_last_pass = moves + 1;
   };
-  if (turn.passes < 2 && (turn.mover == Color::kBlack || goes_on(play_move<kWhite>(chains, random)))) {
-    while (goes_on(play_move<kBlack>(chains, random)) && goes_on(play_move<kWhite>(chains, random))) {
-    }
+  const auto moved = [&] { watch(after_last_pass != ++moves); };
+
+  if (moves < limit && turn.mover == Color::kWhite) {
+    play_move<kWhite>(chains, random, passed);
+    moved();
+  }
+  while (moves < limit) {
+    play_move<kBlack>(chains, random, passed);
+    moved();
+    if (moves >= limit) break;
+    play_move<kWhite>(chains, random, passed);
+    moved();
   }
   return count_board(size, chains.stones(kBlack), chains.stones(kWhite), chains.played_first(kBlack),
                      chains.played_first(kWhite), moves);
