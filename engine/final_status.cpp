@@ -10,7 +10,7 @@ namespace hayago {
 namespace {
 
 // A chain is dead if the opponent gets its points in this share of the playouts.
-constexpr double kDeadShare = 0.67;
+constexpr double kDeadShare = 0.55;
 // A caller who can afford few playouts can afford little reading.
 constexpr int kReadPositionsPerPlayout = 8;
 // A liberty is shared in a seki if neither colour gets it in this share.

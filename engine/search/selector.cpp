@@ -9,8 +9,16 @@ namespace {
 
 constexpr float kNever = -std::numeric_limits<float>::infinity();
 
-// Every AMAF record starts with this many visits at the node's own win rate.
-constexpr float kAmafPriorVisits = 10;
+// Every AMAF record starts with this many visits, this far below the node's own win rate: most moves are
+// worse than the few that the node's visits went to.
+constexpr float kAmafPriorVisits = 20;
+constexpr float kUntriedHandicap = 0.1F;
+
+// The spread of a playout's result, 1 in an even game. Lopsided positions need less exploration, but some.
+float result_spread(float win_rate) {
+  constexpr float kLeastVariance = 0.01F;
+  return 2 * std::sqrt(win_rate * (1 - win_rate) + kLeastVariance);
+}
 
 }  // namespace
 
@@ -34,7 +42,7 @@ void Selector::appraise(const Node& page, int first, float win_rate, float mean_
     const auto playouts = static_cast<float>(page.playouts[slot]);
     const float lead = static_cast<float>(page.score[slot]) - playouts * mean_score;
     const float amaf_visits = page.amaf_playouts[slot] * scale + kAmafPriorVisits;
-    const float amaf_wins = page.amaf_wins[slot] * scale + kAmafPriorVisits * win_rate;
+    const float amaf_wins = page.amaf_wins[slot] * scale + kAmafPriorVisits * (win_rate - kUntriedHandicap);
     const float discount = 1 / (1 + amaf_visits * inverse_equivalence);
     visits[slot] = playouts * scale;
     worth[slot] = (static_cast<float>(page.wins[slot]) + lead * score_weight) * scale + amaf_wins * discount;
@@ -58,10 +66,10 @@ float Selector::urgency(int index, float prior, float pending) const {
 }
 
 void Selector::share_out(Node& node, int leaves, double expected, std::vector<Share>& shares) {
-  curiosity_ =
-      exploration_ * std::sqrt(static_cast<float>(visits(node.total.playouts + leaves * leaf_playouts_)));
   const auto win_rate = static_cast<float>((node.total.wins + expected * leaf_playouts_) /
                                            (node.total.playouts + leaf_playouts_));
+  curiosity_ = exploration_ * result_spread(win_rate) *
+               std::sqrt(static_cast<float>(visits(node.total.playouts + leaves * double{leaf_playouts_})));
   const auto mean_score = static_cast<float>(node.total.mean_score());
   int page_count = 0;
   for (Node* page = &node; page != nullptr; page = page->more) {

@@ -10,15 +10,15 @@ namespace hayago {
 
 // The numbers that shape the tree. docs/strength.md says how they were chosen.
 struct SearchTuning {
-  double exploration = 0.5;        // Weight of the prior in PUCT.
+  double exploration = 0.45;       // Weight of the prior in PUCT.
   double prior_temperature = 1.0;  // Above 1 flattens the prior.
   double rave_equivalence = 300;   // The most visits that a move's AMAF record is worth.
   double leaf_exponent = 0.5;      // k playouts from one leaf count as k to this power visits.
   double virtual_loss = 0.3;       // 1 counts a pending visit as lost, 0 as no news.
-  double expand_visits = 2;        // Visits that a leaf gets before it becomes a node.
+  double expand_visits = 4;        // Visits that a leaf gets before it becomes a node.
   double widening = 2;             // A node searches this many moves times the root of its visits.
   double in_flight = 0.05;         // The share of the tree that may be pending.
-  double score_weight = 0.02;      // Win rate that a lead of one board's width is worth.
+  double score_weight = 0.08;      // Win rate that a lead of one board's width is worth.
 
   friend bool operator==(const SearchTuning&, const SearchTuning&) = default;
 };

@@ -180,6 +180,7 @@ class DeviceChains {
     ko_ = kNoPoint;
     const bool merges = acts && side == mover && view.label != accepted;
     const bool captures = acts && side == foe && view.last_liberty;
+    if (!__any_sync(gpu::kAllLanes, merges || captures)) return;
     if (__any_sync(gpu::kAllLanes, merges)) merge(merges ? view.label : kNoLabel, chain);
     if (__any_sync(gpu::kAllLanes, captures) && capture(captures, view.point + side_, mover) == 1) {
       const int freed = shared_.empties[empty_count_ - 1];

@@ -44,11 +44,20 @@ class HeavyPolicy {
   template <class Random, class Watcher>
   HAYAGO_WARP Rows play(FastBoard<Rows>& board, Random& random, Watcher& watcher) {
     weigh_moves(board);
-    for (;;) {
+    // A blunder stays forbidden until its pattern changes, but a change elsewhere may have made it a good
+    // move. So the mover looks at them all again before passing.
+    for (bool looked_again = false;;) {
       const Draw draw = weights_.draw(board.to_move(), random);
       if (!draw.cell.exists()) {
-        board.pass();
-        return Rows{};
+        const Rows blunders = blunders_ & board.empty() & ~board.ko();
+        if (looked_again || !any(blunders)) {
+          board.pass();
+          return Rows{};
+        }
+        weights_.refresh(pattern_planes(board), blunders, board.to_move(), first_cell(blunders));
+        looked_again = true;
+        blunders_ &= ~blunders;
+        continue;
       }
       watcher.drew(draw, board.to_move());
       const Trial<Rows> move = board.try_move(draw.cell);
@@ -64,7 +73,7 @@ class HeavyPolicy {
     const Rows empty = board.empty();
     const Rows changed = empty ^ seen_empty_;
     const Rows beside = changed | sideways(changed);
-    // A weak chain that grew may have made a forbidden self-atari playable.
+    // A weak chain that grew may have made a forbidden self-atari worth playing now.
     const Rows restated = (board.atari() ^ seen_atari_) | (board.weak() ^ seen_weak_) | board.last_chain();
     const Rows affected =
         beside | sideways(restated) | from_above(beside | restated) | from_below(beside | restated);
@@ -85,8 +94,9 @@ class HeavyPolicy {
   HAYAGO_WARP bool accepts(const FastBoard<Rows>& board, const Trial<Rows>& move, Random& random) {
     const Risk risk = risk_of(board, move);
     if (risk == Risk::kNone) return true;
-    if (risk == Risk::kSelfAtari) {
+    if (risk == Risk::kBlunder) {
       weights_.forbid(move.cell, board.to_move());
+      blunders_ |= move.stone;
       return false;
     }
     return random.below(kAlwaysAccept) < tables_.acceptance[static_cast<int>(risk)];
@@ -99,6 +109,7 @@ class HeavyPolicy {
   Rows seen_atari_;
   Rows seen_weak_;
   Rows stale_;
+  Rows blunders_{};
 };
 
 // `weights` must be blank.

@@ -53,7 +53,7 @@ enum class Risk : std::uint8_t {
   kSnapback,     // Captures, but leaves several stones in atari.
   kTwoStones,    // Gives up two stones, as a throw-in does.
   kNakadeShape,  // Gives up three to six enclosed stones whose capture leaves one eye.
-  kSelfAtari,    // Any other self-atari of several stones. Never playing these is what keeps a seki.
+  kBlunder,      // Any other self-atari of several stones, or a move that spoils a seki. Never played.
 };
 inline constexpr int kRisks = 6;
 

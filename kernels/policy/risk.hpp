@@ -1,4 +1,4 @@
-// Tells what is wrong with a move: ladders and self-atari.
+// Tells what is wrong with a move: ladders, self-atari and spoiled sekis.
 #pragma once
 
 #include "kernels/playout/fast_board.hpp"
@@ -51,16 +51,16 @@ HAYAGO_WARP bool is_dead_shape(Rows chain, int stones) {
   return stones == 5 ? square || cross : square && cross;
 }
 
-// Whether the chains around these stones have a true one-point eye elsewhere. Capturing the stones would then
-// give them their second, so a sacrifice gains nothing and may throw away a seki.
+// Whether the captors' chains around these stones have a true one-point eye elsewhere, so that a capture
+// would give them their second.
 template <class Rows>
-HAYAGO_WARP bool captors_have_an_eye(const FastBoard<Rows>& board, Rows stones) {
-  const Rows above = from_above(board.own());
-  const Rows below = from_below(board.own());
+HAYAGO_WARP bool captors_have_an_eye(const FastBoard<Rows>& board, Rows stones, Rows captors, Rows victims) {
+  const Rows above = from_above(victims);
+  const Rows below = from_below(victims);
   const Rows spoiled = two_or_more(above << 1, above >> 1, below << 1, below >> 1) |
                        (sideways(above | below) & adjacent(~board.on_board()));
-  const Rows eyes = board.empty() & ~adjacent(board.on_board() & ~board.foe()) & ~spoiled;
-  return any(eyes & adjacent(flood(adjacent(stones) & board.foe(), board.foe())));
+  const Rows eyes = board.empty() & ~adjacent(board.on_board() & ~captors) & ~spoiled;
+  return any(eyes & adjacent(flood(adjacent(stones) & captors, captors)));
 }
 
 template <class Rows>
@@ -71,19 +71,34 @@ HAYAGO_WARP Risk self_atari_risk(const FastBoard<Rows>& board, const Trial<Rows>
 
   // A sacrifice makes sense inside the opponent's eye space, not beside one's own eye or a way out.
   const Rows by_liberty = adjacent(move.chain.liberties) & ~move.chain.stones;
-  if (!any(by_liberty & board.foe())) return Risk::kSelfAtari;
+  if (!any(by_liberty & board.foe())) return Risk::kBlunder;
   if (stones == 2) return Risk::kTwoStones;
-  if (any(by_liberty & board.on_board() & ~board.foe())) return Risk::kSelfAtari;
-  const bool kills =
-      is_dead_shape(move.chain.stones, stones) && !captors_have_an_eye(board, move.chain.stones);
-  return kills ? Risk::kNakadeShape : Risk::kSelfAtari;
+  if (any(by_liberty & board.on_board() & ~board.foe())) return Risk::kBlunder;
+  const bool kills = is_dead_shape(move.chain.stones, stones) &&
+                     !captors_have_an_eye(board, move.chain.stones, board.foe(), board.own());
+  return kills ? Risk::kNakadeShape : Risk::kBlunder;
+}
+
+// Whether the move sets out to capture a dead shape that fills the mover's only eye space. Left alone, such
+// stones may be in seki; captured, they leave one eye.
+template <class Rows>
+HAYAGO_WARP bool spoils_seki(const FastBoard<Rows>& board, const Trial<Rows>& move) {
+  const Rows outside = move.around & board.on_board() & ~board.own();
+  if (!any(outside & board.weak()) || any(outside & ~board.weak())) return false;
+  const Rows inside = flood(first_only(outside), board.foe());
+  const int stones = count(inside);
+  if (stones < 3) return false;
+  const Rows space = inside | (adjacent(inside) & board.empty());
+  return !any(adjacent(space) & board.on_board() & ~space & ~board.own()) && is_dead_shape(inside, stones) &&
+         !captors_have_an_eye(board, space, board.own(), board.foe());
 }
 
 template <class Rows>
 HAYAGO_WARP Risk risk_of(const FastBoard<Rows>& board, const Trial<Rows>& move) {
-  if (move.chain.liberty_count > 2) return Risk::kNone;
   if (move.chain.liberty_count == 1) return self_atari_risk(board, move);
-  const bool runs = !move.captures && any(move.around & board.own() & board.atari());
+  if (move.captures) return Risk::kNone;
+  if (spoils_seki(board, move)) return Risk::kBlunder;
+  const bool runs = move.chain.liberty_count == 2 && any(move.around & board.own() & board.atari());
   return runs && caught_in_ladder(board, move) ? Risk::kLadder : Risk::kNone;
 }
 

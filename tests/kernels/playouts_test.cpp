@@ -56,10 +56,17 @@ int area_score(const Board& board) {
 void check_heavy_move(const Game& game, Move move) {
   Survey survey;
   survey_moves(prepare_start(game.position()), {}, survey);
-  const auto features = std::ranges::find(survey.moves(), move, &MoveFeatures::move);
-  REQUIRE(features != survey.moves().end());
-  REQUIRE(PatternClasses::instance().is_playable(PatternClasses::instance().of(features->pattern)));
-  REQUIRE(features->risk != Risk::kSelfAtari);
+  const auto is_chosen_from = [](const MoveFeatures& features) {
+    const PatternClasses& classes = PatternClasses::instance();
+    return classes.is_playable(classes.of(features.pattern)) && features.risk != Risk::kBlunder;
+  };
+  if (move.is_pass()) {
+    REQUIRE(std::ranges::none_of(survey.moves(), is_chosen_from));
+  } else {
+    const auto features = std::ranges::find(survey.moves(), move, &MoveFeatures::move);
+    REQUIRE(features != survey.moves().end());
+    REQUIRE(is_chosen_from(*features));
+  }
 }
 
 void check_playout(Game game, Policy policy, std::uint64_t seed) {
@@ -69,7 +76,7 @@ void check_playout(Game game, Policy policy, std::uint64_t seed) {
   for (const Move move : playout.moves) {
     REQUIRE(game.check(game.to_move(), move) == Legality::kLegal);
     if (policy == Policy::kHeavy) {
-      if (!move.is_pass()) check_heavy_move(game, move);
+      check_heavy_move(game, move);
     } else if (move.is_pass()) {
       REQUIRE(std::ranges::none_of(points, [&](Point point) { return light_may_play(game, point); }));
     } else {

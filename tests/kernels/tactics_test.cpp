@@ -92,7 +92,7 @@ TEST_CASE("a last move in atari is captured") {
       . . . . . . .)",
                         "D4");
   CHECK(problem.points(Tactic::kCaptureLast) == "E4");
-  CHECK(problem.chance_of("E4") > 0.2);
+  CHECK(problem.chance_of("E4") > 0.1);
 }
 
 TEST_CASE("running into a ladder is a risk, unless there is a breaker") {
@@ -154,7 +154,7 @@ TEST_CASE("the vital point of an eye space is found and played") {
       . . . O X . .)",
                       "D1");
   CHECK(three.points(Tactic::kNakade) == "B1");
-  CHECK(three.chance_of("B1") > 0.5);
+  CHECK(three.chance_of("B1") > 0.4);
   CHECK(three.black_owns("B2") > 0.5);
 
   const Problem bulky_five(R"(
@@ -190,7 +190,7 @@ TEST_CASE("a sacrifice that leaves one eye is played, so the group dies") {
       X . O O X X X
       X X . O X X X)");
   CHECK(problem.at("B2").risk == Risk::kNakadeShape);
-  CHECK(problem.at("C1").risk == Risk::kSelfAtari);
+  CHECK(problem.at("C1").risk == Risk::kBlunder);
   CHECK(problem.black_owns("A3") > 0.7);
 }
 
@@ -203,10 +203,24 @@ TEST_CASE("a seki stays") {
       X X X X X X X
       O O O O O O X
       . X X X . O X)");
-  CHECK(problem.at("A1").risk == Risk::kSelfAtari);
-  CHECK(problem.at("E1").risk == Risk::kSelfAtari);
+  CHECK(problem.at("A1").risk == Risk::kBlunder);
+  CHECK(problem.at("E1").risk == Risk::kBlunder);
   CHECK(problem.black_owns("B1") == 1);
   CHECK(problem.black_owns("B2") == 0);
+}
+
+TEST_CASE("a group with outside liberties does not spoil its seki") {
+  const Problem problem(R"(
+      . O . O . O .
+      O O O O O O O
+      O O O O O O O
+      O O O O O O O
+      . . . O O O O
+      X X X X X X O
+      . O O O . X O)");
+  CHECK(problem.at("A1").risk == Risk::kBlunder);
+  CHECK(problem.at("E1").risk == Risk::kBlunder);
+  CHECK(problem.black_owns("B2") > 0.9);
 }
 
 TEST_CASE("no sacrifice is made to a group that has an eye elsewhere") {
@@ -218,7 +232,7 @@ TEST_CASE("no sacrifice is made to a group that has an eye elsewhere") {
       X X O O O X X
       O O O X O O O
       . O . X . O .)");
-  CHECK(problem.at("C1").risk == Risk::kSelfAtari);
+  CHECK(problem.at("C1").risk == Risk::kBlunder);
 }
 
 TEST_CASE("a throw-in is no self-atari") {

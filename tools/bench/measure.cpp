@@ -18,7 +18,7 @@ namespace {
 
 // Launches overlap, so that one's last blocks do not leave the card half empty.
 constexpr int kDeviceThreads = 4;
-constexpr int kWavesPerLaunch = 16;
+constexpr int kWavesPerLaunch = 32;
 constexpr int kDeviceLeafPlayouts = 128;
 constexpr int kHostLeafPlayouts = 16;
 // Enough to take first-use costs out of a search: pinned memory, streams and the pattern classes.

@@ -32,7 +32,7 @@ void weigh_for_playout(std::span<const float> weights, const Survey& survey, std
   const PatternClasses& classes = PatternClasses::instance();
   std::ranges::transform(survey.moves(), move_weights.begin(), [&](const MoveFeatures& move) {
     const int pattern = classes.of(move.pattern);
-    if (!classes.is_playable(pattern) || move.risk == Risk::kSelfAtari) return 0.0F;
+    if (!classes.is_playable(pattern) || move.risk == Risk::kBlunder) return 0.0F;
     const float acceptance = move.risk == Risk::kNone ? 0 : weights[acceptance_index(move)];
     return std::exp(weights[pattern] + acceptance) * total_boost(weights, survey.position, move);
   });

@@ -72,8 +72,8 @@ struct Settings {
   Arguments inputs;
   std::string out;
   bool balance = false;
-  std::uint64_t positions = 6'000'000;
-  double balance_rate = 0.05;
+  std::uint64_t positions = 2'000'000;
+  double balance_rate = 0.15;
   EngineOptions engine;
 };
 
