@@ -1,7 +1,6 @@
 // Reads out a capturing race in a small enclosed space.
 //
-// Playouts keep trying sacrifices that a player would see through, and so lose stones that are safe in a
-// seki.
+// Playouts keep the common sekis, but in rarer ones they try sacrifices that a player would see through.
 #pragma once
 
 #include <cstdint>

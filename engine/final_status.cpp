@@ -11,15 +11,29 @@ namespace {
 
 // A chain is dead if the opponent gets its points in this share of the playouts.
 constexpr double kDeadShare = 0.55;
+// One that shares a liberty with living friends is a loose end that both players left, and gets more credit.
+constexpr double kDeadShareBesideFriends = 0.72;
 // A caller who can afford few playouts can afford little reading.
 constexpr int kReadPositionsPerPlayout = 8;
 // A liberty is shared in a seki if neither colour gets it in this share.
 constexpr double kSharedLibertyShare = 0.5;
 
 PointSet find_lost(const Board& board, const Ownership& ownership) {
+  const auto lost_share = [&](Point stone) {
+    return ownership.mean_share(opponent(*board.at(stone)), board.block(stone));
+  };
+  const auto has_living_friend = [&](Point stone) {
+    return std::ranges::any_of(board.liberties(stone), [&](Point liberty) {
+      return std::ranges::any_of(board.neighbors(liberty), [&](Point other) {
+        return board.at(other) == board.at(stone) && lost_share(other) < 1 - kDeadShareBesideFriends;
+      });
+    });
+  };
+
   PointSet lost;
   for (const std::vector<Point>& chain : chains_with_status(board, {}, StoneStatus::kAlive)) {
-    if (ownership.mean_share(opponent(*board.at(chain.front())), chain) < kDeadShare) continue;
+    const double share = lost_share(chain.front());
+    if (share < kDeadShare || (share < kDeadShareBesideFriends && has_living_friend(chain.front()))) continue;
     for (const Point stone : chain) lost.insert(stone);
   }
   return lost;
