@@ -1,4 +1,7 @@
-hayago_add_tests(end_to_end SOURCES engine_process.cpp session_test.cpp transcript_test.cpp LIBRARIES hayago_gtp)
+find_package(nlohmann_json REQUIRED)
+hayago_add_tests(end_to_end
+  SOURCES engine_process.cpp session_test.cpp subcommands_test.cpp transcript_test.cpp
+  LIBRARIES hayago_gtp nlohmann_json::nlohmann_json)
 add_dependencies(test_end_to_end hayago)
 target_compile_definitions(test_end_to_end PRIVATE
   HAYAGO_EXECUTABLE="$<TARGET_FILE:hayago>"

@@ -9,4 +9,4 @@ hayago_add_tests(engine
     sgf_test.cpp
     time_test.cpp
   LIBRARIES hayago_engine nlohmann_json::nlohmann_json
-  SUITES outside)
+  SUITES gpu outside)

@@ -10,6 +10,7 @@
 #include "engine/notation.hpp"
 #include "engine/search/tree.hpp"
 #include "kernels/backends.hpp"
+#include "tests/support/gpu.hpp"
 
 namespace hayago {
 namespace {
@@ -17,12 +18,15 @@ namespace {
 // Plays on the CPU, but asks for batches as a GPU does.
 class WideBackend final : public Backend {
  public:
+  explicit WideBackend(int resident_playouts = 512)
+      : info_{.name = "wide", .resident_playouts = resident_playouts} {}
+
   const BackendInfo& info() const override { return info_; }
   std::unique_ptr<Batch> make_batch(int max_leaves) override { return cpu_->make_batch(max_leaves); }
 
  private:
   std::shared_ptr<Backend> cpu_ = make_cpu_backend(*embedded_weights());
-  BackendInfo info_{.name = "wide", .resident_playouts = 512};
+  BackendInfo info_;
 };
 
 Search make_search(const SearchSettings& settings = {}, bool wide = false) {
@@ -202,6 +206,23 @@ TEST_CASE("the tree stays within its memory, and reuses what it drops") {
   tree.clear();
   CHECK(grow_line() == capacity);
   CHECK(tree.bytes_held() <= kBytes);
+}
+
+TEST_SUITE("gpu") {
+  TEST_CASE("a search on the GPU grows the tree that it would on the CPU, and many threads lose no playout") {
+    const auto cuda = test::cuda_or_skip();
+    if (cuda == nullptr) return;
+    const SearchRequest request = request_for(Game(9), 8000);
+    Search on_gpu(cuda, embedded_weights(), {});
+    Search on_cpu(std::make_shared<WideBackend>(cuda->info().resident_playouts), embedded_weights(), {});
+    const Candidate found = run(on_gpu, request).candidates.front();
+    const Candidate expected = run(on_cpu, request).candidates.front();
+    CHECK(found.variation == expected.variation);
+    CHECK(found.win_rate == expected.win_rate);
+
+    Search threaded(cuda, embedded_weights(), {.threads = 8});
+    CHECK(total_playouts(run(threaded, request)) == 8000);
+  }
 }
 
 }  // namespace

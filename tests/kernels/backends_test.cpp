@@ -8,7 +8,7 @@
 
 #include "tests/kernels/support.hpp"
 #include "tests/support/errors.hpp"
-#include "tests/support/skip.hpp"
+#include "tests/support/gpu.hpp"
 
 namespace hayago {
 namespace {
@@ -85,15 +85,6 @@ std::vector<std::byte> all_results(Backend& backend, const Game& game, PlayoutJo
   return bytes;
 }
 
-std::shared_ptr<Backend> cuda_or_skip() {
-  try {
-    return make_cuda_backend(*embedded_weights(), 0);
-  } catch (const BackendError& error) {
-    test::skip(error.what());
-    return nullptr;
-  }
-}
-
 TEST_CASE("light playouts on the CPU have the reference statistics") {
   const auto backend = make_cpu_backend(*embedded_weights());
   for (const Reference& reference : kReferences) {
@@ -126,7 +117,7 @@ TEST_CASE("a job out of range is refused") {
 
 TEST_SUITE("gpu") {
   TEST_CASE("the GPU's results are the CPU's") {
-    const auto cuda = cuda_or_skip();
+    const auto cuda = test::cuda_or_skip();
     if (cuda == nullptr) return;
     const auto cpu = make_cpu_backend(*embedded_weights());
     for (const int size : {2, 5, 9, 13, 19, 25}) {
@@ -150,13 +141,13 @@ TEST_SUITE("gpu") {
   }
 
   TEST_CASE("light playouts on the GPU have the reference statistics") {
-    const auto cuda = cuda_or_skip();
+    const auto cuda = test::cuda_or_skip();
     if (cuda == nullptr) return;
     for (const Reference& reference : kReferences) check_reference(*cuda, reference, 4000);
   }
 
   TEST_CASE("a device that is not there is named") {
-    if (cuda_or_skip() == nullptr) return;
+    if (test::cuda_or_skip() == nullptr) return;
     test::check_error<BackendError>("no GPU 200", [&] { make_cuda_backend(*embedded_weights(), 200); });
   }
 }

@@ -6,7 +6,7 @@
 #include "engine/notation.hpp"
 #include "kernels/balance/balancer.hpp"
 #include "tests/kernels/support.hpp"
-#include "tests/support/skip.hpp"
+#include "tests/support/gpu.hpp"
 
 namespace hayago {
 namespace {
@@ -43,17 +43,12 @@ TEST_CASE("balancing favours the move that leads to the target") {
 
 TEST_SUITE("gpu") {
   TEST_CASE("the GPU's balancing gradient is the CPU's") {
-    std::unique_ptr<Balancer> cuda;
-    try {
-      cuda = make_cuda_balancer(0);
-    } catch (const BackendError& error) {
-      return test::skip(error.what());
-    }
+    if (test::cuda_or_skip() == nullptr) return;
     const std::vector<BalanceSample> samples{
         {prepare_start(test::game_after(9, 20, 1).position()), 0.5, 0.9F},
         {prepare_start(test::game_after(5, 4, 2).position()), 7, 0.2F}};
     const std::vector<float> expected = make_cpu_balancer()->sum(test::default_tables(), samples, 3);
-    const std::vector<float> found = cuda->sum(test::default_tables(), samples, 3);
+    const std::vector<float> found = make_cuda_balancer(0)->sum(test::default_tables(), samples, 3);
     double size = 0;
     double difference = 0;
     for (std::size_t i = 0; i < expected.size(); ++i) {

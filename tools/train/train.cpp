@@ -1,6 +1,8 @@
 // `hayago train`.
 #include <fmt/format.h>
 
+#include <cerrno>
+#include <cstring>
 #include <fstream>
 #include <future>
 #include <iostream>
@@ -18,15 +20,35 @@ namespace {
 
 constexpr int kProgressLines = 10;
 
-// Replaces the file in one step, so that a failure leaves the old one.
-void write_file(const std::filesystem::path& file, const std::string& bytes) {
-  const std::filesystem::path draft = file.string() + ".part";
-  std::ofstream stream(draft, std::ios::binary);
-  stream << bytes;
-  stream.close();
-  if (!stream) throw std::runtime_error(fmt::format("cannot write {}", draft.string()));
-  std::filesystem::rename(draft, file);
-}
+// Opened before the work, so that a bad path costs no time. It replaces the file in one step, so that a
+// failure leaves the old one.
+class Draft {
+ public:
+  explicit Draft(const std::string& file)
+      : file_(file), draft_(file + ".part"), stream_(draft_, std::ios::binary) {
+    check();
+  }
+  ~Draft() {
+    std::error_code ignored;
+    std::filesystem::remove(draft_, ignored);
+  }
+
+  void publish(const std::string& bytes) {
+    stream_ << bytes;
+    stream_.close();
+    check();
+    std::filesystem::rename(draft_, file_);
+  }
+
+ private:
+  void check() const {
+    if (!stream_) throw std::runtime_error(fmt::format("cannot write {}: {}", file_, std::strerror(errno)));
+  }
+
+  std::string file_;
+  std::string draft_;
+  std::ofstream stream_;
+};
 
 // True once for each tenth of the way.
 class Milestones {
@@ -77,16 +99,16 @@ struct Settings {
   EngineOptions engine;
 };
 
-void fit_to_games(const Settings& settings) {
+void fit_to_games(const Settings& settings, Draft& out) {
   const Corpus corpus = read_corpus(settings.inputs);
   std::cerr << fmt::format("Games: {} to train on, {} held out, {} skipped as illegal\n",
                            corpus.training.size(), corpus.held_out.size(), corpus.skipped);
   const std::string bytes = encode_weights(fit_both(corpus, settings.positions));
-  write_file(settings.out, bytes);
+  out.publish(bytes);
   print_accuracy(decode_weights(bytes), corpus.held_out);
 }
 
-void balance_on_matches(const Settings& settings) {
+void balance_on_matches(const Settings& settings, Draft& out) {
   const LoadedBackend loaded =
       open_backend(settings.engine, [](std::string_view note) { std::cerr << "hayago: " << note << '\n'; });
   const auto balancer = loaded.backend->info().runs_on_caller() ? make_cpu_balancer()
@@ -107,7 +129,7 @@ void balance_on_matches(const Settings& settings) {
                                     std::cerr << fmt::format("Balancing: {} of {} positions, error {}\n",
                                                              used, settings.positions, error(so_far));
                                   });
-  write_file(settings.out, encode_weights(weights));
+  out.publish(encode_weights(weights));
   std::cout << fmt::format("Error of the playouts' win rate in held-out games: {} before, {} after\n",
                            error(*loaded.weights), error(weights));
 }
@@ -141,7 +163,8 @@ int run_train(const Arguments& arguments) {
   if (!line.parse(arguments)) return 0;
   if (settings.out.empty() || settings.inputs.empty())
     throw UsageError("train needs --out FILE and something to learn from");
-  (settings.balance ? balance_on_matches : fit_to_games)(settings);
+  Draft out(settings.out);
+  (settings.balance ? balance_on_matches : fit_to_games)(settings, out);
   return 0;
 }
 

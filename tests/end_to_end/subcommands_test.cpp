@@ -1,0 +1,109 @@
+// `hayago bench` and `hayago train`, run as a user runs them.
+#include <doctest/doctest.h>
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+
+#include <fstream>
+
+#include "kernels/policy/layout.hpp"
+#include "kernels/policy/weights.hpp"
+#include "tests/end_to_end/engine_process.hpp"
+
+namespace hayago::test {
+namespace {
+
+std::string output_of(const std::string& arguments) {
+  EngineProcess process(arguments);
+  std::string output = process.read_to_end();
+  REQUIRE_MESSAGE(process.wait() == 0, process.errors());
+  return output;
+}
+
+void check_refusal(const std::string& arguments, int status, std::string_view cause) {
+  EngineProcess process(arguments);
+  CHECK(process.read_to_end().empty());
+  CHECK(process.wait() == status);
+  CHECK_MESSAGE(process.errors().find(cause) != std::string::npos, process.errors());
+}
+
+nlohmann::json bench(const std::string& flags) {
+  return nlohmann::json::parse(
+      output_of("bench --backend cpu --json --size 5 --policy heavy --playouts 1001 " + flags));
+}
+
+TEST_CASE("the bench's checksum depends on the seed, not on threads or leaves") {
+  const nlohmann::json row = bench("--seed 1 --threads 1");
+  CHECK(row.at("mode") == "playouts");
+  CHECK(row.at("backend") == "cpu");
+  CHECK(row.at("size") == 5);
+  CHECK(row.at("policy") == "heavy");
+  CHECK(row.at("playouts") == 1001);
+  CHECK(row.at("playouts_per_second").get<double>() * row.at("seconds").get<double>() ==
+        doctest::Approx(1001));
+  CHECK(row.at("mean_moves").get<double>() > 20);
+  CHECK(row.at("checksum") == bench("--seed 1 --threads 3 --leaf-playouts 7").at("checksum"));
+  CHECK(row.at("checksum") != bench("--seed 2").at("checksum"));
+  CHECK(bench("--komi 25.5").at("black_win_rate") == 0);
+  CHECK(bench("--opening-moves 15").at("mean_moves").get<double>() < row.at("mean_moves").get<double>() - 5);
+}
+
+TEST_CASE("the bench counts a search's leaves") {
+  const nlohmann::json row = bench("--search --leaf-playouts 7");
+  CHECK(row.at("mode") == "search");
+  CHECK(row.at("leaves_per_second").get<double>() * 7 ==
+        doctest::Approx(row.at("playouts_per_second").get<double>()));
+}
+
+TEST_CASE("the bench's table has a row for each size and policy") {
+  const std::string table = output_of("bench --backend cpu --size 2,7 --playouts 20");
+  for (const char* row : {"2x2  light", "2x2  heavy", "7x7  light", "7x7  heavy"}) {
+    CHECK_MESSAGE(table.find(row) != std::string::npos, table);
+  }
+  check_refusal("bench --size 9,26", 2, "size");
+  check_refusal("bench --size 9,", 2, "size");
+  check_refusal("bench --policy medium", 2, "light or heavy");
+}
+
+TEST_CASE("training learns from games, and its weights can be played with and balanced") {
+  // In these games every move is a diagonal step from the last.
+  const TemporaryFolder folder;
+  const std::string games = (folder.path() / "games.sgf").string();
+  const std::string weights = (folder.path() / "new.weights").string();
+  std::ofstream file(games);
+  for (int game = 0; game < 40; ++game) file << "(;SZ[7];B[aa];W[bb];B[cc];W[dd];B[ee];W[ff];B[gg])\n";
+  file.close();
+
+  const std::string report = output_of(fmt::format("train --positions 20000 --out {} {}", weights, games));
+  CHECK_MESSAGE(report.find("(14 positions)") != std::string::npos, report);
+  const auto fitted = load_weights(weights);
+  CHECK(fitted->playout[playout_layout::kBoost + step_motive(1, 1)] >
+        fitted->playout[playout_layout::kBoost + step_motive(0, 1)] + 1);
+
+  EngineProcess engine("--backend cpu --threads 1 --playouts 1 --resign-threshold 0 --weights " + weights);
+  engine.ask("boardsize 7");
+  for (const char* move : {"b A7", "w B6", "b C5"}) engine.ask(std::string("play ") + move);
+  CHECK(engine.ask("genmove w") == "= D4");
+
+  const std::string match = (folder.path() / "match").string();
+  const std::string balanced = (folder.path() / "balanced.weights").string();
+  output_of("match --backend cpu --size 5 --playouts 50 --games 2 --out " + match);
+  output_of(fmt::format("train --balance --backend cpu --positions 20 --weights {} --out {} {}", weights,
+                        balanced, match));
+  CHECK(load_weights(balanced)->prior == fitted->prior);
+  CHECK(load_weights(balanced)->playout != fitted->playout);
+}
+
+TEST_CASE("training names what is wrong with its input") {
+  const TemporaryFolder folder;
+  const std::string games = (folder.path() / "games.sgf").string();
+  std::ofstream(games) << "(;SZ[9];B[])";
+  check_refusal("train " + games, 2, "--out");
+  check_refusal("train --out w absent.sgf", 1, "absent.sgf");
+  check_refusal("train --out w " + games, 1, "no moves");
+  check_refusal("train --out absent/w " + games, 1, "cannot write");
+  check_refusal("train --out w --balance --backend cpu absent", 1, "absent");
+  check_refusal("--weights " + games, 1, "not a Hayago weights file");
+}
+
+}  // namespace
+}  // namespace hayago::test

@@ -1,0 +1,19 @@
+// The GPU, for tests that need one.
+#pragma once
+
+#include "kernels/backends.hpp"
+#include "tests/support/skip.hpp"
+
+namespace hayago::test {
+
+// Null, with the test marked as skipped, if there is no card to use.
+inline std::shared_ptr<Backend> cuda_or_skip() {
+  try {
+    return make_cuda_backend(*embedded_weights(), 0);
+  } catch (const BackendError& error) {
+    skip(error.what());
+    return nullptr;
+  }
+}
+
+}  // namespace hayago::test
