@@ -14,6 +14,7 @@ namespace hayago {
 enum class Policy : std::uint8_t { kLight, kHeavy };
 
 inline constexpr int kMaxLeafPlayouts = 255;  // What the one-byte counters of AmafCount hold.
+inline constexpr int kMaxBatchLeaves = 8192;  // Well within a launch's grid, at some 40 MB of records.
 inline constexpr int kMaxPathLength = 62;     // Makes a Leaf one 128-byte read.
 
 // What all leaves of a batch have in common.
@@ -72,7 +73,7 @@ class BackendError : public std::runtime_error {
 // What every backend checks before it submits.
 inline void check_job(const PlayoutJob& job, int leaf_count, std::size_t max_leaves) {
   if (job.root.size < kMinBoardSize || job.root.size > kMaxBoardSize || job.leaf_playouts < 1 ||
-      job.leaf_playouts > kMaxLeafPlayouts || leaf_count < 1 ||
+      job.leaf_playouts > kMaxLeafPlayouts || leaf_count < 1 || leaf_count > kMaxBatchLeaves ||
       static_cast<std::size_t>(leaf_count) > max_leaves) {
     throw std::invalid_argument("a batch's board size, playouts a leaf or leaf count is out of range");
   }

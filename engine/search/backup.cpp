@@ -89,7 +89,9 @@ Tally Backup::merge_step(const Step& step, Color mover, int depth, AmafSums& ama
   const auto counters = amaf.begin() + std::ptrdiff_t{step.edge.page->amaf_index[step.edge.slot]} * kCounters;
   std::fill_n(counters, kCounters, 0);
   counters[kPlayed + static_cast<int>(mover)] = static_cast<std::uint16_t>(tally.playouts);
-  counters[kWon + static_cast<int>(mover)] = static_cast<std::uint16_t>(tally.wins);
+  // The counters are whole, so an odd draw is rounded at random.
+  counters[kWon + static_cast<int>(mover)] =
+      static_cast<std::uint16_t>(tally.wins + (coin_() % 2 == 0 ? 0.5 : 0));
   return tally;
 }
 

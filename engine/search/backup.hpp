@@ -1,6 +1,7 @@
 // Carries a batch's results up its trail, merging them on the way so that each node is locked once.
 #pragma once
 
+#include <random>
 #include <vector>
 
 #include "engine/search/trail.hpp"
@@ -29,6 +30,7 @@ class Backup {
   Color root_mover_;
   int points_;
   int leaf_playouts_;
+  std::minstd_rand coin_;
   const Batch* batch_ = nullptr;
   const Trail* trail_ = nullptr;
   std::vector<Tally> tallies_;     // By step.

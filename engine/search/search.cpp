@@ -80,23 +80,30 @@ void Search::State::open_root() {
 }
 
 void Search::State::run_workers(Run& run, const Monitor& monitor) {
-  const auto work = [&](Worker& worker, const std::function<void()>& after_batch) {
+  const auto stop_on_failure = [&](const auto& task) {
     try {
-      worker.work(run, after_batch);
+      task();
     } catch (...) {
       run.stopped = true;
       throw;
     }
   };
-  // The futures join their threads, also when one has failed.
-  std::vector<std::future<void>> helpers;
-  for (std::size_t i = 1; i < workers.size(); ++i) {
-    helpers.push_back(std::async(std::launch::async, [&, i] { work(workers[i], [] {}); }));
-  }
-  work(workers.front(), [&] {
+  const auto consult_monitor = [&] {
     if (!run.stopped && !monitor(summarize_progress(tree.root(), totals))) run.stopped = true;
+  };
+
+  // The futures join their threads, also after a failure.
+  std::vector<std::future<void>> helpers;
+  stop_on_failure([&] {
+    for (std::size_t i = 1; i < workers.size(); ++i) {
+      helpers.push_back(
+          std::async(std::launch::async, [&, i] { stop_on_failure([&] { workers[i].work(run, [] {}); }); }));
+    }
+    workers.front().work(run, consult_monitor);
   });
   for (std::future<void>& helper : helpers) helper.get();
+  // The helpers may have filled a small tree before this thread had a batch.
+  if (tree.is_full()) consult_monitor();
 }
 
 Search::Search(std::shared_ptr<Backend> backend, std::shared_ptr<const Weights> weights,

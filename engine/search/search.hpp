@@ -32,7 +32,7 @@ class Search {
   // Forgets the tree and restarts the random streams.
   void reset(std::uint64_t seed);
 
-  // The probability of each move before any playout, by Point::index; 0 where the rules forbid it.
+  // The probability of each move before any playout, by Point::index; 0 if illegal or an own eye.
   std::vector<float> priors(const SearchRequest& request) const;
 
  private:

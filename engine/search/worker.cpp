@@ -19,7 +19,7 @@ constexpr double kHeadStartLeaves = 128;
 int Worker::max_batch_leaves(const Run& run) const {
   const int playouts =
       backend_.info().resident_playouts * kOversubscription / (run.settings.threads * kDeviceFlights);
-  return std::max(std::min(playouts, kMaxBatchPlayouts) / run.job.leaf_playouts, 1);
+  return std::clamp(std::min(playouts, kMaxBatchPlayouts) / run.job.leaf_playouts, 1, kMaxBatchLeaves);
 }
 
 // Pending leaves are chosen blind to each other's results, so batches grow only as the tree does.

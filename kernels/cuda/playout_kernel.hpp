@@ -10,7 +10,7 @@
 
 namespace hayago::gpu {
 
-// A leaf's record, in 32-bit words: LeafTotals, a count of finished playouts, then an AmafCount and an
+// A leaf's record, in 32-bit words: LeafTotals, a count of finished blocks, then an AmafCount and an
 // OwnerCount for each point if the job wants them.
 struct RecordLayout {
   static constexpr int kFinished = sizeof(LeafTotals) / sizeof(std::uint32_t);

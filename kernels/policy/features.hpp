@@ -7,7 +7,7 @@
 
 namespace hayago {
 
-// A reason to answer the last move. Earlier ones come first when the shortlist runs out of room.
+// A reason to answer the last move.
 enum class Tactic : std::uint8_t {
   kRescueByCapture,    // Captures a neighbour of a chain that the last move put in atari.
   kRescueByExtension,  // The liberty of that chain.

@@ -23,7 +23,8 @@ HAYAGO_WARP Rows nakade_points(const FastBoard<Rows>& board) {
   return enclosed & forks & ~adjacent(empty & ~limbs) & (touched | adjacent(touched));
 }
 
-// Calls `found(points, motive)` for each tactic that applies. Not all of the points need be legal.
+// Calls `found(points, motive)` for each tactic that applies, the most urgent first. Not all of the points
+// need be legal.
 template <class Rows, class Found>
 HAYAGO_WARP void find_tactics(const FastBoard<Rows>& board, Found&& found) {
   if (!board.last().exists()) return;

@@ -61,6 +61,8 @@ TEST_CASE("the bench's table has a row for each size and policy") {
   }
   check_refusal("bench --size 9,26", 2, "size");
   check_refusal("bench --size 9,", 2, "size");
+  check_refusal("bench --backend cpu --json --size 9 --opening-moves 200", 2, "where the game ends");
+  check_refusal("bench --search --no-amaf", 2, "AMAF");
   check_refusal("bench --policy medium", 2, "light or heavy");
 }
 
@@ -95,8 +97,9 @@ TEST_CASE("training learns from games, and its weights can be played with and ba
 
 TEST_CASE("training names what is wrong with its input") {
   const TemporaryFolder folder;
-  const std::string games = (folder.path() / "games.sgf").string();
-  std::ofstream(games) << "(;SZ[9];B[])";
+  // Nothing is learnt from a pass, from a suicide or from what follows it.
+  const std::string games =
+      folder.write("games.sgf", "(;SZ[9];B[])(;SZ[9]RU[NZ]AW[ca][ab][bb]AB[aa];B[ba];W[aa];B[ee])").string();
   check_refusal("train " + games, 2, "--out");
   check_refusal("train --out w absent.sgf", 1, "absent.sgf");
   check_refusal("train --out w " + games, 1, "no moves");

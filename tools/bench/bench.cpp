@@ -67,6 +67,8 @@ bool parse_settings(const Arguments& arguments, Settings& settings) {
   line.add_switch("json", "print one JSON object a line", settings.json);
   line.add_engine_options(settings.engine);
   if (!line.parse(arguments)) return false;
+  if (settings.search && settings.no_amaf)
+    throw UsageError("--search needs AMAF counts, so --no-amaf cannot go with it");
   if (settings.policies.empty()) {
     settings.policies =
         settings.search ? std::vector{Policy::kHeavy} : std::vector{Policy::kLight, Policy::kHeavy};
@@ -94,6 +96,11 @@ int suggest_threads(const LoadedBackend& loaded, const Task& task) {
   return threads;
 }
 
+int host_threads(const Settings& settings, const LoadedBackend& loaded) {
+  const int threads = settings.engine.search.threads;
+  return settings.search ? threads : playout_threads(loaded.backend->info(), threads);
+}
+
 Row measure_row(const Settings& settings, const LoadedBackend& loaded, int size, Policy policy) {
   const EngineOptions& engine = settings.engine;
   Task task{.position = position_after_moves(*loaded.weights, size, settings.opening_moves),
@@ -106,7 +113,8 @@ Row measure_row(const Settings& settings, const LoadedBackend& loaded, int size,
   task.settings.policy = policy;
 
   const auto measure = settings.search ? measure_search : measure_playouts;
-  Row row{settings.search, loaded.backend->info(), task, settings.opening_moves, measure(loaded, task)};
+  Row row{settings.search,        loaded.backend->info(), host_threads(settings, loaded), task,
+          settings.opening_moves, measure(loaded, task)};
   // Naming a backend asks for that measurement alone.
   if (engine.backend == BackendChoice::kAuto && !row.backend.runs_on_caller()) {
     const LoadedBackend cpu{make_cpu_backend(*loaded.weights), loaded.weights};
@@ -127,7 +135,7 @@ int run_bench(const Arguments& arguments) {
   const LoadedBackend loaded =
       open_backend(settings.engine, [](std::string_view note) { std::cerr << "hayago: " << note << '\n'; });
   if (!settings.json) {
-    std::cout << table_heading(loaded.backend->info(), settings.search, settings.engine.search.threads)
+    std::cout << table_heading(loaded.backend->info(), settings.search, host_threads(settings, loaded))
               << std::endl;
   }
 

@@ -1,6 +1,7 @@
 #include "tools/bench/measure.hpp"
 
 #include <boost/crc.hpp>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <atomic>
@@ -12,6 +13,7 @@
 #include "engine/search/search.hpp"
 #include "kernels/cpu/record.hpp"
 #include "tools/bench/energy_meter.hpp"
+#include "tools/usage_error.hpp"
 
 namespace hayago::bench {
 namespace {
@@ -81,6 +83,10 @@ void play_range(Batch& batch, PlayoutJob job, std::uint64_t count, Sums& sums) {
 
 }  // namespace
 
+int playout_threads(const BackendInfo& backend, int threads) {
+  return backend.runs_on_caller() ? threads : kDeviceThreads;
+}
+
 Measurement measure_playouts(const LoadedBackend& loaded, const Task& task) {
   const BackendInfo& backend = loaded.backend->info();
   const int usual = backend.runs_on_caller() ? kHostLeafPlayouts : kDeviceLeafPlayouts;
@@ -90,11 +96,11 @@ Measurement measure_playouts(const LoadedBackend& loaded, const Task& task) {
                        .leaf_playouts = task.settings.leaf_playouts > 0 ? task.settings.leaf_playouts : usual,
                        .seed = task.settings.seed,
                        .collect_amaf = task.collect_amaf};
-  const int leaves = std::max(backend.resident_playouts * kWavesPerLaunch / job.leaf_playouts, 1);
+  const int leaves =
+      std::clamp(backend.resident_playouts * kWavesPerLaunch / job.leaf_playouts, 1, kMaxBatchLeaves);
   const std::uint64_t batch_playouts = static_cast<std::uint64_t>(leaves) * job.leaf_playouts;
 
-  std::vector<std::unique_ptr<Batch>> batches(backend.runs_on_caller() ? task.settings.threads
-                                                                       : kDeviceThreads);
+  std::vector<std::unique_ptr<Batch>> batches(playout_threads(backend, task.settings.threads));
   for (auto& batch : batches) {
     batch = loaded.backend->make_batch(leaves);
     Sums warm_up;
@@ -154,7 +160,12 @@ Position position_after_moves(const Weights& weights, int size, int moves) {
   if (moves == 0) return empty;
   const CompiledPolicy policy(weights);
   std::vector<Move> game = cpu::record_playout({.root = empty}, policy.tables()).moves;
-  game.resize(std::min<std::size_t>(moves, game.size()));
+  const auto stones = std::ranges::find(game, Move::pass()) - game.begin();
+  if (moves >= stones) {
+    throw UsageError(
+        fmt::format("--opening-moves must be below {0} on {1}x{1}, where the game ends", stones, size));
+  }
+  game.resize(moves);
   return position_after(prepare_start(empty), game);
 }
 

@@ -34,10 +34,13 @@ struct Measurement {
   double rate() const { return static_cast<double>(playouts) / seconds; }
 };
 
+// The threads that measure_playouts runs when it may have so many. A GPU needs only a few to feed it.
+int playout_threads(const BackendInfo& backend, int threads);
+
 Measurement measure_playouts(const LoadedBackend& loaded, const Task& task);
 Measurement measure_search(const LoadedBackend& loaded, const Task& task);
 
-// The position after so many moves of one fixed heavy playout, or as many as it has.
+// The position after so many moves of one fixed heavy playout. Throws UsageError if it is over by then.
 Position position_after_moves(const Weights& weights, int size, int moves);
 
 }  // namespace hayago::bench

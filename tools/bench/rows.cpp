@@ -55,7 +55,7 @@ std::string json_line(const Row& row) {
                               {"size", row.task.position.size},
                               {"policy", policy_name(row.task.settings.policy)},
                               {"opening_moves", row.opening_moves},
-                              {"threads", row.task.settings.threads},
+                              {"threads", row.threads},
                               {"playouts", measured.playouts},
                               {"seconds", measured.seconds},
                               {"playouts_per_second", measured.rate()}};

@@ -10,6 +10,7 @@ namespace hayago::bench {
 struct Row {
   bool search = false;
   BackendInfo backend;
+  int threads = 0;
   Task task;
   int opening_moves = 0;
   Measurement measurement;

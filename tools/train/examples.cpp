@@ -8,7 +8,9 @@ namespace hayago::train {
 Record to_record(const Game& game) {
   Record record{.start = game.start_board().position(game.start_color())};
   Color to_move = game.start_color();
+  Board board = game.start_board();
   for (const PlayedMove& played : game.moves()) {
+    if (game.rules().allows_suicide && board.play(played.color, played.move).own > 0) break;
     if (played.color != to_move) record.moves.push_back(Move::pass());
     record.moves.push_back(played.move);
     to_move = opponent(played.color);

@@ -16,7 +16,8 @@ struct Record {
   std::vector<Move> moves;
 };
 
-// A second move in a row by one colour becomes a pass and a move.
+// A second move in a row by one colour becomes a pass and a move. It ends before a suicide, which playouts
+// cannot follow.
 Record to_record(const Game& game);
 
 inline constexpr std::size_t kHeldOutEvery = 20;
