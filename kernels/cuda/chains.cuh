@@ -56,6 +56,7 @@ class DeviceChains {
   }
 
   HAYAGO_WARP void start_playout() {
+    __syncwarp();
     empty_count_ = 0;
     for (int base = 0; base < grid_.length(); base += gpu::kWarpSize) {
       const int point = base + gpu::lane();
