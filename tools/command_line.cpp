@@ -149,6 +149,8 @@ template void CommandLine::add_number(Flag, int&, int, int);
 template void CommandLine::add_number(Flag, std::uint64_t&, std::uint64_t, std::uint64_t);
 template void CommandLine::add_number(Flag, double&, double, double);
 
+void print_message(std::string_view message) { std::cerr << "hayago: " << message << '\n'; }
+
 EngineOptions default_engine_options() {
   const auto bytes = static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGE_SIZE));
   return EngineOptions::for_machine(usable_cores(), bytes >> 20);
@@ -164,6 +166,18 @@ EngineOptions parse_engine_options(const std::string& flags, EngineOptions optio
   command_line.add_engine_options(options);
   std::ignore = command_line.parse(arguments);
   return options;
+}
+
+std::vector<std::string> split(std::string_view text, char separator) {
+  std::vector<std::string> parts(1);
+  for (const char letter : text) {
+    if (letter == separator) {
+      parts.emplace_back();
+    } else {
+      parts.back() += letter;
+    }
+  }
+  return parts;
 }
 
 Arguments split_arguments(const std::string& text) {

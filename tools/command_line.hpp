@@ -27,7 +27,7 @@ class CommandLine {
   // The heading opens the help.
   explicit CommandLine(std::string heading) : heading_(std::move(heading)) {}
 
-  // Calls the handler with each value given. It may throw UsageError.
+  // Calls the handler with each value given. It may throw UsageError or OptionError.
   void add(Flag flag, Handler handler);
   void add_switch(std::string name, std::string help, bool& target);
   void add_text(Flag flag, std::string& target);
@@ -63,11 +63,17 @@ class CommandLine {
 template <typename T>
 T parse_flag_number(std::string_view name, std::string_view text, T min, T max);
 
+// One line on stderr, under the program's name.
+void print_message(std::string_view message);
+
 // The defaults, with this machine's cores and memory.
 EngineOptions default_engine_options();
 
 // Applies flags that come as one string, such as "--playouts 1000 --config 'my bot.cfg'". Throws UsageError.
 EngineOptions parse_engine_options(const std::string& flags, EngineOptions options);
+
+// Always at least one part.
+std::vector<std::string> split(std::string_view text, char separator);
 
 // Splits at spaces as a shell would, minding quotes and backslashes. Throws UsageError.
 Arguments split_arguments(const std::string& text);

@@ -64,10 +64,10 @@ int main(int argc, char** argv) {
     if (!std::cout.flush() || std::fflush(stdout) != 0) throw std::runtime_error("cannot write the output");
     return status;
   } catch (const hayago::UsageError& error) {
-    std::cerr << "hayago: " << error.what() << '\n';
+    hayago::print_message(error.what());
     return hayago::kUsageStatus;
   } catch (const std::exception& error) {
-    std::cerr << "hayago: " << error.what() << '\n';
+    hayago::print_message(error.what());
     return EXIT_FAILURE;
   }
 }

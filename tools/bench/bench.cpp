@@ -4,7 +4,6 @@
 
 #include <iostream>
 #include <limits>
-#include <sstream>
 
 #include "engine/game.hpp"
 #include "kernels/backends.hpp"
@@ -35,8 +34,7 @@ struct Settings {
 template <class Parse>
 auto parse_list(const std::string& text, Parse parse) {
   std::vector<decltype(parse(text))> items;
-  std::istringstream stream(text + ',');
-  for (std::string item; std::getline(stream, item, ',');) items.push_back(parse(item));
+  for (const std::string& item : split(text, ',')) items.push_back(parse(item));
   return items;
 }
 
@@ -132,8 +130,7 @@ int run_bench(const Arguments& arguments) {
   using namespace bench;
   Settings settings;
   if (!parse_settings(arguments, settings)) return 0;
-  const LoadedBackend loaded =
-      open_backend(settings.engine, [](std::string_view note) { std::cerr << "hayago: " << note << '\n'; });
+  const LoadedBackend loaded = open_backend(settings.engine, print_message);
   if (!settings.json) {
     std::cout << table_heading(loaded.backend->info(), settings.search, host_threads(settings, loaded))
               << std::endl;

@@ -19,18 +19,6 @@ bool starts_with_control(std::string_view text) {
 
 }  // namespace
 
-std::vector<std::string> split(std::string_view text, char separator) {
-  std::vector<std::string> parts(1);
-  for (const char letter : text) {
-    if (letter == separator) {
-      parts.emplace_back();
-    } else {
-      parts.back() += letter;
-    }
-  }
-  return parts;
-}
-
 std::string printable(std::string_view text) {
   std::string result;
   while (!text.empty()) {

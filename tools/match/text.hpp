@@ -3,14 +3,10 @@
 
 #include <string>
 #include <string_view>
-#include <vector>
 
 #include "tools/match/statistics.hpp"
 
 namespace hayago::match {
-
-// Always at least one part.
-std::vector<std::string> split(std::string_view text, char separator);
 
 // Puts '?' for control characters, and for bytes that are not UTF-8.
 std::string printable(std::string_view text);

@@ -109,8 +109,7 @@ void fit_to_games(const Settings& settings, Draft& out) {
 }
 
 void balance_on_matches(const Settings& settings, Draft& out) {
-  const LoadedBackend loaded =
-      open_backend(settings.engine, [](std::string_view note) { std::cerr << "hayago: " << note << '\n'; });
+  const LoadedBackend loaded = open_backend(settings.engine, print_message);
   const auto balancer = loaded.backend->info().runs_on_caller() ? make_cpu_balancer()
                                                                 : make_cuda_balancer(settings.engine.device);
   const BalanceSet set = read_matches(settings.inputs);
@@ -151,13 +150,7 @@ int run_train(const Arguments& arguments) {
   for (const char* name : {"weights", "backend", "device"}) {
     const Option& option = find_option(name);
     line.add({name, option.value.placeholder, fmt::format("for --balance: {}", option.help)},
-             [&](const std::string& text) {
-               try {
-                 option.set(settings.engine, text);
-               } catch (const OptionError& error) {
-                 throw UsageError(fmt::format("--{}", error.what()));
-               }
-             });
+             [&](const std::string& text) { option.set(settings.engine, text); });
   }
   line.add_operands(settings.inputs);
   if (!line.parse(arguments)) return 0;
