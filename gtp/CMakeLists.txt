@@ -11,6 +11,7 @@ add_library(hayago_gtp STATIC
   commands/play.cpp
   commands/record.cpp
   commands/time.cpp
+  files.cpp
   framing.cpp
   graphics.cpp
   input.cpp

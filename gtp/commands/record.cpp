@@ -1,16 +1,13 @@
 // Loading and saving SGF files.
 #include <fmt/format.h>
 
-#include <cerrno>
-#include <fstream>
 #include <system_error>
 
 #include "gtp/commands/commands.hpp"
+#include "gtp/files.hpp"
 
 namespace hayago::gtp {
 namespace {
-
-namespace fs = std::filesystem;
 
 // GTP has no quoting, but people have spaces in file names, and GoGui puts quotes round those.
 std::string read_file_name(Arguments& arguments, bool number_may_follow) {
@@ -40,30 +37,14 @@ std::string loadsgf(Session& session, Arguments& arguments) {
   return "";
 }
 
-std::error_code write_file(const fs::path& file, const std::string& text) {
-  std::ofstream out(file, std::ios::binary);
-  out << text;
-  out.close();
-  return out ? std::error_code() : std::error_code(errno, std::generic_category());
-}
-
-// An existing record is replaced only once the new one is whole.
-std::error_code replace_file(const fs::path& file, const std::string& text) {
-  std::error_code ignored;
-  if (!fs::is_regular_file(fs::symlink_status(file, ignored))) return write_file(file, text);
-  const fs::path draft = file.string() + ".part";
-  std::error_code error = write_file(draft, text);
-  if (!error) fs::rename(draft, file, error);
-  if (error) fs::remove(draft, ignored);
-  return error;
-}
-
 std::string printsgf(Session& session, Arguments& arguments) {
   const std::string file = arguments.empty() ? "-" : read_file_name(arguments, false);
   std::string text = write_sgf(session.game, session.game_info);
   if (file == "-") return text;
-  if (const std::error_code error = replace_file(file, text)) {
-    throw Failure(fmt::format("cannot write {}: {}", file, error.message()));
+  try {
+    replace_file(file, text);
+  } catch (const std::system_error& error) {
+    throw Failure(error.what());
   }
   return "";
 }

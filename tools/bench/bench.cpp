@@ -1,6 +1,5 @@
 // `hayago bench`.
 #include <fmt/format.h>
-#include <unistd.h>
 
 #include <iostream>
 #include <limits>
@@ -8,6 +7,7 @@
 #include "engine/game.hpp"
 #include "kernels/backends.hpp"
 #include "tools/bench/rows.hpp"
+#include "tools/console.hpp"
 #include "tools/subcommands.hpp"
 
 namespace hayago {
@@ -74,10 +74,6 @@ bool parse_settings(const Arguments& arguments, Settings& settings) {
   return true;
 }
 
-void show_progress(const std::string& text) {
-  if (isatty(STDERR_FILENO) != 0) std::cerr << "\r\033[K" << text << std::flush;
-}
-
 Task side_task(Task task, int threads) {
   task.seconds = std::min(task.seconds, kDefaultSeconds) * kSideShare;
   task.settings.threads = threads;
@@ -136,13 +132,14 @@ int run_bench(const Arguments& arguments) {
               << std::endl;
   }
 
+  Console console;
   std::size_t done = 0;
   for (const int size : settings.sizes) {
     for (const Policy policy : settings.policies) {
-      show_progress(fmt::format("Measuring {0}x{0} {1} ({2} of {3})", size, policy_name(policy), ++done,
-                                settings.sizes.size() * settings.policies.size()));
+      console.show_progress(fmt::format("Measuring {0}x{0} {1} ({2} of {3})", size, policy_name(policy),
+                                        ++done, settings.sizes.size() * settings.policies.size()));
       const Row row = measure_row(settings, loaded, size, policy);
-      show_progress("");
+      console.clear_progress();
       std::cout << (settings.json ? json_line(row) : table_line(row)) << std::endl;
     }
   }

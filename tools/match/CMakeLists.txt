@@ -2,11 +2,10 @@ find_package(nlohmann_json 3.9 REQUIRED)
 find_package(Eigen3 REQUIRED NO_MODULE)
 
 add_library(hayago_match STATIC
-  console.cpp
   drawings.cpp
   external_contestant.cpp
-  files.cpp
   hayago_contestant.cpp
+  journal.cpp
   lineup.cpp
   match.cpp
   openings.cpp

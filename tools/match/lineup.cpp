@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "engine/player/player.hpp"
-#include "tools/match/files.hpp"
+#include "gtp/files.hpp"
 #include "tools/match/hashing.hpp"
 #include "tools/match/text.hpp"
 
@@ -40,7 +40,7 @@ std::string define(const EngineOptions& options) {
 std::string checksum(const std::string& file) {
   if (file.empty()) return "";
   std::uint64_t hash = 0;
-  for (const unsigned char byte : read_file(file)) hash = mix(hash, byte);
+  for (const unsigned char byte : gtp::read_file(file)) hash = mix(hash, byte);
   return fmt::format("{:016x}", hash);
 }
 

@@ -5,6 +5,7 @@
 #include <csignal>
 #include <iostream>
 
+#include "gtp/files.hpp"
 #include "tools/match/report.hpp"
 #include "tools/match/runner.hpp"
 #include "tools/match/text.hpp"
@@ -62,7 +63,7 @@ void merge(const Plan& plan) {
   for (const std::filesystem::path source : plan.merge) {
     for (const GameRecord& record : read_records(source, settings)) {
       if (standings.games().contains(record.number)) continue;
-      added.push_back({record, read_file(source / sgf_path(record.number))});
+      added.push_back({record, gtp::read_file(source / sgf_path(record.number))});
       standings.add(record);
     }
   }

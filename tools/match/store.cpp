@@ -5,6 +5,7 @@
 #include <set>
 #include <sstream>
 
+#include "gtp/files.hpp"
 #include "tools/match/results_format.hpp"
 #include "tools/match/schedule.hpp"
 #include "tools/usage_error.hpp"
@@ -29,7 +30,7 @@ fs::path with_subfolders(fs::path folder) {
 
 // A crash can leave a last line without its newline. That game was never counted, and is played again.
 std::string whole_lines(const fs::path& file) {
-  std::string text = read_file(file);
+  std::string text = gtp::read_file(file);
   text.erase(text.rfind('\n') + 1);
   return text;
 }
@@ -38,7 +39,7 @@ std::string whole_lines(const fs::path& file) {
 
 MatchSettings read_settings(const fs::path& folder) {
   const fs::path file = folder / kSettingsFile;
-  const std::string text = read_file(file);
+  const std::string text = gtp::read_file(file);
   try {
     return parse_settings(text);
   } catch (const std::runtime_error& error) {
@@ -83,8 +84,8 @@ Store::Store(fs::path folder, const MatchSettings& settings)
     require_settings(folder_, settings);
     fs::resize_file(results, whole_lines(results).size());
   } else if (fs::is_empty(results)) {
-    replace_file(folder_ / kSettingsFile, format_settings(settings));
-    sync_folder(folder_);
+    gtp::replace_file(folder_ / kSettingsFile, format_settings(settings));
+    gtp::sync_folder(folder_);
   } else {
     throw std::runtime_error(fmt::format("{} has results but no {}", folder_.string(), kSettingsFile));
   }
@@ -94,15 +95,15 @@ void Store::add(std::span<const FinishedGame> games) {
   if (games.empty()) return;
   std::string lines;
   for (const FinishedGame& game : games) {
-    replace_file(folder_ / sgf_path(game.record.number), game.sgf);
+    gtp::replace_file(folder_ / sgf_path(game.record.number), game.sgf);
     lines += format_record(game.record);
   }
-  sync_folder(games_folder(folder_));
+  gtp::sync_folder(games_folder(folder_));
   results_.append(lines);
 }
 
 fs::path Store::write_report(std::string_view html) const {
-  replace_file(folder_ / kReportFile, html);
+  gtp::replace_file(folder_ / kReportFile, html);
   return folder_ / kReportFile;
 }
 

@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "tools/match/files.hpp"
+#include "tools/match/journal.hpp"
 #include "tools/match/record.hpp"
 #include "tools/match/settings.hpp"
 

@@ -1,15 +1,13 @@
 // `hayago train`.
 #include <fmt/format.h>
 
-#include <cerrno>
-#include <cstring>
-#include <fstream>
 #include <future>
 #include <iostream>
 #include <set>
 #include <utility>
 
 #include "engine/player/backend_source.hpp"
+#include "gtp/files.hpp"
 #include "tools/subcommands.hpp"
 #include "tools/train/balance.hpp"
 #include "tools/train/fit.hpp"
@@ -19,36 +17,6 @@ namespace train {
 namespace {
 
 constexpr int kProgressLines = 10;
-
-// Opened before the work, so that a bad path costs no time. It replaces the file in one step, so that a
-// failure leaves the old one.
-class Draft {
- public:
-  explicit Draft(const std::string& file)
-      : file_(file), draft_(file + ".part"), stream_(draft_, std::ios::binary) {
-    check();
-  }
-  ~Draft() {
-    std::error_code ignored;
-    std::filesystem::remove(draft_, ignored);
-  }
-
-  void publish(const std::string& bytes) {
-    stream_ << bytes;
-    stream_.close();
-    check();
-    std::filesystem::rename(draft_, file_);
-  }
-
- private:
-  void check() const {
-    if (!stream_) throw std::runtime_error(fmt::format("cannot write {}: {}", file_, std::strerror(errno)));
-  }
-
-  std::string file_;
-  std::string draft_;
-  std::ofstream stream_;
-};
 
 // True once for each tenth of the way.
 class Milestones {
@@ -99,7 +67,7 @@ struct Settings {
   EngineOptions engine;
 };
 
-void fit_to_games(const Settings& settings, Draft& out) {
+void fit_to_games(const Settings& settings, gtp::Draft& out) {
   const Corpus corpus = read_corpus(settings.inputs);
   std::cerr << fmt::format("Games: {} to train on, {} held out, {} skipped as illegal\n",
                            corpus.training.size(), corpus.held_out.size(), corpus.skipped);
@@ -108,7 +76,7 @@ void fit_to_games(const Settings& settings, Draft& out) {
   print_accuracy(decode_weights(bytes), corpus.held_out);
 }
 
-void balance_on_matches(const Settings& settings, Draft& out) {
+void balance_on_matches(const Settings& settings, gtp::Draft& out) {
   const LoadedBackend loaded = open_backend(settings.engine, print_message);
   const auto balancer = loaded.backend->info().runs_on_caller() ? make_cpu_balancer()
                                                                 : make_cuda_balancer(settings.engine.device);
@@ -156,7 +124,7 @@ int run_train(const Arguments& arguments) {
   if (!line.parse(arguments)) return 0;
   if (settings.out.empty() || settings.inputs.empty())
     throw UsageError("train needs --out FILE and something to learn from");
-  Draft out(settings.out);
+  gtp::Draft out(settings.out);
   (settings.balance ? balance_on_matches : fit_to_games)(settings, out);
   return 0;
 }

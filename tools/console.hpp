@@ -7,7 +7,7 @@
 #include <string>
 #include <string_view>
 
-namespace hayago::match {
+namespace hayago {
 
 // Thread-safe.
 class Console {
@@ -28,4 +28,4 @@ class Console {
   std::set<std::string> said_;
 };
 
-}  // namespace hayago::match
+}  // namespace hayago

@@ -1,11 +1,11 @@
-#include "tools/match/console.hpp"
+#include "tools/console.hpp"
 
 #include <sys/ioctl.h>
 #include <unistd.h>
 
 #include <cstdio>
 
-namespace hayago::match {
+namespace hayago {
 namespace {
 
 constexpr std::chrono::seconds kLogInterval{10};
@@ -47,4 +47,4 @@ void Console::clear_progress() {
   if (is_terminal_) print(kEraseLine);
 }
 
-}  // namespace hayago::match
+}  // namespace hayago
