@@ -1,6 +1,8 @@
 add_library(hayago_engine STATIC
   board.cpp
   closed_fight.cpp
+  encoding.cpp
+  failure.cpp
   final_status.cpp
   game.cpp
   handicap.cpp
@@ -14,6 +16,7 @@ add_library(hayago_engine STATIC
   player/outlook.cpp
   player/thinker.cpp
   player/turn.cpp
+  read_file.cpp
   rules.cpp
   scoring.cpp
   search/backup.cpp
@@ -24,7 +27,6 @@ add_library(hayago_engine STATIC
   search/summary.cpp
   search/tree.cpp
   search/worker.cpp
-  sgf/encoding.cpp
   sgf/reader.cpp
   sgf/scanner.cpp
   sgf/writer.cpp

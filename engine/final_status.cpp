@@ -106,14 +106,6 @@ FinalStatus judge_stones(const Board& board, const Ownership& ownership) {
   return status;
 }
 
-FinalStatus judge_stones(const Board& board, Backend& backend) {
-  return judge_stones(board, OwnershipSampler(backend).sample(board, kJudgingPlayouts));
-}
-
-FinalStatus final_status(const Game& game, Backend& backend) {
-  return under_rules(judge_stones(game.board(), backend), game.rules());
-}
-
 FinalStatus under_rules(FinalStatus status, const Rules& rules) {
   if (!rules.removes_dead_stones) status.dead = {};
   return status;

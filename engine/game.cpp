@@ -19,12 +19,6 @@ constexpr std::size_t kMovesThatConfirmHandicap = 10;
 Game::Game(int size, double komi, const Rules& rules)
     : komi_(komi), rules_(rules), states_{State{Board(size)}}, hashes_{board().hash()} {}
 
-int Game::consecutive_passes() const {
-  const auto stone =
-      std::find_if(moves_.rbegin(), moves_.rend(), [](PlayedMove played) { return !played.move.is_pass(); });
-  return static_cast<int>(stone - moves_.rbegin());
-}
-
 Legality Game::check(Color color, Move move) const {
   const Legality legality = board().check(color, move);
   if (legality != Legality::kSuicide || !rules_.allows_suicide) return legality;
@@ -38,16 +32,21 @@ bool Game::repeats_position(Color color, Move move) const {
   return std::ranges::find(hashes_, after.hash()) != hashes_.end();
 }
 
+void Game::require_room() const {
+  if (moves_.size() >= kMaxGameMoves)
+    throw GameError(fmt::format("a game has at most {} moves", kMaxGameMoves));
+}
+
 void Game::play(Color color, Move move) {
   if (const Legality legality = check(color, move); legality != Legality::kLegal) {
     throw GameError(std::string(describe(legality)));
   }
-  if (moves_.size() >= kMaxGameMoves)
-    throw GameError(fmt::format("a game has at most {} moves", kMaxGameMoves));
+  require_room();
 
   State next = states_.back();
   const Captures captures = next.board.play(color, move);
   next.to_move = opponent(color);
+  next.passes = move.is_pass() ? next.passes + 1 : 0;
   next.prisoners[static_cast<int>(color)] += captures.enemy;
   next.prisoners[static_cast<int>(opponent(color))] += captures.own;
   states_.push_back(next);

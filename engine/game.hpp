@@ -13,6 +13,7 @@
 namespace hayago {
 
 inline constexpr double kDefaultKomi = 7.5;
+inline constexpr double kMaxKomi = 1000;  // More than the largest board holds.
 inline constexpr int kMaxGameMoves = 100'000;
 
 struct PlayedMove {
@@ -45,14 +46,16 @@ class Game {
   Color to_move() const { return states_.back().to_move; }
   void set_to_move(Color color) { states_.back().to_move = color; }
   int prisoners(Color captor) const { return states_.back().prisoners[static_cast<int>(captor)]; }
-  int consecutive_passes() const;
+  int consecutive_passes() const { return states_.back().passes; }
 
   // Either colour may move at any time. Repetitions other than simple ko are accepted, since rules and
   // servers differ on them: a referee asks `repeats_position` as well.
   Legality check(Color color, Move move) const;
   // Whether a legal move breaks positional superko.
   bool repeats_position(Color color, Move move) const;
-  // Throws GameError if `check` refuses the move, or after kMaxGameMoves.
+  // Throws GameError after kMaxGameMoves.
+  void require_room() const;
+  // Throws GameError if `check` refuses the move, or there is no room.
   void play(Color color, Move move);
   // False if there is no move to take back.
   bool undo();
@@ -78,6 +81,7 @@ class Game {
     Board board;
     Color to_move = Color::kBlack;
     std::array<int, 2> prisoners{};
+    int passes = 0;
   };
 
   double komi_;

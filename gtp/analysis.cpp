@@ -19,9 +19,11 @@ constexpr double kLuckyMargin = 0.01;
 constexpr double kLuckyShareOfBest = 0.25;
 constexpr double kConfidenceSigmas = 1.96;
 constexpr double kLeelaScale = 10'000;
-constexpr std::uint64_t kMaxVisits = std::numeric_limits<std::int32_t>::max();  // Lizzie reads an int.
+constexpr double kCentisecondsPerSecond = 100;
+// Of all moves together, since Lizzie adds them up in a signed 32-bit integer.
+constexpr std::uint64_t kMaxVisits = 2'000'000'000;
 
-double read_interval(Arguments& arguments) { return std::max(arguments.count(), 1) / 100.0; }
+double read_interval(Arguments& arguments) { return std::max(arguments.count(), 1) / kCentisecondsPerSecond; }
 
 // Reads "colour vertex,vertex depth".
 MoveBan read_move_list(Arguments& arguments, int size) {
@@ -57,6 +59,13 @@ double lower_confidence_bound(const Candidate& candidate) {
   const double spread = kConfidenceSigmas * kConfidenceSigmas / count;
   const double radius = std::sqrt(spread * (rate * (1 - rate) + spread / 4));
   return std::max((rate + spread / 2 - radius) / (1 + spread), 0.0);
+}
+
+// Past the limit all counts shrink alike, so that they keep their order and their shares.
+std::uint64_t visits(std::uint64_t playouts, std::uint64_t total) {
+  if (total <= kMaxVisits) return playouts;
+  return static_cast<std::uint64_t>(
+      std::ceil(static_cast<double>(playouts) / static_cast<double>(total) * kMaxVisits));
 }
 
 // Old versions of Sabaki tell the two scales apart by the decimal point.
@@ -121,21 +130,21 @@ std::vector<Candidate> reliable_candidates(const SearchReport& report, MoveCount
 std::string format_info_line(const SearchReport& report, const AnalysisRequest& request, Dialect dialect,
                              int size) {
   if (report.candidates.empty()) return "";
+  std::uint64_t total = 0;
+  for (const Candidate& candidate : report.candidates) total += candidate.playouts;
   std::string line;
   int order = 0;
   for (const Candidate& candidate : reliable_candidates(report, request.moves)) {
     line += fmt::format(
         "{}info move {} visits {} winrate {}{} prior {} lcb {} order {} pv {}", order == 0 ? "" : " ",
-        format_move(candidate.move), std::min(candidate.playouts, kMaxVisits),
+        format_move(candidate.move), visits(candidate.playouts, total),
         format_rate(candidate.win_rate, dialect),
         format_lead(candidate.score_lead, report.score_stdev, dialect), format_rate(candidate.prior, dialect),
         format_rate(lower_confidence_bound(candidate), dialect), order, format_moves(candidate.variation));
     ++order;
   }
   if (request.root_info) {
-    std::uint64_t visits = 0;
-    for (const Candidate& candidate : report.candidates) visits += candidate.playouts;
-    line += fmt::format(" rootInfo visits {} winrate {}{}", std::min(visits, kMaxVisits),
+    line += fmt::format(" rootInfo visits {} winrate {}{}", visits(total, total),
                         format_rate(report.win_rate, dialect),
                         format_lead(report.score_lead, report.score_stdev, dialect));
   }

@@ -3,7 +3,6 @@
 #include <fcntl.h>
 #include <sys/stat.h>
 
-#include <array>
 #include <cerrno>
 #include <system_error>
 
@@ -13,7 +12,6 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr mode_t kPermissions = 0666;  // Less the umask.
-constexpr std::size_t kReadSize = 1 << 16;
 
 [[noreturn]] void fail(const char* action, const fs::path& file) {
   const int error = errno;
@@ -44,17 +42,6 @@ void write_durably(const Descriptor& descriptor, std::string_view text, const fs
 }
 
 void sync_folder(const fs::path& folder) { sync(open_file(folder, O_RDONLY), folder); }
-
-std::string read_file(const fs::path& file) {
-  const Descriptor descriptor = open_file(file, O_RDONLY);
-  std::string contents;
-  std::array<char, kReadSize> buffer;
-  while (const ssize_t count = read(descriptor.get(), buffer.data(), buffer.size())) {
-    if (count < 0 && errno != EINTR) fail("read", file);
-    if (count > 0) contents.append(buffer.data(), count);
-  }
-  return contents;
-}
 
 Draft::Draft(fs::path file) : file_(std::move(file)), target_(file_) {
   struct stat old{};

@@ -1,8 +1,7 @@
-// File operations that survive a crash or a full disk. All throw std::system_error, naming the file.
+// Writing files so that they survive a crash or a full disk. All throw std::system_error, naming the file.
 #pragma once
 
 #include <filesystem>
-#include <string>
 #include <string_view>
 
 #include "gtp/descriptor.hpp"
@@ -17,8 +16,6 @@ void write_durably(const Descriptor& descriptor, std::string_view text, const st
 
 // Makes the names of a folder's new files durable.
 void sync_folder(const std::filesystem::path& folder);
-
-std::string read_file(const std::filesystem::path& file);
 
 // A file's next contents, kept in FILE.part until they are whole. A link is followed, and a device or a pipe
 // is written directly.

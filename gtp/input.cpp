@@ -12,8 +12,11 @@
 namespace hayago::gtp {
 namespace {
 
-constexpr int kForever = -1;
+constexpr int kNoTimeout = -1;
 constexpr std::size_t kMaxLinesAhead = 4096;  // Beyond these, the pipe holds the client back.
+constexpr std::size_t kReadSize = 4096;
+// The end of a script follows its last line sooner than this, even over ssh.
+constexpr std::chrono::milliseconds kShortestPause{200};
 
 bool is_interrupt(const Line& line) {
   const std::string_view text = line.text;
@@ -23,7 +26,7 @@ bool is_interrupt(const Line& line) {
 }  // namespace
 
 std::optional<Line> Input::next() {
-  while (lines_.empty() && !ended_) read_some(kForever);
+  while (lines_.empty() && !ended_) read_some(kNoTimeout);
   if (lines_.empty()) return std::nullopt;
   Line line = std::move(lines_.front());
   lines_.pop_front();
@@ -38,14 +41,19 @@ bool Input::is_waiting(int timeout_milliseconds) {
 
 bool Input::is_interrupted() {
   if (lines_.size() < kMaxLinesAhead) read_some(0);
-  return interrupts_ > 0;
+  return interrupts_ > 0 || (ended_ && has_paused_);
 }
 
 void Input::read_some(int timeout_milliseconds) {
+  if (ended_) return;
+  const auto now = std::chrono::steady_clock::now();
   pollfd request{descriptor_, POLLIN, 0};
-  if (ended_ || poll(&request, 1, timeout_milliseconds) <= 0) return;
+  if (poll(&request, 1, timeout_milliseconds) <= 0) {
+    has_paused_ = partial_.text.empty() && now - last_read_ >= kShortestPause;
+    return;
+  }
 
-  std::array<char, 4096> buffer;
+  std::array<char, kReadSize> buffer;
   const ssize_t count = read(descriptor_, buffer.data(), buffer.size());
   if (count < 0 && (errno == EINTR || errno == EAGAIN)) return;
   if (count <= 0) {
@@ -53,16 +61,22 @@ void Input::read_some(int timeout_milliseconds) {
     ended_ = true;
     return;
   }
-  for (const char character : std::string_view(buffer.data(), count)) {
-    if (character == '\n') {
-      finish_line();
-    } else if (character == '\r') {
-      continue;
-    } else if (partial_.text.size() < kMaxLineLength) {
-      partial_.text += character;
-    } else {
-      partial_.too_long = true;
-    }
+  last_read_ = std::chrono::steady_clock::now();
+  has_paused_ = false;
+  for (const char character : std::string_view(buffer.data(), count)) take(character);
+}
+
+void Input::take(char character) {
+  if (character == '\r') return;
+  if (is_skipping_) {
+    is_skipping_ = character != '\n';
+  } else if (character == '\n') {
+    finish_line();
+  } else if (partial_.text.size() < kMaxLineLength) {
+    partial_.text += character;
+  } else {  // Its end may never come.
+    partial_.too_long = is_skipping_ = true;
+    finish_line();
   }
 }
 

@@ -1,6 +1,7 @@
 // The client's lines, read ahead so that a running search can see what waits behind it.
 #pragma once
 
+#include <chrono>
 #include <cstddef>
 #include <deque>
 #include <optional>
@@ -26,17 +27,22 @@ class Input {
   // Whether `next` would return at once, after waiting up to the time given. This stops an analysis.
   bool is_waiting(int timeout_milliseconds = 0);
 
-  // Whether GoGui's "# interrupt" has arrived. It holds for every command that was sent before it.
+  // Whether GoGui's "# interrupt" has arrived, or the client has hung up. Either holds for every command that
+  // was sent before it. An input that ends together with its last line is a script, which wants full answers.
   bool is_interrupted();
 
  private:
   void read_some(int timeout_milliseconds);
+  void take(char character);
   void finish_line();
 
   int descriptor_;
   std::deque<Line> lines_;
   Line partial_;
-  int interrupts_ = 0;  // Among `lines_`.
+  bool is_skipping_ = false;  // The rest of a line that is too long.
+  int interrupts_ = 0;        // Among `lines_`.
+  std::chrono::steady_clock::time_point last_read_;
+  bool has_paused_ = false;  // The input was seen open and silent, well after `last_read_`.
   bool ended_ = false;
 };
 

@@ -46,7 +46,12 @@ Output::Output(int reply_descriptor, int message_descriptor, const std::string& 
 
 void Output::send(std::string_view lines) {
   log('<', lines);
-  closed_ = closed_ || !write_all(reply_descriptor_, lines);
+  if (closed_ || write_all(reply_descriptor_, lines)) return;
+  const std::error_code error(errno, std::generic_category());
+  closed_ = true;
+  if (error != std::errc::broken_pipe && error != std::errc::connection_reset) {
+    report_failure("cannot write the replies: " + error.message());
+  }
 }
 
 void Output::send_graphics(std::string_view lines) { write_all(message_descriptor_, lines); }
@@ -55,6 +60,11 @@ void Output::message(std::string_view text) {
   log('!', text);
   // The prefix keeps Lizzie from taking a message for a reply.
   write_all(message_descriptor_, fmt::format("hayago: {}\n", text));
+}
+
+void Output::report_failure(std::string_view text) {
+  has_reported_failure_ = true;
+  message(text);
 }
 
 void Output::log_received(std::string_view line) { log('>', line); }

@@ -18,6 +18,9 @@ class Output {
   void send_graphics(std::string_view lines);
   // One line, without its end.
   void message(std::string_view text);
+  // A message that also makes the exit status 1.
+  void report_failure(std::string_view text);
+  bool has_reported_failure() const { return has_reported_failure_; }
   void log_received(std::string_view line);
   void log_remark(std::string_view text);
 
@@ -31,6 +34,7 @@ class Output {
   int message_descriptor_;
   std::ofstream log_;
   bool closed_ = false;
+  bool has_reported_failure_ = false;
 };
 
 }  // namespace hayago::gtp

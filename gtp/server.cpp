@@ -3,6 +3,7 @@
 
 #include <fmt/format.h>
 
+#include "engine/failure.hpp"
 #include "gtp/commands/commands.hpp"
 
 namespace hayago::gtp {
@@ -22,32 +23,47 @@ std::string run(Session& session, const Request& request) {
 
 void answer(Session& session, const Line& line) {
   const std::optional<Request> request = parse_request(line.text);
-  if (!request) return;
-  session.begin_reply(request->id);
+  const bool may_hide_request = line.too_long && line.text.find('#') == std::string::npos;
+  if (!request && !may_hide_request) return;
+  session.begin_reply(request ? request->id : "");
   try {
-    if (line.too_long) throw Failure(fmt::format("line longer than {} bytes", kMaxLineLength));
+    if (!request || line.too_long) throw Failure(fmt::format("line longer than {} bytes", kMaxLineLength));
     session.finish_reply(run(session, *request));
   } catch (const BackendError& error) {
     session.refuse(error.what());
-    throw;
+    session.player.backend_info();  // Throws again if the backend never started.
+    session.output.report_failure(error.what());
   } catch (const std::exception& error) {
-    session.refuse(error.what());
+    const char* const cause = describe_failure(error);
+    if (is_shortage(error)) {
+      session.output.report_failure(cause);
+    } else if (session.is_streaming()) {
+      session.output.message(cause);
+    }
+    session.refuse(cause);
+  }
+}
+
+void ponder(Session& session) {
+  try {
+    session.player.ponder(session.game, [&session] { return session.is_client_waiting(); });
+  } catch (const std::exception& error) {
+    session.ponder_position.reset();
+    session.output.report_failure(describe_failure(error));
   }
 }
 
 // Uses the time until the client's next line.
 void idle(Session& session) {
   if (session.is_client_waiting() || !session.await_backend()) return;
-  if (session.player.options().ponder && session.ponder_position == session.game.position()) {
-    session.player.ponder(session.game, [&session] { return session.is_client_waiting(); });
-  }
+  if (session.player.options().ponder && session.ponder_position == session.game.position()) ponder(session);
   while (!session.is_client_waiting()) session.input.is_waiting(kIdlePollMilliseconds);
 }
 
 }  // namespace
 
-void serve(const EngineOptions& options, Input& input, Output& output) {
-  Session session(options, input, output);
+void serve(const EngineOptions& options, Input& input, Output& output, std::optional<LoadedBackend> backend) {
+  Session session(options, input, output, std::move(backend));
   while (!session.quitting) {
     idle(session);
     if (output.is_closed()) break;

@@ -1,14 +1,19 @@
 // The engine's side of a GTP connection.
 #pragma once
 
-#include "engine/options.hpp"
+#include <optional>
+
+#include "engine/player/backend_source.hpp"
 #include "gtp/input.hpp"
 #include "gtp/output.hpp"
 
 namespace hayago::gtp {
 
 // Answers commands until `quit`, the end of the input or a closed output. Throws if the engine cannot play:
-// a bad weights file, or a backend that failed with no fallback.
-void serve(const EngineOptions& options, Input& input, Output& output);
+// a bad weights file, or a backend that does not start and has no fallback. A later failure is reported to
+// `output` and costs only its command, so the game can still be saved. A backend is opened unless one is
+// given.
+void serve(const EngineOptions& options, Input& input, Output& output,
+           std::optional<LoadedBackend> backend = std::nullopt);
 
 }  // namespace hayago::gtp

@@ -27,11 +27,13 @@ std::string explain(const Decision& decision) {
 
 }  // namespace
 
-Session::Session(const EngineOptions& options, Input& client_input, Output& client_output)
+Session::Session(const EngineOptions& options, Input& client_input, Output& client_output,
+                 std::optional<LoadedBackend> backend)
     : input(client_input),
       output(client_output),
-      player(options, std::make_shared<SteadyClock>(),
-             [this](std::string_view text) { output.message(text); }),
+      player(
+          options, std::make_shared<SteadyClock>(), [this](std::string_view text) { output.message(text); },
+          std::move(backend)),
       game(kDefaultBoardSize, kDefaultKomi, rules_for(options)) {}
 
 void Session::start_game(Game new_game, GameInfo info) {
@@ -49,6 +51,7 @@ void Session::set_options(const EngineOptions& options) {
 }
 
 std::string Session::generate_move(Color color, MoveMode mode, SearchControl control) {
+  game.require_room();
   const bool has_listener = static_cast<bool>(control.report);
   const SearchControl watched = watched_search(color);
   if (!has_listener) control = watched;
@@ -111,12 +114,7 @@ void Session::finish_reply(std::string_view text) {
 }
 
 void Session::refuse(std::string_view cause) {
-  if (streaming_) {  // Too late for a `?`.
-    output.message(cause);
-    output.send("\n");
-  } else {
-    output.send(failure_reply(reply_id_, cause));
-  }
+  output.send(streaming_ ? "\n" : failure_reply(reply_id_, cause));
 }
 
 }  // namespace hayago::gtp

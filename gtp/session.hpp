@@ -14,7 +14,8 @@ namespace hayago::gtp {
 
 class Session {
  public:
-  Session(const EngineOptions& options, Input& client_input, Output& client_output);
+  Session(const EngineOptions& options, Input& client_input, Output& client_output,
+          std::optional<LoadedBackend> backend);
 
   Input& input;
   Output& output;
@@ -47,6 +48,8 @@ class Session {
   void begin_reply(const std::string& id);
   void open_stream();
   void finish_reply(std::string_view text);
+  bool is_streaming() const { return streaming_; }
+  // For a streamed reply it is too late for a `?`, so that one just ends.
   void refuse(std::string_view cause);
 
  private:

@@ -2,7 +2,7 @@
 set(Boost_USE_STATIC_LIBS ON)
 find_package(Boost 1.74 REQUIRED CONFIG COMPONENTS program_options)
 
-add_library(hayago_command_line STATIC command_line.cpp config_file.cpp console.cpp)
+add_library(hayago_command_line STATIC command_line.cpp config_file.cpp console.cpp machine.cpp)
 target_link_libraries(hayago_command_line PUBLIC hayago_engine PRIVATE Boost::program_options)
 
 add_executable(hayago

@@ -3,15 +3,13 @@
 
 #include <boost/program_options.hpp>
 #include <fmt/format.h>
-#include <sched.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <iostream>
-#include <thread>
 
 #include "engine/option_values.hpp"
 #include "tools/config_file.hpp"
+#include "tools/machine.hpp"
 
 namespace hayago {
 namespace {
@@ -30,13 +28,6 @@ void declare(po::options_description& description, const CommandLine::Flag& flag
     description.add_options()(flag.name.c_str(), po::value<std::string>()->value_name(flag.placeholder),
                               flag.help.c_str());
   }
-}
-
-// Minds `taskset` and batch schedulers, which hardware_concurrency does not.
-int usable_cores() {
-  cpu_set_t cores;
-  if (sched_getaffinity(0, sizeof cores, &cores) == 0) return CPU_COUNT(&cores);
-  return static_cast<int>(std::thread::hardware_concurrency());
 }
 
 }  // namespace
@@ -152,8 +143,8 @@ template void CommandLine::add_number(Flag, double&, double, double);
 void print_message(std::string_view message) { std::cerr << "hayago: " << message << '\n'; }
 
 EngineOptions default_engine_options() {
-  const auto bytes = static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGE_SIZE));
-  return EngineOptions::for_machine(usable_cores(), bytes >> 20);
+  const Allowance allowance = machine_allowance();
+  return EngineOptions::for_machine(allowance.cores, allowance.bytes >> 20);
 }
 
 EngineOptions parse_engine_options(const std::string& flags, EngineOptions options) {

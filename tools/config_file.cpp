@@ -3,16 +3,17 @@
 
 #include <fmt/format.h>
 
-#include <cerrno>
-#include <fstream>
 #include <set>
-#include <system_error>
+#include <sstream>
 
+#include "engine/encoding.hpp"
+#include "engine/read_file.hpp"
 #include "tools/usage_error.hpp"
 
 namespace hayago {
 namespace {
 
+constexpr std::size_t kMaxConfigMib = 1;
 constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
 constexpr std::string_view kSpaces = " \t\r";
 
@@ -23,11 +24,15 @@ std::string_view trim(std::string_view text) {
 }
 
 // Text copied from a web page has these, and an error message could not show them.
-void replace_no_break_spaces(std::string& line) {
+std::string with_plain_spaces(std::string_view line) {
   constexpr std::string_view kNoBreakSpace = "\xC2\xA0";
-  for (auto at = line.find(kNoBreakSpace); at != std::string::npos; at = line.find(kNoBreakSpace, at)) {
-    line.replace(at, kNoBreakSpace.size(), 1, ' ');
+  std::string plain;
+  while (!line.empty()) {
+    const bool is_no_break = line.starts_with(kNoBreakSpace);
+    plain += is_no_break ? ' ' : line.front();
+    line.remove_prefix(is_no_break ? kNoBreakSpace.size() : 1);
   }
+  return plain;
 }
 
 // What follows the '=', without its quotes or the comment after it.
@@ -45,7 +50,7 @@ std::string_view bare_value(std::string_view text) {
 
 void apply_line(std::string_view line, EngineOptions& options, std::set<std::string_view>& seen) {
   if (line.find('\0') != std::string_view::npos)
-    throw OptionError("this is not UTF-8 text; save it as UTF-8");
+    throw OptionError("this is not UTF-8 or UTF-16 text; save it as UTF-8");
   if (line.starts_with(kByteOrderMark)) line.remove_prefix(kByteOrderMark.size());
   line = trim(line);
   if (line.find('\r') != std::string_view::npos) throw OptionError("lines must end in LF or CR LF");
@@ -59,23 +64,28 @@ void apply_line(std::string_view line, EngineOptions& options, std::set<std::str
   option.set(options, bare_value(line.substr(equals + 1)));
 }
 
+std::string read_text(const std::string& file) {
+  try {
+    const std::string bytes = read_file(file, kMaxConfigMib);
+    return from_utf16(bytes).value_or(bytes);
+  } catch (const ReadError& error) {
+    throw UsageError(error.what());
+  }
+}
+
 }  // namespace
 
 void read_config_file(const std::string& file, EngineOptions& options) {
-  std::ifstream in(file, std::ios::binary);
+  std::istringstream in(read_text(file));
   EngineOptions result = options;
   std::set<std::string_view> seen;
   std::string line;
   for (int number = 1; std::getline(in, line); ++number) {
-    replace_no_break_spaces(line);
     try {
-      apply_line(line, result, seen);
+      apply_line(with_plain_spaces(line), result, seen);
     } catch (const OptionError& error) {
-      throw UsageError(fmt::format("{}:{}: {}", file, number, error.what()));
+      throw UsageError(fmt::format("{}:{}: {}", file, number, excerpt(error.what())));
     }
-  }
-  if (!in.eof()) {
-    throw UsageError(fmt::format("cannot read {}: {}", file, std::generic_category().message(errno)));
   }
   options = result;
 }

@@ -22,6 +22,7 @@ int run_gtp(const Arguments& arguments) {
   if (!command_line.parse(arguments)) return EXIT_SUCCESS;
 
   std::signal(SIGPIPE, SIG_IGN);  // The server notices a closed output, and a closed stderr does no harm.
+  std::signal(SIGXFSZ, SIG_IGN);  // A file size limit then fails the write, as a full disk does.
   std::signal(SIGINT, leave);
   std::signal(SIGTERM, leave);
   gtp::Input input(STDIN_FILENO);
@@ -29,7 +30,7 @@ int run_gtp(const Arguments& arguments) {
   if (isatty(STDIN_FILENO) != 0)
     output.message("type GTP commands, such as 'genmove black', 'showboard' or 'list_commands'");
   gtp::serve(options, input, output);
-  return EXIT_SUCCESS;
+  return output.has_reported_failure() ? EXIT_FAILURE : EXIT_SUCCESS;
 }
 
 }  // namespace hayago

@@ -68,6 +68,7 @@ struct Player::State {
   std::array<GameClock, 2> game_clocks;
   DynamicKomi dynamic_komi;
   double overrun = kLeastOverrun;
+  double ponder_seconds_left = kMaxPonderSeconds;
 
   GameClock& game_clock(Color color) { return game_clocks[static_cast<int>(color)]; }
 
@@ -119,6 +120,7 @@ void Player::new_game(std::optional<std::uint64_t> seed) {
   if (seed) state_->options.seed = seed;
   state_->thinker->forget_tree(state_->options.seed);
   state_->dynamic_komi = {};
+  state_->ponder_seconds_left = kMaxPonderSeconds;
   for (GameClock& clock : state_->game_clocks) clock.restart();
 }
 
@@ -144,6 +146,7 @@ Decision Player::genmove(const Game& game, Color color, const SearchControl& con
     state.dynamic_komi.update(game, color, decision.extra_komi, decision.report);
     state.game_clock(color).spend(decision.seconds);
     state.learn_overrun(turn.overrun());
+    state.ponder_seconds_left = kMaxPonderSeconds;
   }
   return decision;
 }
@@ -153,11 +156,15 @@ SearchReport Player::analyze(const Game& game, Color color, const SearchControl&
 }
 
 void Player::ponder(const Game& game, const std::function<bool()>& should_stop) {
+  double& seconds_left = state_->ponder_seconds_left;
   // Waiting for the backend here would hold up the client.
-  if (game.consecutive_passes() >= 2 || !backend_is_ready()) return;
+  if (game.consecutive_passes() >= 2 || seconds_left <= 0 || !backend_is_ready()) return;
   const SearchControl control{.should_stop = should_stop};
   const double extra_komi = state_->extra_komi(game, opponent(game.to_move()));
-  state_->start_turn(game, game.to_move(), control, {}).analyze(extra_komi);
+  const double start = state_->clock->now();
+  state_->start_turn(game, game.to_move(), control, {.time = {seconds_left, seconds_left}})
+      .analyze(extra_komi);
+  seconds_left -= state_->clock->now() - start;
 }
 
 SearchReport Player::evaluate(const Game& game, Color color, const SearchControl& control) {

@@ -16,6 +16,9 @@
 
 namespace hayago {
 
+// For each move. An opponent who has walked away must not keep the machine busy for good.
+inline constexpr double kMaxPonderSeconds = 600;
+
 // The rule set that the options name, with their handicap compensation.
 Rules rules_for(const EngineOptions& options);
 
@@ -50,7 +53,8 @@ class Player {
                    MoveMode mode = MoveMode::kPlay);
   // Searches until `control.should_stop`, with no dynamic komi.
   SearchReport analyze(const Game& game, Color color, const SearchControl& control);
-  // Grows the tree for the next `genmove` until `should_stop`. Returns at once if the game is over.
+  // Grows the tree for the next `genmove` until `should_stop`, or for what is left of kMaxPonderSeconds.
+  // Returns at once if the game is over.
   void ponder(const Game& game, const std::function<bool()>& should_stop);
   // Searches as long as a move without a clock may take, and decides nothing: for GoGui's analyze commands.
   SearchReport evaluate(const Game& game, Color color, const SearchControl& control = {});

@@ -24,24 +24,40 @@ void Thinker::forget_tree(std::optional<std::uint64_t> seed) {
 
 const Backend& Thinker::connect(double patience) {
   if (std::shared_ptr<Backend> backend = source_.get(patience); backend != backend_) {
-    search_.reset();
-    sampler_.reset();
+    drop_search_and_sampler();
     backend_ = std::move(backend);
   }
   return *backend_;
 }
 
+// Their batches may be in any state, and their memory may be what is lacking.
+void Thinker::drop_search_and_sampler() {
+  search_.reset();
+  sampler_.reset();
+}
+
 template <typename Work>
-auto Thinker::with_fallback(Work work) {
+bool Thinker::attempt(Work work) {
   if (!backend_) connect();
   try {
-    return work();
+    work();
+    return true;
   } catch (const BackendError& error) {
-    sampler_.reset();  // Its batch may be in any state.
+    drop_search_and_sampler();
     if (!source_.fall_back(error)) throw;
+  } catch (...) {
+    drop_search_and_sampler();
+    throw;
   }
   connect();
-  return work();
+  return false;
+}
+
+template <typename Work>
+auto Thinker::with_fallback(Work work) {
+  decltype(work()) result;
+  while (!attempt([&] { result = work(); })) continue;
+  return result;
 }
 
 SearchProgress Thinker::search(const SearchRequest& request, const Search::Monitor& monitor) {
@@ -52,14 +68,20 @@ std::vector<float> Thinker::priors(const SearchRequest& request) {
   return with_fallback([&] { return current_search().priors(request); });
 }
 
-Outlook Thinker::glance(const Board& board) { return look(board, OwnershipSampler::kFewestPlayouts); }
+Outlook Thinker::glance(const Board& board) {
+  return with_fallback([&] { return look(board, OwnershipSampler::kFewestPlayouts); });
+}
 
 const Outlook& Thinker::study(const Board& board) {
-  if (studied_board_ != board) {
-    outlook_ = look(board, kJudgingPlayouts);
-    studied_board_ = board;
-  }
+  while (!try_study(board)) continue;
   return outlook_;
+}
+
+bool Thinker::try_study(const Board& board) {
+  return studied_board_ == board || attempt([&] {
+           outlook_ = look(board, kJudgingPlayouts);
+           studied_board_ = board;
+         });
 }
 
 Search& Thinker::current_search() {
@@ -68,10 +90,8 @@ Search& Thinker::current_search() {
 }
 
 Outlook Thinker::look(const Board& board, int playouts) {
-  return with_fallback([&] {
-    if (!sampler_) sampler_ = std::make_unique<OwnershipSampler>(*backend_);
-    return read_outlook(board, sampler_->sample(board, playouts));
-  });
+  if (!sampler_) sampler_ = std::make_unique<OwnershipSampler>(*backend_);
+  return read_outlook(board, sampler_->sample(board, playouts));
 }
 
 }  // namespace hayago

@@ -23,6 +23,7 @@ class Thinker {
   bool is_ready() const { return source_.is_ready(); }
   // Chooses the backend for the calls that follow. See BackendSource::get.
   const Backend& connect(double patience = kForever);
+  const Backend& backend() const { return *backend_; }  // The one chosen last.
 
   SearchProgress search(const SearchRequest& request, const Search::Monitor& monitor);
   SearchReport report() const { return search_->report(); }  // During or after `search`.
@@ -32,8 +33,14 @@ class Thinker {
   Outlook glance(const Board& board);
   // The same judgement as `judge_stones`. The last one is remembered.
   const Outlook& study(const Board& board);
+  // False if the backend failed and the CPU took over, on which a study takes far longer.
+  bool try_study(const Board& board);
 
  private:
+  void drop_search_and_sampler();
+  // False if the work was cut short by a move to the CPU, which happens at most once.
+  template <typename Work>
+  bool attempt(Work work);
   template <typename Work>
   auto with_fallback(Work work);
   Search& current_search();

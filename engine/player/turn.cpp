@@ -15,6 +15,14 @@ constexpr double kShareForStudy = 0.5;
 constexpr double kEarliestEnd = 0.15;
 // One part in this many of a move's time or playouts goes to finding the opponent's reply to a pass.
 constexpr int kPartsForPassing = 3;
+// A device plays all the playouts of a study side by side.
+constexpr int kGlancesInStudyOnDevice = 2;
+
+// How many of them take as long.
+int glances_in_study(const BackendInfo& backend) {
+  return backend.runs_on_caller() ? kJudgingPlayouts / OwnershipSampler::kFewestPlayouts
+                                  : kGlancesInStudyOnDevice;
+}
 
 }  // namespace
 
@@ -37,11 +45,7 @@ Turn::Turn(Thinker& thinker, const Clock& clock, const Game& game, Color color, 
       start_(clock.now()) {
   request_.bans = control.bans;
   request_.collect_ownership = control.ownership;
-  const Backend& backend =
-      thinker.connect(limits.on_the_clock ? kShareForWaiting * limits.time.target : kForever);
-  // A device plays all the playouts of a study side by side.
-  glances_in_study_ =
-      backend.info().runs_on_caller() ? kJudgingPlayouts / OwnershipSampler::kFewestPlayouts : 2;
+  thinker.connect(limits.on_the_clock ? kShareForWaiting * limits.time.target : kForever);
   last_in_budget_ = clock.now();
   if (!limits.on_the_clock) start_ = last_in_budget_;
 }
@@ -77,14 +81,16 @@ Decision Turn::decide(double extra_komi, bool cleanup) {
 Endgame Turn::study_endgame(bool thoroughly) {
   const double before = elapsed();
   Outlook outlook = thinker_.glance(game_.board());
-  const double study_seconds = (elapsed() - before) * glances_in_study_;
+  const double study_seconds = (elapsed() - before) * glances_in_study(thinker_.backend().info());
   if (thoroughly && !limits_.on_the_clock) {
     // A pass that may end the game has to agree with the final score, so it is worth extra time.
     outlook = thinker_.study(game_.board());
     start_ += elapsed() - before;
   } else if (thoroughly || outlook.is_settled) {
     const double allowed = kShareForStudy * (thoroughly ? limits_.time.limit : limits_.time.target);
-    if (elapsed() + study_seconds < allowed) outlook = thinker_.study(game_.board());
+    if (elapsed() + study_seconds < allowed && thinker_.try_study(game_.board())) {
+      outlook = thinker_.study(game_.board());
+    }
   }
   return {game_, color_, std::move(outlook), request_.passes_are_final};
 }

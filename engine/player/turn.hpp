@@ -53,7 +53,6 @@ class Turn {
   SearchRequest request_;
   double start_;
   double last_in_budget_;
-  int glances_in_study_ = 0;  // How many of them take as long.
   std::uint64_t playouts_ = 0;
   bool was_stopped_ = false;
 };

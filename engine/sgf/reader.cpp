@@ -2,16 +2,14 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
-#include <cerrno>
 #include <charconv>
 #include <cmath>
-#include <fstream>
 #include <limits>
 #include <system_error>
 #include <utility>
 
 #include "engine/notation.hpp"
+#include "engine/read_file.hpp"
 #include "engine/sgf/info_properties.hpp"
 #include "engine/sgf/scanner.hpp"
 
@@ -23,6 +21,7 @@ using sgf::Property;
 constexpr int kDefaultSize = 19;
 constexpr int kLargestBoardWithTtPass = 19;
 // Fox writes komi in hundredths: 650, or 375 for the 3.75 stones of Chinese counting, which are 7.5 points.
+constexpr double kFoxKomiStep = 25;
 constexpr double kSmallestFoxKomi = 200;
 constexpr double kSmallestFoxKomiInPoints = 450;
 constexpr double kLargestFoxKomi = 800;
@@ -111,10 +110,13 @@ class Replay {
     std::ranges::replace(text, ',', '.');
     const std::optional<double> komi = parse_number<double>(text);
     if (!komi || !std::isfinite(*komi)) throw scanner_.error(*property, "is not a number such as 6.5");
-    const bool is_fox = text.find('.') == std::string::npos && std::fmod(*komi, 25) == 0 &&
+    if (std::abs(*komi) > kMaxKomi) {
+      throw scanner_.error(*property, fmt::format("is not a komi from -{0} to {0}", kMaxKomi));
+    }
+    const bool is_fox = text.find('.') == std::string::npos && std::fmod(*komi, kFoxKomiStep) == 0 &&
                         *komi >= kSmallestFoxKomi && *komi <= kLargestFoxKomi;
     if (!is_fox) return *komi;
-    return *komi / (*komi < kSmallestFoxKomiInPoints ? 50 : 100);
+    return *komi / 100 * (*komi < kSmallestFoxKomiInPoints ? 2 : 1);
   }
 
   Rules read_rules() const {
@@ -259,19 +261,11 @@ void read_sgf_collection(std::string_view text, const std::function<void(const S
 }
 
 std::string read_sgf_file(const std::filesystem::path& file) {
-  const auto failure = [&](std::string_view cause) {
-    return SgfError{fmt::format("cannot read {}: {}", file.string(), cause)};
-  };
-  std::ifstream stream(file, std::ios::binary);
-  if (!stream) throw failure(std::generic_category().message(errno));
-  std::string text;
-  std::array<char, 1 << 16> block{};
-  while (stream.read(block.data(), block.size()).gcount() > 0) {
-    text.append(block.data(), stream.gcount());
-    if (text.size() > kMaxSgfBytes) throw failure(fmt::format("it has more than {} MiB", kMaxSgfBytes >> 20));
+  try {
+    return read_file(file, kMaxSgfMib);
+  } catch (const ReadError& error) {
+    throw SgfError(error.what());
   }
-  if (stream.bad()) throw failure(std::generic_category().message(errno));
-  return text;
 }
 
 }  // namespace hayago

@@ -5,7 +5,7 @@
 
 #include <algorithm>
 
-#include "engine/sgf/encoding.hpp"
+#include "engine/encoding.hpp"
 
 namespace hayago::sgf {
 namespace {
@@ -24,6 +24,13 @@ bool ends_line(std::string_view text, std::size_t offset) {
   return text[offset] == '\n' || (text[offset] == '\r' && !text.substr(offset).starts_with("\r\n"));
 }
 
+// The text may be in any encoding.
+std::string ascii_excerpt(std::string_view text) {
+  std::string shown(text.substr(0, kLongestExcerpt));
+  std::ranges::replace_if(shown, [](char letter) { return letter < ' ' || letter > '~'; }, '?');
+  return text.size() > kLongestExcerpt ? shown + "..." : shown;
+}
+
 }  // namespace
 
 std::string unescape(std::string_view value) {
@@ -39,15 +46,9 @@ std::string unescape(std::string_view value) {
   return text;
 }
 
-std::string excerpt(std::string_view text) {
-  std::string shown(text.substr(0, kLongestExcerpt));
-  std::ranges::replace_if(shown, [](char letter) { return letter < ' ' || letter > '~'; }, '?');
-  return text.size() > kLongestExcerpt ? shown + "..." : shown;
-}
-
 Scanner::Scanner(std::string_view text) : text_(text) {
-  if (text.size() > kMaxSgfBytes)
-    throw SgfError(fmt::format("the record has more than {} MiB", kMaxSgfBytes >> 20));
+  if (text.size() > kMaxSgfMib << 20)
+    throw SgfError(fmt::format("the record has more than {} MiB", kMaxSgfMib));
   if (std::optional<std::string> converted = from_utf16(text)) {
     converted_ = std::move(*converted);
     text_ = converted_;
@@ -86,7 +87,7 @@ bool Scanner::next_game(std::vector<Property>& main_line) {
 
 SgfError Scanner::error(const Property& property, std::string_view cause) const {
   return error(property.value.data() - text_.data(),
-               fmt::format("{}[{}] {}", property.name, excerpt(property.value), cause));
+               fmt::format("{}[{}] {}", property.name, ascii_excerpt(property.value), cause));
 }
 
 SgfError Scanner::error(std::size_t offset, std::string_view cause) const {
@@ -123,8 +124,8 @@ void Scanner::read_property(int node, std::vector<Property>* kept) {
   const std::string name = read_name();
   skip_space();
   if (name.empty() || !text_.substr(offset_).starts_with('[')) {
-    throw error(start,
-                fmt::format("expected a property such as B[dd], found \"{}\"", excerpt(text_.substr(start))));
+    throw error(start, fmt::format("expected a property such as B[dd], found \"{}\"",
+                                   ascii_excerpt(text_.substr(start))));
   }
   if (name.size() > 2) kept = nullptr;  // A private property.
   while (text_.substr(offset_).starts_with('[')) {

@@ -20,9 +20,6 @@ struct Property {
 // Drops escapes and soft line breaks, and makes every line end in LF.
 std::string unescape(std::string_view value);
 
-// Short, and safe to print on one line.
-std::string excerpt(std::string_view text);
-
 class Scanner {
  public:
   // `text` must outlive the scanner.

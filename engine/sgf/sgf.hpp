@@ -14,7 +14,7 @@
 
 namespace hayago {
 
-inline constexpr std::size_t kMaxSgfBytes = std::size_t{256} << 20;
+inline constexpr std::size_t kMaxSgfMib = 256;
 inline constexpr int kMaxSgfNesting = 100'000;           // Some servers open a variation at every move.
 inline constexpr std::size_t kMaxSgfValues = 1'000'000;  // On the main line of one game.
 
@@ -57,7 +57,7 @@ SgfGame read_sgf(std::string_view text, const SgfReadOptions& options = {});
 void read_sgf_collection(std::string_view text, const std::function<void(const SgfGame&)>& visit,
                          const std::function<void(const SgfError&)>& skip);
 
-// The bytes of a file. Throws SgfError if it cannot be read or has more than kMaxSgfBytes.
+// The bytes of a file. Throws SgfError if it cannot be read or has more than kMaxSgfMib.
 std::string read_sgf_file(const std::filesystem::path& file);
 
 // FF[4] in UTF-8; bytes that are not UTF-8 are replaced. `move_comments` follow `game.moves()`, and may be

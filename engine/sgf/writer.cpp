@@ -1,8 +1,8 @@
 // Writes a game as SGF.
 #include <fmt/format.h>
 
+#include "engine/encoding.hpp"
 #include "engine/notation.hpp"
-#include "engine/sgf/encoding.hpp"
 #include "engine/sgf/info_properties.hpp"
 
 namespace hayago {
@@ -14,7 +14,7 @@ constexpr std::size_t kMovesPerLine = 12;
 std::string text_property(std::string_view name, std::string_view text) {
   if (text.empty()) return {};
   std::string value;
-  for (const char letter : sgf::valid_utf8(text)) {
+  for (const char letter : valid_utf8(text)) {
     const bool is_control = static_cast<unsigned char>(letter) < ' ' && (letter != '\n' || name != "C");
     if (letter == ']' || letter == '\\') value += '\\';
     value += is_control ? ' ' : letter;

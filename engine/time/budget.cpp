@@ -71,7 +71,7 @@ TimeBudget plan_with_overtime(const GameClock& clock, double moves, double overh
   if (clock.control().system == TimeSystem::kByoYomi || clock.count() == 1)
     return {free_time, free_time, false};
   // An unclear move may borrow up to half of what the period's other moves would get.
-  const double limit = free_time * std::min(kUnclearExtension, (clock.count() + 1) / 2.0);
+  const double limit = free_time * std::min(kUnclearExtension, (clock.count() + 1.0) / 2);
   return {free_time, limit, true};
 }
 

@@ -2,6 +2,7 @@
 #include "engine/time/time_control.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 namespace hayago {
 
@@ -83,7 +84,8 @@ bool GameClock::spend(double seconds) {
 void GameClock::spend_overtime(double seconds) {
   period_time_ -= seconds;
   if (control_.system == TimeSystem::kByoYomi) {
-    for (; period_time_ < 0 && count_ > 1; period_time_ += control_.period) --count_;
+    const double periods_lost = std::ceil(-period_time_ / control_.period);
+    count_ -= static_cast<int>(std::clamp(periods_lost, 0.0, count_ - 1.0));
     period_time_ = control_.period;
   } else if (--count_ == 0) {
     period_time_ = control_.period;

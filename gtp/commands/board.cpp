@@ -10,8 +10,6 @@
 namespace hayago::gtp {
 namespace {
 
-constexpr double kMaxKomi = 1000;  // More than the largest board holds.
-
 void start_empty_game(Session& session, int size) {
   session.start_game(Game(size, session.game.komi(), rules_for(session.player.options())));
 }
@@ -60,9 +58,16 @@ std::string play(Session& session, Arguments& arguments) {
 }
 
 std::string play_sequence(Session& session, Arguments& arguments) {
-  Game game = session.game;
-  while (!arguments.empty()) play_next(game, arguments);
-  session.game = std::move(game);
+  Game& game = session.game;
+  const std::size_t old_length = game.moves().size();
+  const Color old_turn = game.to_move();
+  try {
+    while (!arguments.empty()) play_next(game, arguments);
+  } catch (...) {
+    while (game.moves().size() > old_length) game.undo();
+    game.set_to_move(old_turn);
+    throw;
+  }
   return "";
 }
 

@@ -154,6 +154,24 @@ TEST_CASE("a line that is too long is refused, and the next is answered") {
   EngineProcess engine(kQuickFlags);
   CHECK(engine.ask("4 komi 1" + std::string(200'000, ' ')) == "?4 line longer than 65536 bytes");
   CHECK(contains(engine.ask("showboard"), "komi 7.5"));
+  engine.send(std::string(70'000, ' '));
+  CHECK(engine.read_until("\n\n") == "? line longer than 65536 bytes");
+  CHECK(engine.ask("quit\nname") == "= Hayago");
+}
+
+TEST_CASE("a script's last move gets its whole search") {
+  EngineProcess engine("--backend cpu --threads 1 --playouts 2000");
+  engine.send("genmove b\ngomill-explain_last_move");
+  engine.close_input();
+  CHECK(contains(engine.read_to_end(), ", 2000 playouts in "));
+  CHECK(engine.wait() == 0);
+}
+
+TEST_CASE("replies that cannot be written are a failure") {
+  EngineProcess engine(kQuickFlags + ">/dev/full");
+  engine.send("name\n");
+  CHECK(engine.wait() == 1);
+  CHECK(engine.errors() == "hayago: cannot write the replies: No space left on device\n");
 }
 
 TEST_CASE("it leaves a search at once and quietly when told to") {
@@ -165,6 +183,12 @@ TEST_CASE("it leaves a search at once and quietly when told to") {
     engine.close_input();
     CHECK(engine.read_to_end() == "\n");
   }
+  SUBCASE("when the client hangs up during a move") {
+    engine.send("lz-genmove_analyze b 30\n");
+    for (int line = 0; line < 3; ++line) engine.read_until("\n");
+    engine.close_input();
+    CHECK(contains(engine.read_to_end(), "\nplay "));
+  }
   SUBCASE("when its output closes") {
     engine.send("lz-genmove_analyze b\n");
     engine.read_until("\n");
@@ -172,10 +196,15 @@ TEST_CASE("it leaves a search at once and quietly when told to") {
   }
   SUBCASE("when its output closes while it is idle") { engine.close_output(); }
   SUBCASE("on SIGINT") {
-    engine.send("genmove b\n");
+    engine.send("lz-genmove_analyze b 1\n");
+    engine.read_until("info");
     engine.signal(SIGINT);
   }
-  SUBCASE("on SIGTERM") { engine.signal(SIGTERM); }
+  SUBCASE("on SIGTERM") {
+    engine.send("lz-analyze 1\n");
+    engine.read_until("info");
+    engine.signal(SIGTERM);
+  }
   CHECK(engine.wait() == 0);
   CHECK(engine.errors() == "");
 }

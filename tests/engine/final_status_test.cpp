@@ -24,20 +24,24 @@ Outlook outlook_of(const Board& board) {
   return read_outlook(board, OwnershipSampler(cpu()).sample(board, kJudgingPlayouts));
 }
 
+FinalStatus final_status(const Game& game) {
+  return under_rules(outlook_of(game.board()).status, game.rules());
+}
+
 TEST_CASE("stray stones in a territory are dead, unless the rules want them captured") {
   Game game = game_from(kFinished);
-  const FinalStatus status = final_status(game, cpu());
+  const FinalStatus status = final_status(game);
   CHECK(vertices(game.board(), status.dead) == "B8 H2");
   CHECK(vertices(game.board(), status.seki).empty());
   game.set_rules(Rules::of(RuleSet::kTrompTaylor));
-  CHECK(final_status(game, cpu()) == FinalStatus{});
+  CHECK(final_status(game) == FinalStatus{});
 }
 
 TEST_CASE("a seki is alive on both sides") {
   Game game(7, 0.5);
   play(game, "B1 b C1 b D1 b G1 b G2 b A3 b B3 b C3 b D3 b E3 b F3 b G3 A2 w B2 w C2 w D2 w E2 w F2 w F1");
   REQUIRE(game.board() == parse_diagram(kSeki));
-  const FinalStatus status = final_status(game, cpu());
+  const FinalStatus status = final_status(game);
   CHECK(vertices(game.board(), status.dead).empty());
   CHECK(vertices(game.board(), status.seki) == "A2 B1 B2 C1 C2 D1 D2 E2 F1 F2");
   CHECK(format_score(final_score(game, status)) == "B+32.5");
@@ -57,14 +61,14 @@ TEST_CASE("stones that playouts sacrifice live if they cannot be captured") {
   for (const char* stone : {"A2", "B1"}) white.insert(point_at(stone));
   CHECK(ClosedFight::around(board, white, point_at("B1")).value().stone_survives(1000));
   CHECK_FALSE(ClosedFight::around(board, white, point_at("B1")).value().stone_survives(2));
-  const FinalStatus status = judge_stones(board, cpu());
+  const FinalStatus status = outlook_of(board).status;
   CHECK(vertices(board, status.dead).empty());
   CHECK(status.of(point_at("A2")) == StoneStatus::kSeki);
   CHECK(status.of(point_at("A3")) == StoneStatus::kSeki);
 
   for (const char* stone : {"A6", "B6", "C6", "B7"}) board.set(point_at(stone), kBlack);
   board.set(point_at("C7"), kBlack);
-  CHECK(vertices(board, judge_stones(board, cpu()).dead) == "A2 B1");
+  CHECK(vertices(board, outlook_of(board).status.dead) == "A2 B1");
 }
 
 TEST_CASE("a group with one big eye is dead") {
@@ -76,7 +80,7 @@ TEST_CASE("a group with one big eye is dead") {
     O O O O X . X
     O O O O X . .
     . X . O X . .)");
-  CHECK(vertices(board, judge_stones(board, cpu()).dead) == "A2 A3 B2 B3 C2 C3 D1 D2 D3");
+  CHECK(vertices(board, outlook_of(board).status.dead) == "A2 A3 B2 B3 C2 C3 D1 D2 D3");
 }
 
 TEST_CASE("a board is settled once its borders are closed") {
@@ -116,7 +120,7 @@ TEST_SUITE("outside") {
         if (owner == 'B' || owner == 'W') judged.push_back(point);
         if (owner == (stone == 'b' ? 'W' : 'B')) dead.insert(point);
       }
-      const FinalStatus status = judge_stones(board, cpu());
+      const FinalStatus status = outlook_of(board).status;
       std::erase_if(judged, [&](Point point) { return !status.dead.contains(point); });
       INFO(entry.path().filename().string());
       CHECK(vertices(judged) == vertices(board, dead));

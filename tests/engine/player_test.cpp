@@ -5,63 +5,29 @@
 
 #include <algorithm>
 #include <future>
+#include <map>
 
 #include "engine/handicap.hpp"
 #include "engine/player/komi.hpp"
-#include "kernels/backends.hpp"
+#include "engine/player/thinker.hpp"
 #include "tests/engine/games.hpp"
+#include "tests/support/simulated_device.hpp"
 
 namespace hayago::test {
 namespace {
-
-// The CPU backend, as a device on which time passes with each batch, and which can break.
-class SimulatedDevice final : public Backend, public Clock {
- public:
-  double batch_seconds = 0.001;
-  int batches_until_failure = std::numeric_limits<int>::max();
-  double time = 0;
-
-  double now() const override { return time; }
-  const BackendInfo& info() const override { return info_; }
-  std::unique_ptr<Batch> make_batch(int max_leaves) override {
-    return std::make_unique<SimulatedBatch>(*this, cpu_->make_batch(max_leaves));
-  }
-
- private:
-  class SimulatedBatch final : public Batch {
-   public:
-    SimulatedBatch(SimulatedDevice& device, std::unique_ptr<Batch> batch)
-        : device_(device), batch_(std::move(batch)) {}
-
-    std::span<Leaf> leaves() override { return batch_->leaves(); }
-    void submit(const PlayoutJob& job, int leaf_count) override {
-      device_.time += device_.batch_seconds;
-      batch_->submit(job, leaf_count);
-    }
-    void wait() override {
-      if (device_.batches_until_failure-- <= 0) throw BackendError("the card fell off the bus");
-      batch_->wait();
-    }
-    LeafResult result(int leaf) const override { return batch_->result(leaf); }
-
-   private:
-    SimulatedDevice& device_;
-    std::unique_ptr<Batch> batch_;
-  };
-
-  std::shared_ptr<Backend> cpu_ = make_cpu_backend(*embedded_weights());
-  BackendInfo info_{.name = "simulated"};
-};
 
 EngineOptions with_playouts(std::optional<std::uint64_t> playouts) {
   return {.seed = 1, .playouts = playouts};
 }
 
 struct Table {
-  explicit Table(const EngineOptions& options)
-      : player(
+  explicit Table(const EngineOptions& options, int resident_playouts = 0)
+      : device(std::make_shared<SimulatedDevice>(resident_playouts)),
+        player(
             options, device, [this](std::string_view line) { notices.emplace_back(line); },
-            LoadedBackend{device, embedded_weights()}) {}
+            device->loaded()) {
+    player.backend_info();  // Pondering would not wait for it.
+  }
 
   Decision play_move(Game& game, MoveMode mode = MoveMode::kPlay) {
     Decision decision = player.genmove(game, game.to_move(), {}, mode);
@@ -80,7 +46,7 @@ struct Table {
     return decision.resigns ? "resign" : format_move(decision.move);
   }
 
-  std::shared_ptr<SimulatedDevice> device = std::make_shared<SimulatedDevice>();
+  std::shared_ptr<SimulatedDevice> device;
   std::vector<std::string> notices;
   Player player;
 };
@@ -182,10 +148,10 @@ TEST_CASE("the score follows komi") {
   Table table(with_playouts(100));
   Game game = game_from(kFinished, 7.5);
   CHECK(table.player.final_score(game) == 1.5);
-  const double time = table.device->time;
+  const double time = table.device->now();
   game.set_komi(9);
   CHECK(table.player.final_score(game) == 0);
-  CHECK(table.device->time == time);
+  CHECK(table.device->now() == time);
 }
 
 TEST_CASE("it resigns a lost game, but not a nine-stone game at move one") {
@@ -254,9 +220,9 @@ TEST_CASE("400 moves fit in 10 seconds of absolute time") {
   Game game(19);
   double own_time = 0;
   for (int move = 0; move < 400; ++move) {
-    const double before = table.device->time;
+    const double before = table.device->now();
     const Decision decision = table.player.genmove(game, kBlack);
-    own_time += table.device->time - before;
+    own_time += table.device->now() - before;
     // The board fills at half the usual pace, so the game is twice as long as the player expects.
     if (game.check(game.to_move(), decision.move) == Legality::kLegal)
       game.play(game.to_move(), decision.move);
@@ -288,34 +254,108 @@ TEST_CASE("an analysis reports at its interval until it is stopped") {
                                                   .report = [&](const SearchReport&) { ++reports; },
                                                   .report_interval = 1,
                                                   .ownership = true});
-  CHECK(table.device->time == doctest::Approx(3).epsilon(0.1));
+  CHECK(table.device->now() == doctest::Approx(3).epsilon(0.1));
   CHECK(last.ownership.size() == 25);
 }
 
-TEST_CASE("a failure in mid-search moves the game to the CPU, if the options allow") {
-  EngineOptions options = with_playouts(200);
-  SUBCASE("auto") {
-    Table table(options);
-    table.device->batches_until_failure = 3;
-    Game game(7);
-    CHECK(table.play_move(game).playouts == 200);
-    table.play_move(game);
-    CHECK(table.player.backend_info().name == "cpu");
-    CHECK(table.notices == std::vector<std::string>{"using the CPU: the card fell off the bus"});
+TEST_CASE("pondering ends by itself, and starts afresh after a move") {
+  Table table(with_playouts(1));
+  table.device->batch_seconds = 10;
+  const Game game(5);
+  const auto seconds_pondered = [&](int polls) {
+    const double start = table.device->now();
+    table.player.ponder(game, [&] { return --polls == 0; });
+    return table.device->now() - start;
+  };
+  CHECK(seconds_pondered(20) == 200);
+  CHECK(seconds_pondered(1000) == kMaxPonderSeconds - 200);
+  CHECK(seconds_pondered(1000) == 0);
+  table.player.genmove(game, kBlack);
+  CHECK(seconds_pondered(1000) == kMaxPonderSeconds);
+}
+
+using Call = SimulatedDevice::Call;
+
+// Each kind of thinking, with a check that it came to a proper end.
+const std::map<std::string, std::function<void(Player&)>> kKindsOfThinking = {
+    {"move", [](Player& player) { CHECK(player.genmove(Game(7), kBlack).playouts == 200); }},
+    {"analysis",
+     [](Player& player) {
+       int polls = 0;
+       const SearchControl control{.should_stop = [&] { return ++polls > 50; }};
+       CHECK(player.analyze(Game(7), kBlack, control).candidates.front().playouts > 0);
+     }},
+    {"pondering",
+     [](Player& player) {
+       int polls = 0;
+       player.ponder(Game(7), [&] { return ++polls > 50; });
+       CHECK(polls > 50);
+     }},
+    {"scoring", [](Player& player) { CHECK(player.final_score(game_from(kFinished)) == 1.5); }},
+};
+
+TEST_CASE("wherever the device fails, auto goes on with the CPU and says so once") {
+  for (const auto& kind : kKindsOfThinking) {
+    for (const Call call : SimulatedDevice::kCalls) {
+      INFO(kind.first, ", call ", static_cast<int>(call));
+      EngineOptions options = with_playouts(200);
+      options.search.threads = 2;
+      Table table(options, SimulatedDevice::kLikeCard);
+      table.device->fail(call, call == Call::kMakeBatch ? 0 : 1);
+      kind.second(table.player);
+      kind.second(table.player);
+      CHECK(table.player.backend_info().name == "cpu");
+      CHECK(table.notices == std::vector<std::string>{"using the CPU: the card fell off the bus"});
+    }
   }
-  SUBCASE("auto, while scoring") {
-    Table table(options);
-    table.device->batches_until_failure = 1;
-    CHECK(table.player.final_score(game_from(kFinished)) == 1.5);
-    CHECK(table.notices.size() == 1);
+}
+
+TEST_CASE("wherever the device fails, cuda throws, and goes on if the device recovers") {
+  for (const auto& kind : kKindsOfThinking) {
+    for (const Call call : SimulatedDevice::kCalls) {
+      INFO(kind.first, ", call ", static_cast<int>(call));
+      EngineOptions options = with_playouts(200);
+      options.backend = BackendChoice::kCuda;
+      Table table(options, SimulatedDevice::kLikeCard);
+      table.device->fail(call, call == Call::kMakeBatch ? 0 : 1);
+      CHECK_THROWS_WITH_AS(kind.second(table.player), "the card fell off the bus", BackendError);
+      table.device->repair();
+      kind.second(table.player);
+      CHECK(table.player.backend_info().name == "simulated");
+      CHECK(table.notices.empty());
+    }
   }
-  SUBCASE("cuda") {
-    options.backend = BackendChoice::kCuda;
-    Table table(options);
-    table.device->batches_until_failure = 3;
-    CHECK_THROWS_AS(table.player.genmove(Game(7), kBlack), BackendError);
-    CHECK(table.notices.empty());
+}
+
+TEST_CASE("a move keeps to its time, however late in it the device fails") {
+  Game ending = game_from(kFinished);
+  play(ending, "w pass");
+  for (const Game& game : {Game(7), ending}) {
+    for (const int batches : {0, 1, 2, 20, 35}) {
+      CAPTURE(batches);
+      Table table(with_playouts(std::nullopt), SimulatedDevice::kLikeCard);
+      table.device->batch_seconds = table.device->reading_seconds = 0.01;
+      table.device->fail(Call::kWait, batches);
+      table.player.set_time_control(TimeControl::byo_yomi(0, 1, 1));
+      for (int move = 0; move < 2; ++move) {
+        const Decision decision = table.player.genmove(game, kBlack);
+        CHECK(decision.seconds > 0.7);
+        CHECK(decision.seconds < 1);
+        CHECK(decision.move.is_pass() == (game.consecutive_passes() > 0));
+      }
+      CHECK(table.notices.size() == 1);
+    }
   }
+}
+
+TEST_CASE("a study that was planned for a device is not repeated on the CPU unasked") {
+  const auto device = std::make_shared<SimulatedDevice>();
+  Thinker thinker({}, BackendSource({}, {}, device->loaded()));
+  device->fail(Call::kWait, 1);
+  const Board board = parse_diagram(kFinished);
+  CHECK_FALSE(thinker.try_study(board));
+  CHECK(thinker.backend().info().name == "cpu");
+  CHECK(vertices(board, thinker.study(board).status.dead) == "B8 H2");
 }
 
 TEST_CASE("the CPU stands in for a device that is slow to start, and replaces one that cannot") {

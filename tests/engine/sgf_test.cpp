@@ -151,6 +151,9 @@ TEST_CASE("nesting and length have limits") {
   CHECK_THROWS_WITH_AS(read_sgf_file("missing.sgf"), "cannot read missing.sgf: No such file or directory",
                        SgfError);
   CHECK_THROWS_WITH_AS(read_sgf_file("."), "cannot read .: Is a directory", SgfError);
+  CHECK_THROWS_WITH_AS(read_sgf_file("/dev/zero"), "cannot read /dev/zero: it has more than 256 MiB",
+                       SgfError);
+  CHECK(error_in("(;KM[1e300])") == "line 1: KM[1e300] is not a komi from -1000 to 1000");
 }
 
 TEST_CASE("a collection goes on after a bad game") {

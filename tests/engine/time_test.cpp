@@ -57,6 +57,15 @@ TEST_CASE("a byo-yomi clock loses a period only by overstepping it") {
   CHECK_FALSE(clock.spend(11));
 }
 
+TEST_CASE("the largest counts of stones and periods do no harm") {
+  constexpr int kMost = std::numeric_limits<int>::max();
+  GameClock periods(TimeControl::byo_yomi(0, 1, kMost));
+  CHECK(periods.spend(2e9 + 0.5));
+  CHECK(periods.count() == kMost - 2'000'000'000);
+  const TimeBudget budget = plan_time(GameClock(TimeControl::canadian(0, kMost, kMost)), Board(9), {});
+  CHECK(budget.limit == doctest::Approx(2.25));
+}
+
 TEST_CASE("a Fischer clock gains up to its cap") {
   GameClock clock(TimeControl::fischer(20, 5, 22, 15));
   CHECK(clock.spend(1));

@@ -74,10 +74,17 @@ TEST_CASE("each dialect has its own scale and fields") {
         "ownership 0.000 -1.000 1.000 0.500");
 }
 
-TEST_CASE("visits fit the 32 bits that Lizzie reads") {
+TEST_CASE("after hours, visits and their sum fit 32 bits, and keep their order and their shares") {
   SearchReport report = sample_report();
-  report.candidates[0].playouts = 5'000'000'000;
-  CHECK(format_info_line(report, {}, Dialect::kLeela, kSize).starts_with("info move A1 visits 2147483647 "));
+  report.candidates[0].playouts = 3'000'000'000'000;
+  report.candidates[1].playouts = 1'000'000'000'000;
+  report.candidates.push_back({.move = at("B2"), .playouts = 1});
+  const std::string line =
+      format_info_line(report, request_of("minmoves 3 rootInfo true"), Dialect::kLeela, kSize);
+  for (const char* part :
+       {"A1 visits 1500000000 ", "B1 visits 500000000 ", "B2 visits 1 ", "rootInfo visits 2000000000 "}) {
+    CHECK_MESSAGE(line.find(part) != std::string::npos, line);
+  }
 }
 
 TEST_CASE("a lucky or barely visited move is left out, unless minmoves asks for it") {

@@ -22,9 +22,9 @@ TEST_CASE("a draft that is never published leaves the old file and nothing else"
   const fs::path file = folder.write("game.sgf", "old");
   {
     const Draft draft(file);
-    CHECK(read_file(file) == "old");
+    CHECK(test::file_contents(file) == "old");
   }
-  CHECK(read_file(file) == "old");
+  CHECK(test::file_contents(file) == "old");
   CHECK(file_count(folder) == 1);
 }
 
@@ -36,7 +36,7 @@ TEST_CASE("a replaced file keeps its permissions and the links to it") {
   fs::permissions(file, owner_only);
   fs::create_symlink(file, link);
   replace_file(link, "new");
-  CHECK(read_file(file) == "new");
+  CHECK(test::file_contents(file) == "new");
   CHECK(fs::is_symlink(link));
   CHECK(fs::status(file).permissions() == owner_only);
   CHECK(file_count(folder) == 2);

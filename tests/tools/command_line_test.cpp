@@ -6,6 +6,7 @@
 #include "tests/support/errors.hpp"
 #include "tests/support/temporary_folder.hpp"
 #include "tools/config_file.hpp"
+#include "tools/machine.hpp"
 
 namespace hayago {
 namespace {
@@ -54,6 +55,37 @@ TEST_CASE("the defaults follow the machine, within limits") {
   CHECK(EngineOptions::for_machine(128, 1 << 20).search.memory_mib == 4096);
 }
 
+TEST_CASE("the tightest control group on the way to ours sets the allowance") {
+  const test::TemporaryFolder mount;
+  const auto put = [&](const std::filesystem::path& file, std::string_view text) {
+    std::filesystem::create_directories(mount.path() / file.parent_path());
+    mount.write(file.string(), text);
+  };
+  const auto allowance = [&](std::string_view groups) {
+    const Allowance found = cgroup_allowance(mount.write("memberships", groups), mount.path());
+    return std::pair(found.cores, found.bytes);
+  };
+  using Pair = std::pair<int, std::uint64_t>;
+  CHECK(allowance("0::/\n") == Pair(Allowance().cores, Allowance().bytes));
+
+  SUBCASE("version 2") {
+    put("jobs/memory.max", "8000000000\n");
+    put("jobs/cpu.max", "max 100000\n");
+    put("jobs/7/memory.max", "max\n");
+    put("jobs/7/cpu.max", "250000 100000\n");
+    put("jobs/8/memory.max", "1000\n");
+    CHECK(allowance("0::/jobs/7\n") == Pair(3, 8'000'000'000));
+  }
+  SUBCASE("version 1, in a container that sees only its own group") {
+    put("memory/memory.limit_in_bytes", "536870912\n");
+    put("cpu,cpuacct/cpu.cfs_quota_us", "50000\n");
+    put("cpu,cpuacct/cpu.cfs_period_us", "100000\n");
+    put("cpu,cpuacct/docker/cpu.cfs_quota_us", "-1\n");
+    put("cpu,cpuacct/docker/cpu.cfs_period_us", "100000\n");
+    CHECK(allowance("4:memory:/docker/ab\n2:cpu,cpuacct:/docker/ab\n") == Pair(1, 536'870'912));
+  }
+}
+
 TEST_CASE("a bad flag is named, with what it accepts") {
   CHECK_THROWS_WITH_AS(from_flags("--threads 0"), "--threads must be a whole number from 1 to 256, not '0'",
                        UsageError);
@@ -94,6 +126,17 @@ TEST_CASE("a config file may come from a Windows editor or a web page") {
       from_flags("--playouts 500 --rules japanese --ponder --log 'game #1.log' --weights c#/w.txt"));
 }
 
+TEST_CASE("a config file may be UTF-16, as PowerShell writes it") {
+  std::string little_endian = "\xFF\xFE";
+  std::string big_endian = "\xFE\xFF";
+  for (const char letter : std::string_view("playouts = 500\r\nlog = caf\xE9.log\r\n")) {
+    little_endian += {letter, '\0'};
+    big_endian += {'\0', letter};
+  }
+  CHECK(from_config(little_endian) == from_flags("--playouts 500 --log caf\u00E9.log"));
+  CHECK(from_config(big_endian) == from_config(little_endian));
+}
+
 TEST_CASE("a fault in a config file is reported with its line") {
   using namespace std::string_view_literals;
   test::check_error<UsageError>("bot.cfg:2: unknown option 'playout'",
@@ -101,7 +144,9 @@ TEST_CASE("a fault in a config file is reported with its line") {
   test::check_error<UsageError>(":2: seed is set twice", [&] { from_config("seed = 1\nseed = 2\n"); });
   test::check_error<UsageError>(":1: expected 'name = value'", [&] { from_config("ponder\n"); });
   test::check_error<UsageError>(":1: threads must be", [&] { from_config("threads =\n"); });
-  test::check_error<UsageError>("save it as UTF-8", [&] { from_config("\xFF\xFE#\0\n\0"sv); });
+  test::check_error<UsageError>("save it as UTF-8", [&] { from_config("\xFF\xFE\0\0#\0\0\0"sv); });
+  test::check_error<UsageError>("it has more than 1 MiB", [&] { from_flags("--config /dev/zero"); });
+  test::check_error<UsageError>("x?xxxxxxxx", [&] { from_config("x\x1B" + std::string(9999, 'x')); });
   test::check_error<UsageError>("cannot read missing.cfg: No such file",
                                 [&] { from_flags("--config missing.cfg"); });
   test::check_error<UsageError>("cannot read .: Is a directory", [&] { from_flags("--config ."); });

@@ -6,6 +6,7 @@ add_library(hayago_match STATIC
   external_contestant.cpp
   hayago_contestant.cpp
   journal.cpp
+  judge.cpp
   lineup.cpp
   match.cpp
   openings.cpp
@@ -23,6 +24,7 @@ add_library(hayago_match STATIC
   summary.cpp
   text.cpp
 )
+target_compile_definitions(hayago_match PRIVATE HAYAGO_VERSION="${PROJECT_VERSION}")
 target_link_libraries(hayago_match
   PUBLIC hayago_command_line hayago_gtp
   PRIVATE nlohmann_json::nlohmann_json Eigen3::Eigen)

@@ -40,6 +40,8 @@ class Contestant {
 
   // `game` has its handicap stones, but no moves.
   virtual void start_game(const Game& game, const TimeControl& time, std::uint64_t seed) = 0;
+  // Tells one build of the engine from another; empty if it has no way to. Called after `start_game`.
+  virtual std::string version() = 0;
   // Called before each `choose`, off the clock.
   virtual void catch_up(const Game& game, const GameClock& clock) = 0;
   virtual Turn choose(const Game& game, const GameClock& clock) = 0;

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "engine/encoding.hpp"
 #include "tools/match/text.hpp"
 
 namespace hayago::match {

@@ -7,10 +7,10 @@
 #include <set>
 #include <sstream>
 
+#include "engine/encoding.hpp"
 #include "engine/notation.hpp"
 #include "gtp/client.hpp"
 #include "tools/match/contestant.hpp"
-#include "tools/match/text.hpp"
 
 namespace hayago::match {
 namespace {
@@ -35,6 +35,12 @@ class ExternalContestant final : public Contestant {
     }
     launch();
     set_up(game, time);
+  }
+
+  std::string version() override {
+    if (!commands_.contains("version")) return "";
+    const gtp::Client::Reply reply = ask("version", timeout_);
+    return reply.success ? excerpt(reply.text) : "";
   }
 
   void catch_up(const Game& game, const GameClock& clock) override {

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <limits>
+#include <string_view>
 
 #include "kernels/types.hpp"
 
@@ -15,6 +16,11 @@ constexpr std::uint64_t mix(std::uint64_t hash, std::uint64_t value) {
   hash = (hash ^ (hash >> 30)) * 0xbf58476d1ce4e5b9;
   hash = (hash ^ (hash >> 27)) * 0x94d049bb133111eb;
   return hash ^ (hash >> 31);
+}
+
+constexpr std::uint64_t mix_bytes(std::uint64_t hash, std::string_view bytes) {
+  for (const unsigned char byte : bytes) hash = mix(hash, byte);
+  return hash;
 }
 
 // A hash that mirroring and turning the board do not change. `hash_under` is called once for each of the

@@ -1,4 +1,6 @@
 // Hayago as a contestant, in this process.
+#include <fmt/format.h>
+
 #include <future>
 
 #include "engine/player/player.hpp"
@@ -20,6 +22,11 @@ class HayagoContestant final : public Contestant {
   void start_game(const Game& /*game*/, const TimeControl& time, std::uint64_t seed) override {
     player_.set_time_control(time);
     player_.new_game(mix(seed, own_seed_));
+  }
+
+  std::string version() override {
+    static const std::uint64_t weights = mix_bytes(0, encode_weights(*embedded_weights()));
+    return fmt::format("{}, embedded weights {:016x}", HAYAGO_VERSION, weights);
   }
 
   void catch_up(const Game& game, const GameClock& clock) override {

@@ -4,10 +4,10 @@
 
 #include <algorithm>
 
+#include "engine/encoding.hpp"
 #include "engine/player/player.hpp"
-#include "gtp/files.hpp"
+#include "engine/read_file.hpp"
 #include "tools/match/hashing.hpp"
-#include "tools/match/text.hpp"
 
 namespace hayago::match {
 namespace {
@@ -15,6 +15,7 @@ namespace {
 // For a player with no other limit. Unlike a time, it is fair however many games run at once.
 constexpr std::uint64_t kDefaultPlayouts = 10'000;
 constexpr std::size_t kLeastMemoryMib = 64;
+constexpr std::size_t kMaxWeightsMib = 256;
 
 std::pair<std::string, std::string> split_at_equals(const std::string& text) {
   const std::size_t equals = text.find('=');
@@ -38,10 +39,7 @@ std::string define(const EngineOptions& options) {
 }
 
 std::string checksum(const std::string& file) {
-  if (file.empty()) return "";
-  std::uint64_t hash = 0;
-  for (const unsigned char byte : gtp::read_file(file)) hash = mix(hash, byte);
-  return fmt::format("{:016x}", hash);
+  return file.empty() ? "" : fmt::format("{:016x}", mix_bytes(0, read_file(file, kMaxWeightsMib)));
 }
 
 int find_player(const Plan& plan, const std::string& name) {
@@ -57,6 +55,9 @@ void enter(Entrant entrant, std::optional<EngineOptions> options, Plan& plan) {
   }
   if (find_player(plan, entrant.name) >= 0) {
     throw UsageError(fmt::format("two players are named '{}'", entrant.name));
+  }
+  if (plan.settings.players.size() == kMaxPlayers) {
+    throw UsageError(fmt::format("a match has at most {} players", kMaxPlayers));
   }
   plan.settings.players.push_back(std::move(entrant));
   plan.engines.push_back(std::move(options));
@@ -159,7 +160,8 @@ void share_machine(const EngineOptions& machine, Plan& plan) {
       search.threads = plan.is_timed(player) ? std::max(1, machine.search.threads / plan.concurrency) : 1;
     }
     if (search.memory_mib == kAutomatic) {
-      const std::size_t trees = 2 * static_cast<std::size_t>(plan.concurrency);
+      // A player keeps its trees between games.
+      const std::size_t trees = plan.engines.size() * plan.concurrency;
       search.memory_mib = std::max(kLeastMemoryMib, machine.search.memory_mib / trees);
     }
   }

@@ -5,7 +5,7 @@
 #include <csignal>
 #include <iostream>
 
-#include "gtp/files.hpp"
+#include "engine/sgf/sgf.hpp"
 #include "tools/match/report.hpp"
 #include "tools/match/runner.hpp"
 #include "tools/match/text.hpp"
@@ -38,9 +38,14 @@ void play(const Plan& plan) {
   Console console;
   // The roster comes before the store, so that a mistyped command leaves no folder to refuse the right one.
   Roster roster(plan, [&](std::string_view message) { console.say(message); }, stop_flag);
-  Store store(plan.folder, plan.settings);
+  Store store(plan.folder, roster.settings());
   Standings standings(plan.settings, read_records(plan.folder, plan.settings));
+  const MatchSettings stored = read_settings(plan.folder);
   for (int player = 0; player < std::ssize(plan.engines); ++player) {
+    if (stored.players[player].engine_version != roster.settings().players[player].engine_version) {
+      console.say(
+          "warning: the folder does not tell whether its games were played by the same engine versions");
+    }
     if (plan.concurrency > 1 && plan.is_timed(player)) {
       console.say(
           "warning: timed games are not fair while they share the machine; use --playouts or --concurrency "
@@ -63,7 +68,7 @@ void merge(const Plan& plan) {
   for (const std::filesystem::path source : plan.merge) {
     for (const GameRecord& record : read_records(source, settings)) {
       if (standings.games().contains(record.number)) continue;
-      added.push_back({record, gtp::read_file(source / sgf_path(record.number))});
+      added.push_back({record, read_sgf_file(source / sgf_path(record.number))});
       standings.add(record);
     }
   }

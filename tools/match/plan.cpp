@@ -8,7 +8,6 @@
 #include "engine/handicap.hpp"
 #include "tools/match/lineup.hpp"
 #include "tools/match/openings.hpp"
-#include "tools/match/text.hpp"
 
 namespace hayago::match {
 namespace {
@@ -16,10 +15,12 @@ namespace {
 constexpr int kUnset = -1;
 constexpr int kDefaultGames = 20;
 constexpr int kDefaultSprtGames = 10'000;
-constexpr int kMaxGames = 1'000'000;  // Of a whole match.
 constexpr int kMaxConcurrency = 1024;
 constexpr int kMaxSeconds = 1'000'000;
 constexpr double kMaxElo = 2000;
+constexpr double kLeastErrorRate = 0.0001;
+constexpr double kLargestErrorRate = 0.4;
+constexpr double kShortestTimeout = 0.01;
 constexpr int kDefaultMovesPerPoint = 4;
 constexpr int kLeastDefaultMaxMoves = 100;
 
@@ -58,8 +59,8 @@ Sprt parse_sprt(const std::string& text) {
             parse_flag_number("sprt ELO1", parts[1], -kMaxElo, kMaxElo)};
   if (sprt.elo0 >= sprt.elo1) throw UsageError("--sprt ELO0 must be less than ELO1");
   if (parts.size() == 4) {
-    sprt.alpha = parse_flag_number("sprt ALPHA", parts[2], 0.0001, 0.4);
-    sprt.beta = parse_flag_number("sprt BETA", parts[3], 0.0001, 0.4);
+    sprt.alpha = parse_flag_number("sprt ALPHA", parts[2], kLeastErrorRate, kLargestErrorRate);
+    sprt.beta = parse_flag_number("sprt BETA", parts[3], kLeastErrorRate, kLargestErrorRate);
   }
   return sprt;
 }
@@ -107,8 +108,8 @@ void declare_run(CommandLine& flags, Plan& plan) {
                    1, kMaxGames);
   flags.add_number({"concurrency", "N", "games at once (default: one a core, up to 16, or 1 if timed)"},
                    plan.concurrency, 1, kMaxConcurrency);
-  flags.add_number({"timeout", "S", "seconds before a silent external engine forfeits"}, plan.timeout, 0.01,
-                   kMaxSeconds);
+  flags.add_number({"timeout", "S", "seconds before a silent external engine forfeits"}, plan.timeout,
+                   kShortestTimeout, kMaxSeconds);
   flags.add({"shard", "I/N", "play only part I of N, counted from 1"},
             [&](const std::string& text) { plan.shard = parse_shard(text); });
   flags.add({"out", "DIR", "folder of the results (default: match)"}, [&](const std::string& text) {

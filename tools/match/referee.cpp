@@ -5,7 +5,6 @@
 #include <ctime>
 #include <thread>
 
-#include "engine/final_status.hpp"
 #include "engine/handicap.hpp"
 #include "engine/notation.hpp"
 #include "engine/sgf/sgf.hpp"
@@ -17,7 +16,6 @@ namespace {
 
 // A scheduler or a shutdown signals the engines along with the match, in any order. That is no forfeit.
 constexpr std::chrono::milliseconds kWaitForOwnSignal{200};
-constexpr int kCurvePlayouts = 64;  // A position. A rough curve, at a small part of what a game costs.
 
 int side(Color color) { return static_cast<int>(color); }
 
@@ -45,21 +43,6 @@ std::vector<std::string> board_rows(const Board& board, const FinalStatus& statu
     }
   }
   return rows;
-}
-
-// Black's share of plain playouts after each move.
-std::vector<std::optional<double>> playout_win_rates(Game game, Backend& backend) {
-  const std::unique_ptr<Batch> batch = backend.make_batch(1);
-  const double komi = game.komi() + game.rules().handicap_points(game.handicap());
-  std::vector<std::optional<double>> rates(game.moves().size());
-  for (auto rate = rates.rbegin(); rate != rates.rend(); ++rate, game.undo()) {
-    batch->leaves()[0] = {};
-    batch->submit(
-        {.root = game.position(), .komi = static_cast<float>(komi), .leaf_playouts = kCurvePlayouts}, 1);
-    batch->wait();
-    *rate = batch->result(0).totals.black_half_wins / (2.0 * kCurvePlayouts);
-  }
-  return rates;
 }
 
 std::string today() {
@@ -105,7 +88,7 @@ std::optional<FinishedGame> Referee::play(const Fixture& fixture, const Opening&
   if (stop_) return std::nullopt;
 
   if (settings_.players[fixture.black].external && settings_.players[fixture.white].external) {
-    record.win_rates = playout_win_rates(table.game, backend_);
+    record.win_rates = judge_.win_rates(table.game);
   }
   return write_up(table);
 }
@@ -151,9 +134,7 @@ FinishedGame Referee::write_up(Table& table) {
   auto& [game, contestants, record, acting] = table;
   FinalStatus status;
   if (record.ending == Ending::kScore || record.ending == Ending::kMoveLimit) {
-    if (game.rules().removes_dead_stones) {
-      status = judge_stones(game.board(), sampler_.sample(game.board(), kJudgingPlayouts));
-    }
+    status = judge_.final_status(game);
     record.result = format_score(final_score(game, status));
   } else {
     const char how = record.ending == Ending::kResignation ? 'R' : record.ending == Ending::kTime ? 'T' : 'F';

@@ -1,8 +1,8 @@
 // Plays one game between two contestants: checks their moves, keeps their clocks and counts the result.
 #pragma once
 
-#include "engine/ownership.hpp"
 #include "tools/match/contestant.hpp"
+#include "tools/match/judge.hpp"
 #include "tools/match/openings.hpp"
 #include "tools/match/schedule.hpp"
 
@@ -14,9 +14,8 @@ Game starting_game(const MatchSettings& settings);
 // Referees one game at a time.
 class Referee {
  public:
-  // The backend's playouts tell which stones are dead.
-  Referee(const MatchSettings& settings, Backend& backend, const StopFlag& stop)
-      : settings_(settings), backend_(backend), sampler_(backend), stop_(stop) {}
+  Referee(const MatchSettings& settings, Judge judge, const StopFlag& stop)
+      : settings_(settings), judge_(std::move(judge)), stop_(stop) {}
 
   // None if the stop flag cut the game short.
   std::optional<FinishedGame> play(const Fixture& fixture, const Opening& opening, Contestant& black,
@@ -29,8 +28,7 @@ class Referee {
   FinishedGame write_up(Table& table);
 
   const MatchSettings& settings_;
-  Backend& backend_;
-  OwnershipSampler sampler_;
+  Judge judge_;
   const StopFlag& stop_;
 };
 

@@ -6,12 +6,16 @@
 #include <algorithm>
 #include <cmath>
 
+#include "engine/encoding.hpp"
+
 namespace hayago::match {
 namespace {
 
 using Json = nlohmann::ordered_json;
 
 constexpr std::array<std::string_view, 3> kCompensationNames = {"none", "n-1", "n"};
+// Ours nest three deep. The library recurses when it copies or prints.
+constexpr int kMaxNesting = 16;
 
 void require(bool holds, std::string_view field) {
   if (!holds) throw std::runtime_error(fmt::format("'{}' is not valid", field));
@@ -24,6 +28,12 @@ Enum read_enum(const Json& json, const char* field, std::span<const std::string_
   return static_cast<Enum>(found - names.begin());
 }
 
+int read_integer(const Json& json, const char* field, int min, int max) {
+  const Json& value = json.at(field);
+  require(value.is_number_integer() && value.get<double>() >= min && value.get<double>() <= max, field);
+  return value.get<int>();
+}
+
 double thousandths(double value) { return std::round(value * 1000) / 1000; }
 
 std::string dump(const Json& json, int indent = -1) {
@@ -33,10 +43,14 @@ std::string dump(const Json& json, int indent = -1) {
 template <typename Read>
 auto parse_versioned(std::string_view text, Read read) {
   try {
-    const Json json = Json::parse(text);
+    const Json json = Json::parse(text, [](int depth, Json::parse_event_t, const Json&) {
+      if (depth > kMaxNesting)
+        throw std::runtime_error(fmt::format("values are nested more than {} deep", kMaxNesting));
+      return true;
+    });
     if (json.at("version") != kFormatVersion) {
       throw std::runtime_error(fmt::format("the format is version {}, and this Hayago reads version {}",
-                                           dump(json.at("version")), kFormatVersion));
+                                           excerpt(dump(json.at("version"))), kFormatVersion));
     }
     return read(json);
   } catch (const Json::parse_error&) {
@@ -51,6 +65,7 @@ Json to_json(const MatchSettings& settings) {
   for (const Entrant& player : settings.players) {
     players.push_back({{"name", player.name}, {player.external ? "command" : "options", player.definition}});
     if (!player.weights_checksum.empty()) players.back()["weights_checksum"] = player.weights_checksum;
+    if (!player.engine_version.empty()) players.back()["engine_version"] = player.engine_version;
   }
   const TimeControl& time = settings.time;
   Json json = {{"version", kFormatVersion},
@@ -79,19 +94,18 @@ MatchSettings read_settings(const Json& json) {
     if (player.at("name") == json.at("gauntlet")) settings.baseline = settings.players.size();
     const bool external = player.contains("command");
     settings.players.push_back({player.at("name"), external, player.at(external ? "command" : "options"),
-                                player.value("weights_checksum", "")});
+                                player.value("weights_checksum", ""), player.value("engine_version", "")});
   }
-  require(settings.players.size() >= 2, "players");
-  json.at("size").get_to(settings.size);
-  require(settings.size >= kMinBoardSize && settings.size <= kMaxBoardSize, "size");
+  require(settings.players.size() >= 2 && settings.players.size() <= kMaxPlayers, "players");
+  settings.size = read_integer(json, "size", kMinBoardSize, kMaxBoardSize);
   json.at("komi").get_to(settings.komi);
   const auto rule_set = parse_rule_set(json.at("rules").get<std::string>());
   require(rule_set.has_value(), "rules");
   settings.rules = Rules::of(*rule_set);
   settings.rules.compensation = read_enum<Compensation>(json, "handicap_compensation", kCompensationNames);
-  json.at("handicap").get_to(settings.handicap);
-  json.at("opening_moves").get_to(settings.opening_moves);
-  json.at("max_moves").get_to(settings.max_moves);
+  settings.handicap = read_integer(json, "handicap", 0, kMaxPoints);
+  settings.opening_moves = read_integer(json, "opening_moves", 0, kMaxPoints);
+  settings.max_moves = read_integer(json, "max_moves", 1, kMaxGameMoves);
   const Json& time = json.at("time");
   settings.time = TimeControl::canadian(time.at("main"), time.at("period"), time.at("stones"));
   json.at("seed").get_to(settings.seed);
@@ -103,8 +117,7 @@ MatchSettings read_settings(const Json& json) {
 
 GameRecord read_record(const Json& json) {
   GameRecord record;
-  json.at("game").get_to(record.number);
-  require(record.number >= 1, "game");
+  record.number = read_integer(json, "game", 1, kMaxGames);
   json.at("black").get_to(record.black);
   json.at("white").get_to(record.white);
   json.at("result").get_to(record.result);
@@ -112,7 +125,7 @@ GameRecord read_record(const Json& json) {
           "result");
   record.ending = read_enum<Ending>(json, "reason", kEndingNames);
   record.detail = json.value("detail", "");
-  json.at("moves").get_to(record.moves);
+  record.moves = read_integer(json, "moves", 0, kMaxGameMoves);
   json.at("seconds").get_to(record.seconds);
   json.at("playouts").get_to(record.playouts);
   json.at("fair_timing").get_to(record.fair_timing);
@@ -122,6 +135,24 @@ GameRecord read_record(const Json& json) {
     record.win_rates.push_back(rate.is_null() ? std::nullopt : std::optional(rate.get<double>()));
   }
   return record;
+}
+
+// The first thing about a player, if any, that has changed behind the same command line.
+std::optional<std::string> silent_change(const Entrant& stored, const Entrant& wanted) {
+  if (stored.name != wanted.name || stored.definition != wanted.definition) return std::nullopt;
+  if (stored.weights_checksum != wanted.weights_checksum) {
+    return fmt::format("the weights file of {} had other contents", stored.name);
+  }
+  const bool is_known = !stored.engine_version.empty() && !wanted.engine_version.empty();
+  if (!is_known || stored.engine_version == wanted.engine_version) return std::nullopt;
+  return fmt::format(
+      "{} was version '{}', not '{}' (to mix their games, delete its engine_version from match.json)",
+      stored.name, stored.engine_version, wanted.engine_version);
+}
+
+MatchSettings without_versions(MatchSettings settings) {
+  for (Entrant& player : settings.players) player.engine_version.clear();
+  return settings;
 }
 
 }  // namespace
@@ -151,8 +182,11 @@ MatchSettings parse_settings(std::string_view text) { return parse_versioned(tex
 GameRecord parse_record(std::string_view line) { return parse_versioned(line, read_record); }
 
 std::optional<std::string> first_difference(const MatchSettings& stored, const MatchSettings& wanted) {
-  const Json old_json = to_json(stored);
-  const Json new_json = to_json(wanted);
+  for (std::size_t player = 0; player < std::min(stored.players.size(), wanted.players.size()); ++player) {
+    if (auto change = silent_change(stored.players[player], wanted.players[player])) return change;
+  }
+  const Json old_json = to_json(without_versions(stored));
+  const Json new_json = to_json(without_versions(wanted));
   for (const auto& item : old_json.items()) {
     const std::string old_value = dump(item.value());
     const std::string new_value = dump(new_json.at(item.key()));

@@ -20,7 +20,7 @@ std::string format_record(const GameRecord& record);
 MatchSettings parse_settings(std::string_view text);
 GameRecord parse_record(std::string_view line);
 
-// The first setting in which the two differ: "komi 7.5, not 6.5".
+// The first setting in which the two differ: "komi 7.5, not 6.5". An unknown engine version equals any.
 std::optional<std::string> first_difference(const MatchSettings& stored, const MatchSettings& wanted);
 
 }  // namespace hayago::match

@@ -5,32 +5,46 @@
 #include <vector>
 
 #include "tools/match/contestant.hpp"
+#include "tools/match/judge.hpp"
 #include "tools/match/plan.hpp"
 
 namespace hayago::match {
 
 class Roster {
  public:
+  using Opener = std::function<LoadedBackend(const EngineOptions&, const Notify&)>;
+
   // Opens the backends and tries each external engine, so that a mistake ends the match before it has any
   // results. Throws std::runtime_error.
-  Roster(const Plan& plan, const Notify& notify, const StopFlag& stop);
+  Roster(const Plan& plan, Notify notify, const StopFlag& stop, Opener open = open_backend);
+
+  // The plan's, with the version of each player's engine.
+  const MatchSettings& settings() const { return settings_; }
 
   // Thread-safe. A player has as many contestants as it ever had games at once.
   std::unique_ptr<Contestant> take(int player);
   void put_back(int player, std::unique_ptr<Contestant> contestant);
 
-  // Plays by the embedded weights, whatever the players use.
-  Backend& referee_backend() const { return *referee_backend_.backend; }
+  // It plays by the embedded weights, whatever the players use.
+  Judge make_judge();
 
  private:
-  const LoadedBackend& backend_for(const EngineOptions& options);
+  struct SharedBackend {
+    EngineOptions options;
+    LoadedBackend loaded;
+    Notify notify;  // Each user meets a failure by itself, and only the first is heard.
+  };
+
+  const SharedBackend& backend_for(const EngineOptions& options);
   void try_out(int player);
 
   const Plan& plan_;
+  MatchSettings settings_;
   Notify notify_;
   const StopFlag& stop_;
-  std::vector<std::pair<EngineOptions, LoadedBackend>> backends_;
-  LoadedBackend referee_backend_;
+  Opener open_;
+  std::vector<SharedBackend> backends_;
+  EngineOptions judge_options_;
   std::mutex mutex_;
   std::vector<std::vector<std::unique_ptr<Contestant>>> idle_;  // By player.
 };

@@ -16,6 +16,8 @@ namespace {
 
 constexpr std::chrono::milliseconds kProgressInterval{250};
 constexpr double kReportInterval = 60;  // Seconds.
+// The report grows with the match, so a long one renews it less often.
+constexpr double kLargestShareForReport = 0.05;
 
 // Hands fixtures to the workers, and their games to the writer.
 class Exchange {
@@ -85,7 +87,7 @@ class Runner {
     try {
       for (int worker = 0; worker < concurrency_; ++worker) {
         workers.emplace_back([this](Referee referee) { work(referee); },
-                             Referee(plan_.settings, roster_.referee_backend(), stop_));
+                             Referee(plan_.settings, roster_.make_judge(), stop_));
       }
       return write_results(store, standings, console);
     } catch (...) {
@@ -136,9 +138,9 @@ class Runner {
       if (delivery.failure) std::rethrow_exception(delivery.failure);
       if (delivery.games_left == 0) return throughput;
       if (!stop_) console.show_progress(format_progress(standings, throughput, delivery.games_left));
-      if (clock.now() >= next_report) {
+      if (const double now = clock.now(); now >= next_report) {
         store.write_report(make_report(standings));
-        next_report = clock.now() + kReportInterval;
+        next_report = now + std::max(kReportInterval, (clock.now() - now) / kLargestShareForReport);
       }
     }
   }

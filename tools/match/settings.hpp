@@ -12,12 +12,16 @@
 
 namespace hayago::match {
 
+inline constexpr int kMaxPlayers = 256;
+inline constexpr int kMaxGames = 1'000'000;  // Of a whole match.
+
 struct Entrant {
   std::string name;
   bool external = false;
   // An external engine's command line, or those of Hayago's options that can change a move.
   std::string definition;
   std::string weights_checksum;  // Of the file, if Hayago is given one.
+  std::string engine_version;    // Empty if unknown.
 };
 
 struct MatchSettings {

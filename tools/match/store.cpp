@@ -5,6 +5,7 @@
 #include <set>
 #include <sstream>
 
+#include "engine/read_file.hpp"
 #include "gtp/files.hpp"
 #include "tools/match/results_format.hpp"
 #include "tools/match/schedule.hpp"
@@ -18,6 +19,8 @@ namespace fs = std::filesystem;
 constexpr const char* kSettingsFile = "match.json";
 constexpr const char* kResultsFile = "results.jsonl";
 constexpr const char* kReportFile = "report.html";
+constexpr std::size_t kMaxSettingsMib = 1;
+constexpr std::size_t kMaxResultsMib = 8192;  // A 19x19 game takes 3 KB.
 
 fs::path games_folder(const fs::path& folder) { return (folder / sgf_path(1)).parent_path(); }
 
@@ -30,7 +33,7 @@ fs::path with_subfolders(fs::path folder) {
 
 // A crash can leave a last line without its newline. That game was never counted, and is played again.
 std::string whole_lines(const fs::path& file) {
-  std::string text = gtp::read_file(file);
+  std::string text = read_file(file, kMaxResultsMib);
   text.erase(text.rfind('\n') + 1);
   return text;
 }
@@ -39,7 +42,7 @@ std::string whole_lines(const fs::path& file) {
 
 MatchSettings read_settings(const fs::path& folder) {
   const fs::path file = folder / kSettingsFile;
-  const std::string text = gtp::read_file(file);
+  const std::string text = read_file(file, kMaxSettingsMib);
   try {
     return parse_settings(text);
   } catch (const std::runtime_error& error) {

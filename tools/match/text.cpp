@@ -2,36 +2,9 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <cmath>
 
-#include "engine/sgf/encoding.hpp"
-
 namespace hayago::match {
-namespace {
-
-constexpr std::size_t kExcerptBytes = 200;
-
-// C0, delete, or the UTF-8 of C1.
-bool starts_with_control(std::string_view text) {
-  return text < " " || text.starts_with('\x7f') || (text >= "\xc2\x80" && text < "\xc2\xa0");
-}
-
-}  // namespace
-
-std::string printable(std::string_view text) {
-  std::string result;
-  while (!text.empty()) {
-    const std::size_t length = starts_with_control(text) ? 0 : sgf::utf8_length(text);
-    result += length > 0 ? text.substr(0, length) : "?";
-    text.remove_prefix(std::max<std::size_t>(length, 1));
-  }
-  return result;
-}
-
-std::string excerpt(std::string_view text) {
-  return printable(text.substr(0, kExcerptBytes)) + (text.size() > kExcerptBytes ? "..." : "");
-}
 
 std::string count_of(std::size_t count, std::string_view noun) {
   return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");

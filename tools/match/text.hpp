@@ -8,11 +8,6 @@
 
 namespace hayago::match {
 
-// Puts '?' for control characters, and for bytes that are not UTF-8.
-std::string printable(std::string_view text);
-// The printable start of what an engine wrote.
-std::string excerpt(std::string_view text);
-
 std::string count_of(std::size_t count, std::string_view noun);  // "1 game", "2 games".
 std::string format_duration(double seconds);                     // "4:05", "1:04:05".
 std::string format_tally(const Tally& tally);                    // Wins-losses, and draws if any: "12-7-1".

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <set>
 
+#include "engine/encoding.hpp"
 #include "tests/support/errors.hpp"
 #include "tools/match/openings.hpp"
 #include "tools/match/plan.hpp"
@@ -101,6 +102,20 @@ TEST_CASE("settings survive storage, and only those that change games must stay 
     CHECK(first_difference(stored, plan_of(flags + ' ' + change).settings));
   }
   test::check_error<std::runtime_error>("version 2", [] { parse_settings(R"({"version": 2})"); });
+}
+
+TEST_CASE("players, and the numbers and nesting of stored files, have limits") {
+  std::string players;
+  for (int player = 0; player <= kMaxPlayers; ++player) players += " --player " + std::to_string(player);
+  test::check_error<UsageError>("at most 256 players", [&] { plan_of(players); });
+  test::check_error<std::runtime_error>("nested more than 16 deep",
+                                        [] { parse_record(std::string(100'000, '[')); });
+  test::check_error<std::runtime_error>("'game' is not valid",
+                                        [] { parse_record(R"({"version": 1, "game": 4294967297})"); });
+}
+
+TEST_CASE("the trees of all players together fit the machine's share") {
+  CHECK(plan_of("--vary widening=1,3,4 --concurrency 4").engines[0]->search.memory_mib == 4096 / 16);
 }
 
 TEST_CASE("shards share out all games, and keep both sides of an opening together") {

@@ -3,6 +3,7 @@
 
 #include <csignal>
 
+#include "kernels/policy/weights.hpp"
 #include "tests/tools/match/harness.hpp"
 
 namespace hayago::match {
@@ -104,6 +105,48 @@ TEST_CASE("other settings, a second writer and damaged results are refused, and 
     CHECK(outcome.says("results.jsonl, line 3"));
     CHECK(harness.read("match/results.jsonl") == damaged);
   }
+}
+
+TEST_CASE("another version of an engine, or other weights in the same file, are refused") {
+  const Harness harness;
+  Weights weights = *embedded_weights();
+  harness.folder.write("own.weights", encode_weights(weights));
+  const std::string flags = kPlayers + "--games 1 --player 'own=--weights own.weights'" + scripted("guest");
+  harness.play(flags);
+  CHECK_FALSE(harness.run(flags).says("warning"));
+
+  Outcome outcome;
+  SUBCASE("an external engine") {
+    outcome = Job("export SCRIPTED_VERSION=2; " + harness.command(flags)).wait();
+    CHECK(outcome.says("guest was version '1', not '2'"));
+  }
+  SUBCASE("Hayago") {
+    const std::string field = R"("engine_version": ")";
+    std::string settings = harness.read("match/match.json");
+    harness.folder.write("match/match.json", settings.insert(settings.find(field) + field.size(), "pre-"));
+    outcome = harness.run(flags);
+    CHECK(outcome.says("own was version 'pre-"));
+  }
+  SUBCASE("weights") {
+    weights.playout.front() += 1;
+    harness.folder.write("own.weights", encode_weights(weights));
+    outcome = harness.run(flags);
+    CHECK(outcome.says("the weights file of own had other contents"));
+  }
+  CHECK(outcome.status == 2);
+}
+
+// The folder is what Hayago 0.15.0 wrote. No option or field that is added may make it a stranger.
+TEST_CASE("a folder of the first format resumes") {
+  const Harness harness;
+  std::filesystem::copy(HAYAGO_TEST_SOURCES "/format-1", harness.folder.path() / "match");
+  const Outcome outcome = harness.run(
+      "--size 5 --backend cpu --games 3 --player 'plain=--playouts 20' "
+      "--player 'tuned=--playouts 10 --policy light --no-dynamic-komi --exploration 0.5'");
+  CHECK(outcome.status == 0);
+  CHECK(outcome.says("2 games played, 1 to play"));
+  CHECK(occurrences(outcome.output, "warning: the folder does not tell") == 1);
+  CHECK(harness.games().size() == 3);
 }
 
 TEST_CASE("Hayago plays on a clock, pondering, and with a handicap") {

@@ -14,7 +14,8 @@ while read -r command arguments; do
   reply='='
   case $command in
     quit) exit ;;
-    list_commands) reply=$(printf '= time_settings\ntime_left\nfinal_score') ;;
+    list_commands) reply=$(printf '= time_settings\ntime_left\nfinal_score\nversion') ;;
+    version) reply="= ${SCRIPTED_VERSION:-1}" ;;
     final_score) reply='= B+100' ;;
     clear_board) set -- $actions ;;
     play) [ "$1" != refuse-play ] || reply='? illegal move' ;;

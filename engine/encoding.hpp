@@ -1,11 +1,11 @@
-// The little that SGF needs to know about Unicode.
+// Text from files and other programs: UTF-8, UTF-16, and what is safe to print.
 #pragma once
 
 #include <optional>
 #include <string>
 #include <string_view>
 
-namespace hayago::sgf {
+namespace hayago {
 
 // The bytes in the UTF-8 character that starts `text`; 0 if there is no valid one.
 int utf8_length(std::string_view text);
@@ -16,4 +16,9 @@ std::string valid_utf8(std::string_view text);
 // The text in UTF-8 if it is UTF-16, of either byte order and with or without a mark.
 std::optional<std::string> from_utf16(std::string_view text);
 
-}  // namespace hayago::sgf
+// Puts '?' for control characters, and for bytes that are not UTF-8.
+std::string printable(std::string_view text);
+// The printable start of a text, short enough for a message.
+std::string excerpt(std::string_view text);
+
+}  // namespace hayago

@@ -1,10 +1,11 @@
-// The little that SGF needs to know about Unicode.
-#include "engine/sgf/encoding.hpp"
+// Text from files and other programs: UTF-8, UTF-16, and what is safe to print.
+#include "engine/encoding.hpp"
 
+#include <algorithm>
 #include <array>
 #include <bit>
 
-namespace hayago::sgf {
+namespace hayago {
 namespace {
 
 constexpr std::string_view kReplacementCharacter = "\xEF\xBF\xBD";
@@ -12,6 +13,7 @@ constexpr std::array<char32_t, 5> kSmallestOfLength = {0, 0, 0x80, 0x800, 0x1000
 constexpr char32_t kLargestCharacter = 0x10FFFF;
 constexpr char32_t kHighSurrogates = 0xD800;
 constexpr char32_t kLowSurrogates = 0xDC00;
+constexpr std::size_t kExcerptBytes = 200;
 
 bool is_in(char32_t surrogates, char32_t code) { return (code & ~char32_t{0x3FF}) == surrogates; }
 
@@ -21,6 +23,11 @@ void append_utf8(std::string& text, char32_t code) {
   const char32_t lead = length == 1 ? 0 : 0xFF00U >> length;
   text += static_cast<char>(lead | code >> 6 * (length - 1));
   for (int rest = length - 2; rest >= 0; --rest) text += static_cast<char>(0x80 | (code >> 6 * rest & 0x3F));
+}
+
+// C0, delete, or the UTF-8 of C1.
+bool starts_with_control(std::string_view text) {
+  return text < " " || text.starts_with('\x7f') || (text >= "\xc2\x80" && text < "\xc2\xa0");
 }
 
 }  // namespace
@@ -74,4 +81,18 @@ std::optional<std::string> from_utf16(std::string_view text) {
   return converted;
 }
 
-}  // namespace hayago::sgf
+std::string printable(std::string_view text) {
+  std::string result;
+  while (!text.empty()) {
+    const std::size_t length = starts_with_control(text) ? 0 : utf8_length(text);
+    result += length > 0 ? text.substr(0, length) : "?";
+    text.remove_prefix(std::max<std::size_t>(length, 1));
+  }
+  return result;
+}
+
+std::string excerpt(std::string_view text) {
+  return printable(text.substr(0, kExcerptBytes)) + (text.size() > kExcerptBytes ? "..." : "");
+}
+
+}  // namespace hayago

@@ -1,0 +1,89 @@
+// The CPU backend, as a device on which time passes with each batch, and which can break.
+#pragma once
+
+#include <array>
+#include <atomic>
+#include <functional>
+#include <memory>
+#include <mutex>
+#include <optional>
+
+#include "engine/player/backend_source.hpp"
+#include "engine/time/clock.hpp"
+#include "kernels/backends.hpp"
+
+namespace hayago::test {
+
+class SimulatedDevice final : public Backend,
+                              public Clock,
+                              public std::enable_shared_from_this<SimulatedDevice> {
+ public:
+  enum class Call : std::uint8_t { kMakeBatch, kSubmit, kWait };
+  static constexpr std::array kCalls = {Call::kMakeBatch, Call::kSubmit, Call::kWait};
+  // Resident playouts with which callers treat it as they do a GPU.
+  static constexpr int kLikeCard = 16;
+
+  explicit SimulatedDevice(int resident_playouts = 0)
+      : info_{.name = "simulated", .resident_playouts = resident_playouts} {}
+
+  LoadedBackend loaded() { return {shared_from_this(), embedded_weights()}; }
+
+  double batch_seconds = 0.001;
+  double reading_seconds = 0;  // Of each look at the clock, so that time also passes on another backend.
+  std::function<void()> throw_failure = [] { throw BackendError("the card fell off the bus"); };
+
+  // From now on, all calls of one kind fail but the first few.
+  void fail(Call call, int good_calls) {
+    const std::scoped_lock lock(mutex_);
+    failing_call_ = call;
+    good_calls_ = good_calls;
+  }
+  void repair() {
+    const std::scoped_lock lock(mutex_);
+    failing_call_.reset();
+  }
+
+  double now() const override { return time_ += reading_seconds; }
+  const BackendInfo& info() const override { return info_; }
+  std::unique_ptr<Batch> make_batch(int max_leaves) override {
+    receive(Call::kMakeBatch);
+    return std::make_unique<SimulatedBatch>(*this, cpu_->make_batch(max_leaves));
+  }
+
+ private:
+  class SimulatedBatch final : public Batch {
+   public:
+    SimulatedBatch(SimulatedDevice& device, std::unique_ptr<Batch> batch)
+        : device_(device), batch_(std::move(batch)) {}
+
+    std::span<Leaf> leaves() override { return batch_->leaves(); }
+    void submit(const PlayoutJob& job, int leaf_count) override {
+      device_.receive(Call::kSubmit);
+      device_.time_ += device_.batch_seconds;
+      batch_->submit(job, leaf_count);
+    }
+    void wait() override {
+      device_.receive(Call::kWait);
+      batch_->wait();
+    }
+    LeafResult result(int leaf) const override { return batch_->result(leaf); }
+
+   private:
+    SimulatedDevice& device_;
+    std::unique_ptr<Batch> batch_;
+  };
+
+  void receive(Call call) {
+    const std::scoped_lock lock(mutex_);
+    if (call == failing_call_ && good_calls_-- <= 0) throw_failure();
+  }
+
+  std::shared_ptr<Backend> cpu_ = make_cpu_backend(*embedded_weights());
+  BackendInfo info_;
+  mutable std::atomic<double> time_ = 0;
+  std::mutex mutex_;
+  std::optional<Call> failing_call_;
+  int good_calls_ = 0;
+};
+
+}  // namespace hayago::test
