@@ -65,11 +65,13 @@ bool Game::undo() {
 
 void Game::set_up(const Board& board, Color to_move) {
   State start{Board(board.size()), to_move, states_.back().prisoners};
-  for (const Point point : board.points()) {
-    if (board.at(point) && !board.has_liberty(point)) {
-      throw GameError(fmt::format("the stone on {} has no liberty", format_point(point)));
+  for (const std::vector<Point>& block : board.blocks()) {
+    const std::optional<Color> stone = board.at(block.front());
+    if (stone && !board.has_liberty(block.front())) {
+      throw GameError(fmt::format("the stone on {} has no liberty", format_point(block.front())));
     }
-    start.board.set(point, board.at(point));  // Stone by stone, so that no ko is carried over.
+    // Stone by stone, so that no ko is carried over.
+    for (const Point point : block) start.board.set(point, stone);
   }
   states_ = {start};
   hashes_ = {start.board.hash()};
