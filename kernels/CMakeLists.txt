@@ -13,7 +13,8 @@ add_library(hayago_kernels STATIC
   cpu/routines.cpp
   policy/pattern_classes.cpp
   policy/tables.cpp
-  policy/weights.cpp)
+  policy/weights.cpp
+  weights_file.cpp)
 target_include_directories(hayago_kernels PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(hayago_kernels PUBLIC hayago_common PRIVATE Boost::headers)
 

@@ -1,0 +1,41 @@
+// The frame of every file of weights: a magic, a 32-bit version, a body, and the CRC-32 of all that. Numbers
+// are little-endian. Faults are thrown as std::runtime_error.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <string>
+#include <string_view>
+
+namespace hayago {
+
+class WeightsFormat {
+ public:
+  // `kind` names such a file in messages.
+  constexpr WeightsFormat(std::string_view kind, std::string_view magic, std::uint32_t version)
+      : kind_(kind), magic_(magic), version_(version) {}
+
+  std::string frame(std::string_view body) const;
+
+  // What follows the version, unchecked but for its least length. It may hold what `body` needs to be told.
+  std::string_view peek(std::string_view bytes, std::size_t least_bytes) const;
+  std::string_view body(std::string_view bytes, std::size_t body_bytes) const;
+
+  // Calls `decode` with the file's bytes, and adds the file's name to any fault.
+  void read(const std::filesystem::path& file, std::size_t max_body_bytes,
+            const std::function<void(std::string_view)>& decode) const;
+
+ private:
+  std::size_t header_bytes() const { return magic_.size() + sizeof version_; }
+
+  std::string_view kind_;
+  std::string_view magic_;
+  std::uint32_t version_;
+};
+
+void append_number(std::string& bytes, std::uint32_t value, int width);
+// Removes the number from the front of `bytes`.
+std::uint32_t take_number(std::string_view& bytes, int width);
+
+}  // namespace hayago
