@@ -20,6 +20,7 @@ add_library(hayago_engine STATIC
   rules.cpp
   scoring.cpp
   search/backup.cpp
+  search/consultant.cpp
   search/descent.cpp
   search/expander.cpp
   search/search.cpp

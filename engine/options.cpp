@@ -43,8 +43,10 @@ std::vector<Option> make_table() {
       {"seed", "seed of the random streams",
        number_or("random", FIELD(seed), "N", std::uint64_t{0}, kMaxSeed)},
       {"policy", "how playouts pick their moves", choice(FIELD(search.policy), {"light", "heavy"})},
-      {"prior", "what orders the moves in the tree", choice(FIELD(prior), {"policy"}), kAtStart},
+      {"prior", "what orders the moves in the tree; net needs --network",
+       choice(FIELD(search.prior), {"policy", "net"}), kAtStart},
       {"weights", "use these weights in place of the embedded ones", text(FIELD(weights), "FILE"), kAtStart},
+      {"network", "the policy network for --prior net", text(FIELD(network), "FILE"), kAtStart},
       {"rules", "rule set",
        choice(FIELD(rules), {"chinese", "japanese", "aga", "tromp-taylor", "new-zealand"})},
       {"handicap-compensation", "points that White receives for n handicap stones",
@@ -81,6 +83,10 @@ std::vector<Option> make_table() {
        number(FIELD(search.tuning.in_flight), "X", 0, 10)},
       {"score-weight", "win rate that a lead of one board's width is worth",
        number(FIELD(search.tuning.score_weight), "X", 0, 1)},
+      {"network-visits", "visits that earn a node the network's prior",
+       number(FIELD(search.tuning.network_visits), "X", 0, 1'000'000)},
+      {"network-trust", "the network's share in that prior; the policy has the rest",
+       number(FIELD(search.tuning.network_trust), "X", 0, 1)},
   };
 }
 

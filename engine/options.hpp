@@ -17,7 +17,6 @@
 namespace hayago {
 
 enum class BackendChoice : std::uint8_t { kAuto, kCuda, kCpu };
-enum class PriorSource : std::uint8_t { kPolicy };
 // What White receives for N handicap stones.
 enum class HandicapCompensation : std::uint8_t { kByRules, kNone, kN, kNMinusOne };
 enum class LiveGraphics : std::uint8_t { kOff, kBestMoves, kVariation, kOwnership };
@@ -32,8 +31,8 @@ struct EngineOptions {
   std::optional<std::uint64_t> seed;
   std::optional<std::uint64_t> playouts;  // A move.
   std::optional<double> seconds;          // A move.
-  PriorSource prior = PriorSource::kPolicy;
-  std::string weights;  // A file; empty for the embedded weights.
+  std::string weights;                    // A file; empty for the embedded weights.
+  std::string network;                    // A file; empty for none.
 
   RuleSet rules = RuleSet::kChinese;
   HandicapCompensation handicap_compensation = HandicapCompensation::kByRules;

@@ -24,6 +24,14 @@ void sync(const Descriptor& descriptor, const fs::path& file) {
   if (fsync(descriptor.get()) != 0 && errno != EINVAL) fail("write", file);
 }
 
+void write_all(const Descriptor& descriptor, std::string_view text, const fs::path& file) {
+  while (!text.empty()) {
+    const ssize_t count = write(descriptor.get(), text.data(), text.size());
+    if (count < 0 && errno != EINTR) fail("write", file);
+    if (count > 0) text.remove_prefix(count);
+  }
+}
+
 }  // namespace
 
 Descriptor open_file(const fs::path& file, int flags) {
@@ -33,11 +41,7 @@ Descriptor open_file(const fs::path& file, int flags) {
 }
 
 void write_durably(const Descriptor& descriptor, std::string_view text, const fs::path& file) {
-  while (!text.empty()) {
-    const ssize_t count = write(descriptor.get(), text.data(), text.size());
-    if (count < 0 && errno != EINTR) fail("write", file);
-    if (count > 0) text.remove_prefix(count);
-  }
+  write_all(descriptor, text, file);
   sync(descriptor, file);
 }
 
@@ -61,6 +65,8 @@ Draft::Draft(fs::path file) : file_(std::move(file)), target_(file_) {
 Draft::~Draft() {
   if (!part_.empty()) unlink(part_.c_str());
 }
+
+void Draft::append(std::string_view text) { write_all(descriptor_, text, file_); }
 
 void Draft::publish(std::string_view contents) {
   write_durably(descriptor_, contents, file_);

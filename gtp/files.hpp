@@ -27,6 +27,8 @@ class Draft {
   Draft& operator=(const Draft&) = delete;
   ~Draft();
 
+  // For contents too large to hold at once: what `publish` is given follows these.
+  void append(std::string_view text);
   // Call once. Afterwards the file holds its old contents or the new, never a part.
   void publish(std::string_view contents);
 

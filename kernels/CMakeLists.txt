@@ -1,4 +1,5 @@
 find_package(Boost 1.74 REQUIRED CONFIG)
+find_package(Eigen3 REQUIRED CONFIG)
 
 # The default weights become the initialiser of an array.
 set(weights_file ${CMAKE_CURRENT_SOURCE_DIR}/policy/policy.weights)
@@ -10,7 +11,10 @@ file(CONFIGURE OUTPUT policy_weights.inc CONTENT "${weights_bytes}\n")
 add_library(hayago_kernels STATIC
   cpu/backend.cpp
   cpu/balancer.cpp
+  cpu/network_batch.cpp
   cpu/routines.cpp
+  network/input.cpp
+  network/network.cpp
   policy/pattern_classes.cpp
   policy/tables.cpp
   policy/weights.cpp
@@ -18,7 +22,18 @@ add_library(hayago_kernels STATIC
 target_include_directories(hayago_kernels PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(hayago_kernels PUBLIC hayago_common PRIVATE Boost::headers)
 
+# add_convolution(<instruction set> <flag>...) compiles cpu::convolve_<instruction set>.
+function(add_convolution set)
+  add_library(hayago_convolve_${set} OBJECT cpu/convolution.cpp)
+  target_compile_definitions(hayago_convolve_${set} PRIVATE HAYAGO_CONVOLVE=convolve_${set} Eigen=Eigen_${set})
+  target_compile_options(hayago_convolve_${set} PRIVATE ${ARGN})
+  target_link_libraries(hayago_convolve_${set} PRIVATE hayago_common Eigen3::Eigen)
+  target_sources(hayago_kernels PRIVATE $<TARGET_OBJECTS:hayago_convolve_${set}>)
+endfunction()
+add_convolution(portable)
+
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  add_convolution(avx2 -mavx2 -mfma)
   target_sources(hayago_kernels PRIVATE cpu/routines_avx2.cpp)
   set_source_files_properties(cpu/routines_avx2.cpp PROPERTIES COMPILE_OPTIONS "-mavx2;-mbmi;-mbmi2;-mpopcnt")
   target_compile_definitions(hayago_kernels PRIVATE HAYAGO_HAS_AVX2_ROUTINES)
@@ -28,6 +43,8 @@ if(HAYAGO_WITH_CUDA)
   target_sources(hayago_kernels PRIVATE
     cuda/backend.cpp
     cuda/balancer.cu
+    cuda/network_batch.cpp
+    cuda/network_kernel.cu
     cuda/playout_kernel.cu
     cuda/runtime.cpp)
   target_compile_options(hayago_kernels PRIVATE

@@ -7,6 +7,7 @@
 #include <stdexcept>
 #include <string>
 
+#include "kernels/network/batch.hpp"
 #include "kernels/position.hpp"
 
 namespace hayago {
@@ -108,6 +109,8 @@ class Backend {
 
   virtual const BackendInfo& info() const = 0;
   virtual std::unique_ptr<Batch> make_batch(int max_leaves) = 0;
+  // Throws std::invalid_argument if the backend was given no network.
+  virtual std::unique_ptr<NetworkBatch> make_network_batch(int max_positions) = 0;
 };
 
 }  // namespace hayago

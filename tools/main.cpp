@@ -66,6 +66,9 @@ int main(int argc, char** argv) {
   } catch (const hayago::UsageError& error) {
     hayago::print_message(error.what());
     return hayago::kUsageStatus;
+  } catch (const hayago::OptionError& error) {
+    hayago::print_message(error.what());
+    return hayago::kUsageStatus;
   } catch (const std::exception& error) {
     hayago::print_message(error.what());
     return EXIT_FAILURE;

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "kernels/backends.hpp"
+#include "kernels/network/network.hpp"
 
 namespace hayago {
 namespace {
@@ -15,7 +16,12 @@ namespace {
 constexpr double kLongestTimedWait = 3600;
 
 std::shared_ptr<const Weights> weights_for(const EngineOptions& options) {
-  return options.weights.empty() ? embedded_weights() : load_weights(options.weights);
+  if (options.search.prior == PriorSource::kNetwork && options.network.empty())
+    throw OptionError("--prior net needs --network FILE");
+  auto weights = std::make_shared<Weights>(
+      *(options.weights.empty() ? embedded_weights() : load_weights(options.weights)));
+  if (!options.network.empty()) weights->network = load_network(options.network);
+  return weights;
 }
 
 BackendSource open_source(const EngineOptions& options, Notify notify, std::optional<LoadedBackend> shared) {

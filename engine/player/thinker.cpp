@@ -11,7 +11,7 @@ Thinker::Thinker(const EngineOptions& options, BackendSource source)
     : options_(options), source_(std::move(source)) {}
 
 void Thinker::configure(const EngineOptions& options) {
-  if (options.search != options_.search || options.seed != options_.seed || options.prior != options_.prior) {
+  if (options.search != options_.search || options.seed != options_.seed) {
     search_.reset();
   }
   options_ = options;

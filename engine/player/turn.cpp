@@ -24,11 +24,25 @@ int glances_in_study(const BackendInfo& backend) {
                                   : kGlancesInStudyOnDevice;
 }
 
+// As far back as the colours alternate.
+RecentMoves recent_moves(const Game& game, Color to_move) {
+  RecentMoves recent;
+  Color last = opponent(to_move);
+  for (const PlayedMove& played :
+       game.moves().last(std::min<std::size_t>(game.moves().size(), RecentMoves::kCount))) {
+    if (played.color == last) recent = {};
+    recent.push(played.move);
+    last = played.color;
+  }
+  return last == to_move ? RecentMoves{} : recent;
+}
+
 }  // namespace
 
 SearchRequest make_request(const Game& game, Color color) {
   return {.position = game.position(color),
           .history = game.history(),
+          .recent_moves = recent_moves(game, color),
           .komi = area_komi(game, color),
           .passes_are_final = !game.rules().removes_dead_stones};
 }
@@ -107,6 +121,7 @@ std::optional<Endgame> Turn::foresee_end() {
 Prospect Turn::try_passing() {
   const SearchRequest own_request = request_;
   request_.position = game_.board().position(opponent(color_));
+  request_.recent_moves = {};
   request_.passes_are_final = false;
   const double deadline = elapsed() + (limits_.time.target - elapsed()) / kPartsForPassing;
   const bool is_counted = limits_.playouts != ThinkingLimits::kNoPlayoutLimit;

@@ -7,12 +7,13 @@
 namespace hayago {
 
 Descent::Descent(Tree& tree, const SearchRoot& root, const Weights& weights, const SearchTuning& tuning,
-                 int leaf_playouts)
+                 int leaf_playouts, Consultant* consultant)
     : tree_(tree),
       root_(root),
       tuning_(tuning),
       leaf_playouts_(leaf_playouts),
-      expander_(weights, tuning.prior_temperature),
+      consultant_(consultant),
+      expander_(weights, tuning),
       selector_(tuning, leaf_playouts, root.request.position.size) {}
 
 void Descent::gather(std::span<Leaf> leaves, Trail& trail) {
@@ -75,11 +76,19 @@ void Descent::take_step(int step, int leaves, Node& parent, double expected) {
   --cursor_.length;
 }
 
-// Finding the moves again costs microseconds, so the width doubles each time.
+// Finding the moves again costs microseconds, or an evaluation, so the width doubles each time.
 void Descent::widen_if_due(Node& node) {
-  if (node.has_all_moves) return;
-  if (node.move_count > tuning_.widening * std::sqrt(selector_.visits(node.total.playouts))) return;
-  expander_.widen(node, std::max(2 * node.move_count, Node::kPageMoves), root_, path(), tree_);
+  const double visits = selector_.visits(node.total.playouts);
+  if (!node.has_all_moves && node.move_count <= tuning_.widening * std::sqrt(visits)) {
+    const int wanted = std::max(2 * node.move_count, Node::kPageMoves);
+    if (node.evaluations == 0) {
+      expander_.widen(node, wanted, root_, path(), tree_);
+    } else {
+      consultant_->ask(node, path(), wanted);
+    }
+  }
+  if (consultant_ != nullptr && node.evaluations == 0 && visits >= tuning_.network_visits)
+    consultant_->ask(node, path(), node.move_count);
 }
 
 bool Descent::repeats_position(const Node& node) const {

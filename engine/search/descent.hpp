@@ -1,6 +1,7 @@
 // Fills a batch with leaves. It locks each node once, however many of the leaves lie below it.
 #pragma once
 
+#include "engine/search/consultant.hpp"
 #include "engine/search/expander.hpp"
 #include "engine/search/selector.hpp"
 #include "engine/search/trail.hpp"
@@ -11,8 +12,9 @@ namespace hayago {
 // One for each thread.
 class Descent {
  public:
+  // Without a consultant, every prior is the policy's.
   Descent(Tree& tree, const SearchRoot& root, const Weights& weights, const SearchTuning& tuning,
-          int leaf_playouts);
+          int leaf_playouts, Consultant* consultant);
 
   // The root must have its moves.
   void gather(std::span<Leaf> leaves, Trail& trail);
@@ -31,6 +33,7 @@ class Descent {
   const SearchRoot& root_;
   SearchTuning tuning_;
   int leaf_playouts_;
+  Consultant* consultant_;
   Expander expander_;
   Selector selector_;
 

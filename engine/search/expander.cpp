@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <bit>
+#include <bitset>
 #include <cmath>
+#include <limits>
 
 #include "kernels/policy/prior.hpp"
 
@@ -39,11 +41,15 @@ bool SearchRoot::repeats_position(Move move) const {
   return !move.is_pass() && occurred_in_game(hash_stones(position_after(start, {&move, 1})));
 }
 
-std::span<Expander::RankedMove> Expander::weigh_moves(const SearchRoot& root, std::span<const Move> path) {
+Expander::Expander(const Weights& weights, const SearchTuning& tuning)
+    : weights_(weights),
+      coolness_(static_cast<float>(1 / tuning.prior_temperature)),
+      network_trust_(static_cast<float>(tuning.network_trust)) {}
+
+void Expander::weigh_moves(const SearchRoot& root, std::span<const Move> path) {
   survey_moves(root.start, path, survey_);
   const Position& position = survey_.position;
   const PatternClasses& classes = PatternClasses::instance();
-  const auto coolness = static_cast<float>(1 / temperature_);
 
   ranked_.clear();
   float sum = 0;
@@ -53,7 +59,7 @@ std::span<Expander::RankedMove> Expander::weigh_moves(const SearchRoot& root, st
         is_banned(root.request, position.to_move, features.move, path.size())) {
       continue;
     }
-    const float logit = prior_logit(weights_.prior, position, features, pattern_class) * coolness;
+    const float logit = prior_logit(weights_.prior, position, features, pattern_class) * coolness_;
     ranked_.push_back({features.move, std::exp(std::clamp(logit, -kMaxLogit, kMaxLogit))});
     sum += ranked_.back().prior;
   }
@@ -63,37 +69,88 @@ std::span<Expander::RankedMove> Expander::weigh_moves(const SearchRoot& root, st
   if (ranked_.empty()) pass = 1;
   for (RankedMove& ranked : ranked_) ranked.prior *= (1 - pass) / sum;
   if (pass > 0) ranked_.push_back({Move::pass(), pass});
-  return ranked_;
+}
+
+// Like the policy, the network knows nothing of passing, and shares out what the pass leaves.
+void Expander::weigh_with_network(const SearchRoot& root, std::span<const Move> path, const Logits& logits,
+                                  Symmetry symmetry) {
+  weigh_moves(root, path);
+  const std::span stones = std::span(ranked_).first(ranked_.size() - (ranked_.back().move.is_pass() ? 1 : 0));
+  const int size = survey_.position.size;
+  const auto logit = [&](Move move) { return logits[symmetry(move.point(), size).index(size)]; };
+
+  float highest = std::numeric_limits<float>::lowest();
+  float stones_prior = 0;
+  for (const auto& [move, prior] : stones) {
+    // A network whose sums overflow has nothing to say.
+    if (!std::isfinite(logit(move))) return;
+    highest = std::max(highest, logit(move));
+    stones_prior += prior;
+  }
+  std::array<float, kMaxPoints> odds;
+  float total = 0;
+  for (std::size_t i = 0; i < stones.size(); ++i)
+    total += odds[i] = std::exp((logit(stones[i].move) - highest) * coolness_);
+  for (std::size_t i = 0; i < stones.size(); ++i)
+    stones[i].prior += network_trust_ * (stones_prior * odds[i] / total - stones[i].prior);
 }
 
 void Expander::widen(Node& node, int wanted, const SearchRoot& root, std::span<const Move> path, Tree& tree) {
-  const std::span<RankedMove> moves = weigh_moves(root, path);
-  node.hash = hash_stones(survey_.position);
+  weigh_moves(root, path);
+  append(node, sort_best(wanted).subspan(node.move_count), tree);
+}
 
-  // A total order, so that a later call carries on where this one stops.
+void Expander::revise(Node& node, int wanted, Tree& tree) {
+  std::array<float, kMaxPoints + 1> priors{};
+  for (const auto& [move, prior] : ranked_) priors[index_of(move)] = prior;
+  // The mean over several symmetries is better than any one.
+  const float share = 1 / static_cast<float>(++node.evaluations);
+  std::bitset<kMaxPoints + 1> held;
+  for_each_edge(node, [&](Edge edge) {
+    held.set(index_of(edge.move()));
+    if (!edge.is_banned()) edge.prior() = std::lerp(edge.prior(), priors[index_of(edge.move())], share);
+  });
+
+  const std::span<RankedMove> best = sort_best(wanted);
+  const auto end =
+      std::remove_if(best.begin(), best.end(), [&](RankedMove one) { return held[index_of(one.move)]; });
+  append(node, {best.begin(), end}, tree);
+}
+
+std::span<Expander::RankedMove> Expander::sort_best(int wanted) {
+  // A total order, so that a wider call carries on where this one stops.
   const auto better = [](RankedMove a, RankedMove b) {
     return a.prior != b.prior ? a.prior > b.prior
                               : std::bit_cast<std::uint16_t>(a.move) < std::bit_cast<std::uint16_t>(b.move);
   };
-  const auto end = moves.begin() + std::min<std::ptrdiff_t>(wanted, std::ssize(moves));
-  std::nth_element(moves.begin(), end, moves.end(), better);
-  std::sort(moves.begin(), end, better);
+  const auto end = ranked_.begin() + std::min<std::ptrdiff_t>(wanted, std::ssize(ranked_));
+  std::nth_element(ranked_.begin(), end, ranked_.end(), better);
+  std::sort(ranked_.begin(), end, better);
+  return {ranked_.begin(), end};
+}
 
-  const int size = survey_.position.size;
+void Expander::append(Node& node, std::span<const RankedMove> moves, Tree& tree) const {
+  node.hash = hash_stones(survey_.position);
   Node* page = &node;
   while (page->more != nullptr) page = page->more;
-  for (auto next = moves.begin() + node.move_count; next < end; ++next, ++node.move_count) {
+  for (const auto& [move, prior] : moves) {
     if (page->used == Node::kPageMoves) {
       page->more = tree.allocate();
       if (page->more == nullptr) return;
       page = page->more;
     }
     const int slot = page->used++;
-    page->move[slot] = next->move;
-    page->prior[slot] = next->prior;
-    page->amaf_index[slot] = next->move.is_pass() ? size * size : next->move.point().index(size);
+    page->move[slot] = move;
+    page->prior[slot] = prior;
+    page->amaf_index[slot] = index_of(move);
+    ++node.move_count;
   }
-  node.has_all_moves = node.move_count == moves.size();
+  node.has_all_moves = node.move_count == ranked_.size();
+}
+
+int Expander::index_of(Move move) const {
+  const int size = survey_.position.size;
+  return move.is_pass() ? size * size : move.point().index(size);
 }
 
 }  // namespace hayago

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "engine/search/request.hpp"
+#include "engine/search/settings.hpp"
 #include "engine/search/tree.hpp"
 #include "kernels/policy/survey.hpp"
 #include "kernels/policy/weights.hpp"
@@ -26,22 +27,34 @@ struct SearchRoot {
 // One for each thread.
 class Expander {
  public:
+  Expander(const Weights& weights, const SearchTuning& tuning);
+
+  // For a node that the network has not seen. Adds the policy's next moves until the node has `wanted`, has
+  // them all, or memory runs out. Sets the node's hash.
+  void widen(Node& node, int wanted, const SearchRoot& root, std::span<const Move> path, Tree& tree);
+
+  // Prepares `revise`, with no need of the node's lock. The logits are of the board under `symmetry`.
+  void weigh_with_network(const SearchRoot& root, std::span<const Move> path, const Logits& logits,
+                          Symmetry symmetry);
+  // Gives the node those priors, and whichever of the `wanted` best moves it lacks. Its moves keep their
+  // places, since batches in flight point to them. Sets the node's hash.
+  void revise(Node& node, int wanted, Tree& tree);
+
+ private:
   struct RankedMove {
     Move move;
     float prior;
   };
 
-  Expander(const Weights& weights, double temperature) : weights_(weights), temperature_(temperature) {}
+  // Fills `ranked_` with the moves worth searching after `path`, in no order. The pass, if any, is last.
+  void weigh_moves(const SearchRoot& root, std::span<const Move> path);
+  std::span<RankedMove> sort_best(int wanted);
+  void append(Node& node, std::span<const RankedMove> moves, Tree& tree) const;
+  int index_of(Move move) const;
 
-  // The moves worth searching after `path`, the pass among them, in no order. Valid until the next call.
-  std::span<RankedMove> weigh_moves(const SearchRoot& root, std::span<const Move> path);
-
-  // Adds the next moves until the node has `wanted`, has them all, or memory runs out. Sets the node's hash.
-  void widen(Node& node, int wanted, const SearchRoot& root, std::span<const Move> path, Tree& tree);
-
- private:
   const Weights& weights_;
-  double temperature_;
+  float coolness_;
+  float network_trust_;
   Survey survey_;
   std::vector<RankedMove> ranked_;
 };

@@ -45,7 +45,7 @@ struct Tally {
   double mean_score() const { return playouts > 0 ? score / playouts : 0; }
 };
 
-// A position and its moves, most probable first, with statistics for the player to move.
+// A position and its most probable moves, with statistics for the player to move.
 //
 // A Node holds one page of moves, as parallel arrays so that selection vectorises. Further pages are Nodes
 // too, chained through `more`, which leaves the pool with a single size. The first page's lock guards all.
@@ -61,6 +61,8 @@ struct alignas(64) Node {
   bool has_all_moves = false;
   std::uint16_t move_count = 0;  // On all pages.
   std::uint8_t used = 0;         // On this one.
+  bool awaits_network = false;
+  std::uint8_t evaluations = 0;  // By the network, each of which adds moves.
   Node* more = nullptr;
   std::uint64_t hash = 0;
   Tally total;

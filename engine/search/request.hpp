@@ -5,6 +5,7 @@
 #include <limits>
 #include <vector>
 
+#include "kernels/network/input.hpp"
 #include "kernels/position.hpp"
 
 namespace hayago {
@@ -22,6 +23,7 @@ struct SearchRequest {
   Position position;
   // hash_stones of the game's positions so far. No move at the root recreates one.
   std::vector<std::uint64_t> history;
+  RecentMoves recent_moves;  // For the network.
   std::vector<MoveBan> bans;
   // Taken from Black's lead in area. The caller folds handicap compensation and territory scoring into it.
   double komi = 0;
@@ -58,6 +60,7 @@ struct SearchReport {
 struct SearchProgress {
   std::uint64_t playouts = 0;  // Of this run.
   std::uint64_t leaves = 0;
+  std::uint64_t evaluations = 0;  // By the network. Counted when the run ends.
   Move best_move;
   std::uint64_t best_playouts = 0;  // These two include what the reused tree held.
   std::uint64_t runner_up_playouts = 0;

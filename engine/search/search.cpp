@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <future>
 
+#include "engine/search/consultant.hpp"
 #include "engine/search/worker.hpp"
 
 namespace hayago {
@@ -33,6 +34,28 @@ bool has_line(Node& root, std::span<const Move> path) {
   return true;
 }
 
+// The root searches every move. It is the one node that waits for the network, and whose moves are checked
+// for superko in advance.
+void open_root(Tree& tree, const SearchRoot& root, const Weights& weights, const SearchSettings& settings,
+               NetworkBatch* network) {
+  constexpr int kAllMoves = kMaxPoints + 1;
+  Node& node = tree.root();
+  while (!node.has_all_moves || (network != nullptr && node.evaluations == 0)) {
+    if (network != nullptr) {
+      Consultant consultant(*network, tree, root, weights, settings);
+      consultant.ask(node, {}, kAllMoves);
+      consultant.exchange();
+      consultant.finish();
+    } else {
+      Expander(weights, settings.tuning).widen(node, kAllMoves, root, {}, tree);
+    }
+    if (tree.is_full()) tree.prune();
+  }
+  for_each_edge(node, [&](Edge edge) {
+    if (root.repeats_position(edge.move())) edge.prior() = Node::kBanned;
+  });
+}
+
 }  // namespace
 
 struct Search::State {
@@ -46,7 +69,6 @@ struct Search::State {
   std::uint64_t next_playout = 0;
 
   void reuse_tree(const SearchRequest& next);
-  void open_root();
   void run_workers(Run& run, const Monitor& monitor);
 };
 
@@ -65,18 +87,6 @@ void Search::State::reuse_tree(const SearchRequest& next) {
     }
   }
   tree.clear();
-}
-
-// The root searches every move, and is the one node whose moves are checked for superko in advance.
-void Search::State::open_root() {
-  Expander expander(*weights, settings.tuning.prior_temperature);
-  while (!tree.root().has_all_moves) {
-    expander.widen(tree.root(), kMaxPoints + 1, root, {}, tree);
-    if (tree.is_full()) tree.prune();
-  }
-  for_each_edge(tree.root(), [&](Edge edge) {
-    if (root.repeats_position(edge.move())) edge.prior() = Node::kBanned;
-  });
 }
 
 void Search::State::run_workers(Run& run, const Monitor& monitor) {
@@ -118,7 +128,6 @@ SearchProgress Search::run(const SearchRequest& request, const Monitor& monitor)
   SearchRoot root(request);
   state.reuse_tree(root.request);
   state.root = std::move(root);
-  state.open_root();
   state.totals.reset(request);
   while (std::ssize(state.workers) < state.settings.threads) state.workers.emplace_back(*state.backend);
 
@@ -144,6 +153,9 @@ SearchProgress Search::run(const SearchRequest& request, const Monitor& monitor)
           .reused_leaves = static_cast<std::uint64_t>(state.tree.root().total.playouts) / leaf_playouts,
           .max_leaves = max_playouts / leaf_playouts};
   try {
+    const bool uses_network = state.settings.prior == PriorSource::kNetwork;
+    open_root(state.tree, state.root, *state.weights, state.settings,
+              uses_network ? &state.workers.front().network_batch() : nullptr);
     do {
       if (state.tree.is_full()) state.tree.prune();
       state.run_workers(run, monitor);
@@ -154,7 +166,8 @@ SearchProgress Search::run(const SearchRequest& request, const Monitor& monitor)
     state.tree.clear();
     throw;
   }
-  const SearchProgress progress = summarize_progress(state.tree.root(), state.totals);
+  SearchProgress progress = summarize_progress(state.tree.root(), state.totals);
+  progress.evaluations = run.evaluations;
   state.next_playout += progress.playouts;
   return progress;
 }
@@ -170,13 +183,18 @@ void Search::reset(std::uint64_t seed) {
 }
 
 std::vector<float> Search::priors(const SearchRequest& request) const {
-  const SearchRoot root(request);
+  SearchSettings settings = state_->settings;
+  settings.tuning.prior_temperature = 1;
+  const auto batch =
+      settings.prior == PriorSource::kNetwork ? state_->backend->make_network_batch(1) : nullptr;
+  Tree tree(0);  // The least that a tree takes is room enough for a root.
+  open_root(tree, SearchRoot(request), *state_->weights, settings, batch.get());
+
   const int size = request.position.size;
   std::vector<float> priors(static_cast<std::size_t>(size) * size);
-  Expander expander(*state_->weights, 1);
-  for (const auto& [move, prior] : expander.weigh_moves(root, {})) {
-    if (!move.is_pass() && !root.repeats_position(move)) priors[move.point().index(size)] = prior;
-  }
+  for_each_edge(tree.root(), [&](Edge edge) {
+    if (!edge.move().is_pass() && !edge.is_banned()) priors[edge.move().point().index(size)] = edge.prior();
+  });
   return priors;
 }
 

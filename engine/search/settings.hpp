@@ -8,6 +8,8 @@
 
 namespace hayago {
 
+enum class PriorSource : std::uint8_t { kPolicy, kNetwork };
+
 // The numbers that shape the tree. docs/strength.md says how they were chosen.
 struct SearchTuning {
   double exploration = 0.45;       // Weight of the prior in PUCT.
@@ -19,6 +21,8 @@ struct SearchTuning {
   double widening = 2;             // A node searches this many moves times the root of its visits.
   double in_flight = 0.05;         // The share of the tree that may be pending.
   double score_weight = 0.08;      // Win rate that a lead of one board's width is worth.
+  double network_visits = 32;      // Visits that earn a node the network's prior.
+  double network_trust = 0.9;      // The network's share in that prior. The policy has the rest.
 
   friend bool operator==(const SearchTuning&, const SearchTuning&) = default;
 };
@@ -29,6 +33,7 @@ struct SearchSettings {
   std::size_t memory_mib = 256;
   std::uint64_t seed = 0;
   Policy policy = Policy::kHeavy;
+  PriorSource prior = PriorSource::kPolicy;
   SearchTuning tuning;
 
   friend bool operator==(const SearchSettings&, const SearchSettings&) = default;

@@ -1,6 +1,7 @@
 #include "engine/search/worker.hpp"
 
 #include <algorithm>
+#include <optional>
 
 #include "engine/search/backup.hpp"
 #include "engine/search/descent.hpp"
@@ -13,6 +14,9 @@ constexpr int kDeviceFlights = 2;
 constexpr int kOversubscription = 2;
 // An empty tree is treated as this large, or the first rounds would go by one leaf at a time.
 constexpr double kHeadStartLeaves = 128;
+// A card evaluates a batch's positions side by side. A CPU takes them one at a time, so that a search can
+// stop after any of them.
+constexpr int kDevicePositions = 32;
 
 }  // namespace
 
@@ -40,10 +44,20 @@ void Worker::prepare_flights(const Run& run) {
   }
 }
 
+NetworkBatch& Worker::network_batch() {
+  if (network_batch_ == nullptr)
+    network_batch_ = backend_.make_network_batch(backend_.info().runs_on_caller() ? 1 : kDevicePositions);
+  return *network_batch_;
+}
+
 void Worker::work(Run& run, const std::function<void()>& after_batch) {
   prepare_flights(run);
   PlayoutJob job = run.job;
-  Descent descent(run.tree, run.root, run.weights, run.settings.tuning, job.leaf_playouts);
+  std::optional<Consultant> consultant;
+  if (run.settings.prior == PriorSource::kNetwork)
+    consultant.emplace(network_batch(), run.tree, run.root, run.weights, run.settings);
+  Descent descent(run.tree, run.root, run.weights, run.settings.tuning, job.leaf_playouts,
+                  consultant ? &*consultant : nullptr);
   Backup backup(job.root, job.leaf_playouts);
 
   const auto launch = [&](Flight& flight) {
@@ -55,6 +69,7 @@ void Worker::work(Run& run, const std::function<void()>& after_batch) {
     descent.gather(flight.batch->leaves().first(flight.leaf_count), flight.trail);
     job.first_playout = run.job.first_playout + first * job.leaf_playouts;
     flight.batch->submit(job, flight.leaf_count);
+    if (consultant) consultant->exchange();
   };
   const auto land = [&](Flight& flight) {
     flight.batch->wait();
@@ -69,6 +84,11 @@ void Worker::work(Run& run, const std::function<void()>& after_batch) {
       launch(flight);
     }
   } while (std::ranges::any_of(flights_, [](const Flight& flight) { return flight.leaf_count > 0; }));
+
+  if (consultant) {
+    consultant->finish();
+    run.evaluations += consultant->evaluations();
+  }
 }
 
 }  // namespace hayago

@@ -25,6 +25,7 @@ struct Run {
   std::uint64_t max_leaves = 0;
 
   std::atomic<std::uint64_t> claimed_leaves = 0;
+  std::atomic<std::uint64_t> evaluations = 0;
   std::atomic<bool> stopped = false;
 };
 
@@ -34,6 +35,9 @@ class Worker {
 
   // Returns, with nothing in flight, once the run is stopped or spent or its tree is full.
   void work(Run& run, const std::function<void()>& after_batch);
+
+  // Made on first use. The root borrows it between runs.
+  NetworkBatch& network_batch();
 
  private:
   struct Flight {
@@ -48,6 +52,7 @@ class Worker {
 
   Backend& backend_;
   std::vector<Flight> flights_;
+  std::unique_ptr<NetworkBatch> network_batch_;
 };
 
 }  // namespace hayago

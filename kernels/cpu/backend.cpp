@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "kernels/backends.hpp"
+#include "kernels/cpu/network_batch.hpp"
 #include "kernels/cpu/routines.hpp"
 
 namespace hayago {
@@ -67,15 +68,20 @@ class CpuBatch final : public Batch {
 
 class CpuBackend final : public Backend {
  public:
-  explicit CpuBackend(const Weights& weights) : policy_(weights) {}
+  explicit CpuBackend(const Weights& weights) : policy_(weights), network_(weights.network) {}
 
   const BackendInfo& info() const override { return info_; }
   std::unique_ptr<Batch> make_batch(int max_leaves) override {
     return std::make_unique<CpuBatch>(policy_.tables(), max_leaves);
   }
+  std::unique_ptr<NetworkBatch> make_network_batch(int max_positions) override {
+    if (!network_) throw std::invalid_argument("the backend has no network");
+    return cpu::make_network_batch(*network_, max_positions);
+  }
 
  private:
   CompiledPolicy policy_;
+  std::shared_ptr<const Network> network_;
   BackendInfo info_{.name = "cpu", .device = processor_model()};
 };
 

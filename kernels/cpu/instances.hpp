@@ -1,6 +1,7 @@
 // Fills in Routines. Each instruction set includes this with a lane count of its own.
 #pragma once
 
+#include "kernels/cpu/liberties.hpp"
 #include "kernels/cpu/play_leaf.hpp"
 #include "kernels/cpu/survey.hpp"
 
@@ -16,7 +17,7 @@ const Routines& smallest_instance(int size) {
     static_assert(Fitted::kMaxSize >= kMaxBoardSize);
   }
   static constexpr Routines kRoutines{prepare<Fitted>, position_after<Fitted>, survey<Fitted>,
-                                      play_leaf<Fitted>};
+                                      count_liberties<Fitted>, play_leaf<Fitted>};
   return kRoutines;
 }
 

@@ -1,4 +1,4 @@
-// The only file compiled for AVX2.
+// The instances for AVX2, which this file is compiled for.
 #include "kernels/cpu/instances.hpp"
 
 namespace hayago::cpu {

@@ -2,40 +2,18 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <mutex>
-#include <vector>
+#include <optional>
 
 #include "kernels/backends.hpp"
+#include "kernels/cuda/network_batch.hpp"
 #include "kernels/cuda/playout_kernel.hpp"
-#include "kernels/cuda/runtime.hpp"
+#include "kernels/cuda/stream_pool.hpp"
 #include "kernels/policy/pattern.hpp"
 #include "kernels/policy/survey.hpp"
 
 namespace hayago {
 namespace gpu {
 namespace {
-
-// Streams that share one of the device's few hardware queues wait for each other. Lending them out only
-// while a batch is in flight keeps their number down when many searches take turns.
-class StreamPool {
- public:
-  Stream take() {
-    const std::scoped_lock lock(mutex_);
-    if (idle_.empty()) return make_stream();
-    Stream stream = std::move(idle_.back());
-    idle_.pop_back();
-    return stream;
-  }
-
-  void give_back(Stream stream) {
-    const std::scoped_lock lock(mutex_);
-    idle_.push_back(std::move(stream));
-  }
-
- private:
-  std::mutex mutex_;
-  std::vector<Stream> idle_;
-};
 
 class CudaBatch final : public Batch {
  public:
@@ -121,6 +99,7 @@ class CudaBackend final : public Backend {
     copy_to_device(patterns_.get(), policy.tables().patterns, kPatternCodes);
     tables_ = policy.tables();
     tables_.patterns = patterns_.get();
+    if (weights.network) network_.emplace(*weights.network, device);
   }
 
   const BackendInfo& info() const override { return info_; }
@@ -130,12 +109,18 @@ class CudaBackend final : public Backend {
     return std::make_unique<CudaBatch>(device_, info_.resident_playouts, streams_, tables_, max_leaves);
   }
 
+  std::unique_ptr<NetworkBatch> make_network_batch(int max_positions) override {
+    if (!network_) throw std::invalid_argument("the backend has no network");
+    return network_->make_batch(max_positions);
+  }
+
  private:
   int device_;
   BackendInfo info_;
   DeviceArray<std::uint32_t> patterns_;
   PolicyTables tables_;
-  StreamPool streams_;
+  StreamPool streams_{StreamPriority::kNormal};
+  std::optional<DeviceNetwork> network_;
 };
 
 }  // namespace

@@ -58,9 +58,13 @@ MappedArray<T> make_mapped_array(std::size_t count) {
   return array;
 }
 
-inline Stream make_stream() {
+// An urgent stream's blocks get the first room that comes free. They evict nothing.
+enum class StreamPriority : std::int8_t { kNormal = 0, kUrgent = -1 };
+
+inline Stream make_stream(StreamPriority priority) {
   cudaStream_t stream = nullptr;
-  check(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking), "to create a stream");
+  check(cudaStreamCreateWithPriority(&stream, cudaStreamNonBlocking, static_cast<int>(priority)),
+        "to create a stream");
   return Stream(stream);
 }
 

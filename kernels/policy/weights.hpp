@@ -9,10 +9,14 @@
 
 namespace hayago {
 
-// One logarithm of a weight for each feature, in the order of layout.hpp.
+struct Network;
+
 struct Weights {
+  // One logarithm of a weight for each feature, in the order of layout.hpp.
   std::vector<float> playout;  // Draws the moves of heavy playouts.
   std::vector<float> prior;    // Orders the moves in the search tree.
+
+  std::shared_ptr<const Network> network;  // Has a file of its own, and may be null.
 };
 
 std::shared_ptr<const Weights> embedded_weights();

@@ -5,6 +5,7 @@ hayago_add_tests(end_to_end
 add_dependencies(test_end_to_end hayago)
 target_compile_definitions(test_end_to_end PRIVATE
   HAYAGO_EXECUTABLE="$<TARGET_FILE:hayago>"
+  HAYAGO_TINY_NETWORK="${PROJECT_SOURCE_DIR}/tests/kernels/network/tiny.network"
   HAYAGO_TRANSCRIPTS="${CMAKE_CURRENT_SOURCE_DIR}/transcripts")
 
 find_program(NODE_EXECUTABLE node)

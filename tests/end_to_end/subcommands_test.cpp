@@ -54,6 +54,19 @@ TEST_CASE("the bench counts a search's leaves") {
         doctest::Approx(row.at("playouts_per_second").get<double>()));
 }
 
+TEST_CASE("the bench counts the network's positions, alone and in a search") {
+  const std::string network = "--network '" HAYAGO_TINY_NETWORK "' ";
+  CHECK(bench("--search --prior net " + network).at("positions_per_second") > 0);
+  CHECK_FALSE(bench("--search " + network).contains("positions_per_second"));
+  const auto row = nlohmann::json::parse(
+      output_of("bench --backend cpu --json --size 5 --threads 2 --seconds 0.001 --inference " + network));
+  CHECK(row.at("mode") == "inference");
+  CHECK(row.at("positions") >= 2);
+  check_refusal("bench --inference", 2, "--network");
+  check_refusal("bench --prior net", 2, "--network");
+  check_refusal("bench --network absent", 1, "cannot use the network in absent");
+}
+
 TEST_CASE("the bench's table has a row for each size and policy") {
   const std::string table = output_of("bench --backend cpu --size 2,7 --playouts 20");
   for (const char* row : {"2x2  light", "2x2  heavy", "7x7  light", "7x7  heavy"}) {
@@ -101,6 +114,7 @@ TEST_CASE("training names what is wrong with its input") {
   const std::string games =
       folder.write("games.sgf", "(;SZ[9];B[])(;SZ[9]RU[NZ]AW[ca][ab][bb]AB[aa];B[ba];W[aa];B[ee])").string();
   check_refusal("train " + games, 2, "--out");
+  check_refusal("train --out w --examples --balance " + games, 2, "together");
   check_refusal("train --out w absent.sgf", 1, "absent.sgf");
   check_refusal("train --out w " + games, 1, "no moves");
   check_refusal("train --out absent/w " + games, 1, "cannot write");

@@ -3,6 +3,7 @@ find_package(nlohmann_json REQUIRED)
 hayago_add_tests(engine
   SOURCES
     final_status_test.cpp
+    network_prior_test.cpp
     player_test.cpp
     rules_test.cpp
     search_test.cpp

@@ -11,27 +11,16 @@
 #include "engine/search/tree.hpp"
 #include "kernels/backends.hpp"
 #include "tests/support/gpu.hpp"
+#include "tests/support/simulated_device.hpp"
 
 namespace hayago {
 namespace {
 
-// Plays on the CPU, but asks for batches as a GPU does.
-class WideBackend final : public Backend {
- public:
-  explicit WideBackend(int resident_playouts = 512)
-      : info_{.name = "wide", .resident_playouts = resident_playouts} {}
-
-  const BackendInfo& info() const override { return info_; }
-  std::unique_ptr<Batch> make_batch(int max_leaves) override { return cpu_->make_batch(max_leaves); }
-
- private:
-  std::shared_ptr<Backend> cpu_ = make_cpu_backend(*embedded_weights());
-  BackendInfo info_;
-};
+constexpr int kWideDevice = 512;
 
 Search make_search(const SearchSettings& settings = {}, bool wide = false) {
-  return {wide ? std::make_shared<WideBackend>() : make_cpu_backend(*embedded_weights()), embedded_weights(),
-          settings};
+  return {wide ? std::make_shared<test::SimulatedDevice>(kWideDevice) : make_cpu_backend(*embedded_weights()),
+          embedded_weights(), settings};
 }
 
 SearchRequest request_for(const Game& game, std::uint64_t playouts) {
@@ -214,7 +203,8 @@ TEST_SUITE("gpu") {
     if (cuda == nullptr) return;
     const SearchRequest request = request_for(Game(9), 8000);
     Search on_gpu(cuda, embedded_weights(), {});
-    Search on_cpu(std::make_shared<WideBackend>(cuda->info().resident_playouts), embedded_weights(), {});
+    Search on_cpu(std::make_shared<test::SimulatedDevice>(cuda->info().resident_playouts), embedded_weights(),
+                  {});
     const Candidate found = run(on_gpu, request).candidates.front();
     const Candidate expected = run(on_cpu, request).candidates.front();
     CHECK(found.variation == expected.variation);

@@ -7,9 +7,9 @@
 namespace hayago::test {
 
 // Null, with the test marked as skipped, if there is no card to use.
-inline std::shared_ptr<Backend> cuda_or_skip() {
+inline std::shared_ptr<Backend> cuda_or_skip(const Weights& weights = *embedded_weights()) {
   try {
-    return make_cuda_backend(*embedded_weights(), 0);
+    return make_cuda_backend(weights, 0);
   } catch (const BackendError& error) {
     skip(error.what());
     return nullptr;

@@ -18,18 +18,22 @@ class SimulatedDevice final : public Backend,
                               public Clock,
                               public std::enable_shared_from_this<SimulatedDevice> {
  public:
-  enum class Call : std::uint8_t { kMakeBatch, kSubmit, kWait };
+  enum class Call : std::uint8_t { kMakeBatch, kSubmit, kWait, kEvaluate };
+  // Those that every search makes.
   static constexpr std::array kCalls = {Call::kMakeBatch, Call::kSubmit, Call::kWait};
   // Resident playouts with which callers treat it as they do a GPU.
   static constexpr int kLikeCard = 16;
 
-  explicit SimulatedDevice(int resident_playouts = 0)
-      : info_{.name = "simulated", .resident_playouts = resident_playouts} {}
+  explicit SimulatedDevice(int resident_playouts = 0,
+                           std::shared_ptr<const Weights> weights = embedded_weights())
+      : weights_(std::move(weights)), info_{.name = "simulated", .resident_playouts = resident_playouts} {}
 
-  LoadedBackend loaded() { return {shared_from_this(), embedded_weights()}; }
+  LoadedBackend loaded() { return {shared_from_this(), weights_}; }
 
   double batch_seconds = 0.001;
-  double reading_seconds = 0;  // Of each look at the clock, so that time also passes on another backend.
+  double reading_seconds = 0;       // Of each look at the clock, so that time also passes on another backend.
+  bool network_seems_busy = false;  // Until it is waited for.
+  std::atomic<int> network_submissions = 0;
   std::function<void()> throw_failure = [] { throw BackendError("the card fell off the bus"); };
 
   // From now on, all calls of one kind fail but the first few.
@@ -48,6 +52,10 @@ class SimulatedDevice final : public Backend,
   std::unique_ptr<Batch> make_batch(int max_leaves) override {
     receive(Call::kMakeBatch);
     return std::make_unique<SimulatedBatch>(*this, cpu_->make_batch(max_leaves));
+  }
+  std::unique_ptr<NetworkBatch> make_network_batch(int max_positions) override {
+    receive(Call::kMakeBatch);
+    return std::make_unique<SimulatedNetworkBatch>(*this, cpu_->make_network_batch(max_positions));
   }
 
  private:
@@ -73,12 +81,38 @@ class SimulatedDevice final : public Backend,
     std::unique_ptr<Batch> batch_;
   };
 
+  class SimulatedNetworkBatch final : public NetworkBatch {
+   public:
+    SimulatedNetworkBatch(SimulatedDevice& device, std::unique_ptr<NetworkBatch> batch)
+        : device_(device), batch_(std::move(batch)) {}
+
+    std::span<NetworkInput> inputs() override { return batch_->inputs(); }
+    void submit(int size, int count) override {
+      device_.receive(Call::kEvaluate);
+      ++device_.network_submissions;
+      is_running_ = device_.network_seems_busy;
+      batch_->submit(size, count);
+    }
+    bool is_running() override { return is_running_; }
+    void wait() override {
+      is_running_ = false;
+      batch_->wait();
+    }
+    const Logits& logits(int position) const override { return batch_->logits(position); }
+
+   private:
+    SimulatedDevice& device_;
+    std::unique_ptr<NetworkBatch> batch_;
+    bool is_running_ = false;
+  };
+
   void receive(Call call) {
     const std::scoped_lock lock(mutex_);
     if (call == failing_call_ && good_calls_-- <= 0) throw_failure();
   }
 
-  std::shared_ptr<Backend> cpu_ = make_cpu_backend(*embedded_weights());
+  std::shared_ptr<const Weights> weights_;
+  std::shared_ptr<Backend> cpu_ = make_cpu_backend(*weights_);
   BackendInfo info_;
   mutable std::atomic<double> time_ = 0;
   std::mutex mutex_;

@@ -24,6 +24,7 @@ struct Settings {
   std::vector<int> sizes{9, 13, 19};
   std::vector<Policy> policies;
   bool search = false;
+  bool inference = false;
   bool json = false;
   bool no_amaf = false;
   double komi = kDefaultKomi;
@@ -48,8 +49,7 @@ Policy parse_policy(const std::string& text) {
 bool parse_settings(const Arguments& arguments, Settings& settings) {
   CommandLine line(
       "Usage: hayago bench [OPTIONS]\n\nMeasures playouts a second. --seconds (2) or --playouts sets the "
-      "length of "
-      "each row.");
+      "length of each row.");
   line.add({"size", "N,...", "board sizes (default 9,13,19)"}, [&](const std::string& text) {
     settings.sizes = parse_list(text, [](const std::string& size) {
       return parse_flag_number("size", size, kMinBoardSize, kMaxBoardSize);
@@ -58,6 +58,7 @@ bool parse_settings(const Arguments& arguments, Settings& settings) {
   line.add({"policy", "light,heavy", "playout policies (default both, or heavy with --search)"},
            [&](const std::string& text) { settings.policies = parse_list(text, parse_policy); });
   line.add_switch("search", "measure the whole search rather than playouts alone", settings.search);
+  line.add_switch("inference", "measure the network alone, in positions a second", settings.inference);
   line.add_number({"opening-moves", "N", "start this many moves into a game"}, settings.opening_moves, 0,
                   kMaxPoints);
   line.add_number({"komi", "POINTS", "komi"}, settings.komi, -kMaxPoints, kMaxPoints);
@@ -67,6 +68,8 @@ bool parse_settings(const Arguments& arguments, Settings& settings) {
   if (!line.parse(arguments)) return false;
   if (settings.search && settings.no_amaf)
     throw UsageError("--search needs AMAF counts, so --no-amaf cannot go with it");
+  if (settings.inference && (settings.search || settings.engine.playouts || settings.engine.network.empty()))
+    throw UsageError("--inference needs --network FILE, and goes with neither --search nor --playouts");
   if (settings.policies.empty()) {
     settings.policies =
         settings.search ? std::vector{Policy::kHeavy} : std::vector{Policy::kLight, Policy::kHeavy};
@@ -95,15 +98,20 @@ int host_threads(const Settings& settings, const LoadedBackend& loaded) {
   return settings.search ? threads : playout_threads(loaded.backend->info(), threads);
 }
 
+Task make_task(const Settings& settings, const LoadedBackend& loaded, int size) {
+  const EngineOptions& engine = settings.engine;
+  return {.position = position_after_moves(*loaded.weights, size, settings.opening_moves),
+          .settings = engine.search_settings(),
+          .komi = settings.komi,
+          .collect_amaf = !settings.no_amaf,
+          .seconds =
+              engine.seconds.value_or(engine.playouts ? std::numeric_limits<double>::max() : kDefaultSeconds),
+          .playouts = engine.playouts.value_or(std::numeric_limits<std::uint64_t>::max())};
+}
+
 Row measure_row(const Settings& settings, const LoadedBackend& loaded, int size, Policy policy) {
   const EngineOptions& engine = settings.engine;
-  Task task{.position = position_after_moves(*loaded.weights, size, settings.opening_moves),
-            .settings = engine.search_settings(),
-            .komi = settings.komi,
-            .collect_amaf = !settings.no_amaf,
-            .seconds = engine.seconds.value_or(engine.playouts ? std::numeric_limits<double>::max()
-                                                               : kDefaultSeconds),
-            .playouts = engine.playouts.value_or(std::numeric_limits<std::uint64_t>::max())};
+  Task task = make_task(settings, loaded, size);
   task.settings.policy = policy;
 
   const auto measure = settings.search ? measure_search : measure_playouts;
@@ -119,14 +127,7 @@ Row measure_row(const Settings& settings, const LoadedBackend& loaded, int size,
   return row;
 }
 
-}  // namespace
-}  // namespace bench
-
-int run_bench(const Arguments& arguments) {
-  using namespace bench;
-  Settings settings;
-  if (!parse_settings(arguments, settings)) return 0;
-  const LoadedBackend loaded = open_backend(settings.engine, print_message);
+void bench_playouts(const Settings& settings, const LoadedBackend& loaded) {
   if (!settings.json) {
     std::cout << table_heading(loaded.backend->info(), settings.search, host_threads(settings, loaded))
               << std::endl;
@@ -143,6 +144,26 @@ int run_bench(const Arguments& arguments) {
       std::cout << (settings.json ? json_line(row) : table_line(row)) << std::endl;
     }
   }
+}
+
+void bench_inference(const Settings& settings, const LoadedBackend& loaded) {
+  if (!settings.json)
+    std::cout << inference_heading(loaded.backend->info(), settings.engine.search.threads) << std::endl;
+  for (const int size : settings.sizes) {
+    const InferenceRow row = measure_inference(*loaded.backend, make_task(settings, loaded, size));
+    std::cout << (settings.json ? json_line(row) : table_line(row)) << std::endl;
+  }
+}
+
+}  // namespace
+}  // namespace bench
+
+int run_bench(const Arguments& arguments) {
+  using namespace bench;
+  Settings settings;
+  if (!parse_settings(arguments, settings)) return 0;
+  const LoadedBackend loaded = open_backend(settings.engine, print_message);
+  (settings.inference ? bench_inference : bench_playouts)(settings, loaded);
   return 0;
 }
 

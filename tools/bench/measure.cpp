@@ -150,7 +150,7 @@ Measurement measure_search(const LoadedBackend& loaded, const Task& task) {
   const Stopwatch stopwatch(loaded.backend->info());
   const SearchProgress done = search.run(
       request, [&](const SearchProgress& /*progress*/) { return stopwatch.seconds() < task.seconds; });
-  Measurement measurement{.playouts = done.playouts, .leaves = done.leaves};
+  Measurement measurement{.playouts = done.playouts, .leaves = done.leaves, .evaluations = done.evaluations};
   stopwatch.stop(measurement);
   return measurement;
 }

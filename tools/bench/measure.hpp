@@ -26,6 +26,7 @@ struct Measurement {
   std::optional<double> joules;
   // Of the search.
   std::uint64_t leaves = 0;
+  std::uint64_t evaluations = 0;
   // Of playouts alone.
   double mean_moves = 0;
   double black_win_rate = 0;

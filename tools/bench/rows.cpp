@@ -7,6 +7,7 @@ namespace hayago::bench {
 namespace {
 
 constexpr std::string_view kColumns = "{:>7}  {:<6} {:>11} {:>10} {:>10}  {:>9} {:>9}";
+constexpr std::string_view kInferenceColumns = "{:>7}  {:>11}";
 
 std::string abbreviate(double number) {
   if (number >= 1e6) return fmt::format("{:.2f} M", number / 1e6);
@@ -23,13 +24,17 @@ std::optional<double> playouts_per_joule(const Measurement& measurement) {
   return static_cast<double>(measurement.playouts) / *measurement.joules;
 }
 
+std::string title(std::string_view subject, const BackendInfo& backend, int threads) {
+  return fmt::format("{} on {} ({}), {} host {}\n\n", subject, backend.device, backend.name, threads,
+                     threads == 1 ? "thread" : "threads");
+}
+
 }  // namespace
 
 std::string_view policy_name(Policy policy) { return policy == Policy::kLight ? "light" : "heavy"; }
 
 std::string table_heading(const BackendInfo& backend, bool search, int threads) {
-  return fmt::format("{} on {} ({}), {} host {}\n\n", search ? "Whole search" : "Playouts", backend.device,
-                     backend.name, threads, threads == 1 ? "thread" : "threads") +
+  return title(search ? "Whole search" : "Playouts", backend, threads) +
          fmt::format(kColumns, "board", "policy", "playouts/s", search ? "leaves/s" : "moves",
                      search ? "try" : "Black wins", "vs. CPU", "per joule");
 }
@@ -61,6 +66,8 @@ std::string json_line(const Row& row) {
                               {"playouts_per_second", measured.rate()}};
   if (row.search) {
     line["leaves_per_second"] = leaf_rate(measured);
+    if (row.task.settings.prior == PriorSource::kNetwork)
+      line["positions_per_second"] = static_cast<double>(measured.evaluations) / measured.seconds;
   } else {
     line["mean_moves"] = measured.mean_moves;
     line["black_win_rate"] = measured.black_win_rate;
@@ -70,6 +77,22 @@ std::string json_line(const Row& row) {
   if (const auto per_joule = playouts_per_joule(measured)) line["playouts_per_joule"] = *per_joule;
   if (row.suggested_threads) line["suggested_threads"] = *row.suggested_threads;
   return line.dump();
+}
+
+std::string inference_heading(const BackendInfo& backend, int threads) {
+  return title("Network", backend, threads) + fmt::format(kInferenceColumns, "board", "positions/s");
+}
+
+std::string table_line(const InferenceRow& row) {
+  return fmt::format(kInferenceColumns, fmt::format("{0}x{0}", row.size), abbreviate(row.rate()));
+}
+
+std::string json_line(const InferenceRow& row) {
+  return nlohmann::ordered_json{{"mode", "inference"},          {"backend", row.backend.name},
+                                {"device", row.backend.device}, {"size", row.size},
+                                {"threads", row.threads},       {"positions", row.positions},
+                                {"seconds", row.seconds},       {"positions_per_second", row.rate()}}
+      .dump();
 }
 
 }  // namespace hayago::bench

@@ -3,6 +3,7 @@
 
 #include <string>
 
+#include "tools/bench/inference.hpp"
 #include "tools/bench/measure.hpp"
 
 namespace hayago::bench {
@@ -23,5 +24,9 @@ std::string_view policy_name(Policy policy);
 std::string table_heading(const BackendInfo& backend, bool search, int threads);
 std::string table_line(const Row& row);
 std::string json_line(const Row& row);
+
+std::string inference_heading(const BackendInfo& backend, int threads);
+std::string table_line(const InferenceRow& row);
+std::string json_line(const InferenceRow& row);
 
 }  // namespace hayago::bench

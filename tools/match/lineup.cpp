@@ -72,7 +72,7 @@ void enter_hayago(const std::string& name, EngineOptions options, Plan& plan) {
   if (!options.playouts && !options.seconds && plan.settings.time.system == TimeSystem::kNone) {
     options.playouts = kDefaultPlayouts;
   }
-  enter({name, false, define(options), checksum(options.weights)}, options, plan);
+  enter({name, false, define(options), checksum(options.weights) + checksum(options.network)}, options, plan);
 }
 
 EngineOptions options_of(const std::string& name, const std::string& flags, const EngineOptions& common) {

@@ -10,6 +10,7 @@
 #include "gtp/files.hpp"
 #include "tools/subcommands.hpp"
 #include "tools/train/balance.hpp"
+#include "tools/train/export.hpp"
 #include "tools/train/fit.hpp"
 
 namespace hayago {
@@ -62,15 +63,29 @@ struct Settings {
   Arguments inputs;
   std::string out;
   bool balance = false;
+  bool examples = false;
   std::uint64_t positions = 2'000'000;
   double balance_rate = 0.15;
   EngineOptions engine;
 };
 
-void fit_to_games(const Settings& settings, gtp::Draft& out) {
-  const Corpus corpus = read_corpus(settings.inputs);
+Corpus read_games(const Settings& settings) {
+  Corpus corpus = read_corpus(settings.inputs);
   std::cerr << fmt::format("Games: {} to train on, {} held out, {} skipped as illegal\n",
                            corpus.training.size(), corpus.held_out.size(), corpus.skipped);
+  return corpus;
+}
+
+void write_examples(const Settings& settings, gtp::Draft& out) {
+  const std::uint64_t examples =
+      export_examples(read_games(settings), default_engine_options().search.threads,
+                      [&](std::string_view piece) { out.append(piece); });
+  out.publish({});
+  std::cout << fmt::format("Wrote {} examples.\n", examples);
+}
+
+void fit_to_games(const Settings& settings, gtp::Draft& out) {
+  const Corpus corpus = read_games(settings);
   const std::string bytes = encode_weights(fit_both(corpus, settings.positions));
   out.publish(bytes);
   print_accuracy(decode_weights(bytes), corpus.held_out);
@@ -109,10 +124,13 @@ int run_train(const Arguments& arguments) {
   Settings settings;
   CommandLine line(
       "Usage: hayago train --out FILE [OPTIONS] GAMES.sgf...\n"
-      "       hayago train --out FILE --balance [OPTIONS] MATCH_FOLDER...\n\n"
-      "Fits the playout policy and the prior to games, or balances the playout policy on self-play.");
-  line.add_text({"out", "FILE", "the weights file to write"}, settings.out);
+      "       hayago train --out FILE --balance [OPTIONS] MATCH_FOLDER...\n"
+      "       hayago train --out FILE --examples GAMES.sgf...\n\n"
+      "Fits the playout policy and the prior to games, balances the playout policy on self-play, or writes\n"
+      "the examples that the network learns from.");
+  line.add_text({"out", "FILE", "the file to write"}, settings.out);
   line.add_number({"positions", "N", "positions to learn from"}, settings.positions, 1, 1'000'000'000'000);
+  line.add_switch("examples", "write the games as input for train_network.py", settings.examples);
   line.add_switch("balance", "make playouts judge positions as the matches' searches did", settings.balance);
   line.add_number({"balance-rate", "X", "the step size of --balance"}, settings.balance_rate, 0, 10);
   for (const char* name : {"weights", "backend", "device"}) {
@@ -124,8 +142,15 @@ int run_train(const Arguments& arguments) {
   if (!line.parse(arguments)) return 0;
   if (settings.out.empty() || settings.inputs.empty())
     throw UsageError("train needs --out FILE and something to learn from");
+  if (settings.balance && settings.examples) throw UsageError("--balance and --examples cannot go together");
   gtp::Draft out(settings.out);
-  (settings.balance ? balance_on_matches : fit_to_games)(settings, out);
+  if (settings.examples) {
+    write_examples(settings, out);
+  } else if (settings.balance) {
+    balance_on_matches(settings, out);
+  } else {
+    fit_to_games(settings, out);
+  }
   return 0;
 }
 

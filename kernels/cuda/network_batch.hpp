@@ -1,0 +1,26 @@
+// The network on a card: its weights there, and batches that run ahead of queued playouts.
+#pragma once
+
+#include "kernels/cuda/network_kernel.hpp"
+#include "kernels/cuda/runtime.hpp"
+#include "kernels/cuda/stream_pool.hpp"
+#include "kernels/network/network.hpp"
+
+namespace hayago::gpu {
+
+// The device must be current when it is made. It must outlive its batches.
+class DeviceNetwork {
+ public:
+  DeviceNetwork(const Network& network, int device);
+
+  std::unique_ptr<NetworkBatch> make_batch(int max_positions);
+
+ private:
+  int device_;
+  DeviceArray<LaneWeights> weights_;
+  DeviceArray<float> biases_;
+  NetworkLaunch launch_;
+  StreamPool streams_{StreamPriority::kUrgent};
+};
+
+}  // namespace hayago::gpu

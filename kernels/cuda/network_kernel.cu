@@ -1,0 +1,246 @@
+// One board per block, through all layers. Playouts keep the card full, so each further launch would queue
+// for room again. A board outgrows shared memory, and passes through it in slices.
+#include "kernels/cuda/network_kernel.hpp"
+#include "kernels/cuda/tensor_core.cuh"
+#include "kernels/network/network.hpp"
+
+namespace hayago::gpu {
+namespace {
+
+// Four warps: two halves of a slice's points, times two halves of the outputs.
+constexpr int kThreads = 4 * kLanes;
+constexpr int kTilePoints = 16;
+constexpr int kWarpTiles = 4;
+constexpr int kSlicePoints = 2 * kWarpTiles * kTilePoints;
+constexpr int kResidentBlocks = 3;  // Leaves a thread the registers for its sums.
+
+constexpr int kChunkHalves = 8;
+constexpr int kMargin = kMaxBoardSize + 1;  // From a point to its farthest neighbour.
+
+__device__ __forceinline__ int thread() { return static_cast<int>(threadIdx.x); }
+__device__ __forceinline__ int lane() { return thread() % kLanes; }
+__device__ __forceinline__ int warp() { return thread() / kLanes; }
+
+// A slice's points with their neighbours, and a row of zeros that stands for all that lies beyond the edge.
+template <int kChannels>
+struct Slice {
+  static constexpr int kZeros = kSlicePoints + 2 * kMargin;
+  // The spare chunk puts eight consecutive rows in different banks.
+  using Row = std::array<uint4, kChannels / kChunkHalves + 1>;
+
+  std::array<Row, kZeros + 1> rows;
+};
+
+// Sources of a convolution. Each gives eight channels of a point at a time.
+struct InputPlanes {
+  static constexpr int kInputs = plane::kCount;
+  const std::uint32_t* words;
+
+  __device__ uint4 chunk(int point, int index) const {
+    constexpr std::uint32_t kOne = 0x3c00;  // In half precision.
+    const std::uint32_t bits = words[point] >> index * kChunkHalves;
+    const auto pair = [&](int first) {
+      return ((bits >> first & 1) | (bits >> (first + 1) & 1) << 16) * kOne;
+    };
+    return {pair(0), pair(2), pair(4), pair(6)};
+  }
+};
+
+template <int kChannels>
+struct Activations {
+  static constexpr int kInputs = kChannels;
+  __half* values;
+
+  __device__ __half* at(int point, int channel) const { return values + (point * kChannels + channel); }
+  __device__ uint4 chunk(int point, int index) const {
+    return *reinterpret_cast<const uint4*>(at(point, index * kChunkHalves));
+  }
+};
+
+// Applies the layers, one after the other. All threads of the block take part in every call.
+template <int kChannels>
+class Tower {
+ public:
+  __device__ Tower(Slice<kChannels>& slice, const NetworkLaunch& launch)
+      : slice_(slice),
+        size_(launch.size),
+        points_(launch.size * launch.size),
+        weights_(reinterpret_cast<const uint4*>(launch.weights) + (first_group() * kLanes + lane())),
+        biases_(launch.biases) {
+    if (thread() < kChannels / kChunkHalves) slice.rows[slice.kZeros][thread()] = {};
+  }
+
+  template <bool kAddsTarget, class Source>
+  __device__ __forceinline__ void convolve(Source source, Activations<kChannels> target) {
+    constexpr int kTapSteps = Source::kInputs / kStepInputs;
+    for (int first = 0; first < points_; first += kSlicePoints) {
+      load_slice(source, first);
+      __syncthreads();
+      if (first + first_in_slice() < points_) {
+        Sums sums{};
+        multiply<kTapSteps>(first, sums);
+        store<kAddsTarget>(first, sums, target);
+      }
+      __syncthreads();
+    }
+    weights_ += Convolution::kTaps * kTapSteps * kStepWeights;
+    biases_ += kChannels;
+  }
+
+  __device__ void apply_head(Activations<kChannels> trunk, float* logits) const {
+    for (int point = thread(); point < points_; point += kThreads) {
+      float sum = 0;
+      for (int channel = 0; channel < kChannels; channel += 4) {
+        const float4 values = load_four(trunk.at(point, channel));
+        const float4 head = *reinterpret_cast<const float4*>(biases_ + channel);
+        sum += values.x * head.x + values.y * head.y + values.z * head.z + values.w * head.w;
+      }
+      logits[point] = sum;
+    }
+  }
+
+ private:
+  static constexpr int kWarpGroups = kChannels / kGroupOutputs / 2;
+  static constexpr int kStepWeights = 2 * kWarpGroups * kLanes;
+  using StepWeights = std::array<uint4, kWarpGroups>;
+  using Sums = std::array<std::array<std::array<SumTile, 2>, kWarpGroups>, kWarpTiles>;
+
+  struct alignas(8) FourHalves {
+    __half2 low;
+    __half2 high;
+  };
+
+  __device__ static int first_in_slice() { return warp() / 2 * kWarpTiles * kTilePoints; }
+  __device__ static int first_group() { return warp() % 2 * kWarpGroups; }
+
+  __device__ static float4 load_four(const __half* values) {
+    const FourHalves halves = *reinterpret_cast<const FourHalves*>(values);
+    return {__low2float(halves.low), __high2float(halves.low), __low2float(halves.high),
+            __high2float(halves.high)};
+  }
+
+  template <class Source>
+  __device__ __forceinline__ void load_slice(Source source, int first) {
+    constexpr int kChunks = Source::kInputs / kChunkHalves;
+    const int begin = max(first - size_ - 1, 0);
+    const int end = min(first + kSlicePoints + size_ + 1, points_);
+#pragma unroll 8
+    for (int i = begin * kChunks + thread(); i < end * kChunks; i += kThreads)
+      slice_.rows[i / kChunks - first + kMargin][i % kChunks] = source.chunk(i / kChunks, i % kChunks);
+  }
+
+  __device__ __forceinline__ static StepWeights step_weights(const uint4* first, int step) {
+    StepWeights weights;
+#pragma unroll
+    for (int group = 0; group < kWarpGroups; ++group)
+      weights[group] = __ldg(first + (step * kStepWeights + group * kLanes));
+    return weights;
+  }
+
+  // Bit `tap` is set if the point is on the board and has a neighbour there.
+  __device__ __forceinline__ unsigned taps_on_board(int point) const {
+    unsigned taps = point < points_ ? 0b111'111'111 : 0;
+    if (point < size_) taps &= 0b111'111'000;
+    if (point >= points_ - size_) taps &= 0b000'111'111;
+    if (point % size_ == 0) taps &= 0b110'110'110;
+    if (point % size_ == size_ - 1) taps &= 0b011'011'011;
+    return taps;
+  }
+
+  template <int kTapSteps>
+  __device__ __forceinline__ void multiply(int first, Sums& sums) const {
+    static_assert(kTapSteps % kStepsAhead == 0);
+    std::array<StepWeights, kStepsAhead> ahead;
+#pragma unroll
+    for (int step = 0; step < kStepsAhead; ++step) ahead[step] = step_weights(weights_, step);
+
+    const int in_slice = first_in_slice() + lane() % kTilePoints;
+    std::array<unsigned, kWarpTiles> taps;
+#pragma unroll
+    for (int tile = 0; tile < kWarpTiles; ++tile)
+      taps[tile] = taps_on_board(first + in_slice + tile * kTilePoints);
+
+    const uint4* tap_weights = weights_;
+#pragma unroll 1
+    for (int tap = 0; tap < Convolution::kTaps; ++tap, tap_weights += kTapSteps * kStepWeights) {
+      const int neighbour = kMargin + in_slice + (tap / 3 - 1) * size_ + tap % 3 - 1;
+#pragma unroll
+      for (int step = 0; step < kTapSteps; ++step) {
+        StepWeights& weights = ahead[step % kStepsAhead];
+#pragma unroll
+        for (int tile = 0; tile < kWarpTiles; ++tile) {
+          const int row = (taps[tile] >> tap & 1) != 0 ? neighbour + tile * kTilePoints : slice_.kZeros;
+          const LeftTile left = load_left_tile(&slice_.rows[row][2 * step + lane() / kTilePoints]);
+#pragma unroll
+          for (int group = 0; group < kWarpGroups; ++group) {
+            multiply_add(sums[tile][group][0], left, {weights[group].x, weights[group].y});
+            multiply_add(sums[tile][group][1], left, {weights[group].z, weights[group].w});
+          }
+        }
+        weights = step_weights(tap_weights, step + kStepsAhead);
+      }
+    }
+  }
+
+  template <bool kAddsTarget>
+  __device__ __forceinline__ void store(int first, const Sums& sums, Activations<kChannels> target) const {
+#pragma unroll
+    for (int group = 0; group < kWarpGroups; ++group) {
+      const int channel = (first_group() + group) * kGroupOutputs + lane() % 4 * 4;
+      const float4 bias = *reinterpret_cast<const float4*>(biases_ + channel);
+      const auto finish = [&](int point, float4 sum) {
+        if (point >= points_) return;
+        __half* values = target.at(point, channel);
+        const float4 old = kAddsTarget ? load_four(values) : float4{};
+        *reinterpret_cast<FourHalves*>(values) = {
+            __floats2half2_rn(fmaxf(sum.x + bias.x + old.x, 0), fmaxf(sum.y + bias.y + old.y, 0)),
+            __floats2half2_rn(fmaxf(sum.z + bias.z + old.z, 0), fmaxf(sum.w + bias.w + old.w, 0))};
+      };
+#pragma unroll
+      for (int tile = 0; tile < kWarpTiles; ++tile) {
+        const auto& [low, high] = sums[tile][group];
+        const int point = first + first_in_slice() + tile * kTilePoints + lane() / 4;
+        finish(point, {low.x, low.y, high.x, high.y});
+        finish(point + kTilePoints / 2, {low.z, low.w, high.z, high.w});
+      }
+    }
+  }
+
+  Slice<kChannels>& slice_;
+  int size_;
+  int points_;
+  const uint4* weights_;  // This lane's first in the next layer.
+  const float* biases_;
+};
+
+template <int kChannels>
+__global__ __launch_bounds__(kThreads,
+                             kResidentBlocks) void evaluate(const __grid_constant__ NetworkLaunch launch) {
+  __shared__ Slice<kChannels> slice;
+  const std::size_t board_values = static_cast<std::size_t>(launch.size) * launch.size * kChannels;
+  const Activations<kChannels> trunk{launch.activations + 2 * board_values * blockIdx.x};
+  const Activations<kChannels> branch{trunk.values + board_values};
+
+  Tower<kChannels> tower(slice, launch);
+  tower.template convolve<false>(InputPlanes{launch.inputs[blockIdx.x].data()}, trunk);
+  for (int layer = 1; layer < launch.layers; layer += 2) {
+    tower.template convolve<false>(trunk, branch);
+    tower.template convolve<true>(branch, trunk);
+  }
+  tower.apply_head(trunk, launch.logits[blockIdx.x].data());
+}
+
+auto kernel_for(int channels) {
+  static_assert(Network::kChannels == std::array{32, 64, 96});
+  if (channels == 32) return evaluate<32>;
+  return channels == 64 ? evaluate<64> : evaluate<96>;
+}
+
+}  // namespace
+
+cudaError_t launch_network(const NetworkLaunch& launch, int positions, cudaStream_t stream) {
+  const cudaLaunchConfig_t config{.gridDim = dim3(positions), .blockDim = dim3(kThreads), .stream = stream};
+  return cudaLaunchKernelEx(&config, kernel_for(launch.channels), launch);
+}
+
+}  // namespace hayago::gpu

@@ -1,0 +1,40 @@
+// What the network kernel is given.
+#pragma once
+
+#include <cuda_fp16.h>
+#include <cuda_runtime_api.h>
+
+#include "kernels/network/batch.hpp"
+
+namespace hayago::gpu {
+
+inline constexpr int kLanes = 32;
+
+// A convolution is a matrix product, taken in steps of 16 inputs of one tap and in groups of 16 outputs.
+inline constexpr int kStepInputs = 16;
+inline constexpr int kGroupOutputs = 16;
+
+// What one lane needs for a step and a group: two RightTiles. Their columns are arranged so that the lane
+// with place p ends up with the sums of the group's outputs 4p to 4p + 3, which it stores in one go.
+struct alignas(16) LaneWeights {
+  std::array<__half, 8> values;
+};
+
+// The kernel asks for weights this many steps before it uses them, also at the end of the last layer.
+inline constexpr int kStepsAhead = 2;
+
+struct NetworkLaunch {
+  int channels = 0;
+  int layers = 0;
+  const LaneWeights* weights = nullptr;  // [layer][tap][step][group][lane]
+  const float* biases = nullptr;         // [layer][channel], and then the head.
+  int size = 0;
+  // Host memory that the device reads and writes directly.
+  const NetworkInput* inputs = nullptr;
+  Logits* logits = nullptr;
+  __half* activations = nullptr;  // [position][trunk or branch][point][channel]
+};
+
+cudaError_t launch_network(const NetworkLaunch& launch, int positions, cudaStream_t stream);
+
+}  // namespace hayago::gpu

@@ -1,0 +1,75 @@
+// What the network sees of a position, in training and in play. Stored networks depend on every bit of it.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <span>
+
+#include "kernels/playout/start.hpp"
+
+namespace hayago {
+
+// The moves that led to a position, the latest first. A pass stands for none.
+class RecentMoves {
+ public:
+  static constexpr int kCount = 5;
+
+  void push(Move move) {
+    std::shift_right(moves_.begin(), moves_.end(), 1);
+    moves_.front() = move;
+  }
+  Move operator[](int age) const { return moves_[age]; }
+
+ private:
+  std::array<Move, kCount> moves_;
+};
+
+// A plane is one bit of each point's word.
+namespace plane {
+
+// These come twice: from kMover for the player to move, and from kOpponent as if the mover had passed.
+inline constexpr int kStones = 0;
+inline constexpr int kLiberties = 1;  // Stones whose chain has one, two or three.
+inline constexpr int kLegal = 4;
+inline constexpr int kLibertiesAfter = 5;  // Moves whose chain would have one, two or three.
+inline constexpr int kRunsIntoLadder = 8;
+inline constexpr int kTraps = 9;  // An atari with no way out, as at the start of a ladder that works.
+inline constexpr int kRescues = 10;
+inline constexpr int kLargeStake = 11;  // Captures, traps or rescues kLargeStakeStones or more.
+inline constexpr int kPerPlayer = 12;
+
+inline constexpr int kBoard = 0;  // Every point, which shows the network where the edge is.
+inline constexpr int kMover = 1;
+inline constexpr int kOpponent = kMover + kPerPlayer;
+inline constexpr int kFourLiberties = kOpponent + kPerPlayer;  // Stones of either colour.
+inline constexpr int kKo = kFourLiberties + 1;
+inline constexpr int kRecent = kKo + 1;
+inline constexpr int kCount = kRecent + RecentMoves::kCount;
+
+inline constexpr int kCountedLiberties = 3;
+inline constexpr int kLargeStakeStones = 3;
+
+}  // namespace plane
+
+// By Point::index.
+using NetworkInput = std::array<std::uint32_t, kMaxPoints>;
+static_assert(plane::kCount == 32);
+
+// One of the eight ways to turn and mirror a board. The default changes nothing.
+struct Symmetry {
+  static constexpr int kCount = 8;
+  int code = 0;
+
+  constexpr Point operator()(Point point, int size) const {
+    if ((code & 1) != 0) point.row = size - 1 - point.row;
+    if ((code & 2) != 0) point.column = size - 1 - point.column;
+    return (code & 4) != 0 ? Point{point.column, point.row} : point;
+  }
+};
+
+// Describes the position after `path`, which must be legal, as seen through `symmetry`. `recent` leads to
+// the start.
+void encode_input(const Start& start, RecentMoves recent, std::span<const Move> path, Symmetry symmetry,
+                  NetworkInput& input);
+
+}  // namespace hayago

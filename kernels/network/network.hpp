@@ -1,0 +1,38 @@
+// The policy network's weights: a tower of residual blocks, for boards of any size.
+#pragma once
+
+#include <array>
+#include <filesystem>
+#include <memory>
+#include <string_view>
+#include <vector>
+
+namespace hayago {
+
+// 3x3, with zeros beyond the edge, and followed by a ReLU.
+struct Convolution {
+  static constexpr int kTaps = 9;
+
+  int inputs = 0;
+  std::vector<float> weights;  // [output][row][column][input]
+  std::vector<float> biases;
+};
+
+struct Network {
+  // The widths that the GPU's kernel is compiled for.
+  static constexpr std::array kChannels{32, 64, 96};
+  static constexpr int kMaxBlocks = 40;
+
+  int channels = 0;
+  // The stem, then two for each block. The second adds the block's input before its ReLU.
+  std::vector<Convolution> layers;
+  std::vector<float> head;  // Weighs a point's channels into its logit.
+};
+
+// Throws std::runtime_error with one line that names the file and the fault.
+std::shared_ptr<const Network> load_network(const std::filesystem::path& file);
+
+// Throws std::runtime_error with the fault.
+Network decode_network(std::string_view bytes);
+
+}  // namespace hayago

@@ -1,0 +1,189 @@
+// How the network's priors reach the tree.
+#include <doctest/doctest.h>
+
+#include <limits>
+#include <numeric>
+#include <set>
+
+#include "engine/notation.hpp"
+#include "engine/player/turn.hpp"
+#include "engine/search/consultant.hpp"
+#include "tests/support/gpu.hpp"
+#include "tests/support/network.hpp"
+#include "tests/support/simulated_device.hpp"
+
+namespace hayago {
+namespace {
+
+using test::SimulatedDevice;
+
+constexpr int kSize = 9;
+constexpr Point kOldest{0, 1};
+constexpr SearchSettings kWithNetwork{.prior = PriorSource::kNetwork};
+
+// It likes only the neighbours of the fifth move back, which the policy cannot see.
+std::shared_ptr<const Weights> nostalgic_weights(float logit = 20) {
+  return test::weights_with(test::network_drawn_to(plane::kRecent + 4, logit));
+}
+
+Game opening(int moves = 5) {
+  Game game(kSize);
+  for (const Point point : {kOldest, Point{6, 6}, Point{6, 2}, Point{2, 6}, Point{4, 4}}) {
+    if (moves-- > 0) game.play(game.to_move(), Move(point));
+  }
+  return game;
+}
+
+SearchRequest request_for(const Game& game, std::uint64_t playouts = 1) {
+  SearchRequest request = make_request(game, game.to_move());
+  request.max_playouts = playouts;
+  return request;
+}
+
+SearchProgress run(Search& search, const SearchRequest& request) {
+  return search.run(request, [](const SearchProgress& /*progress*/) { return true; });
+}
+
+std::vector<float> priors(const std::shared_ptr<const Weights>& weights, const SearchSettings& settings) {
+  return Search(make_cpu_backend(*weights), weights, settings).priors(request_for(opening()));
+}
+
+TEST_CASE("the root's prior is the network's as far as it is trusted, under every symmetry") {
+  const auto weights = nostalgic_weights();
+  const std::vector<float> policy = priors(weights, {});
+  const float stones = std::reduce(policy.begin(), policy.end());
+  SearchSettings settings = kWithNetwork;
+  settings.tuning.network_trust = 0.75;
+  for (; settings.seed < Symmetry::kCount; ++settings.seed) {
+    std::vector<float> network(policy.size());
+    for (const Point point : Board(kSize).neighbors(kOldest)) network[point.index(kSize)] = stones / 3;
+    const std::vector<float> mixed = priors(weights, settings);
+    for (std::size_t i = 0; i < mixed.size(); ++i)
+      REQUIRE(mixed[i] == doctest::Approx(0.75 * network[i] + 0.25 * policy[i]));
+  }
+}
+
+TEST_CASE("a network that overflows leaves the policy's prior") {
+  const auto weights = nostalgic_weights(std::numeric_limits<float>::infinity());
+  CHECK(priors(weights, kWithNetwork) == priors(weights, {}));
+}
+
+TEST_CASE("a late answer adds the network's moves to a node, and leaves the others in their places") {
+  const auto weights = nostalgic_weights();
+  const auto batch = make_cpu_backend(*weights)->make_network_batch(1);
+  const SearchRoot root(request_for(opening(4)));
+  const std::array path{opening().moves().back().move};
+  Tree tree(0);
+  Node& node = *tree.allocate();
+  Expander(*weights, {}).widen(node, Node::kPageMoves, root, path, tree);
+  const Node::PerMove<Move> first_moves = node.move;
+
+  Consultant consultant(*batch, tree, root, *weights, kWithNetwork);
+  consultant.ask(node, path, node.move_count);
+  consultant.ask(tree.root(), {}, 1);
+  CHECK_FALSE(tree.root().awaits_network);  // The batch is full.
+  consultant.exchange();
+  CHECK(node.evaluations == 0);
+  consultant.ask(tree.root(), {}, 1);
+  CHECK(tree.root().awaits_network);
+  consultant.finish();
+  CHECK_FALSE(tree.root().awaits_network);
+
+  CHECK(node.evaluations == 1);
+  CHECK(node.move == first_moves);
+  CHECK(std::reduce(node.prior.begin(), node.prior.end()) < 0.1);
+  std::set<std::string> added;
+  REQUIRE(node.more != nullptr);
+  for_each_edge(*node.more, [&](Edge edge) {
+    added.insert(format_move(edge.move()));
+    CHECK(edge.prior() == doctest::Approx(0.3).epsilon(0.01));
+  });
+  CHECK(added == std::set<std::string>{"A1", "B2", "C1"});
+}
+
+TEST_CASE("nodes earn the network by their visits, and a search with it repeats exactly") {
+  const auto weights = nostalgic_weights(2);
+  const auto search_with = [&](double network_visits) {
+    SearchSettings settings = kWithNetwork;
+    settings.tuning.network_visits = network_visits;
+    Search search(std::make_shared<SimulatedDevice>(SimulatedDevice::kLikeCard, weights), weights, settings);
+    const SearchProgress done = run(search, request_for(opening(), 4000));
+    return std::pair(done.evaluations, done.best_win_rate);
+  };
+  CHECK(search_with(1e6).first == 0);
+  CHECK(search_with(32).first > 0);
+  CHECK(search_with(4).first > 2 * search_with(32).first);
+  CHECK(search_with(4) == search_with(4));
+}
+
+TEST_CASE("threads go on while the network is busy") {
+  const auto weights = nostalgic_weights(2);
+  const auto device = std::make_shared<SimulatedDevice>(SimulatedDevice::kLikeCard, weights);
+  device->network_seems_busy = true;
+  SearchSettings settings = kWithNetwork;
+  settings.threads = 2;
+  settings.tuning.network_visits = 0;
+  Search search(device, weights, settings);
+  const SearchProgress done = run(search, request_for(opening(), 4000));
+  CHECK(done.playouts == 4000);
+  // Each thread's first batch is all that it ever sends.
+  CHECK(done.evaluations > 0);
+  CHECK(device->network_submissions <= 1 + settings.threads);
+}
+
+TEST_CASE("a search with the network goes on when its memory is full, and in a tree that it has kept") {
+  const auto weights = nostalgic_weights(2);
+  SearchSettings settings = kWithNetwork;
+  settings.threads = 3;
+  settings.leaf_playouts = 1;
+  settings.memory_mib = 1;
+  settings.tuning.expand_visits = 1;
+  settings.tuning.network_visits = 2;
+  Search search(std::make_shared<SimulatedDevice>(SimulatedDevice::kLikeCard, weights), weights, settings);
+  Game game(5, 24.5);
+  for (int move = 0; move < 2; ++move) {
+    const SearchProgress done = run(search, request_for(game, 3000));
+    CHECK(done.playouts == 3000);
+    CHECK(done.evaluations > 100);
+    game.play(game.to_move(), done.best_move);
+  }
+}
+
+TEST_CASE("a search can start again after the network has failed, at the root or below it") {
+  const auto weights = nostalgic_weights(2);
+  for (const int good_calls : {0, 3}) {
+    const auto device = std::make_shared<SimulatedDevice>(SimulatedDevice::kLikeCard, weights);
+    Search search(device, weights, kWithNetwork);
+    device->fail(SimulatedDevice::Call::kEvaluate, good_calls);
+    CHECK_THROWS_AS(run(search, request_for(opening(), 4000)), BackendError);
+    device->repair();
+    CHECK(run(search, request_for(opening(), 2000)).evaluations > 0);
+  }
+}
+
+TEST_CASE("recent moves reach back as far as the colours alternate") {
+  Game game = opening();
+  CHECK(make_request(game, Color::kWhite).recent_moves[4] == Move(kOldest));
+  CHECK(make_request(game, Color::kBlack).recent_moves[0].is_pass());
+  game.play(Color::kBlack, Move(Point{8, 8}));
+  CHECK(make_request(game, Color::kWhite).recent_moves[0] == Move(Point{8, 8}));
+  CHECK(make_request(game, Color::kWhite).recent_moves[1].is_pass());
+}
+
+TEST_SUITE("gpu") {
+  TEST_CASE("the network runs beside the playouts of many threads") {
+    const auto weights = nostalgic_weights();
+    const auto cuda = test::cuda_or_skip(*weights);
+    if (cuda == nullptr) return;
+    SearchSettings settings = kWithNetwork;
+    settings.threads = 8;
+    Search search(cuda, weights, settings);
+    CHECK(search.priors(request_for(opening())).front() == doctest::Approx(0.3).epsilon(0.01));
+    const SearchProgress done = run(search, request_for(opening(), 40'000));
+    CHECK(done.playouts == 40'000);
+    CHECK(done.evaluations > 0);
+  }
+}
+
+}  // namespace
+}  // namespace hayago

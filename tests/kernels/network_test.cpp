@@ -1,0 +1,162 @@
+// The network's file, and its logits against those that PyTorch gave. docs/network.md says how they were
+// recorded.
+#include "kernels/network/network.hpp"
+
+#include <doctest/doctest.h>
+
+#include <cmath>
+#include <fstream>
+#include <random>
+
+#include "engine/player/turn.hpp"
+#include "engine/sgf/sgf.hpp"
+#include "kernels/cpu/network_batch.hpp"
+#include "kernels/weights_file.hpp"
+#include "tests/kernels/support.hpp"
+#include "tests/support/errors.hpp"
+#include "tests/support/gpu.hpp"
+#include "tests/support/network.hpp"
+
+namespace hayago {
+namespace {
+
+// The record is rounded to 0.0001.
+constexpr float kSinglePrecisionTolerance = 0.0002F;
+constexpr float kHalfPrecisionTolerance = 0.03F;
+
+std::filesystem::path fixture(const char* name) {
+  return std::filesystem::path(HAYAGO_NETWORK_FIXTURES) / name;
+}
+
+// With a NaN, the result is one.
+float largest_difference(const Logits& a, const Logits& b, int size) {
+  float largest = 0;
+  for (int i = 0; i < size * size && !std::isnan(largest); ++i)
+    largest = std::max(std::abs(a[i] - b[i]), largest);
+  return largest;
+}
+
+// The input is made as in play, and the record's was made as in training.
+void check_against_record(NetworkBatch& batch, float tolerance) {
+  std::ifstream record(fixture("logits.txt"));
+  int games = 0;
+  const auto check_game = [&](const SgfGame& sgf) {
+    Game game = sgf.game;
+    while (game.moves().back().move.is_pass()) game.undo();
+    game.undo();
+    const SearchRequest request = make_request(game, game.to_move());
+    encode_input(prepare_start(request.position), request.recent_moves, {}, {}, batch.inputs()[0]);
+    batch.submit(game.size(), 1);
+    batch.wait();
+
+    int size = 0;
+    record >> size;
+    REQUIRE(size == game.size());
+    Logits expected{};
+    for (int i = 0; i < size * size; ++i) record >> expected[i];
+    CAPTURE(size);
+    CHECK(largest_difference(batch.logits(0), expected, size) < tolerance);
+    ++games;
+  };
+  read_sgf_collection(read_sgf_file(fixture("games.sgf")), check_game, [](const SgfError& /*error*/) {});
+  CHECK(games == 6);
+}
+
+TEST_CASE("the CPU's logits are PyTorch's, with each instruction set") {
+  const auto network = load_network(fixture("tiny.network"));
+  for (const cpu::Convolve convolve : {cpu::best_convolve(), &cpu::convolve_portable})
+    check_against_record(*cpu::make_network_batch(*network, 1, convolve), kSinglePrecisionTolerance);
+}
+
+TEST_CASE("a network batch refuses what it has no room for") {
+  const auto backend = make_cpu_backend(*test::weights_with(test::network_drawn_to(plane::kKo, 1)));
+  const auto batch = backend->make_network_batch(2);
+  CHECK_THROWS_AS(batch->submit(9, 3), std::invalid_argument);
+  CHECK_THROWS_AS(batch->submit(26, 1), std::invalid_argument);
+  CHECK_THROWS_AS(make_cpu_backend(*embedded_weights())->make_network_batch(1), std::invalid_argument);
+}
+
+// A file of no blocks, whose values are all `half`.
+std::string network_file(std::uint32_t channels, std::uint32_t blocks, std::uint32_t half) {
+  std::string body;
+  append_number(body, channels, 4);
+  append_number(body, blocks, 4);
+  for (int i = 0; i < 32 * (9 * 32 + 2); ++i) append_number(body, half, 2);
+  return WeightsFormat("network", "HAYAGONN", 1).frame(body);
+}
+
+TEST_CASE("a network's weights are read exactly, down to the smallest") {
+  CHECK(decode_network(network_file(32, 0, 0xc248)).head.back() == -3.140625F);
+  CHECK(decode_network(network_file(32, 0, 0x7bff)).head.back() == 65504);
+  CHECK(decode_network(network_file(32, 0, 0x0001)).head.back() == 0x1p-24F);
+}
+
+TEST_CASE("a damaged network file is refused with the cause") {
+  const auto check_refused = [](const char* cause, const std::string& bytes) {
+    test::check_error<std::runtime_error>(cause, [&] { decode_network(bytes); });
+  };
+  const std::string good = network_file(32, 0, 0);
+  check_refused("not a Hayago network file", encode_weights(*embedded_weights()));
+  check_refused("version 2", std::string(good).replace(8, 1, "\2"));
+  check_refused("checksum", std::string(good).replace(100, 1, "x"));
+  check_refused("cut short", good.substr(0, 15));
+  check_refused("cut short", network_file(96, 40, 0));
+  check_refused("too long", good + "\n");
+  check_refused("48 channels", network_file(48, 0, 0));
+  check_refused("4294967295 blocks", network_file(32, ~0U, 0));
+  check_refused("not finite", network_file(32, 0, 0x7e00));
+  test::check_error<std::runtime_error>("network in absent: No such file", [] { load_network("absent"); });
+}
+
+// Its weights are exact in half precision, and keep the activations near 1.
+Network random_network(int channels, int blocks) {
+  std::minstd_rand random;
+  const auto draw = [&](int count, float step) {
+    std::vector<float> values(count);
+    for (float& value : values) value = static_cast<float>(static_cast<int>(random() % 129) - 64) * step;
+    return values;
+  };
+  Network network{.channels = channels, .head = draw(channels, 0x1p-6F)};
+  for (int layer = 0; layer <= 2 * blocks; ++layer) {
+    const int inputs = layer == 0 ? plane::kCount : channels;
+    network.layers.push_back({inputs,
+                              draw(channels * Convolution::kTaps * inputs, layer == 0 ? 0x1p-8F : 0x1p-10F),
+                              draw(channels, 0x1p-8F)});
+  }
+  return network;
+}
+
+TEST_SUITE("gpu") {
+  TEST_CASE("the GPU's logits are PyTorch's") {
+    const auto cuda = test::cuda_or_skip(*test::weights_with(*load_network(fixture("tiny.network"))));
+    if (cuda != nullptr) check_against_record(*cuda->make_network_batch(1), kHalfPrecisionTolerance);
+  }
+
+  TEST_CASE("the GPU's logits are the CPU's, for each width, in batches, and where slices end") {
+    constexpr int kPositions = 3;
+    for (const int channels : Network::kChannels) {
+      const auto weights = test::weights_with(random_network(channels, 2));
+      const auto cuda = test::cuda_or_skip(*weights);
+      if (cuda == nullptr) return;
+      const auto found = cuda->make_network_batch(kPositions);
+      const auto expected = cpu::make_network_batch(*weights->network, kPositions);
+      for (const int size : {25, 2, 8, 9, 12, 16, 19}) {
+        for (NetworkBatch* batch : {found.get(), expected.get()}) {
+          for (int i = 0; i < kPositions; ++i) {
+            const Position position = test::game_after(size, size * size / 2, i).position();
+            encode_input(prepare_start(position), {}, {}, {}, batch->inputs()[i]);
+          }
+          batch->submit(size, kPositions);
+          batch->wait();
+        }
+        CAPTURE(channels);
+        CAPTURE(size);
+        for (int i = 0; i < kPositions; ++i)
+          CHECK(largest_difference(found->logits(i), expected->logits(i), size) < kHalfPrecisionTolerance);
+      }
+    }
+  }
+}
+
+}  // namespace
+}  // namespace hayago

@@ -1,0 +1,21 @@
+// The bench of the network alone.
+#pragma once
+
+#include "tools/bench/measure.hpp"
+
+namespace hayago::bench {
+
+struct InferenceRow {
+  BackendInfo backend;
+  int size = 0;
+  int threads = 0;
+  std::uint64_t positions = 0;
+  double seconds = 0;
+
+  double rate() const { return static_cast<double>(positions) / seconds; }
+};
+
+// Evaluates the task's position over and over, for its seconds. Each time its input is worked out afresh.
+InferenceRow measure_inference(Backend& backend, const Task& task);
+
+}  // namespace hayago::bench
