@@ -2,7 +2,11 @@
 
 #include <fmt/format.h>
 
+#include <utility>
+
 namespace hayago::gpu {
+
+constexpr std::pair kOldestCapability{7, 5};
 
 cudaDeviceProp open_device(int device) {
   int driver = 0;
@@ -18,11 +22,16 @@ cudaDeviceProp open_device(int device) {
   if (device < 0 || device >= devices) {
     throw BackendError(fmt::format("there is no GPU {}: the devices are 0 to {}", device, devices - 1));
   }
+  cudaDeviceProp properties{};
+  check(cudaGetDeviceProperties(&properties, device), "to query the GPU");
+  if (std::pair(properties.major, properties.minor) < kOldestCapability) {
+    throw BackendError(fmt::format("GPU {} ({}) has compute capability {}.{}, but Hayago needs {}.{}", device,
+                                   properties.name, properties.major, properties.minor,
+                                   kOldestCapability.first, kOldestCapability.second));
+  }
   check(cudaSetDevice(device), "to open the GPU");
   // Threads that wait for a batch sleep, which leaves the cores to those that walk the tree.
   check(cudaSetDeviceFlags(cudaDeviceScheduleBlockingSync), "to set up the GPU");
-  cudaDeviceProp properties{};
-  check(cudaGetDeviceProperties(&properties, device), "to query the GPU");
   return properties;
 }
 
