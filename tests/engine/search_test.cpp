@@ -8,6 +8,9 @@
 
 #include "engine/game.hpp"
 #include "engine/notation.hpp"
+#include "engine/search/backup.hpp"
+#include "engine/search/descent.hpp"
+#include "engine/search/summary.hpp"
 #include "engine/search/tree.hpp"
 #include "kernels/backends.hpp"
 #include "tests/support/gpu.hpp"
@@ -195,6 +198,36 @@ TEST_CASE("the tree stays within its memory, and reuses what it drops") {
   tree.clear();
   CHECK(grow_line() == capacity);
   CHECK(tree.bytes_held() <= kBytes);
+}
+
+TEST_CASE("after days at full speed, every playout still counts") {
+  constexpr std::uint64_t kEarlier = 10'000'000'000'000;
+  constexpr int kLeaves = 3;
+  const SearchRoot root(request_for(Game(3), 1));
+  Tree tree(0);
+  Node& node = tree.root();
+  Expander(*embedded_weights(), {}).widen(node, kMaxPoints, root, {}, tree);
+  for_each_edge(node, [&](Edge edge) {
+    const Tally earlier{kEarlier, kEarlier / 2.0, 0};
+    edge.add(earlier);
+    node.total += earlier;
+  });
+  node.amaf_playouts.fill(1 << 24);  // Where a float stops counting.
+
+  const auto backend = make_cpu_backend(*embedded_weights());
+  const auto batch = backend->make_batch(kLeaves);
+  Trail trail;
+  Descent(tree, root, *embedded_weights(), {}, 1, nullptr).gather(batch->leaves(), trail);
+  batch->submit({.root = root.request.position, .collect_amaf = true}, kLeaves);
+  batch->wait();
+  Backup(root.request.position, 1).apply(*batch, trail);
+  PlayoutTotals totals;
+  totals.add(*batch, kLeaves, std::numeric_limits<int>::max());
+
+  CHECK(total_playouts(summarize(node, totals, root.request)) == node.move_count * kEarlier + kLeaves);
+  CHECK(summarize_progress(node, totals).playouts ==
+        std::uint64_t{kLeaves} * std::numeric_limits<int>::max());
+  CHECK(node.amaf_playouts.front() < 1 << 24);
 }
 
 TEST_SUITE("gpu") {
