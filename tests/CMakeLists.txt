@@ -22,7 +22,7 @@ function(hayago_add_tests name)
   add_executable(test_${name} ${ARG_SOURCES})
   target_link_libraries(test_${name} PRIVATE hayago_test_support ${ARG_LIBRARIES})
   # Optimising the expansions of assertion macros takes longer than running them.
-  target_compile_options(test_${name} PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-O1>)
+  target_compile_options(test_${name} PRIVATE $<$<AND:$<COMPILE_LANGUAGE:CXX>,$<CONFIG:Release>>:-O1>)
   if(ARG_SUITES)
     list(JOIN ARG_SUITES "," suites)
     set(other_cases --test-suite-exclude=${suites})
@@ -33,6 +33,8 @@ function(hayago_add_tests name)
   endforeach()
 endfunction()
 
-foreach(folder kernels engine gtp tools tools/match end_to_end)
+hayago_add_check(install bash ${CMAKE_CURRENT_SOURCE_DIR}/install_test.sh ${CMAKE_COMMAND} ${PROJECT_BINARY_DIR})
+
+foreach(folder kernels engine gtp tools tools/match end_to_end fuzz)
   add_subdirectory(${folder})
 endforeach()

@@ -11,7 +11,12 @@ add_executable(hayago
 )
 target_compile_definitions(hayago PRIVATE HAYAGO_VERSION="${PROJECT_VERSION}")
 target_link_libraries(hayago PRIVATE hayago_command_line hayago_gtp)
-install(TARGETS hayago)
+
+# The manual page is made from the executable's help, so that the two cannot differ.
+set(manual_sources ${CMAKE_CURRENT_SOURCE_DIR}/package/manual.sh ${CMAKE_CURRENT_SOURCE_DIR}/package/hayago.1.in)
+set_property(TARGET hayago PROPERTY LINK_DEPENDS ${manual_sources})
+add_custom_command(TARGET hayago POST_BUILD
+  COMMAND sh ${manual_sources} $<TARGET_FILE:hayago> ${PROJECT_BINARY_DIR}/hayago.1 VERBATIM)
 
 foreach(subcommand bench match train)
   add_subdirectory(${subcommand})

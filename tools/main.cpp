@@ -33,14 +33,20 @@ void print_overview() {
   for (const Subcommand& subcommand : kSubcommands) {
     std::cout << fmt::format("  {:<8}{}\n", subcommand.name, subcommand.summary);
   }
-  std::cout << "\n'hayago COMMAND --help' describes a command. 'hayago --version' names the version and "
-               "backends.\n\n";
+  std::cout << "\n'hayago COMMAND --help' describes a command. 'hayago --version' names the version, "
+               "backends and weights.\n\n";
+}
+
+void print_version() {
+  std::cout << "hayago " HAYAGO_VERSION "\n"
+            << "backends: " << (built_with_cuda() ? "cuda, cpu" : "cpu") << '\n'
+            << "weights: " << describe_embedded_weights() << '\n';
 }
 
 int dispatch(const Arguments& arguments) {
   const std::string first = arguments.empty() ? "" : arguments.front();
   if (first == "--version") {
-    std::cout << "hayago " HAYAGO_VERSION "\nbackends: " << (built_with_cuda() ? "cuda, cpu" : "cpu") << '\n';
+    print_version();
     return EXIT_SUCCESS;
   }
   if (first == "--help" || first == "-h") print_overview();

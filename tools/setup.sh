@@ -8,6 +8,11 @@ build_dir=$root/build-$preset
 
 build_packages=(g++ cmake ninja-build libboost-dev libboost-program-options-dev libfmt-dev nlohmann-json3-dev libeigen3-dev
                 doctest-dev)
+# Clang's ThreadSanitizer copes with any address randomisation, which GCC 12's does not.
+sanitizer_packages=(clang-19 libclang-rt-19-dev llvm-19)
+lint_packages=(clang-format-19 clang-tidy-19)
+sanitizer_presets='asan|tsan|fuzz'
+[[ ! $preset =~ ^($sanitizer_presets)$ ]] || build_packages+=("${sanitizer_packages[@]}")
 
 # The CUDA Toolkit's installer leaves nvcc off the path.
 [[ ! -x /usr/local/cuda/bin/nvcc ]] || PATH=$PATH:/usr/local/cuda/bin
@@ -46,7 +51,7 @@ build() {
   (
     flock 9  # A client may start two engines at once.
     cd "$root" || exit
-    if ! have nvcc && [[ -z ${CUDACXX:-} && ! $preset =~ ^(cpu|asan|tsan)$ ]]; then
+    if ! have nvcc && [[ -z ${CUDACXX:-} && ! $preset =~ ^(cpu|$sanitizer_presets)$ ]]; then
       say "nvcc was not found, so this build uses the CPU only. For the GPU, install the CUDA Toolkit 12 or 13" \
           "(https://developer.nvidia.com/cuda-downloads), delete $build_dir and run this again."
     fi

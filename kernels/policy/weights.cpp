@@ -47,6 +47,12 @@ std::shared_ptr<const Weights> embedded_weights() {
   return weights;
 }
 
+std::string describe_embedded_weights() {
+  const std::string_view bytes(reinterpret_cast<const char*>(kEmbedded), sizeof kEmbedded);
+  return fmt::format("format {}, CRC-32 {:08x}", read_number(bytes, kMagic.size(), 4),
+                     read_number(bytes, bytes.size() - 4, 4));
+}
+
 std::shared_ptr<const Weights> load_weights(const std::filesystem::path& file) {
   auto weights = std::make_shared<Weights>();
   kFormat.read(file, kBodyBytes, [&](std::string_view bytes) { *weights = decode_weights(bytes); });

@@ -20,6 +20,8 @@ struct Weights {
 };
 
 std::shared_ptr<const Weights> embedded_weights();
+// Their format version and checksum.
+std::string describe_embedded_weights();
 
 // Throws std::runtime_error with one line that names the file and the fault.
 std::shared_ptr<const Weights> load_weights(const std::filesystem::path& file);
