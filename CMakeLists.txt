@@ -34,6 +34,8 @@ target_link_libraries(hayago_common INTERFACE Threads::Threads
 target_compile_options(hayago_common INTERFACE
   "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wshadow;-Wno-missing-field-initializers>"
   "$<$<AND:$<COMPILE_LANGUAGE:CXX>,$<BOOL:${HAYAGO_WERROR}>>:-Werror>")
+# Clang reports what libstdc++ 12's own stable_sort calls.
+target_compile_options(hayago_common INTERFACE $<$<COMPILE_LANG_AND_ID:CXX,Clang>:-Wno-deprecated-declarations>)
 
 add_subdirectory(kernels)
 add_subdirectory(engine)

@@ -1,9 +1,13 @@
 // Any bytes are a record or an SgfError, and a record survives being written and read again.
+#include <cmath>
+
 #include "engine/sgf/sgf.hpp"
 #include "tests/fuzz/fuzzer.hpp"
 
 namespace hayago::fuzz {
 namespace {
+
+constexpr double kKomiPrecision = 1e-6;  // Records have six decimals.
 
 void check_round_trip(const SgfGame& record) {
   const std::string written = write_sgf(record.game, record.info);
@@ -14,7 +18,8 @@ void check_round_trip(const SgfGame& record) {
     require(false, error.what());
   }
   require(again->game.position() == record.game.position(), "a written record has the same position");
-  require(again->game.komi() == record.game.komi(), "a written record has the same komi");
+  require(std::abs(again->game.komi() - record.game.komi()) < kKomiPrecision,
+          "a written record has the same komi");
 }
 
 void read(std::string_view text) {
