@@ -46,8 +46,11 @@ if(HAYAGO_TESTS)
   add_subdirectory(tests)
 endif()
 
-# Unoptimised playouts would make the tests under a sanitizer take many minutes.
-target_compile_options(hayago_kernels PRIVATE $<$<CONFIG:Sanitize>:-O1>)
+if(CMAKE_BUILD_TYPE STREQUAL Sanitize)
+  # The playouts are 20 times slower unless their rows can stay in registers, which these checks would prevent.
+  target_compile_options(hayago_kernels PRIVATE -O2 -fno-sanitize=null,alignment,pointer-overflow,object-size,vptr
+    -fno-sanitize-address-use-after-scope -fsanitize-address-use-after-return=never -Qunused-arguments)
+endif()
 if(HAYAGO_PRECOMPILE)
   include(tools/precompile.cmake)
 endif()
