@@ -6,6 +6,7 @@
 #include <iostream>
 #include <vector>
 
+#include "engine/failure.hpp"
 #include "kernels/backends.hpp"
 #include "tools/subcommands.hpp"
 
@@ -76,7 +77,7 @@ int main(int argc, char** argv) {
     hayago::print_message(error.what());
     return hayago::kUsageStatus;
   } catch (const std::exception& error) {
-    hayago::print_message(error.what());
+    hayago::print_message(hayago::describe_failure(error));
     return EXIT_FAILURE;
   }
 }
