@@ -47,9 +47,7 @@ if(HAYAGO_TESTS)
 endif()
 
 if(CMAKE_BUILD_TYPE STREQUAL Sanitize)
-  # The playouts are 20 times slower unless their rows can stay in registers, which these checks would prevent.
-  target_compile_options(hayago_kernels PRIVATE -O2 -fno-sanitize=null,alignment,pointer-overflow,object-size,vptr
-    -fno-sanitize-address-use-after-scope -fsanitize-address-use-after-return=never -Qunused-arguments)
+  include(tools/sanitize.cmake)
 endif()
 if(HAYAGO_PRECOMPILE)
   include(tools/precompile.cmake)

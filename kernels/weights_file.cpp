@@ -40,6 +40,11 @@ std::string WeightsFormat::frame(std::string_view body) const {
   return bytes;
 }
 
+std::string WeightsFormat::describe(std::string_view bytes) const {
+  bytes.remove_suffix(kChecksumBytes);
+  return fmt::format("format {}, CRC-32 {:08x}", version_, checksum(bytes));
+}
+
 std::string_view WeightsFormat::peek(std::string_view bytes, std::size_t least_bytes) const {
   if (!bytes.starts_with(magic_) || bytes.size() < header_bytes())
     throw std::runtime_error(fmt::format("not a Hayago {} file", kind_));

@@ -17,6 +17,8 @@ class WeightsFormat {
       : kind_(kind), magic_(magic), version_(version) {}
 
   std::string frame(std::string_view body) const;
+  // The version and the checksum of a good file.
+  std::string describe(std::string_view bytes) const;
 
   // What follows the version, unchecked but for its least length. It may hold what `body` needs to be told.
   std::string_view peek(std::string_view bytes, std::size_t least_bytes) const;

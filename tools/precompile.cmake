@@ -1,10 +1,10 @@
-# One precompiled header for all targets. Parsing these takes longer than compiling most of the sources.
+# Precompiles the common headers, since parsing them takes longer than compiling most of the sources.
+set(common_headers <fmt/format.h> <algorithm> <array> <chrono> <cmath> <filesystem> <fstream> <functional>
+  <future> <memory> <optional> <span> <string> <vector>)
 file(CONFIGURE OUTPUT precompiled.cpp CONTENT "")
 add_library(hayago_precompiled OBJECT ${PROJECT_BINARY_DIR}/precompiled.cpp)
 target_link_libraries(hayago_precompiled PRIVATE hayago_common)
-target_precompile_headers(hayago_precompiled PRIVATE
-  <fmt/format.h> <algorithm> <array> <chrono> <cmath> <filesystem> <fstream> <functional> <future> <memory>
-  <optional> <span> <string> <vector>)
+target_precompile_headers(hayago_precompiled PRIVATE ${common_headers})
 
 function(hayago_reuse_precompiled folder)
   get_directory_property(targets DIRECTORY ${folder} BUILDSYSTEM_TARGETS)
@@ -20,9 +20,10 @@ function(hayago_reuse_precompiled folder)
   endforeach()
 endfunction()
 
-# kernels/ is left out: it has flags of its own, for AVX2 and CUDA.
+# Sharing needs equal flags. Those of kernels/ vary from file to file, and sanitize.cmake optimises the engine.
+target_precompile_headers(hayago_engine PRIVATE ${common_headers})
 get_directory_property(folders SUBDIRECTORIES)
-list(REMOVE_ITEM folders ${PROJECT_SOURCE_DIR}/kernels)
+list(REMOVE_ITEM folders ${PROJECT_SOURCE_DIR}/kernels ${PROJECT_SOURCE_DIR}/engine)
 foreach(folder IN LISTS folders)
   hayago_reuse_precompiled(${folder})
 endforeach()

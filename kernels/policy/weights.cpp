@@ -48,9 +48,7 @@ std::shared_ptr<const Weights> embedded_weights() {
 }
 
 std::string describe_embedded_weights() {
-  const std::string_view bytes(reinterpret_cast<const char*>(kEmbedded), sizeof kEmbedded);
-  return fmt::format("format {}, CRC-32 {:08x}", read_number(bytes, kMagic.size(), 4),
-                     read_number(bytes, bytes.size() - 4, 4));
+  return kFormat.describe({reinterpret_cast<const char*>(kEmbedded), sizeof kEmbedded});
 }
 
 std::shared_ptr<const Weights> load_weights(const std::filesystem::path& file) {

@@ -18,10 +18,13 @@ find_package(Boost 1.74 REQUIRED CONFIG)
 hayago_add_fuzzer(gtp hayago_gtp)
 hayago_add_fuzzer(sgf hayago_engine)
 hayago_add_fuzzer(weights hayago_engine Boost::headers)
+target_compile_definitions(fuzz_weights PRIVATE
+  HAYAGO_NETWORK_FILE="${PROJECT_SOURCE_DIR}/tests/kernels/network/tiny.network")
 
 if(HAYAGO_FUZZ)
   # Tracing every comparison of a playout or a checksum would take most of the time, and guide nothing.
-  foreach(target hayago_kernels fuzz_weights)
+  get_directory_property(kernel_targets DIRECTORY ${PROJECT_SOURCE_DIR}/kernels BUILDSYSTEM_TARGETS)
+  foreach(target IN LISTS kernel_targets ITEMS fuzz_weights)
     target_compile_options(${target} PRIVATE -fno-sanitize-coverage=trace-cmp)
   endforeach()
 endif()

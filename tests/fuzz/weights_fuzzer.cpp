@@ -1,20 +1,21 @@
-// Any bytes are refused or are weights, and the engine can play by any weights that it accepts.
+// Any bytes are refused or are weights or a network, and the engine can play by any that it accepts.
 #include <boost/crc.hpp>
 
-#include <cmath>
 #include <cstring>
 #include <numeric>
 
 #include "engine/player/player.hpp"
 #include "kernels/backends.hpp"
 #include "tests/fuzz/fuzzer.hpp"
+#include "tests/support/network.hpp"
+#include "tests/support/temporary_folder.hpp"
 
 namespace hayago::fuzz {
 namespace {
 
 constexpr std::size_t kChecksumBytes = 4;
-constexpr int kBoardSize = 7;
-constexpr int kPlayouts = 4;
+constexpr int kBoardSize = 5;
+constexpr int kPlayouts = 8;
 constexpr int kMoves = 2;
 
 // A good file is too long to be found by chance, so the input is also read as edits to one.
@@ -24,8 +25,7 @@ struct Edit {
   std::uint16_t value;
 };
 
-std::string edited_file(std::string_view edits) {
-  static const std::string good = encode_weights(*embedded_weights());
+std::string edited(const std::string& good, std::string_view edits) {
   std::string file = good.substr(0, good.size() - kChecksumBytes);
   for (Edit edit{}; edits.size() >= sizeof edit; edits.remove_prefix(sizeof edit)) {
     std::memcpy(&edit, edits.data(), sizeof edit);
@@ -43,6 +43,7 @@ void play_by(const std::shared_ptr<const Weights>& weights) {
   options.seed = 1;
   options.playouts = kPlayouts;
   options.resign_threshold = 0;
+  options.search.prior = weights->network ? PriorSource::kNetwork : PriorSource::kPolicy;
   Player player(options, std::make_shared<SteadyClock>(), {},
                 LoadedBackend{make_cpu_backend(*weights), weights});
   Game game(kBoardSize, kDefaultKomi, rules_for(options));
@@ -54,23 +55,36 @@ void play_by(const std::shared_ptr<const Weights>& weights) {
   }
 }
 
-void read(std::string_view file) {
-  std::shared_ptr<const Weights> weights;
+template <typename Decoded>
+std::optional<Decoded> unless_refused(Decoded (*decode)(std::string_view), std::string_view file) {
   try {
-    weights = std::make_shared<const Weights>(decode_weights(file));
+    return decode(file);
   } catch (const std::runtime_error&) {
-    return;
+    return std::nullopt;
   }
-  require(encode_weights(*weights) == file, "weights are written as they were read");
-  play_by(weights);
+}
+
+// Each reader refuses the other's files by their magic.
+void read(std::string_view file) {
+  if (const auto weights = unless_refused(decode_weights, file)) {
+    require(encode_weights(*weights) == file, "weights are written as they were read");
+    play_by(std::make_shared<const Weights>(*weights));
+  }
+  if (const auto network = unless_refused(decode_network, file)) play_by(test::weights_with(*network));
+}
+
+void run(std::string_view input) {
+  static const std::string good_weights = encode_weights(*embedded_weights());
+  static const std::string good_network = test::file_contents(HAYAGO_NETWORK_FILE);
+  require(!good_network.empty(), "the network to be edited is there");
+  read(input);
+  read(edited(input.size() % 2 == 0 ? good_weights : good_network, input));
 }
 
 }  // namespace
 }  // namespace hayago::fuzz
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
-  using namespace hayago::fuzz;
-  read(as_text(data, size));
-  read(edited_file(as_text(data, size)));
+  hayago::fuzz::run(hayago::fuzz::as_text(data, size));
   return 0;
 }

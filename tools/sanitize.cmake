@@ -1,0 +1,13 @@
+# Keeps the tests quick under Clang's sanitizers: the code that they spend their time in is optimised.
+target_compile_options(hayago_engine PRIVATE -O1)
+
+get_directory_property(kernel_targets DIRECTORY kernels BUILDSYSTEM_TARGETS)
+foreach(target IN LISTS kernel_targets)
+  # Playouts are many times slower unless their rows can stay in registers, which these checks would prevent.
+  target_compile_options(${target} PRIVATE -O2 -fno-sanitize=null,alignment,pointer-overflow,object-size,vptr
+    -fno-sanitize-address-use-after-scope -fsanitize-address-use-after-return=never -Qunused-arguments)
+endforeach()
+
+# These compute on one thread's own data, and read only what never changes.
+set_property(SOURCE kernels/cpu/convolution.cpp kernels/cpu/routines.cpp kernels/cpu/routines_avx2.cpp
+  DIRECTORY kernels APPEND PROPERTY COMPILE_OPTIONS -fno-sanitize=thread)
