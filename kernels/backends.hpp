@@ -8,6 +8,12 @@
 
 namespace hayago {
 
+// There is no card that this build and driver can use, as opposed to one that fails.
+class NoGpuError : public BackendError {
+ public:
+  using BackendError::BackendError;
+};
+
 std::shared_ptr<Backend> make_cpu_backend(const Weights& weights);
 
 // Takes up to a few seconds. Throws BackendError with the cause if the card cannot be used, or if this is a

@@ -97,6 +97,7 @@ void Expander::weigh_with_network(const SearchRoot& root, std::span<const Move> 
 
 void Expander::widen(Node& node, int wanted, const SearchRoot& root, std::span<const Move> path, Tree& tree) {
   weigh_moves(root, path);
+  node.hash = hash_stones(survey_.position);
   append(node, sort_best(wanted).subspan(node.move_count), tree);
 }
 
@@ -130,7 +131,6 @@ std::span<Expander::RankedMove> Expander::sort_best(int wanted) {
 }
 
 void Expander::append(Node& node, std::span<const RankedMove> moves, Tree& tree) const {
-  node.hash = hash_stones(survey_.position);
   Node* page = &node;
   while (page->more != nullptr) page = page->more;
   for (const auto& [move, prior] : moves) {

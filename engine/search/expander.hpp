@@ -37,7 +37,7 @@ class Expander {
   void weigh_with_network(const SearchRoot& root, std::span<const Move> path, const Logits& logits,
                           Symmetry symmetry);
   // Gives the node those priors, and whichever of the `wanted` best moves it lacks. Its moves keep their
-  // places, since batches in flight point to them. Sets the node's hash.
+  // places, since batches in flight point to them.
   void revise(Node& node, int wanted, Tree& tree);
 
  private:

@@ -40,6 +40,7 @@ void open_root(Tree& tree, const SearchRoot& root, const Weights& weights, const
                NetworkBatch* network) {
   constexpr int kAllMoves = kMaxPoints + 1;
   Node& node = tree.root();
+  node.hash = hash_stones(root.request.position);
   while (!node.has_all_moves || (network != nullptr && node.evaluations == 0)) {
     if (network != nullptr) {
       Consultant consultant(*network, tree, root, weights, settings);
@@ -155,7 +156,7 @@ SearchProgress Search::run(const SearchRequest& request, const Monitor& monitor)
   try {
     const bool uses_network = state.settings.prior == PriorSource::kNetwork;
     open_root(state.tree, state.root, *state.weights, state.settings,
-              uses_network ? &state.workers.front().network_batch() : nullptr);
+              uses_network ? &state.workers.front().network_batch(run) : nullptr);
     do {
       if (state.tree.is_full()) state.tree.prune();
       state.run_workers(run, monitor);

@@ -21,8 +21,9 @@ struct SearchTuning {
   double widening = 2;             // A node searches this many moves times the root of its visits.
   double in_flight = 0.05;         // The share of the tree that may be pending.
   double score_weight = 0.08;      // Win rate that a lead of one board's width is worth.
-  double network_visits = 32;      // Visits that earn a node the network's prior.
-  double network_trust = 0.9;      // The network's share in that prior. The policy has the rest.
+  // First guesses, which wait for a trained network.
+  double network_visits = 32;  // Visits that earn a node the network's prior.
+  double network_trust = 0.9;  // The network's share in that prior. The policy has the rest.
 
   friend bool operator==(const SearchTuning&, const SearchTuning&) = default;
 };

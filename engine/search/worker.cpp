@@ -14,9 +14,9 @@ constexpr int kDeviceFlights = 2;
 constexpr int kOversubscription = 2;
 // An empty tree is treated as this large, or the first rounds would go by one leaf at a time.
 constexpr double kHeadStartLeaves = 128;
-// A card evaluates a batch's positions side by side. A CPU takes them one at a time, so that a search can
-// stop after any of them.
-constexpr int kDevicePositions = 32;
+// A network batch on a card has room for a node for every few leaves of a playout batch.
+constexpr int kLeavesPerPosition = 8;
+constexpr int kLeastDevicePositions = 32;
 
 }  // namespace
 
@@ -44,9 +44,13 @@ void Worker::prepare_flights(const Run& run) {
   }
 }
 
-NetworkBatch& Worker::network_batch() {
-  if (network_batch_ == nullptr)
-    network_batch_ = backend_.make_network_batch(backend_.info().runs_on_caller() ? 1 : kDevicePositions);
+// A CPU takes one position at a time, so that a search can stop after any of them.
+NetworkBatch& Worker::network_batch(const Run& run) {
+  const int positions = backend_.info().runs_on_caller()
+                            ? 1
+                            : std::max(max_batch_leaves(run) / kLeavesPerPosition, kLeastDevicePositions);
+  if (network_batch_ == nullptr || std::ssize(network_batch_->inputs()) < positions)
+    network_batch_ = backend_.make_network_batch(positions);
   return *network_batch_;
 }
 
@@ -55,7 +59,7 @@ void Worker::work(Run& run, const std::function<void()>& after_batch) {
   PlayoutJob job = run.job;
   std::optional<Consultant> consultant;
   if (run.settings.prior == PriorSource::kNetwork)
-    consultant.emplace(network_batch(), run.tree, run.root, run.weights, run.settings);
+    consultant.emplace(network_batch(run), run.tree, run.root, run.weights, run.settings);
   Descent descent(run.tree, run.root, run.weights, run.settings.tuning, job.leaf_playouts,
                   consultant ? &*consultant : nullptr);
   Backup backup(job.root, job.leaf_playouts);

@@ -36,8 +36,8 @@ class Worker {
   // Returns, with nothing in flight, once the run is stopped or spent or its tree is full.
   void work(Run& run, const std::function<void()>& after_batch);
 
-  // Made on first use. The root borrows it between runs.
-  NetworkBatch& network_batch();
+  // Made on first use. The root borrows it before the work.
+  NetworkBatch& network_batch(const Run& run);
 
  private:
   struct Flight {

@@ -1,8 +1,8 @@
 // Whole liberty counts, where the playouts' board stops at three.
 #pragma once
 
-#include "kernels/cpu/routines.hpp"
 #include "kernels/playout/fast_board.hpp"
+#include "kernels/policy/survey.hpp"
 
 namespace hayago::cpu {
 

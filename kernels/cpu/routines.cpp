@@ -23,4 +23,8 @@ void survey_moves(const Start& start, std::span<const Move> path, Survey& survey
   cpu::routines(start.position.size).survey(start, path, survey);
 }
 
+void count_liberties(const Start& start, std::span<const Move> path, LibertyCounts& counts) {
+  cpu::routines(start.position.size).count_liberties(start, path, counts);
+}
+
 }  // namespace hayago

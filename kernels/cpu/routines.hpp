@@ -25,10 +25,6 @@ struct LeafTask {
   std::uint64_t first_playout;
 };
 
-// By Point::index: the liberties of the chain at each of the mover's stones, and of the chain that each legal
-// move would make.
-using LibertyCounts = std::array<std::uint16_t, kMaxPoints>;
-
 struct Routines {
   Start (*prepare)(const Position&);
   Position (*position_after)(const Start&, std::span<const Move>);

@@ -7,10 +7,10 @@ namespace hayago {
 constexpr const char* kNoCuda = "this build has no CUDA support; install the CUDA Toolkit and build again";
 
 std::shared_ptr<Backend> make_cuda_backend(const Weights& /*weights*/, int /*device*/) {
-  throw BackendError(kNoCuda);
+  throw NoGpuError(kNoCuda);
 }
 
-std::unique_ptr<Balancer> make_cuda_balancer(int /*device*/) { throw BackendError(kNoCuda); }
+std::unique_ptr<Balancer> make_cuda_balancer(int /*device*/) { throw NoGpuError(kNoCuda); }
 
 bool built_with_cuda() { return false; }
 

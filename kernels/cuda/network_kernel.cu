@@ -21,6 +21,19 @@ __device__ __forceinline__ int thread() { return static_cast<int>(threadIdx.x); 
 __device__ __forceinline__ int lane() { return thread() % kLanes; }
 __device__ __forceinline__ int warp() { return thread() / kLanes; }
 
+// Four channels of a point move as one access, which a pair of __half2 would not.
+using FourHalves = uint2;
+
+__device__ __forceinline__ float4 widen(FourHalves halves) {
+  const auto half = [](std::uint32_t bits) { return __half2float(__ushort_as_half(bits & 0xffff)); };
+  return {half(halves.x), half(halves.x >> 16), half(halves.y), half(halves.y >> 16)};
+}
+
+__device__ __forceinline__ std::uint32_t rectified_pair(float low, float high) {
+  const __half2_raw pair = __floats2half2_rn(fmaxf(low, 0), fmaxf(high, 0));
+  return pair.x | std::uint32_t{pair.y} << 16;
+}
+
 // A slice's points with their neighbours, and a row of zeros that stands for all that lies beyond the edge.
 template <int kChannels>
 struct Slice {
@@ -52,6 +65,9 @@ struct Activations {
   __half* values;
 
   __device__ __half* at(int point, int channel) const { return values + (point * kChannels + channel); }
+  __device__ FourHalves& four(int point, int channel) const {
+    return *reinterpret_cast<FourHalves*>(at(point, channel));
+  }
   __device__ uint4 chunk(int point, int index) const {
     return *reinterpret_cast<const uint4*>(at(point, index * kChunkHalves));
   }
@@ -91,7 +107,7 @@ class Tower {
     for (int point = thread(); point < points_; point += kThreads) {
       float sum = 0;
       for (int channel = 0; channel < kChannels; channel += 4) {
-        const float4 values = load_four(trunk.at(point, channel));
+        const float4 values = widen(trunk.four(point, channel));
         const float4 head = *reinterpret_cast<const float4*>(biases_ + channel);
         sum += values.x * head.x + values.y * head.y + values.z * head.z + values.w * head.w;
       }
@@ -105,19 +121,8 @@ class Tower {
   using StepWeights = std::array<uint4, kWarpGroups>;
   using Sums = std::array<std::array<std::array<SumTile, 2>, kWarpGroups>, kWarpTiles>;
 
-  struct alignas(8) FourHalves {
-    __half2 low;
-    __half2 high;
-  };
-
   __device__ static int first_in_slice() { return warp() / 2 * kWarpTiles * kTilePoints; }
   __device__ static int first_group() { return warp() % 2 * kWarpGroups; }
-
-  __device__ static float4 load_four(const __half* values) {
-    const FourHalves halves = *reinterpret_cast<const FourHalves*>(values);
-    return {__low2float(halves.low), __high2float(halves.low), __low2float(halves.high),
-            __high2float(halves.high)};
-  }
 
   template <class Source>
   __device__ __forceinline__ void load_slice(Source source, int first) {
@@ -184,24 +189,30 @@ class Tower {
 
   template <bool kAddsTarget>
   __device__ __forceinline__ void store(int first, const Sums& sums, Activations<kChannels> target) const {
+    // A lane has two rows of each tile, half a tile apart.
+    constexpr int kRows = 2 * kWarpTiles;
+    const auto point = [&](int row) {
+      return first + first_in_slice() + row * (kTilePoints / 2) + lane() / 4;
+    };
 #pragma unroll
     for (int group = 0; group < kWarpGroups; ++group) {
       const int channel = (first_group() + group) * kGroupOutputs + lane() % 4 * 4;
       const float4 bias = *reinterpret_cast<const float4*>(biases_ + channel);
-      const auto finish = [&](int point, float4 sum) {
-        if (point >= points_) return;
-        __half* values = target.at(point, channel);
-        const float4 old = kAddsTarget ? load_four(values) : float4{};
-        *reinterpret_cast<FourHalves*>(values) = {
-            __floats2half2_rn(fmaxf(sum.x + bias.x + old.x, 0), fmaxf(sum.y + bias.y + old.y, 0)),
-            __floats2half2_rn(fmaxf(sum.z + bias.z + old.z, 0), fmaxf(sum.w + bias.w + old.w, 0))};
-      };
+      // All loads come before the stores, so that they are under way together.
+      std::array<FourHalves, kRows> olds{};
 #pragma unroll
-      for (int tile = 0; tile < kWarpTiles; ++tile) {
-        const auto& [low, high] = sums[tile][group];
-        const int point = first + first_in_slice() + tile * kTilePoints + lane() / 4;
-        finish(point, {low.x, low.y, high.x, high.y});
-        finish(point + kTilePoints / 2, {low.z, low.w, high.z, high.w});
+      for (int row = 0; row < kRows; ++row) {
+        if (kAddsTarget && point(row) < points_) olds[row] = target.four(point(row), channel);
+      }
+#pragma unroll
+      for (int row = 0; row < kRows; ++row) {
+        const auto& [low, high] = sums[row / 2][group];
+        const float4 sum =
+            row % 2 == 0 ? float4{low.x, low.y, high.x, high.y} : float4{low.z, low.w, high.z, high.w};
+        const float4 old = kAddsTarget ? widen(olds[row]) : float4{};
+        const FourHalves result{rectified_pair(sum.x + bias.x + old.x, sum.y + bias.y + old.y),
+                                rectified_pair(sum.z + bias.z + old.z, sum.w + bias.w + old.w)};
+        if (point(row) < points_) target.four(point(row), channel) = result;
       }
     }
   }

@@ -1,6 +1,6 @@
 #include "kernels/network/input.hpp"
 
-#include "kernels/cpu/routines.hpp"
+#include "kernels/policy/survey.hpp"
 
 namespace hayago {
 namespace {
@@ -32,8 +32,8 @@ Position describe_player(const Start& start, std::span<const Move> path, int fir
   Survey survey;
   survey_moves(start, path, survey);
   const Position& position = survey.position;
-  cpu::LibertyCounts liberties;
-  cpu::routines(position.size).count_liberties(start, path, liberties);
+  LibertyCounts liberties;
+  count_liberties(start, path, liberties);
 
   const PointSet& stones = position.to_move == Color::kBlack ? position.black : position.white;
   for (Point point; point.row < position.size; ++point.row) {

@@ -38,4 +38,9 @@ Position position_after(const Start& start, std::span<const Move> path);
 // Describes the moves there, in row order.
 void survey_moves(const Start& start, std::span<const Move> path, Survey& survey);
 
+// By Point::index: the liberties of the chain at each of the mover's stones, and of the chain that each legal
+// move would make.
+using LibertyCounts = std::array<std::uint16_t, kMaxPoints>;
+void count_liberties(const Start& start, std::span<const Move> path, LibertyCounts& counts);
+
 }  // namespace hayago

@@ -135,7 +135,8 @@ TEST_SUITE("gpu") {
   TEST_CASE("the GPU's logits are the CPU's, for each width, in batches, and where slices end") {
     constexpr int kPositions = 3;
     for (const int channels : Network::kChannels) {
-      const auto weights = test::weights_with(random_network(channels, 2));
+      const auto weights =
+          test::weights_with(random_network(channels, channels == Network::kChannels.back() ? 8 : 2));
       const auto cuda = test::cuda_or_skip(*weights);
       if (cuda == nullptr) return;
       const auto found = cuda->make_network_batch(kPositions);

@@ -6,11 +6,11 @@
 
 namespace hayago::test {
 
-// Null, with the test marked as skipped, if there is no card to use.
+// Null, with the test marked as skipped, if there is no card to use. A card that fails fails the test.
 inline std::shared_ptr<Backend> cuda_or_skip(const Weights& weights = *embedded_weights()) {
   try {
     return make_cuda_backend(weights, 0);
-  } catch (const BackendError& error) {
+  } catch (const NoGpuError& error) {
     skip(error.what());
     return nullptr;
   }

@@ -9,7 +9,7 @@
 namespace hayago::bench {
 namespace {
 
-// With a batch for each thread, enough to fill a large card while others are being prepared.
+// With a batch for each thread, enough to fill a large card.
 constexpr int kDevicePositions = 128;
 
 }  // namespace
@@ -18,13 +18,13 @@ InferenceRow measure_inference(Backend& backend, const Task& task) {
   const Start start = prepare_start(task.position);
   const int count = backend.info().runs_on_caller() ? 1 : kDevicePositions;
   const auto evaluate = [&](NetworkBatch& batch) {
-    for (int i = 0; i < count; ++i) encode_input(start, {}, {}, {i % Symmetry::kCount}, batch.inputs()[i]);
     batch.submit(task.position.size, count);
     batch.wait();
   };
   std::vector<std::unique_ptr<NetworkBatch>> batches(task.settings.threads);
   for (auto& batch : batches) {
     batch = backend.make_network_batch(count);
+    for (int i = 0; i < count; ++i) encode_input(start, {}, {}, {i % Symmetry::kCount}, batch->inputs()[i]);
     evaluate(*batch);
   }
 

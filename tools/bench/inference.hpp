@@ -15,7 +15,7 @@ struct InferenceRow {
   double rate() const { return static_cast<double>(positions) / seconds; }
 };
 
-// Evaluates the task's position over and over, for its seconds. Each time its input is worked out afresh.
+// Evaluates the task's position over and over, for its seconds.
 InferenceRow measure_inference(Backend& backend, const Task& task);
 
 }  // namespace hayago::bench

@@ -2,6 +2,7 @@
 """Trains Hayago's policy network on the examples that `hayago train --examples` writes."""
 
 import argparse
+import math
 import struct
 import sys
 import time
@@ -76,7 +77,7 @@ class Network(nn.Module):
         off_board = (words == 0).unsqueeze(1)
 
         def activate(x: Tensor) -> Tensor:
-            return x.relu().masked_fill(off_board, 0)
+            return x.relu() * ~off_board  # Unlike masked_fill, this keeps the channels last in memory.
 
         x = activate(self.layers[0](planes))
         for i in range(1, len(self.layers), 2):
@@ -209,6 +210,8 @@ def fit(network: Network, examples: Examples, options: argparse.Namespace, deadl
             lines = int(progress * PROGRESS_LINES)
             mean = torch.stack(losses).mean().item()
             print(f"Training: {min(progress, 1):4.0%}, {seen} positions, loss {mean:.3f}", file=sys.stderr)
+            if not math.isfinite(mean):
+                raise ValueError("training diverged")
             losses.clear()
         if progress >= 1:
             return
