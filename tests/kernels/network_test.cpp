@@ -120,7 +120,7 @@ Network random_network(int channels, int blocks) {
   for (int layer = 0; layer <= 2 * blocks; ++layer) {
     const int inputs = layer == 0 ? plane::kCount : channels;
     network.layers.push_back({inputs,
-                              draw(channels * Convolution::kTaps * inputs, layer == 0 ? 0x1p-8F : 0x1p-10F),
+                              draw(channels * Convolution::kTaps * inputs, layer == 0 ? 0x1p-8F : 0x1p-11F),
                               draw(channels, 0x1p-8F)});
   }
   return network;
