@@ -8,6 +8,7 @@
 #include "gtp/descriptor.hpp"
 #include "gtp/framing.hpp"
 #include "gtp/server.hpp"
+#include "kernels/backends.hpp"
 #include "tests/fuzz/fuzzer.hpp"
 #include "tests/support/temporary_folder.hpp"
 
@@ -17,6 +18,39 @@ namespace {
 constexpr int kPlayouts = 4;
 constexpr std::array<std::string_view, 5> kCostlyOptions = {"playouts", "leaf-playouts", "seconds", "threads",
                                                             "memory"};
+
+// One light playout a leaf, whatever is asked for: judging dead stones would take most of the time.
+class HastyBatch final : public Batch {
+ public:
+  explicit HastyBatch(std::unique_ptr<Batch> batch) : batch_(std::move(batch)) {}
+
+  std::span<Leaf> leaves() override { return batch_->leaves(); }
+  void submit(const PlayoutJob& job, int leaf_count) override {
+    PlayoutJob hasty = job;
+    hasty.policy = Policy::kLight;
+    hasty.leaf_playouts = 1;
+    batch_->submit(hasty, leaf_count);
+  }
+  void wait() override { batch_->wait(); }
+  LeafResult result(int leaf) const override { return batch_->result(leaf); }
+
+ private:
+  std::unique_ptr<Batch> batch_;
+};
+
+class HastyBackend final : public Backend {
+ public:
+  const BackendInfo& info() const override { return cpu_->info(); }
+  std::unique_ptr<Batch> make_batch(int max_leaves) override {
+    return std::make_unique<HastyBatch>(cpu_->make_batch(max_leaves));
+  }
+  std::unique_ptr<NetworkBatch> make_network_batch(int max_positions) override {
+    return cpu_->make_network_batch(max_positions);
+  }
+
+ private:
+  std::shared_ptr<Backend> cpu_ = make_cpu_backend(*embedded_weights());
+};
 
 struct Script {
   std::string text;
@@ -46,6 +80,7 @@ Script make_harmless(std::string bytes) {
 }
 
 std::string replies_to(const std::string& commands) {
+  static const LoadedBackend backend{std::make_shared<HastyBackend>(), embedded_weights()};
   EngineOptions options = EngineOptions::for_machine(/*cores=*/1, /*memory_mib=*/0);
   options.backend = BackendChoice::kCpu;
   options.seed = 1;
@@ -61,7 +96,7 @@ std::string replies_to(const std::string& commands) {
   const test::TemporaryFolder working_folder;
   const std::filesystem::path home = std::filesystem::current_path();
   std::filesystem::current_path(working_folder.path());
-  gtp::serve(options, input, output);
+  gtp::serve(options, input, output, backend);
   std::filesystem::current_path(home);
   return test::file_contents(streams.path() / "out");
 }
