@@ -52,7 +52,8 @@ std::vector<float> fit(const Model& model, const std::vector<Record>& games, std
 
   std::mt19937_64 random;  // NOLINT(cert-msc*): training is meant to repeat.
   while (used < positions) {
-    for (const std::uint64_t end = used + kBatchPositions; used < end;) {
+    const std::uint64_t end = used + kBatchPositions;
+    while (used < end) {
       const Record& game = *pool[random() % pool.size()];
       for_each_example(game, random() % kStride, kStride, learn);
     }

@@ -182,7 +182,7 @@ def make_loss(network: Network, device: torch.device) -> Callable[[Tensor, Tenso
 
 
 def make_optimizers(network: Network) -> list[torch.optim.Optimizer]:
-    """Muon for the convolutions, where it learns more from each example than Adam does."""
+    """Muon for the convolutions, where it learned more than Adam in short trials."""
     matrices = [tensor for tensor in network.layers.parameters() if tensor.dim() == 2]
     others = [tensor for tensor in network.layers.parameters() if tensor.dim() == 1] + [network.heads]
     return [
