@@ -16,8 +16,6 @@ namespace {
 constexpr double kLongestTimedWait = 3600;
 
 std::shared_ptr<const Weights> weights_for(const EngineOptions& options) {
-  if (options.search.prior == PriorSource::kNetwork && options.network.empty())
-    throw OptionError("--prior net needs --network FILE");
   auto weights = std::make_shared<Weights>(
       *(options.weights.empty() ? embedded_weights() : load_weights(options.weights)));
   if (!options.network.empty()) weights->network = load_network(options.network);
@@ -26,11 +24,11 @@ std::shared_ptr<const Weights> weights_for(const EngineOptions& options) {
 
 BackendSource open_source(const EngineOptions& options, Notify notify, std::optional<LoadedBackend> shared) {
   const bool may_fall_back = options.backend == BackendChoice::kAuto;
-  if (shared) {
-    return {[backend = shared->backend] { return backend; }, shared->weights, may_fall_back,
-            std::move(notify)};
-  }
-  const std::shared_ptr<const Weights> weights = weights_for(options);
+  const std::shared_ptr<const Weights> weights = shared ? shared->weights : weights_for(options);
+  if (options.search.prior == PriorSource::kNetwork && !weights->network)
+    throw OptionError("--prior net needs --network FILE");
+  if (shared)
+    return {[backend = shared->backend] { return backend; }, weights, may_fall_back, std::move(notify)};
   const auto open = [weights, choice = options.backend, device = options.device] {
     return choice == BackendChoice::kCpu ? make_cpu_backend(*weights) : make_cuda_backend(*weights, device);
   };

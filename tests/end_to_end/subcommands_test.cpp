@@ -64,6 +64,7 @@ TEST_CASE("the bench counts the network's positions, alone and in a search") {
   CHECK(row.at("positions") >= 2);
   check_refusal("bench --inference", 2, "--network");
   check_refusal("bench --prior net", 2, "--network");
+  check_refusal("match --backend cpu --vary prior=net", 2, "--network");
   check_refusal("bench --network absent", 1, "cannot use the network in absent");
 }
 

@@ -64,8 +64,7 @@ const Roster::SharedBackend& Roster::backend_for(const EngineOptions& options) {
   for (const SharedBackend& backend : backends_) {
     const EngineOptions& opened = backend.options;
     if (opened.backend == options.backend && opened.device == options.device &&
-        opened.weights == options.weights && opened.network == options.network &&
-        opened.search.prior == options.search.prior) {
+        opened.weights == options.weights && opened.network == options.network) {
       return backend;
     }
   }
