@@ -24,14 +24,6 @@ void sync(const Descriptor& descriptor, const fs::path& file) {
   if (fsync(descriptor.get()) != 0 && errno != EINVAL) fail("write", file);
 }
 
-void write_all(const Descriptor& descriptor, std::string_view text, const fs::path& file) {
-  while (!text.empty()) {
-    const ssize_t count = write(descriptor.get(), text.data(), text.size());
-    if (count < 0 && errno != EINTR) fail("write", file);
-    if (count > 0) text.remove_prefix(count);
-  }
-}
-
 }  // namespace
 
 Descriptor open_file(const fs::path& file, int flags) {
@@ -41,7 +33,7 @@ Descriptor open_file(const fs::path& file, int flags) {
 }
 
 void write_durably(const Descriptor& descriptor, std::string_view text, const fs::path& file) {
-  write_all(descriptor, text, file);
+  if (!write_all(descriptor.get(), text)) fail("write", file);
   sync(descriptor, file);
 }
 
@@ -66,7 +58,9 @@ Draft::~Draft() {
   if (!part_.empty()) unlink(part_.c_str());
 }
 
-void Draft::append(std::string_view text) { write_all(descriptor_, text, file_); }
+void Draft::append(std::string_view text) {
+  if (!write_all(descriptor_.get(), text)) fail("write", file_);
+}
 
 void Draft::publish(std::string_view contents) {
   write_durably(descriptor_, contents, file_);

@@ -10,23 +10,10 @@
 #include <chrono>
 #include <system_error>
 
+#include "gtp/descriptor.hpp"
+
 namespace hayago::gtp {
 namespace {
-
-bool write_all(int descriptor, std::string_view text) {
-  while (!text.empty()) {
-    const ssize_t count = write(descriptor, text.data(), text.size());
-    if (count >= 0) {
-      text.remove_prefix(count);
-    } else if (errno == EAGAIN) {  // Some clients hand over non-blocking pipes.
-      pollfd request{descriptor, POLLOUT, 0};
-      poll(&request, 1, -1);
-    } else if (errno != EINTR) {
-      return false;
-    }
-  }
-  return true;
-}
 
 std::string time_stamp() {
   using std::chrono::system_clock;

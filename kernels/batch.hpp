@@ -37,6 +37,8 @@ struct PlayoutJob {
 struct alignas(128) Leaf {
   std::uint32_t length = 0;
   std::array<Move, kMaxPathLength> path;
+
+  std::span<const Move> moves() const { return std::span(path).first(length); }
 };
 
 // Sums over a leaf's playouts. A score is Black's area less White's, without komi.

@@ -1,4 +1,4 @@
-// Colours, points and moves.
+// Colours, points, symmetries and moves.
 #pragma once
 
 #include <cstdint>
@@ -29,6 +29,18 @@ struct Point {
   }
 
   friend constexpr bool operator==(Point, Point) = default;
+};
+
+// One of the eight ways to turn and mirror a board. The default changes nothing.
+struct Symmetry {
+  static constexpr int kCount = 8;
+  int code = 0;
+
+  constexpr Point operator()(Point point, int size) const {
+    if ((code & 1) != 0) point.row = size - 1 - point.row;
+    if ((code & 2) != 0) point.column = size - 1 - point.column;
+    return (code & 4) != 0 ? Point{point.column, point.row} : point;
+  }
 };
 
 // A stone on a point, or a pass. It has no colour.

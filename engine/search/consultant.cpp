@@ -41,7 +41,7 @@ void Consultant::send() {
   if (queued_.empty()) return;
   std::swap(queued_, sent_);
   for (std::size_t i = 0; i < sent_.size(); ++i)
-    encode_input(root_.start, root_.request.recent_moves, sent_[i].path(), sent_[i].symmetry,
+    encode_input(root_.start, root_.request.recent_moves, sent_[i].position.moves(), sent_[i].symmetry,
                  batch_.inputs()[i]);
   batch_.submit(root_.request.position.size, static_cast<int>(sent_.size()));
 }
@@ -50,7 +50,7 @@ void Consultant::receive() {
   batch_.wait();
   for (int i = 0; i < std::ssize(sent_); ++i) {
     const Question& question = sent_[i];
-    expander_.weigh_with_network(root_, question.path(), batch_.logits(i), question.symmetry);
+    expander_.weigh_with_network(root_, question.position.moves(), batch_.logits(i), question.symmetry);
     const std::scoped_lock guard(question.node->lock);
     expander_.revise(*question.node, question.wanted, tree_);
     question.node->awaits_network = false;

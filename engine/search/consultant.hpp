@@ -31,8 +31,6 @@ class Consultant {
     Node* node;
     int wanted;
     Symmetry symmetry;
-
-    std::span<const Move> path() const { return std::span(position.path).first(position.length); }
   };
 
   void send();

@@ -27,7 +27,7 @@ class Descent {
   void widen_if_due(Node& node);
   bool repeats_position(const Node& node) const;
   bool ends_path(Move move) const;
-  std::span<const Move> path() const { return std::span(cursor_.path).first(cursor_.length); }
+  std::span<const Move> path() const { return cursor_.moves(); }
 
   Tree& tree_;
   const SearchRoot& root_;

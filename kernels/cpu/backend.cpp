@@ -39,8 +39,7 @@ class CpuBatch final : public Batch {
 
   void wait() override {
     for (; played_ < totals_.size(); ++played_) {
-      const Leaf& leaf = leaves_[played_];
-      const cpu::LeafTask task{job_, start_, tables_, std::span(leaf.path).first(leaf.length),
+      const cpu::LeafTask task{job_, start_, tables_, leaves_[played_].moves(),
                                job_.first_playout + played_ * job_.leaf_playouts};
       cpu::routines(job_.root.size)
           .play_leaf(task, {&totals_[played_], std::span(amaf_).subspan(played_ * amaf_points_, amaf_points_),

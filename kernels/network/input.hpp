@@ -55,18 +55,6 @@ inline constexpr int kLargeStakeStones = 3;
 using NetworkInput = std::array<std::uint32_t, kMaxPoints>;
 static_assert(plane::kCount == 32);
 
-// One of the eight ways to turn and mirror a board. The default changes nothing.
-struct Symmetry {
-  static constexpr int kCount = 8;
-  int code = 0;
-
-  constexpr Point operator()(Point point, int size) const {
-    if ((code & 1) != 0) point.row = size - 1 - point.row;
-    if ((code & 2) != 0) point.column = size - 1 - point.column;
-    return (code & 4) != 0 ? Point{point.column, point.row} : point;
-  }
-};
-
 // Describes the position after `path`, which must be legal, as seen through `symmetry`. `recent` leads to
 // the start.
 void encode_input(const Start& start, RecentMoves recent, std::span<const Move> path, Symmetry symmetry,

@@ -1,9 +1,9 @@
 #include "tools/bench/inference.hpp"
 
-#include <chrono>
 #include <future>
 #include <vector>
 
+#include "engine/time/clock.hpp"
 #include "kernels/policy/survey.hpp"
 
 namespace hayago::bench {
@@ -28,10 +28,8 @@ InferenceRow measure_inference(Backend& backend, const Task& task) {
     evaluate(*batch);
   }
 
-  using Clock = std::chrono::steady_clock;
-  const auto seconds = [begin = Clock::now()] {
-    return std::chrono::duration<double>(Clock::now() - begin).count();
-  };
+  const SteadyClock clock;
+  const auto seconds = [&clock, begin = clock.now()] { return clock.now() - begin; };
   const auto work = [&](NetworkBatch* batch) {
     std::uint64_t positions = 0;
     do {

@@ -27,16 +27,10 @@ constexpr std::uint64_t mix_bytes(std::uint64_t hash, std::string_view bytes) {
 // eight symmetries, with a function that gives a move's number under it.
 template <typename HashUnder>
 std::uint64_t symmetric_hash(int size, HashUnder hash_under) {
-  constexpr int kSymmetries = 8;
   std::uint64_t least = std::numeric_limits<std::uint64_t>::max();
-  for (int symmetry = 0; symmetry < kSymmetries; ++symmetry) {
+  for (Symmetry symmetry; symmetry.code < Symmetry::kCount; ++symmetry.code) {
     least = std::min(least, hash_under([=](Move move) {
-                       if (move.is_pass()) return kMaxPoints;
-                       auto [row, column] = move.point();
-                       if (symmetry & 1) row = size - 1 - row;
-                       if (symmetry & 2) column = size - 1 - column;
-                       if (symmetry & 4) std::swap(row, column);
-                       return Point{row, column}.index(size);
+                       return move.is_pass() ? kMaxPoints : symmetry(move.point(), size).index(size);
                      }));
   }
   return least;
