@@ -87,6 +87,8 @@ std::vector<Option> make_table() {
        number(FIELD(search.tuning.network_visits), "X", 0, 1'000'000)},
       {"network-trust", "the network's share in that prior; the policy has the rest",
        number(FIELD(search.tuning.network_trust), "X", 0, 1)},
+      {"network-exploration", "weight of that prior against results",
+       number(FIELD(search.tuning.network_exploration), "X", 0, 100)},
   };
 }
 

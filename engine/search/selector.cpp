@@ -24,6 +24,7 @@ float result_spread(float win_rate) {
 
 Selector::Selector(const SearchTuning& tuning, int leaf_playouts, int board_size)
     : exploration_(static_cast<float>(tuning.exploration)),
+      network_exploration_(static_cast<float>(tuning.network_exploration)),
       inverse_equivalence_(static_cast<float>(1 / tuning.rave_equivalence)),
       virtual_loss_(static_cast<float>(tuning.virtual_loss)),
       score_weight_(static_cast<float>(tuning.score_weight / board_size)),
@@ -68,7 +69,7 @@ float Selector::urgency(int index, float prior, float pending) const {
 void Selector::share_out(Node& node, int leaves, double expected, std::vector<Share>& shares) {
   const auto win_rate = static_cast<float>((node.total.wins + expected * leaf_playouts_) /
                                            (node.total.playouts + leaf_playouts_));
-  curiosity_ = exploration_ * result_spread(win_rate) *
+  curiosity_ = (node.evaluations > 0 ? network_exploration_ : exploration_) * result_spread(win_rate) *
                std::sqrt(static_cast<float>(visits(node.total.playouts + leaves * double{leaf_playouts_})));
   const auto mean_score = static_cast<float>(node.total.mean_score());
   int page_count = 0;

@@ -34,6 +34,7 @@ class Selector {
   float urgency(int index, float prior, float pending) const;
 
   float exploration_;
+  float network_exploration_;
   float inverse_equivalence_;
   float virtual_loss_;
   float score_weight_;

@@ -22,8 +22,9 @@ struct SearchTuning {
   double in_flight = 0.05;         // The share of the tree that may be pending.
   double score_weight = 0.08;      // Win rate that a lead of one board's width is worth.
   // First guesses, which wait for a trained network.
-  double network_visits = 32;  // Visits that earn a node the network's prior.
-  double network_trust = 0.9;  // The network's share in that prior. The policy has the rest.
+  double network_visits = 32;         // Visits that earn a node the network's prior.
+  double network_trust = 0.9;         // The network's share in that prior. The policy has the rest.
+  double network_exploration = 0.45;  // Takes the place of `exploration` in such a node.
 
   friend bool operator==(const SearchTuning&, const SearchTuning&) = default;
 };

@@ -17,19 +17,14 @@ namespace {
 
 class CudaBatch final : public Batch {
  public:
-  CudaBatch(int device, int resident_blocks, StreamPool& streams, const PolicyTables& tables, int max_leaves)
-      : device_(device),
-        resident_blocks_(resident_blocks),
-        streams_(streams),
+  CudaBatch(int resident_blocks, StreamPool& streams, const PolicyTables& tables, int max_leaves)
+      : resident_blocks_(resident_blocks),
         max_leaves_(max_leaves),
         leaves_(make_mapped_array<Leaf>(max_leaves)),
         records_(make_mapped_array<std::uint32_t>(max_leaves * kMaxRecordWords)),
         sums_(make_device_array<std::uint32_t>(max_leaves * kMaxRecordWords)),
-        launch_{.tables = tables, .leaves = leaves_.get(), .records = records_.get(), .sums = sums_.get()} {}
-
-  ~CudaBatch() override {
-    if (stream_) cudaStreamSynchronize(stream_.get());
-  }
+        launch_{.tables = tables, .leaves = leaves_.get(), .records = records_.get(), .sums = sums_.get()},
+        stream_(streams) {}
 
   std::span<Leaf> leaves() override { return {leaves_.get(), max_leaves_}; }
 
@@ -47,17 +42,11 @@ class CudaBatch final : public Batch {
 
     // A block waits on the bus when it starts and ends, so in a large batch each plays several playouts.
     const int blocks_per_leaf = std::clamp(kMaxWaves * resident_blocks_ / leaf_count, 1, job.leaf_playouts);
-    check(cudaSetDevice(device_), "to select the GPU");
-    if (!stream_) stream_ = streams_.take();
-    check(launch_playouts(launch_, job.policy, leaf_count, blocks_per_leaf, stream_.get()),
+    check(launch_playouts(launch_, job.policy, leaf_count, blocks_per_leaf, stream_.begin()),
           "to start playouts");
   }
 
-  void wait() override {
-    if (!stream_) return;
-    check(cudaStreamSynchronize(stream_.get()), "during playouts");
-    streams_.give_back(std::move(stream_));
-  }
+  void wait() override { stream_.wait("during playouts"); }
 
   LeafResult result(int leaf) const override {
     const RecordLayout& layout = launch_.layout;
@@ -71,20 +60,18 @@ class CudaBatch final : public Batch {
   static constexpr int kMaxWaves = 2;
   static constexpr std::size_t kMaxRecordWords = RecordLayout{kMaxPoints, kMaxPoints}.stride();
 
-  int device_;
   int resident_blocks_;
-  StreamPool& streams_;
   std::size_t max_leaves_;
   MappedArray<Leaf> leaves_;
   MappedArray<std::uint32_t> records_;
   DeviceArray<std::uint32_t> sums_;
   PlayoutLaunch launch_;
-  Stream stream_;
+  StreamLoan stream_;
 };
 
 class CudaBackend final : public Backend {
  public:
-  CudaBackend(const Weights& weights, int device) : device_(device) {
+  CudaBackend(const Weights& weights, int device) : streams_(device, StreamPriority::kNormal) {
     const cudaDeviceProp card = open_device(device);
     int blocks = 0;
     check(resident_blocks_per_multiprocessor(blocks), "to load the playout kernel");
@@ -105,8 +92,8 @@ class CudaBackend final : public Backend {
   const BackendInfo& info() const override { return info_; }
 
   std::unique_ptr<Batch> make_batch(int max_leaves) override {
-    check(cudaSetDevice(device_), "to select the GPU");
-    return std::make_unique<CudaBatch>(device_, info_.resident_playouts, streams_, tables_, max_leaves);
+    streams_.select_device();
+    return std::make_unique<CudaBatch>(info_.resident_playouts, streams_, tables_, max_leaves);
   }
 
   std::unique_ptr<NetworkBatch> make_network_batch(int max_positions) override {
@@ -115,11 +102,10 @@ class CudaBackend final : public Backend {
   }
 
  private:
-  int device_;
   BackendInfo info_;
   DeviceArray<std::uint32_t> patterns_;
   PolicyTables tables_;
-  StreamPool streams_{StreamPriority::kNormal};
+  StreamPool streams_;
   std::optional<DeviceNetwork> network_;
 };
 

@@ -19,13 +19,13 @@ LaneWeights lane_weights(const Convolution& layer, int tap, int first_input, int
 }
 
 std::vector<LaneWeights> arrange_weights(const Network& network) {
-  const int step_weights = network.channels / kGroupOutputs * kLanes;
+  const int step_weights = network.channels / kGroupOutputs * kWarpSize;
   std::vector<LaneWeights> arranged;
   for (const Convolution& layer : network.layers) {
     for (int tap = 0; tap < Convolution::kTaps; ++tap) {
       for (int input = 0; input < layer.inputs; input += kStepInputs) {
         for (int i = 0; i < step_weights; ++i)
-          arranged.push_back(lane_weights(layer, tap, input, i / kLanes * kGroupOutputs, i % kLanes));
+          arranged.push_back(lane_weights(layer, tap, input, i / kWarpSize * kGroupOutputs, i % kWarpSize));
       }
     }
   }
@@ -50,21 +50,16 @@ DeviceArray<T> upload(const std::vector<T>& values) {
 
 class CudaNetworkBatch final : public NetworkBatch {
  public:
-  CudaNetworkBatch(int device, StreamPool& streams, const NetworkLaunch& network, std::size_t max_positions)
-      : device_(device),
-        streams_(streams),
-        max_positions_(max_positions),
+  CudaNetworkBatch(StreamPool& streams, const NetworkLaunch& network, std::size_t max_positions)
+      : max_positions_(max_positions),
         inputs_(make_mapped_array<NetworkInput>(max_positions)),
         logits_(make_mapped_array<Logits>(max_positions)),
         activations_(make_device_array<__half>(max_positions * 2 * kMaxPoints * network.channels)),
-        launch_(network) {
+        launch_(network),
+        stream_(streams) {
     launch_.inputs = inputs_.get();
     launch_.logits = logits_.get();
     launch_.activations = activations_.get();
-  }
-
-  ~CudaNetworkBatch() override {
-    if (stream_) cudaStreamSynchronize(stream_.get());
   }
 
   std::span<NetworkInput> inputs() override { return {inputs_.get(), max_positions_}; }
@@ -72,47 +67,36 @@ class CudaNetworkBatch final : public NetworkBatch {
   void submit(int size, int count) override {
     check_positions(size, count, max_positions_);
     launch_.size = size;
-    check(cudaSetDevice(device_), "to select the GPU");
-    if (!stream_) stream_ = streams_.take();
-    check(launch_network(launch_, count, stream_.get()), "to start the network");
+    check(launch_network(launch_, count, stream_.begin()), "to start the network");
   }
 
-  // An error counts as an end, which `wait` then reports.
-  bool is_running() override { return stream_ && cudaStreamQuery(stream_.get()) == cudaErrorNotReady; }
-
-  void wait() override {
-    if (!stream_) return;
-    check(cudaStreamSynchronize(stream_.get()), "in the network");
-    streams_.give_back(std::move(stream_));
-  }
-
+  bool is_running() override { return stream_.is_running(); }
+  void wait() override { stream_.wait("in the network"); }
   const Logits& logits(int position) const override { return logits_.get()[position]; }
 
  private:
-  int device_;
-  StreamPool& streams_;
   std::size_t max_positions_;
   MappedArray<NetworkInput> inputs_;
   MappedArray<Logits> logits_;
   DeviceArray<__half> activations_;
   NetworkLaunch launch_;
-  Stream stream_;
+  StreamLoan stream_;
 };
 
 }  // namespace
 
 DeviceNetwork::DeviceNetwork(const Network& network, int device)
-    : device_(device),
-      weights_(upload(arrange_weights(network))),
+    : weights_(upload(arrange_weights(network))),
       biases_(upload(biases_and_head(network))),
       launch_{.channels = network.channels,
               .layers = static_cast<int>(network.layers.size()),
               .weights = weights_.get(),
-              .biases = biases_.get()} {}
+              .biases = biases_.get()},
+      streams_(device, StreamPriority::kUrgent) {}
 
 std::unique_ptr<NetworkBatch> DeviceNetwork::make_batch(int max_positions) {
-  check(cudaSetDevice(device_), "to select the GPU");
-  return std::make_unique<CudaNetworkBatch>(device_, streams_, launch_, max_positions);
+  streams_.select_device();
+  return std::make_unique<CudaNetworkBatch>(streams_, launch_, max_positions);
 }
 
 }  // namespace hayago::gpu

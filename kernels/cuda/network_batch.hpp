@@ -16,11 +16,10 @@ class DeviceNetwork {
   std::unique_ptr<NetworkBatch> make_batch(int max_positions);
 
  private:
-  int device_;
   DeviceArray<LaneWeights> weights_;
   DeviceArray<float> biases_;
   NetworkLaunch launch_;
-  StreamPool streams_{StreamPriority::kUrgent};
+  StreamPool streams_;
 };
 
 }  // namespace hayago::gpu

@@ -8,7 +8,7 @@ namespace hayago::gpu {
 namespace {
 
 // Four warps: two halves of a slice's points, times two halves of the outputs.
-constexpr int kThreads = 4 * kLanes;
+constexpr int kThreads = 4 * kWarpSize;
 constexpr int kTilePoints = 16;
 constexpr int kWarpTiles = 4;
 constexpr int kSlicePoints = 2 * kWarpTiles * kTilePoints;
@@ -18,8 +18,8 @@ constexpr int kChunkHalves = 8;
 constexpr int kMargin = kMaxBoardSize + 1;  // From a point to its farthest neighbour.
 
 __device__ __forceinline__ int thread() { return static_cast<int>(threadIdx.x); }
-__device__ __forceinline__ int lane() { return thread() % kLanes; }
-__device__ __forceinline__ int warp() { return thread() / kLanes; }
+__device__ __forceinline__ int lane() { return thread() % kWarpSize; }
+__device__ __forceinline__ int warp() { return thread() / kWarpSize; }
 
 // Four channels of a point move as one access, which a pair of __half2 would not.
 using FourHalves = uint2;
@@ -81,7 +81,7 @@ class Tower {
       : slice_(slice),
         size_(launch.size),
         points_(launch.size * launch.size),
-        weights_(reinterpret_cast<const uint4*>(launch.weights) + (first_group() * kLanes + lane())),
+        weights_(reinterpret_cast<const uint4*>(launch.weights) + (first_group() * kWarpSize + lane())),
         biases_(launch.biases) {
     if (thread() < kChannels / kChunkHalves) slice.rows[slice.kZeros][thread()] = {};
   }
@@ -117,7 +117,7 @@ class Tower {
 
  private:
   static constexpr int kWarpGroups = kChannels / kGroupOutputs / 2;
-  static constexpr int kStepWeights = 2 * kWarpGroups * kLanes;
+  static constexpr int kStepWeights = 2 * kWarpGroups * kWarpSize;
   using StepWeights = std::array<uint4, kWarpGroups>;
   using Sums = std::array<std::array<std::array<SumTile, 2>, kWarpGroups>, kWarpTiles>;
 
@@ -138,7 +138,7 @@ class Tower {
     StepWeights weights;
 #pragma unroll
     for (int group = 0; group < kWarpGroups; ++group)
-      weights[group] = __ldg(first + (step * kStepWeights + group * kLanes));
+      weights[group] = __ldg(first + (step * kStepWeights + group * kWarpSize));
     return weights;
   }
 

@@ -4,11 +4,10 @@
 #include <cuda_fp16.h>
 #include <cuda_runtime_api.h>
 
+#include "kernels/cuda/warp.hpp"
 #include "kernels/network/batch.hpp"
 
 namespace hayago::gpu {
-
-inline constexpr int kLanes = 32;
 
 // A convolution is a matrix product, taken in steps of 16 inputs of one tap and in groups of 16 outputs.
 inline constexpr int kStepInputs = 16;

@@ -3,12 +3,12 @@
 
 #include <cstdint>
 
+#include "kernels/cuda/warp.hpp"
 #include "kernels/playout/rows.hpp"
 #include "kernels/position.hpp"
 
 namespace hayago::gpu {
 
-inline constexpr int kWarpSize = 32;
 inline constexpr unsigned kAllLanes = 0xffffffffU;
 
 // What the hardware allows. As a launch bound, it keeps registers from being the tighter limit.

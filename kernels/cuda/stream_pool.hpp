@@ -11,7 +11,10 @@ namespace hayago::gpu {
 
 class StreamPool {
  public:
-  explicit StreamPool(StreamPriority priority) : priority_(priority) {}
+  StreamPool(int device, StreamPriority priority) : device_(device), priority_(priority) {}
+
+  // Makes the streams' card current on this thread.
+  void select_device() const { check(cudaSetDevice(device_), "to select the GPU"); }
 
   Stream take() {
     const std::scoped_lock lock(mutex_);
@@ -27,9 +30,38 @@ class StreamPool {
   }
 
  private:
+  int device_;
   StreamPriority priority_;
   std::mutex mutex_;
   std::vector<Stream> idle_;
+};
+
+// A batch's stream. Declare it after the memory that its kernels use, since its destructor waits for them.
+class StreamLoan {
+ public:
+  explicit StreamLoan(StreamPool& pool) : pool_(pool) {}
+  ~StreamLoan() {
+    if (stream_) cudaStreamSynchronize(stream_.get());
+  }
+
+  cudaStream_t begin() {
+    pool_.select_device();
+    if (!stream_) stream_ = pool_.take();
+    return stream_.get();
+  }
+
+  // An error counts as an end, which `wait` then reports.
+  bool is_running() const { return stream_ && cudaStreamQuery(stream_.get()) == cudaErrorNotReady; }
+
+  void wait(const char* doing) {
+    if (!stream_) return;
+    check(cudaStreamSynchronize(stream_.get()), doing);
+    pool_.give_back(std::move(stream_));
+  }
+
+ private:
+  StreamPool& pool_;
+  Stream stream_;
 };
 
 }  // namespace hayago::gpu

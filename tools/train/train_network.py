@@ -29,8 +29,8 @@ OFF_BOARD_LOGIT = -1e4
 READ_ROWS = 1 << 16
 
 # With this decay, the noise of the steps settles near the size of the first weights.
-MUON_RATE = 0.001
-WEIGHT_DECAY = 0.2
+MUON_RATE = 0.0015
+WEIGHT_DECAY = 0.25
 ADAM_RATE = 0.002
 WARM_UP_SHARE = 0.02
 DECAY_SHARE = 0.6
@@ -294,7 +294,7 @@ def parse_options() -> argparse.Namespace:
     )
     trainer.add_argument("--minutes", type=positive(float), default=6.5, help="time to stop after")
     trainer.add_argument("--positions", type=positive(float), default=1e12, help="examples to stop after")
-    trainer.add_argument("--batch", type=positive(int), default=1024, help="examples a step")
+    trainer.add_argument("--batch", type=positive(int), default=2048, help="examples a step")
     trainer.add_argument("--seed", type=int, default=0, help="seed of the first weights and the shuffling")
 
     recorder = commands.add_parser("record", help="print the logits that the engine's tests compare with")
