@@ -43,10 +43,10 @@ std::vector<Option> make_table() {
       {"seed", "seed of the random streams",
        number_or("random", FIELD(seed), "N", std::uint64_t{0}, kMaxSeed)},
       {"policy", "how playouts pick their moves", choice(FIELD(search.policy), {"light", "heavy"})},
-      {"prior", "what orders the moves in the tree; net needs --network",
-       choice(FIELD(search.prior), {"policy", "net"}), kAtStart},
+      {"prior", "what orders the moves in the tree; auto is net from 9x9 up",
+       choice(FIELD(search.prior), {"auto", "policy", "net"})},
       {"weights", "use these weights in place of the embedded ones", text(FIELD(weights), "FILE"), kAtStart},
-      {"network", "the policy network for --prior net", text(FIELD(network), "FILE"), kAtStart},
+      {"network", "use this network in place of the embedded one", text(FIELD(network), "FILE"), kAtStart},
       {"rules", "rule set",
        choice(FIELD(rules), {"chinese", "japanese", "aga", "tromp-taylor", "new-zealand"})},
       {"handicap-compensation", "points that White receives for n handicap stones",
@@ -65,9 +65,9 @@ std::vector<Option> make_table() {
       {"gtp-version", "answer GTP's version with this", text(FIELD(gtp_version), "TEXT"), kAtStart},
 
       // Search tuning comes last, so that the help and the dialog open with what players need.
-      {"exploration", "weight of the prior against results",
+      {"exploration", "weight of the policy's prior against results",
        number(FIELD(search.tuning.exploration), "X", 0, 100)},
-      {"prior-temperature", "above 1 flattens the prior",
+      {"prior-temperature", "above 1 flattens the policy's prior",
        number(FIELD(search.tuning.prior_temperature), "X", 0.1, 100)},
       {"rave-equivalence", "the most visits that a move's AMAF record is worth",
        number(FIELD(search.tuning.rave_equivalence), "X", 0.1, 100'000)},
@@ -84,11 +84,13 @@ std::vector<Option> make_table() {
       {"score-weight", "win rate that a lead of one board's width is worth",
        number(FIELD(search.tuning.score_weight), "X", 0, 1)},
       {"network-visits", "visits that earn a node the network's prior",
-       number(FIELD(search.tuning.network_visits), "X", 0, 1'000'000)},
+       number_or("auto", FIELD(search.tuning.network_visits), "X", 1.0, 1e6)},
       {"network-trust", "the network's share in that prior; the policy has the rest",
        number(FIELD(search.tuning.network_trust), "X", 0, 1)},
       {"network-exploration", "weight of that prior against results",
        number(FIELD(search.tuning.network_exploration), "X", 0, 100)},
+      {"network-temperature", "below 1 sharpens the network's prior",
+       number(FIELD(search.tuning.network_temperature), "X", 0.1, 100)},
   };
 }
 

@@ -32,7 +32,7 @@ struct EngineOptions {
   std::optional<std::uint64_t> playouts;  // A move.
   std::optional<double> seconds;          // A move.
   std::string weights;                    // A file; empty for the embedded weights.
-  std::string network;                    // A file; empty for none.
+  std::string network;                    // A file; empty for the embedded network.
 
   RuleSet rules = RuleSet::kChinese;
   HandicapCompensation handicap_compensation = HandicapCompensation::kByRules;

@@ -1,26 +1,27 @@
 find_package(Boost 1.74 REQUIRED CONFIG)
 find_package(Eigen3 REQUIRED CONFIG)
 
-# The default weights become the initialiser of an array.
-set(weights_file ${CMAKE_CURRENT_SOURCE_DIR}/policy/policy.weights)
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${weights_file})
-file(READ ${weights_file} weights_hex HEX)
-string(REGEX REPLACE "(..)" "0x\\1," weights_bytes ${weights_hex})
-file(CONFIGURE OUTPUT policy_weights.inc CONTENT "${weights_bytes}\n")
-
 add_library(hayago_kernels STATIC
   cpu/backend.cpp
   cpu/balancer.cpp
   cpu/network_batch.cpp
   cpu/routines.cpp
+  cuda/queues.cpp
+  embedded.cpp
   network/input.cpp
   network/network.cpp
   policy/pattern_classes.cpp
   policy/tables.cpp
   policy/weights.cpp
   weights_file.cpp)
-target_include_directories(hayago_kernels PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(hayago_kernels PUBLIC hayago_common PRIVATE Boost::headers)
+
+set(weights ${CMAKE_CURRENT_SOURCE_DIR}/policy/policy.weights)
+set(network ${CMAKE_CURRENT_SOURCE_DIR}/network/policy.network)
+set_source_files_properties(embedded.cpp PROPERTIES
+  COMPILE_DEFINITIONS "HAYAGO_WEIGHTS_PATH=\"${weights}\";HAYAGO_NETWORK_PATH=\"${network}\""
+  OBJECT_DEPENDS "${weights};${network}"
+  SKIP_PRECOMPILE_HEADERS ON)
 
 # add_convolution(<instruction set> <flag>...) compiles cpu::convolve_<instruction set>.
 function(add_convolution set)

@@ -99,7 +99,8 @@ struct BackendInfo {
   std::string device;  // The processor's or the card's model.
   // Playouts that the device runs at once. 0 means that they run on the thread that waits for them.
   int resident_playouts = 0;
-  std::string pci_address;  // Of a card.
+  std::string pci_address;     // Of a card.
+  std::size_t driver_mib = 0;  // The host memory that opening a card takes.
 
   bool runs_on_caller() const { return resident_playouts == 0; }
 };

@@ -41,8 +41,8 @@ std::string WeightsFormat::frame(std::string_view body) const {
 }
 
 std::string WeightsFormat::describe(std::string_view bytes) const {
-  bytes.remove_suffix(kChecksumBytes);
-  return fmt::format("format {}, CRC-32 {:08x}", version_, checksum(bytes));
+  bytes.remove_prefix(bytes.size() - kChecksumBytes);
+  return fmt::format("format {}, CRC-32 {:08x}", version_, take_number(bytes, kChecksumBytes));
 }
 
 std::string_view WeightsFormat::peek(std::string_view bytes, std::size_t least_bytes) const {

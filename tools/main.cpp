@@ -8,6 +8,7 @@
 
 #include "engine/failure.hpp"
 #include "kernels/backends.hpp"
+#include "kernels/network/network.hpp"
 #include "tools/subcommands.hpp"
 
 namespace hayago {
@@ -41,7 +42,8 @@ void print_overview() {
 void print_version() {
   std::cout << "hayago " HAYAGO_VERSION "\n"
             << "backends: " << (built_with_cuda() ? "cuda, cpu" : "cpu") << '\n'
-            << "weights: " << describe_embedded_weights() << '\n';
+            << "weights: " << describe_embedded_weights() << '\n'
+            << "network: " << describe_embedded_network() << '\n';
 }
 
 int dispatch(const Arguments& arguments) {
@@ -64,8 +66,6 @@ int dispatch(const Arguments& arguments) {
 }  // namespace hayago
 
 int main(int argc, char** argv) {
-  // CUDA's default of 8 hardware queues would make the search's streams wait for one another.
-  setenv("CUDA_DEVICE_MAX_CONNECTIONS", "32", /*replace=*/0);
   try {
     const int status = hayago::dispatch({argv + 1, argv + argc});
     if (!std::cout.flush() || std::fflush(stdout) != 0) throw std::runtime_error("cannot write the output");

@@ -18,15 +18,14 @@ constexpr double kLongestTimedWait = 3600;
 std::shared_ptr<const Weights> weights_for(const EngineOptions& options) {
   auto weights = std::make_shared<Weights>(
       *(options.weights.empty() ? embedded_weights() : load_weights(options.weights)));
-  if (!options.network.empty()) weights->network = load_network(options.network);
+  weights->network = options.network.empty() ? embedded_network() : load_network(options.network);
   return weights;
 }
 
-BackendSource open_source(const EngineOptions& options, Notify notify, std::optional<LoadedBackend> shared) {
+BackendSource open_source(const EngineOptions& options, Notify notify,
+                          const std::optional<LoadedBackend>& shared) {
   const bool may_fall_back = options.backend == BackendChoice::kAuto;
   const std::shared_ptr<const Weights> weights = shared ? shared->weights : weights_for(options);
-  if (options.search.prior == PriorSource::kNetwork && !weights->network)
-    throw OptionError("--prior net needs --network FILE");
   if (shared)
     return {[backend = shared->backend] { return backend; }, weights, may_fall_back, std::move(notify)};
   const auto open = [weights, choice = options.backend, device = options.device] {
@@ -42,8 +41,11 @@ LoadedBackend open_backend(const EngineOptions& options, const Notify& notify) {
   return {source.get(), source.weights()};
 }
 
-BackendSource::BackendSource(const EngineOptions& options, Notify notify, std::optional<LoadedBackend> shared)
-    : BackendSource(open_source(options, std::move(notify), std::move(shared))) {}
+BackendSource::BackendSource(const EngineOptions& options, Notify notify,
+                             const std::optional<LoadedBackend>& shared)
+    : BackendSource(open_source(options, std::move(notify), shared)) {
+  is_shared_ = shared.has_value();
+}
 
 BackendSource::BackendSource(Opener open, std::shared_ptr<const Weights> weights, bool may_fall_back,
                              Notify notify)

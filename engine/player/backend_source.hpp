@@ -33,12 +33,14 @@ class BackendSource {
   using Opener = std::function<std::shared_ptr<Backend>()>;
 
   BackendSource(const EngineOptions& options, Notify notify,
-                std::optional<LoadedBackend> shared = std::nullopt);
+                const std::optional<LoadedBackend>& shared = std::nullopt);
   // `open` runs on another thread.
   BackendSource(Opener open, std::shared_ptr<const Weights> weights, bool may_fall_back, Notify notify);
 
   const std::shared_ptr<const Weights>& weights() const { return weights_; }
   bool is_ready() const;
+  // Whether the backend, and the memory that it takes, belongs to someone else.
+  bool is_shared() const { return is_shared_; }
 
   // Waits for the backend. If it takes more than `patience` seconds, the CPU may stand in for this call.
   std::shared_ptr<Backend> get(double patience = kForever);
@@ -50,6 +52,7 @@ class BackendSource {
 
   std::shared_ptr<const Weights> weights_;
   bool may_fall_back_;
+  bool is_shared_ = false;
   bool has_fallen_back_ = false;
   Notify notify_;
   std::shared_future<std::shared_ptr<Backend>> opening_;

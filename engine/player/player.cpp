@@ -88,13 +88,12 @@ struct Player::State {
 };
 
 Player::Player(const EngineOptions& options, std::shared_ptr<const Clock> clock, Notify notify,
-               std::optional<LoadedBackend> shared)
+               const std::optional<LoadedBackend>& shared)
     : state_(std::make_unique<State>()) {
   state_->options = options;
   state_->clock = std::move(clock);
   state_->notify = std::move(notify);
-  state_->thinker =
-      std::make_unique<Thinker>(options, BackendSource(options, state_->notify, std::move(shared)));
+  state_->thinker = std::make_unique<Thinker>(options, BackendSource(options, state_->notify, shared));
 }
 
 Player::~Player() = default;
@@ -103,7 +102,8 @@ const EngineOptions& Player::options() const { return state_->options; }
 
 void Player::set_options(const EngineOptions& options) {
   const EngineOptions& old = state_->options;
-  if (options.backend != old.backend || options.device != old.device || options.weights != old.weights) {
+  if (options.backend != old.backend || options.device != old.device || options.weights != old.weights ||
+      options.network != old.network) {
     auto thinker = std::make_unique<Thinker>(options, BackendSource(options, state_->notify));
     thinker->connect();
     state_->thinker = std::move(thinker);

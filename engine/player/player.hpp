@@ -30,7 +30,7 @@ class Player {
   // Returns at once: unless given a backend to share, it opens one in the background. `notify` is called on
   // the thread that uses the player. Throws std::runtime_error for a bad weights file.
   Player(const EngineOptions& options, std::shared_ptr<const Clock> clock, Notify notify,
-         std::optional<LoadedBackend> shared = std::nullopt);
+         const std::optional<LoadedBackend>& shared = std::nullopt);
   ~Player();
 
   const EngineOptions& options() const;

@@ -85,7 +85,12 @@ bool Thinker::try_study(const Board& board) {
 }
 
 Search& Thinker::current_search() {
-  if (!search_) search_ = std::make_unique<Search>(backend_, source_.weights(), options_.search_settings());
+  if (!search_) {
+    SearchSettings settings = options_.search_settings();
+    if (!source_.is_shared())
+      settings.memory_mib = memory_beside_driver(settings.memory_mib, backend_->info());
+    search_ = std::make_unique<Search>(backend_, source_.weights(), settings);
+  }
   return *search_;
 }
 

@@ -44,6 +44,7 @@ bool SearchRoot::repeats_position(Move move) const {
 Expander::Expander(const Weights& weights, const SearchTuning& tuning)
     : weights_(weights),
       coolness_(static_cast<float>(1 / tuning.prior_temperature)),
+      network_coolness_(static_cast<float>(1 / tuning.network_temperature)),
       network_trust_(static_cast<float>(tuning.network_trust)) {}
 
 void Expander::weigh_moves(const SearchRoot& root, std::span<const Move> path) {
@@ -90,7 +91,7 @@ void Expander::weigh_with_network(const SearchRoot& root, std::span<const Move> 
   std::array<float, kMaxPoints> odds;
   float total = 0;
   for (std::size_t i = 0; i < stones.size(); ++i)
-    total += odds[i] = std::exp((logit(stones[i].move) - highest) * coolness_);
+    total += odds[i] = std::exp((logit(stones[i].move) - highest) * network_coolness_);
   for (std::size_t i = 0; i < stones.size(); ++i)
     stones[i].prior += network_trust_ * (stones_prior * odds[i] / total - stones[i].prior);
 }

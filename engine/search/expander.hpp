@@ -54,6 +54,7 @@ class Expander {
 
   const Weights& weights_;
   float coolness_;
+  float network_coolness_;
   float network_trust_;
   Survey survey_;
   std::vector<RankedMove> ranked_;

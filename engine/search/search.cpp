@@ -24,6 +24,9 @@ int default_leaf_playouts(const BackendInfo& backend, int size) {
   return size <= 11 ? 8 : 4;
 }
 
+// An evaluation costs some 60 playouts on a CPU. On a GPU it costs 10, and tensor cores that would be idle.
+double default_network_visits(const BackendInfo& backend) { return backend.runs_on_caller() ? 128 : 4; }
+
 bool has_line(Node& root, std::span<const Move> path) {
   Node* node = &root;
   for (const Move move : path) {
@@ -58,6 +61,19 @@ void open_root(Tree& tree, const SearchRoot& root, const Weights& weights, const
 }
 
 }  // namespace
+
+bool uses_network(PriorSource prior, const Weights& weights, int board_size) {
+  // It has learnt from no smaller board, and gains nothing on one.
+  constexpr int kLeastNetworkSize = 9;
+  if (prior == PriorSource::kAuto) return weights.network != nullptr && board_size >= kLeastNetworkSize;
+  return prior == PriorSource::kNetwork;
+}
+
+std::size_t memory_beside_driver(std::size_t memory_mib, const BackendInfo& backend) {
+  // Where the cap cannot be kept, a tree that is large enough to play with is worth more than a near miss.
+  constexpr std::size_t kLeastMib = 48;
+  return std::max(memory_mib - std::min(memory_mib, backend.driver_mib), std::min(memory_mib, kLeastMib));
+}
 
 struct Search::State {
   std::shared_ptr<Backend> backend;
@@ -120,7 +136,10 @@ void Search::State::run_workers(Run& run, const Monitor& monitor) {
 Search::Search(std::shared_ptr<Backend> backend, std::shared_ptr<const Weights> weights,
                const SearchSettings& settings)
     : state_(new State{std::move(backend), std::move(weights), settings,
-                       Tree(tree_bytes(settings.memory_mib))}) {}
+                       Tree(tree_bytes(settings.memory_mib))}) {
+  double& network_visits = state_->settings.tuning.network_visits;
+  if (network_visits == 0) network_visits = default_network_visits(state_->backend->info());
+}
 
 Search::~Search() = default;
 
@@ -139,6 +158,7 @@ SearchProgress Search::run(const SearchRequest& request, const Monitor& monitor)
   const auto leaf_playouts = static_cast<int>(std::min<std::uint64_t>(preferred, max_playouts));
   Run run{.settings = state.settings,
           .weights = *state.weights,
+          .uses_network = uses_network(state.settings.prior, *state.weights, request.position.size),
           .root = state.root,
           .tree = state.tree,
           .totals = state.totals,
@@ -154,9 +174,8 @@ SearchProgress Search::run(const SearchRequest& request, const Monitor& monitor)
           .reused_leaves = static_cast<std::uint64_t>(state.tree.root().total.playouts) / leaf_playouts,
           .max_leaves = max_playouts / leaf_playouts};
   try {
-    const bool uses_network = state.settings.prior == PriorSource::kNetwork;
     open_root(state.tree, state.root, *state.weights, state.settings,
-              uses_network ? &state.workers.front().network_batch(run) : nullptr);
+              run.uses_network ? &state.workers.front().network_batch(run) : nullptr);
     do {
       if (state.tree.is_full()) state.tree.prune();
       state.run_workers(run, monitor);
@@ -185,9 +204,10 @@ void Search::reset(std::uint64_t seed) {
 
 std::vector<float> Search::priors(const SearchRequest& request) const {
   SearchSettings settings = state_->settings;
-  settings.tuning.prior_temperature = 1;
-  const auto batch =
-      settings.prior == PriorSource::kNetwork ? state_->backend->make_network_batch(1) : nullptr;
+  settings.tuning.prior_temperature = settings.tuning.network_temperature = 1;
+  const auto batch = uses_network(settings.prior, *state_->weights, request.position.size)
+                         ? state_->backend->make_network_batch(1)
+                         : nullptr;
   Tree tree(0);  // The least that a tree takes is room enough for a root.
   open_root(tree, SearchRoot(request), *state_->weights, settings, batch.get());
 

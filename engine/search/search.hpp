@@ -11,6 +11,11 @@
 
 namespace hayago {
 
+bool uses_network(PriorSource prior, const Weights& weights, int board_size);
+
+// What is left for a search of a cap on the whole process.
+std::size_t memory_beside_driver(std::size_t memory_mib, const BackendInfo& backend);
+
 class Search {
  public:
   // Called on the thread of `run` every few milliseconds, first when a move has been visited. The search

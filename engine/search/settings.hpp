@@ -8,7 +8,7 @@
 
 namespace hayago {
 
-enum class PriorSource : std::uint8_t { kPolicy, kNetwork };
+enum class PriorSource : std::uint8_t { kAuto, kPolicy, kNetwork };
 
 // The numbers that shape the tree. docs/strength.md says how they were chosen.
 struct SearchTuning {
@@ -21,10 +21,11 @@ struct SearchTuning {
   double widening = 2;             // A node searches this many moves times the root of its visits.
   double in_flight = 0.05;         // The share of the tree that may be pending.
   double score_weight = 0.08;      // Win rate that a lead of one board's width is worth.
-  // First guesses, which wait for a trained network.
-  double network_visits = 32;         // Visits that earn a node the network's prior.
-  double network_trust = 0.9;         // The network's share in that prior. The policy has the rest.
-  double network_exploration = 0.45;  // Takes the place of `exploration` in such a node.
+
+  double network_visits = 0;         // Visits that earn a node the network's prior. 0 suits the backend.
+  double network_trust = 0.95;       // The network's share in that prior. The policy has the rest.
+  double network_exploration = 1.5;  // Takes the place of `exploration` in such a node.
+  double network_temperature = 0.7;  // Below 1 sharpens the network's part.
 
   friend bool operator==(const SearchTuning&, const SearchTuning&) = default;
 };
@@ -35,7 +36,7 @@ struct SearchSettings {
   std::size_t memory_mib = 256;
   std::uint64_t seed = 0;
   Policy policy = Policy::kHeavy;
-  PriorSource prior = PriorSource::kPolicy;
+  PriorSource prior = PriorSource::kAuto;
   SearchTuning tuning;
 
   friend bool operator==(const SearchSettings&, const SearchSettings&) = default;

@@ -58,8 +58,7 @@ void Worker::work(Run& run, const std::function<void()>& after_batch) {
   prepare_flights(run);
   PlayoutJob job = run.job;
   std::optional<Consultant> consultant;
-  if (run.settings.prior == PriorSource::kNetwork)
-    consultant.emplace(network_batch(run), run.tree, run.root, run.weights, run.settings);
+  if (run.uses_network) consultant.emplace(network_batch(run), run.tree, run.root, run.weights, run.settings);
   Descent descent(run.tree, run.root, run.weights, run.settings.tuning, job.leaf_playouts,
                   consultant ? &*consultant : nullptr);
   Backup backup(job.root, job.leaf_playouts);

@@ -17,6 +17,7 @@ namespace hayago {
 struct Run {
   const SearchSettings& settings;
   const Weights& weights;
+  bool uses_network = false;
   const SearchRoot& root;
   Tree& tree;
   PlayoutTotals& totals;

@@ -7,6 +7,7 @@
 #include "kernels/backends.hpp"
 #include "kernels/cuda/network_batch.hpp"
 #include "kernels/cuda/playout_kernel.hpp"
+#include "kernels/cuda/queues.hpp"
 #include "kernels/cuda/stream_pool.hpp"
 #include "kernels/policy/pattern.hpp"
 #include "kernels/policy/survey.hpp"
@@ -79,7 +80,8 @@ class CudaBackend final : public Backend {
              .device = card.name,
              .resident_playouts = blocks * card.multiProcessorCount,
              .pci_address =
-                 fmt::format("{:08x}:{:02x}:{:02x}.0", card.pciDomainID, card.pciBusID, card.pciDeviceID)};
+                 fmt::format("{:08x}:{:02x}:{:02x}.0", card.pciDomainID, card.pciBusID, card.pciDeviceID),
+             .driver_mib = driver_mib()};
 
     const CompiledPolicy policy(weights);
     patterns_ = make_device_array<std::uint32_t>(kPatternCodes);

@@ -6,9 +6,9 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <cmath>
 #include <stdexcept>
 
+#include "kernels/embedded.hpp"
 #include "kernels/network/input.hpp"
 #include "kernels/weights_file.hpp"
 
@@ -28,7 +28,7 @@ float from_half(std::uint32_t bits) {
   const int exponent = static_cast<int>(bits >> 10 & 0x1f);
   if (exponent == 0x1f) throw std::runtime_error("damaged: a weight is not finite");
   const std::uint32_t significand = (bits & 0x3ff) | (exponent > 0 ? 0x400 : 0);
-  const float magnitude = std::ldexp(static_cast<float>(significand), std::max(exponent, 1) - 25);
+  const float magnitude = static_cast<float>(std::uint64_t{significand} << std::max(exponent, 1)) * 0x1p-25F;
   return (bits & 0x8000) != 0 ? -magnitude : magnitude;
 }
 
@@ -60,6 +60,13 @@ Network decode_network(std::string_view bytes) {
   network.head = take_halves(body, channels);
   return network;
 }
+
+std::shared_ptr<const Network> embedded_network() {
+  static const auto network = std::make_shared<const Network>(decode_network(embedded_network_file()));
+  return network;
+}
+
+std::string describe_embedded_network() { return kFormat.describe(embedded_network_file()); }
 
 std::shared_ptr<const Network> load_network(const std::filesystem::path& file) {
   auto network = std::make_shared<Network>();

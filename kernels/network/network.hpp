@@ -4,6 +4,7 @@
 #include <array>
 #include <filesystem>
 #include <memory>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -28,6 +29,10 @@ struct Network {
   std::vector<Convolution> layers;
   std::vector<float> head;  // Weighs a point's channels into its logit.
 };
+
+std::shared_ptr<const Network> embedded_network();
+// Its format version and checksum.
+std::string describe_embedded_network();
 
 // Throws std::runtime_error with one line that names the file and the fault.
 std::shared_ptr<const Network> load_network(const std::filesystem::path& file);

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "kernels/embedded.hpp"
 #include "kernels/policy/layout.hpp"
 #include "kernels/weights_file.hpp"
 
@@ -13,11 +14,6 @@ namespace {
 constexpr WeightsFormat kFormat("weights", "HAYAGOPW", 1);
 constexpr float kStepsPerUnit = 256;
 constexpr std::size_t kBodyBytes = std::size_t{2} * (playout_layout::kSize + prior_layout::kSize);
-
-constexpr unsigned char kEmbedded[] = {
-// NOLINT(*-avoid-c-arrays): its length is the file's.
-#include "policy_weights.inc"
-};
 
 }  // namespace
 
@@ -42,14 +38,11 @@ Weights decode_weights(std::string_view bytes) {
 }
 
 std::shared_ptr<const Weights> embedded_weights() {
-  static const auto weights = std::make_shared<const Weights>(
-      decode_weights({reinterpret_cast<const char*>(kEmbedded), sizeof kEmbedded}));
+  static const auto weights = std::make_shared<const Weights>(decode_weights(embedded_weights_file()));
   return weights;
 }
 
-std::string describe_embedded_weights() {
-  return kFormat.describe({reinterpret_cast<const char*>(kEmbedded), sizeof kEmbedded});
-}
+std::string describe_embedded_weights() { return kFormat.describe(embedded_weights_file()); }
 
 std::shared_ptr<const Weights> load_weights(const std::filesystem::path& file) {
   auto weights = std::make_shared<Weights>();

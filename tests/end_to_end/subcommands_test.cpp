@@ -62,9 +62,7 @@ TEST_CASE("the bench counts the network's positions, alone and in a search") {
       output_of("bench --backend cpu --json --size 5 --threads 2 --seconds 0.001 --inference " + network));
   CHECK(row.at("mode") == "inference");
   CHECK(row.at("positions") >= 2);
-  check_refusal("bench --inference", 2, "--network");
-  check_refusal("bench --prior net", 2, "--network");
-  check_refusal("match --backend cpu --vary prior=net", 2, "--network");
+  check_refusal("bench --inference --search", 2, "--search");
   check_refusal("bench --network absent", 1, "cannot use the network in absent");
 }
 

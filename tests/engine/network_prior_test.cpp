@@ -19,7 +19,11 @@ using test::SimulatedDevice;
 
 constexpr int kSize = 9;
 constexpr Point kOldest{0, 1};
-constexpr SearchSettings kWithNetwork{.prior = PriorSource::kNetwork};
+// With the network's probabilities as they are.
+constexpr SearchSettings kWithNetwork{
+    .prior = PriorSource::kNetwork,
+    .tuning = {.network_visits = 32, .network_trust = 0.9, .network_temperature = 1}};
+constexpr SearchSettings kWithoutNetwork{.prior = PriorSource::kPolicy};
 
 // It likes only the neighbours of the fifth move back, which the policy cannot see.
 std::shared_ptr<const Weights> nostalgic_weights(float logit = 20) {
@@ -50,7 +54,7 @@ std::vector<float> priors(const std::shared_ptr<const Weights>& weights, const S
 
 TEST_CASE("the root's prior is the network's as far as it is trusted, under every symmetry") {
   const auto weights = nostalgic_weights();
-  const std::vector<float> policy = priors(weights, {});
+  const std::vector<float> policy = priors(weights, kWithoutNetwork);
   const float stones = std::reduce(policy.begin(), policy.end());
   SearchSettings settings = kWithNetwork;
   settings.tuning.network_trust = 0.75;
@@ -65,7 +69,7 @@ TEST_CASE("the root's prior is the network's as far as it is trusted, under ever
 
 TEST_CASE("a network that overflows leaves the policy's prior") {
   const auto weights = nostalgic_weights(std::numeric_limits<float>::infinity());
-  CHECK(priors(weights, kWithNetwork) == priors(weights, {}));
+  CHECK(priors(weights, kWithNetwork) == priors(weights, kWithoutNetwork));
 }
 
 TEST_CASE("a late answer adds the network's moves to a node, and leaves the others in their places") {
@@ -122,7 +126,7 @@ TEST_CASE("threads go on while the network is busy") {
   device->network_seems_busy = true;
   SearchSettings settings = kWithNetwork;
   settings.threads = 2;
-  settings.tuning.network_visits = 0;
+  settings.tuning.network_visits = 1;
   Search search(device, weights, settings);
   const SearchProgress done = run(search, request_for(opening(), 4000));
   CHECK(done.playouts == 4000);

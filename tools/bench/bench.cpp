@@ -5,7 +5,9 @@
 #include <limits>
 
 #include "engine/game.hpp"
+#include "engine/search/search.hpp"
 #include "kernels/backends.hpp"
+#include "kernels/cuda/queues.hpp"
 #include "tools/bench/rows.hpp"
 #include "tools/console.hpp"
 #include "tools/subcommands.hpp"
@@ -68,8 +70,8 @@ bool parse_settings(const Arguments& arguments, Settings& settings) {
   if (!line.parse(arguments)) return false;
   if (settings.search && settings.no_amaf)
     throw UsageError("--search needs AMAF counts, so --no-amaf cannot go with it");
-  if (settings.inference && (settings.search || settings.engine.playouts || settings.engine.network.empty()))
-    throw UsageError("--inference needs --network FILE, and goes with neither --search nor --playouts");
+  if (settings.inference && (settings.search || settings.engine.playouts))
+    throw UsageError("--inference goes with neither --search nor --playouts");
   if (settings.policies.empty()) {
     settings.policies =
         settings.search ? std::vector{Policy::kHeavy} : std::vector{Policy::kLight, Policy::kHeavy};
@@ -100,8 +102,11 @@ int host_threads(const Settings& settings, const LoadedBackend& loaded) {
 
 Task make_task(const Settings& settings, const LoadedBackend& loaded, int size) {
   const EngineOptions& engine = settings.engine;
+  SearchSettings search = engine.search_settings();
+  search.memory_mib = memory_beside_driver(search.memory_mib, loaded.backend->info());
+  if (uses_network(search.prior, *loaded.weights, size)) search.prior = PriorSource::kNetwork;
   return {.position = position_after_moves(*loaded.weights, size, settings.opening_moves),
-          .settings = engine.search_settings(),
+          .settings = search,
           .komi = settings.komi,
           .collect_amaf = !settings.no_amaf,
           .seconds =
@@ -162,6 +167,7 @@ int run_bench(const Arguments& arguments) {
   using namespace bench;
   Settings settings;
   if (!parse_settings(arguments, settings)) return 0;
+  gpu::choose_queues(settings.engine.search.memory_mib);
   const LoadedBackend loaded = open_backend(settings.engine, print_message);
   (settings.inference ? bench_inference : bench_playouts)(settings, loaded);
   return 0;

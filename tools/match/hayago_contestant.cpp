@@ -4,6 +4,7 @@
 #include <future>
 
 #include "engine/player/player.hpp"
+#include "kernels/network/network.hpp"
 #include "tools/match/contestant.hpp"
 #include "tools/match/hashing.hpp"
 
@@ -25,8 +26,8 @@ class HayagoContestant final : public Contestant {
   }
 
   std::string version() override {
-    static const std::uint64_t weights = mix_bytes(0, encode_weights(*embedded_weights()));
-    return fmt::format("{}, embedded weights {:016x}", HAYAGO_VERSION, weights);
+    return fmt::format("{}; weights: {}; network: {}", HAYAGO_VERSION, describe_embedded_weights(),
+                       describe_embedded_network());
   }
 
   void catch_up(const Game& game, const GameClock& clock) override {

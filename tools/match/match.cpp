@@ -6,6 +6,7 @@
 #include <iostream>
 
 #include "engine/sgf/sgf.hpp"
+#include "kernels/cuda/queues.hpp"
 #include "tools/match/report.hpp"
 #include "tools/match/runner.hpp"
 #include "tools/match/text.hpp"
@@ -17,12 +18,14 @@ namespace {
 StopFlag stop_flag = false;
 static_assert(StopFlag::is_always_lock_free, "a signal handler sets it");
 
-// The first signal ends the match in good order, and a second one at once.
+// A signal ends the match in good order, and a second Ctrl-C at once. `timeout` sends SIGTERM twice.
 void stop_on_signals() {
   struct sigaction action{};
   action.sa_handler = [](int) { stop_flag = true; };
-  action.sa_flags = SA_RESETHAND | SA_RESTART;
-  for (const int signal : {SIGINT, SIGTERM}) sigaction(signal, &action, nullptr);
+  action.sa_flags = SA_RESTART;
+  sigaction(SIGTERM, &action, nullptr);
+  action.sa_flags |= SA_RESETHAND;
+  sigaction(SIGINT, &action, nullptr);
 }
 
 // The summary comes first, since a full disk can fail the report.
@@ -89,8 +92,10 @@ void merge(const Plan& plan) {
 }  // namespace hayago::match
 
 int hayago::run_match(const Arguments& arguments) {
-  const std::optional<match::Plan> plan = match::parse_plan(arguments, default_engine_options());
+  const EngineOptions machine = default_engine_options();
+  const std::optional<match::Plan> plan = match::parse_plan(arguments, machine);
   if (!plan) return EXIT_SUCCESS;
+  gpu::choose_queues(machine.search.memory_mib);
   std::signal(SIGXFSZ, SIG_IGN);  // A file size limit then fails the write, as a full disk does.
   std::signal(SIGPIPE, SIG_IGN);  // Ctrl-C also ends a `tee`, which must not cost the report.
   if (plan->merge.empty()) {
