@@ -32,7 +32,7 @@ std::vector<Option> make_table() {
        choice(FIELD(backend), {"auto", "cuda", "cpu"}), kAtStart},
       {"device", "which CUDA card to use", number(FIELD(device), "N", 0, 255), kAtStart},
       {"threads", "search threads", number(FIELD(search.threads), "N", 1, kMaxThreads)},
-      {"memory", "cap on the search tree, in MiB",
+      {"memory", "cap on the memory, in MiB; the search tree gets most of it",
        number(FIELD(search.memory_mib), "MIB", kMinMemoryMib, kMaxMemoryMib)},
       {"playouts", "playouts a move, which sets the strength",
        number_or("unlimited", FIELD(playouts), "N", std::uint64_t{1}, kMaxPlayouts)},

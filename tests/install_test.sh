@@ -12,8 +12,10 @@ fail() { echo "FAILED: $*"; exit 1; }
 replies=$(printf 'boardsize 5\ngenmove b\n' | bin/hayago --backend cpu --playouts 20)
 [[ $replies =~ =\ [A-E][1-5] ]] || fail "no move in: $replies"
 
-checksum=$(tail -c 4 "$source_folder/kernels/policy/policy.weights" | od -An -tx4 --endian=little)
-[[ $(bin/hayago --version) == *"weights: format 1, CRC-32$checksum"* ]] || fail "--version lacks$checksum"
+for file in policy/policy.weights network/policy.network; do
+  line="${file##*.}: format 1, CRC-32$(tail -c 4 "$source_folder/kernels/$file" | od -An -tx4 --endian=little)"
+  [[ $(bin/hayago --version) == *"$line"* ]] || fail "--version lacks $line"
+done
 
 for file in README.md LICENSE copyright docs/gtp.md; do
   [[ -s share/doc/hayago/$file ]] || fail "$file is not installed"

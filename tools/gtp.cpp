@@ -5,7 +5,7 @@
 #include <cstdlib>
 
 #include "gtp/server.hpp"
-#include "kernels/cuda/queues.hpp"
+#include "tools/machine.hpp"
 #include "tools/subcommands.hpp"
 
 namespace hayago {
@@ -22,7 +22,7 @@ int run_gtp(const Arguments& arguments) {
   command_line.add_engine_options(options);
   if (!command_line.parse(arguments)) return EXIT_SUCCESS;
 
-  gpu::choose_queues(options.search.memory_mib);
+  request_gpu_queues(options.search.memory_mib);
   std::signal(SIGPIPE, SIG_IGN);  // The server notices a closed output, and a closed stderr does no harm.
   std::signal(SIGXFSZ, SIG_IGN);  // A file size limit then fails the write, as a full disk does.
   std::signal(SIGINT, leave);

@@ -6,9 +6,12 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstdlib>
 #include <fstream>
 #include <string>
 #include <thread>
+
+#include "kernels/cuda/queues.hpp"
 
 namespace hayago {
 namespace {
@@ -65,6 +68,10 @@ Allowance machine_allowance() {
       allowance.bytes = std::min<std::uint64_t>(allowance.bytes, limit.rlim_cur);
   }
   return allowance;
+}
+
+void request_gpu_queues(std::size_t memory_mib) {
+  setenv(gpu::kQueuesVariable, std::to_string(gpu::queues_for(memory_mib)).c_str(), /*replace=*/0);
 }
 
 }  // namespace hayago

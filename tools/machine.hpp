@@ -20,4 +20,8 @@ Allowance machine_allowance();
 // Reads both versions. A part of a core counts as one.
 Allowance cgroup_allowance(const std::filesystem::path& memberships, const std::filesystem::path& mount);
 
+// Asks the driver for the queues that suit this much memory, unless the user has set their number. It changes
+// the environment, so call it before any thread starts.
+void request_gpu_queues(std::size_t memory_mib);
+
 }  // namespace hayago

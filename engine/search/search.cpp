@@ -11,9 +11,9 @@ namespace {
 
 constexpr std::size_t kMebibyte = 1 << 20;
 
-// What the memory setting leaves for the tree, after the policy's tables and the batches.
+// What the memory setting leaves for the tree, after the policy's tables, the network and the batches.
 std::size_t tree_bytes(std::size_t memory_mib) {
-  constexpr std::size_t kReserveMib = 32;
+  constexpr std::size_t kReserveMib = 40;
   return memory_mib * kMebibyte - std::min(kReserveMib * kMebibyte, memory_mib * kMebibyte / 2);
 }
 

@@ -1,7 +1,7 @@
 // One sample's part of the balancing gradient.
 //
-// A backend brings a `Bench` with `blank_weights()`, `random(which, stream)` for two independent generators,
-// and `add(index, value)`, which adds to the sums once for the whole warp.
+// A backend brings a `Workspace` with `blank_weights()`, `random(which, stream)` for two independent
+// generators, and `add(index, value)`, which adds to the sums once for the whole warp.
 #pragma once
 
 #include "kernels/balance/balancer.hpp"
@@ -11,9 +11,9 @@ namespace hayago {
 
 // The gradient of a draw's log-probability is its features less their expectation. A second draw from the
 // same weights estimates that expectation without a pass over the board.
-template <class Bench, class WeightMap, class Random>
+template <class Workspace, class WeightMap, class Random>
 struct GradientWatcher : Unwatched {
-  Bench& bench;
+  Workspace& workspace;
   const WeightMap& weights;
   Random& random;
   float coefficient;
@@ -27,14 +27,14 @@ struct GradientWatcher : Unwatched {
 
   HAYAGO_WARP void add_difference(int drawn, int other) {
     if (drawn == other) return;
-    bench.add(drawn, coefficient);
-    bench.add(other, -coefficient);
+    workspace.add(drawn, coefficient);
+    workspace.add(other, -coefficient);
   }
 };
 
-template <class Rows, class Bench>
+template <class Rows, class Workspace>
 HAYAGO_WARP void add_balance_gradient(const BalanceSample& sample, const PolicyTables& tables,
-                                      std::uint64_t number, Bench& bench) {
+                                      std::uint64_t number, Workspace& workspace) {
   static_assert(kBalancePlayouts <= 32);
   FastBoard<Rows> board(sample.start);
   board.forget_passes();
@@ -44,8 +44,8 @@ HAYAGO_WARP void add_balance_gradient(const BalanceSample& sample, const PolicyT
   std::uint32_t won = 0;
   float wins = 0;
   for (int i = 0; i < kBalancePlayouts; ++i) {
-    auto weights = bench.blank_weights();
-    auto random = bench.random(0, first_stream + i);
+    auto weights = workspace.blank_weights();
+    auto random = workspace.random(0, first_stream + i);
     const int score = play_heavy(board, size, weights, tables, random).score;
     if (amaf_winner(black_half_wins(score, sample.komi), i) == Color::kBlack) {
       won |= 1U << i;
@@ -53,22 +53,22 @@ HAYAGO_WARP void add_balance_gradient(const BalanceSample& sample, const PolicyT
     }
   }
   const float rate = wins / kBalancePlayouts;
-  bench.add(balance_sums::kSquaredError,
-            (rate - sample.target) * (rate - sample.target) - rate * (1 - rate) / (kBalancePlayouts - 1));
+  workspace.add(balance_sums::kSquaredError,
+                (rate - sample.target) * (rate - sample.target) - rate * (1 - rate) / (kBalancePlayouts - 1));
 
   // Now that their results are known, the same playouts again. Each is weighed by the others' win rate, which
   // keeps the product of error and gradient unbiased.
-  auto second_draws = bench.random(1, first_stream + kBalancePlayouts);
+  auto second_draws = workspace.random(1, first_stream + kBalancePlayouts);
   for (int i = 0; i < kBalancePlayouts; ++i) {
     const auto result = static_cast<float>(won >> i & 1);
     const float others = (wins - result) / (kBalancePlayouts - 1);
     const float coefficient = (sample.target - others) * (result - others) / kBalancePlayouts;
     if (coefficient == 0) continue;
-    auto weights = bench.blank_weights();
-    auto random = bench.random(0, first_stream + i);
+    auto weights = workspace.blank_weights();
+    auto random = workspace.random(0, first_stream + i);
     play_heavy(board, size, weights, tables, random,
-               GradientWatcher<Bench, decltype(weights), decltype(random)>{
-                   {}, bench, weights, second_draws, coefficient});
+               GradientWatcher<Workspace, decltype(weights), decltype(random)>{
+                   {}, workspace, weights, second_draws, coefficient});
   }
 }
 

@@ -8,7 +8,7 @@ namespace {
 
 using AnyRows = cpu::Rows<4, 7>;
 
-struct Bench {
+struct Workspace {
   const PolicyTables& tables;
   std::uint64_t seed;
   std::vector<float> sums = std::vector<float>(balance_sums::kSize);
@@ -22,10 +22,10 @@ class CpuBalancer final : public Balancer {
  public:
   std::vector<float> sum(const PolicyTables& tables, std::span<const BalanceSample> samples,
                          std::uint64_t seed) override {
-    Bench bench{tables, seed};
+    Workspace workspace{tables, seed};
     for (std::size_t i = 0; i < samples.size(); ++i)
-      add_balance_gradient<AnyRows>(samples[i], tables, i, bench);
-    return std::move(bench.sums);
+      add_balance_gradient<AnyRows>(samples[i], tables, i, workspace);
+    return std::move(workspace.sums);
   }
 };
 

@@ -8,7 +8,7 @@ namespace hayago {
 namespace gpu {
 namespace {
 
-struct Bench {
+struct Workspace {
   Storage<WeightMap>& storage;
   Random::Shared& second_random;
   const PolicyTables& tables;
@@ -35,11 +35,11 @@ __global__ __launch_bounds__(kWarpSize, kBlocksPerMultiprocessor) void sum_gradi
     float* sums) {
   __shared__ Storage<WeightMap> storage;
   __shared__ Random::Shared second_random;
-  Bench bench{storage, second_random, tables, seed, sums};
-  add_balance_gradient<Rows>(samples[blockIdx.x], tables, blockIdx.x, bench);
+  Workspace workspace{storage, second_random, tables, seed, sums};
+  add_balance_gradient<Rows>(samples[blockIdx.x], tables, blockIdx.x, workspace);
   static_assert(balance_sums::kSize - balance_sums::kMotive <= kWarpSize);
   if (balance_sums::kMotive + lane() < balance_sums::kSize)
-    atomicAdd(sums + balance_sums::kMotive + lane(), bench.own_sum);
+    atomicAdd(sums + balance_sums::kMotive + lane(), workspace.own_sum);
 }
 
 class CudaBalancer final : public Balancer {

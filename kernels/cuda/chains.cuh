@@ -222,8 +222,8 @@ class DeviceChains {
         append(takes, stone);
         if (takes) {
           vacate(stone);
-          const Content first = shared_.first[stone];
-          shared_.first[stone] = first == kEmpty ? foe : first == kBorder ? kEmpty : first;
+          const Content noted = shared_.first[stone];
+          shared_.first[stone] = noted == kEmpty ? foe : noted == kBorder ? kEmpty : noted;
         }
         __syncwarp();
       }

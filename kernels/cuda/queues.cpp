@@ -8,7 +8,6 @@
 namespace hayago::gpu {
 namespace {
 
-constexpr const char* kVariable = "CUDA_DEVICE_MAX_CONNECTIONS";
 constexpr std::size_t kDriverDefault = 8;
 constexpr std::size_t kMostQueues = 32;
 // Two playout batches and the network's, for one thread.
@@ -22,13 +21,12 @@ constexpr std::size_t kQueueMib = 11;
 
 }  // namespace
 
-void choose_queues(std::size_t memory_mib) {
-  const std::size_t queues = std::clamp(memory_mib / kMemoryMibPerQueue, kFewestQueues, kMostQueues);
-  setenv(kVariable, std::to_string(queues).c_str(), /*replace=*/0);
+std::size_t queues_for(std::size_t memory_mib) {
+  return std::clamp(memory_mib / kMemoryMibPerQueue, kFewestQueues, kMostQueues);
 }
 
 std::size_t driver_mib() {
-  const char* const value = std::getenv(kVariable);
+  const char* const value = std::getenv(kQueuesVariable);
   const std::string text = value != nullptr ? value : "";
   std::size_t queues = kDriverDefault;
   std::from_chars(text.data(), text.data() + text.size(), queues);

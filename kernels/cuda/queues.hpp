@@ -5,9 +5,11 @@
 
 namespace hayago::gpu {
 
-// Asks the driver for as many as suit a process of this much memory, unless the user has set their number.
-// It changes the environment, so call it before any thread starts.
-void choose_queues(std::size_t memory_mib);
+// The environment variable that tells the driver their number.
+inline constexpr const char* kQueuesVariable = "CUDA_DEVICE_MAX_CONNECTIONS";
+
+// As many as suit a process of this much memory.
+std::size_t queues_for(std::size_t memory_mib);
 
 // The host memory that the driver takes for a card, with its queues.
 std::size_t driver_mib();

@@ -70,9 +70,7 @@ class WeightMap {
     listed_ = {{centre.row + offset_.row, centre.column + offset_.column},
                step_motive(offset_.row, offset_.column)};
     boost_ = step_boost_;
-    if (!centre.exists()) {
-      listed_.cell = {};
-    }
+    if (!centre.exists()) listed_.cell = {};
     free_lane_ = kWindowPoints;
   }
 

@@ -58,7 +58,8 @@ HAYAGO_INLINE constexpr int holder(std::uint32_t label) { return static_cast<int
 HAYAGO_INLINE constexpr std::uint32_t liberty_key(Cell cell) {
   const auto row = static_cast<std::uint32_t>(cell.row);
   const auto column = static_cast<std::uint32_t>(cell.column);
-  return 1 + ((row + 73 * column) << 10) + ((row * (row + 1) + column * (column + 1)) << 22);
+  constexpr std::uint32_t kColumnStep = 3 * (kMaxBoardSize - 1) + 1;  // More than three rows can differ by.
+  return 1 + ((row + kColumnStep * column) << 10) + ((row * (row + 1) + column * (column + 1)) << 22);
 }
 
 HAYAGO_INLINE constexpr bool is_last_liberty(std::uint32_t sum, std::uint32_t key) {

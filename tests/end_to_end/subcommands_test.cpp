@@ -58,8 +58,10 @@ TEST_CASE("the bench counts the network's positions, alone and in a search") {
   const std::string network = "--network '" HAYAGO_TINY_NETWORK "' ";
   CHECK(bench("--search --prior net " + network).at("positions_per_second") > 0);
   CHECK_FALSE(bench("--search " + network).contains("positions_per_second"));
+  CHECK(nlohmann::json::parse(output_of("bench --backend cpu --json --size 9 --search --playouts 9"))
+            .contains("positions_per_second"));
   const auto row = nlohmann::json::parse(
-      output_of("bench --backend cpu --json --size 5 --threads 2 --seconds 0.001 --inference " + network));
+      output_of("bench --backend cpu --json --size 5 --threads 2 --seconds 0.001 --inference"));
   CHECK(row.at("mode") == "inference");
   CHECK(row.at("positions") >= 2);
   check_refusal("bench --inference --search", 2, "--search");

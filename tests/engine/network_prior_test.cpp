@@ -1,6 +1,7 @@
 // How the network's priors reach the tree.
 #include <doctest/doctest.h>
 
+#include <cmath>
 #include <limits>
 #include <numeric>
 #include <set>
@@ -67,6 +68,33 @@ TEST_CASE("the root's prior is the network's as far as it is trusted, under ever
   }
 }
 
+TEST_CASE("the network is the default from 9x9 up") {
+  const auto weights = nostalgic_weights();
+  CHECK(priors(weights, {}) != priors(weights, kWithoutNetwork));
+  CHECK(uses_network(PriorSource::kAuto, *weights, 25));
+  CHECK_FALSE(uses_network(PriorSource::kAuto, *weights, 8));
+  CHECK(uses_network(PriorSource::kNetwork, *weights, 8));
+}
+
+TEST_CASE("the network's temperature sharpens its prior, and its exploration draws the visits") {
+  const auto weights = nostalgic_weights(2);
+  const auto leader_with = [&](double temperature, double exploration) {
+    SearchSettings settings = kWithNetwork;
+    settings.tuning.network_trust = 1;
+    settings.tuning.network_temperature = temperature;
+    settings.tuning.network_exploration = exploration;
+    Search search(make_cpu_backend(*weights), weights, settings);
+    run(search, request_for(opening(), 200));
+    return search.report().candidates.front();
+  };
+  // Three of the 76 empty points have the logit 2, and the rest 0.
+  for (const double temperature : {1.0, 0.5}) {
+    const double odds = std::exp(2 / temperature);
+    CHECK(leader_with(temperature, 100).prior == doctest::Approx(odds / (3 * odds + 73)).epsilon(0.002));
+  }
+  CHECK(leader_with(1, 0.01).prior < 0.02);
+}
+
 TEST_CASE("a network that overflows leaves the policy's prior") {
   const auto weights = nostalgic_weights(std::numeric_limits<float>::infinity());
   CHECK(priors(weights, kWithNetwork) == priors(weights, kWithoutNetwork));
@@ -117,7 +145,7 @@ TEST_CASE("nodes earn the network by their visits, and a search with it repeats 
   CHECK(search_with(1e6).first == 0);
   CHECK(search_with(32).first > 0);
   CHECK(search_with(4).first > 2 * search_with(32).first);
-  CHECK(search_with(4) == search_with(4));
+  CHECK(search_with(4) == search_with(0));  // The default on a card.
 }
 
 TEST_CASE("threads go on while the network is busy") {

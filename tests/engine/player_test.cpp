@@ -383,6 +383,8 @@ TEST_CASE("options that cannot be applied leave the old ones") {
   EngineOptions options = with_playouts(20);
   options.weights = "missing.weights";
   CHECK_THROWS_AS(table.player.set_options(options), std::runtime_error);
+  std::swap(options.weights, options.network);
+  CHECK_THROWS_AS(table.player.set_options(options), std::runtime_error);
   CHECK(table.player.genmove(Game(5), kBlack).playouts == 10);
 }
 

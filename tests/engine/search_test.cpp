@@ -230,6 +230,13 @@ TEST_CASE("after days at full speed, every playout still counts") {
   CHECK(node.amaf_playouts.front() < 1 << 24);
 }
 
+TEST_CASE("the driver's memory comes out of the cap, but leaves a tree to play with") {
+  CHECK(memory_beside_driver(256, {}) == 256);
+  CHECK(memory_beside_driver(256, {.driver_mib = 152}) == 104);
+  CHECK(memory_beside_driver(64, {.driver_mib = 97}) == 48);
+  CHECK(memory_beside_driver(16, {.driver_mib = 97}) == 16);
+}
+
 TEST_SUITE("gpu") {
   TEST_CASE("a search on the GPU grows the tree that it would on the CPU, and many threads lose no playout") {
     const auto cuda = test::cuda_or_skip();

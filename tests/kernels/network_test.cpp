@@ -23,6 +23,8 @@ namespace {
 // The record is rounded to 0.0001.
 constexpr float kSinglePrecisionTolerance = 0.0002F;
 constexpr float kHalfPrecisionTolerance = 0.03F;
+// The embedded network is deeper, and its logits span some 50.
+constexpr float kEmbeddedToleranceFactor = 3;
 
 std::filesystem::path fixture(const char* name) {
   return std::filesystem::path(HAYAGO_NETWORK_FIXTURES) / name;
@@ -37,8 +39,8 @@ float largest_difference(const Logits& a, const Logits& b, int size) {
 }
 
 // The input is made as in play, and the record's was made as in training.
-void check_against_record(NetworkBatch& batch, float tolerance) {
-  std::ifstream record(fixture("logits.txt"));
+void check_against_record(NetworkBatch& batch, const char* file, float tolerance) {
+  std::ifstream record(fixture(file));
   int games = 0;
   const auto check_game = [&](const SgfGame& sgf) {
     Game game = sgf.game;
@@ -65,7 +67,10 @@ void check_against_record(NetworkBatch& batch, float tolerance) {
 TEST_CASE("the CPU's logits are PyTorch's, with each instruction set") {
   const auto network = load_network(fixture("tiny.network"));
   for (const cpu::Convolve convolve : {cpu::best_convolve(), &cpu::convolve_portable})
-    check_against_record(*cpu::make_network_batch(*network, 1, convolve), kSinglePrecisionTolerance);
+    check_against_record(*cpu::make_network_batch(*network, 1, convolve), "logits.txt",
+                         kSinglePrecisionTolerance);
+  check_against_record(*cpu::make_network_batch(*embedded_network(), 1), "embedded_logits.txt",
+                       kEmbeddedToleranceFactor * kSinglePrecisionTolerance);
 }
 
 TEST_CASE("a network batch refuses what it has no room for") {
@@ -129,7 +134,11 @@ Network random_network(int channels, int blocks) {
 TEST_SUITE("gpu") {
   TEST_CASE("the GPU's logits are PyTorch's") {
     const auto cuda = test::cuda_or_skip(*test::weights_with(*load_network(fixture("tiny.network"))));
-    if (cuda != nullptr) check_against_record(*cuda->make_network_batch(1), kHalfPrecisionTolerance);
+    if (cuda == nullptr) return;
+    check_against_record(*cuda->make_network_batch(1), "logits.txt", kHalfPrecisionTolerance);
+    const auto with_embedded = make_cuda_backend(*test::weights_with(*embedded_network()), 0);
+    check_against_record(*with_embedded->make_network_batch(1), "embedded_logits.txt",
+                         kEmbeddedToleranceFactor * kHalfPrecisionTolerance);
   }
 
   TEST_CASE("the GPU's logits are the CPU's, for each width, in batches, and where slices end") {

@@ -1,2 +1,2 @@
 hayago_add_tests(command_line SOURCES command_line_test.cpp LIBRARIES hayago_command_line)
-hayago_add_tests(train SOURCES export_test.cpp LIBRARIES hayago_train)
+hayago_add_tests(train SOURCES balance_test.cpp export_test.cpp LIBRARIES hayago_train hayago_match)

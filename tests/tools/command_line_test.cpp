@@ -3,6 +3,7 @@
 
 #include <doctest/doctest.h>
 
+#include "kernels/cuda/queues.hpp"
 #include "tests/support/errors.hpp"
 #include "tests/support/temporary_folder.hpp"
 #include "tools/config_file.hpp"
@@ -156,6 +157,19 @@ TEST_CASE("flags override the config file, wherever they stand") {
   const test::TemporaryFolder folder;
   const std::string file = folder.write("bot.cfg", "threads = 3\nplayouts = 10\n");
   CHECK(from_flags("--playouts 20 --config '" + file + "'") == from_flags("--threads 3 --playouts 20"));
+}
+
+TEST_CASE("the GPU's queues follow the memory, unless the user has set them") {
+  const auto driver_mib_with = [](std::size_t memory_mib) {
+    unsetenv(gpu::kQueuesVariable);
+    request_gpu_queues(memory_mib);
+    return gpu::driver_mib();
+  };
+  CHECK(driver_mib_with(16) == 97);
+  CHECK(driver_mib_with(4096) == 416);
+  CHECK(driver_mib_with(256) == 152);
+  request_gpu_queues(4096);
+  CHECK(gpu::driver_mib() == 152);
 }
 
 }  // namespace

@@ -7,9 +7,9 @@
 #include "engine/game.hpp"
 #include "engine/search/search.hpp"
 #include "kernels/backends.hpp"
-#include "kernels/cuda/queues.hpp"
 #include "tools/bench/rows.hpp"
 #include "tools/console.hpp"
+#include "tools/machine.hpp"
 #include "tools/subcommands.hpp"
 
 namespace hayago {
@@ -167,7 +167,7 @@ int run_bench(const Arguments& arguments) {
   using namespace bench;
   Settings settings;
   if (!parse_settings(arguments, settings)) return 0;
-  gpu::choose_queues(settings.engine.search.memory_mib);
+  request_gpu_queues(settings.engine.search.memory_mib);
   const LoadedBackend loaded = open_backend(settings.engine, print_message);
   (settings.inference ? bench_inference : bench_playouts)(settings, loaded);
   return 0;

@@ -6,7 +6,7 @@
 #include <iostream>
 
 #include "engine/sgf/sgf.hpp"
-#include "kernels/cuda/queues.hpp"
+#include "tools/machine.hpp"
 #include "tools/match/report.hpp"
 #include "tools/match/runner.hpp"
 #include "tools/match/text.hpp"
@@ -95,7 +95,7 @@ int hayago::run_match(const Arguments& arguments) {
   const EngineOptions machine = default_engine_options();
   const std::optional<match::Plan> plan = match::parse_plan(arguments, machine);
   if (!plan) return EXIT_SUCCESS;
-  gpu::choose_queues(machine.search.memory_mib);
+  request_gpu_queues(machine.search.memory_mib);
   std::signal(SIGXFSZ, SIG_IGN);  // A file size limit then fails the write, as a full disk does.
   std::signal(SIGPIPE, SIG_IGN);  // Ctrl-C also ends a `tee`, which must not cost the report.
   if (plan->merge.empty()) {

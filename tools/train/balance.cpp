@@ -3,6 +3,7 @@
 #include <cmath>
 #include <random>
 
+#include "engine/player/komi.hpp"
 #include "engine/sgf/sgf.hpp"
 #include "kernels/policy/layout.hpp"
 #include "kernels/policy/pattern_classes.hpp"
@@ -20,17 +21,15 @@ constexpr float kDamping = 1;
 constexpr double kLambda = 0.9;
 
 // Leaves out the random opening, which has no win rates.
-void add_samples(const Game& game, const match::GameRecord& result, std::vector<BalanceSample>& samples) {
-  const Record record = to_record(game);
-  if (record.moves.size() != result.win_rates.size()) return;
-  const Start start = prepare_start(record.start);
+void add_samples(Game game, const match::GameRecord& result, std::vector<BalanceSample>& samples) {
+  if (game.moves().size() != result.win_rates.size()) return;
   double target = result.black_points();
-  for (std::size_t i = record.moves.size(); i-- > 0;) {
-    const std::optional<double> win_rate = result.win_rates[i];
+  while (game.undo()) {
+    const std::optional<double> win_rate = result.win_rates[game.moves().size()];
     if (!win_rate) continue;
     target = kLambda * target + (1 - kLambda) * *win_rate;
-    samples.push_back({prepare_start(position_after(start, std::span(record.moves).first(i))),
-                       static_cast<float>(game.komi() + game.handicap()), static_cast<float>(target)});
+    samples.push_back({prepare_start(game.position()), static_cast<float>(area_komi(game, game.to_move())),
+                       static_cast<float>(target)});
   }
 }
 
@@ -52,8 +51,8 @@ BalanceSet read_matches(const std::vector<std::string>& folders) {
   for (const std::filesystem::path folder : folders) {
     for (const match::GameRecord& result : match::read_records(folder, match::read_settings(folder))) {
       if (match::is_forfeit(result.ending)) continue;
-      const Game game = read_sgf(read_sgf_file(folder / match::sgf_path(result.number))).game;
-      add_samples(game, result, ++games % kHeldOutEvery == 0 ? set.held_out : set.training);
+      add_samples(read_sgf(read_sgf_file(folder / match::sgf_path(result.number))).game, result,
+                  ++games % kHeldOutEvery == 0 ? set.held_out : set.training);
     }
   }
   if (set.training.empty()) throw std::runtime_error("the matches hold no searched positions");

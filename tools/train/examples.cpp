@@ -5,6 +5,7 @@
 #include "engine/sgf/sgf.hpp"
 
 namespace hayago::train {
+
 Record to_record(const Game& game) {
   Record record{.start = game.start_board().position(game.start_color())};
   Color to_move = game.start_color();

@@ -64,7 +64,8 @@ float limit_playout_weight(int index, float weight) {
   if (index == playout_layout::kBoost + tactic_motive(Tactic::kNakade, 1)) {
     return within(kMinNakadeBoost * (1 << kBoostShift), kMaxBoost, 1 << kBoostShift);
   }
-  if (index < playout_layout::kAcceptance) return within(0.5, kMaxBoost, 1 << kBoostShift);
+  constexpr float kBoostRoundedToNothing = 0.5F;
+  if (index < playout_layout::kAcceptance) return within(kBoostRoundedToNothing, kMaxBoost, 1 << kBoostShift);
   return within(kMinAcceptance, kAlwaysAccept, kAlwaysAccept);
 }
 

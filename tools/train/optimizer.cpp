@@ -10,6 +10,7 @@
 namespace hayago::train {
 namespace {
 
+// A pattern's own step counts for less than those of its two groups, which have seen more positions.
 constexpr float kOwnPartRate = 0.5F;
 
 }  // namespace

@@ -125,6 +125,15 @@ TEST_CASE("no engine outlives the match, however it ends") {
   }
 }
 
+TEST_CASE("a second SIGTERM, as from timeout, does not cost the report") {
+  const Harness harness;
+  Job match(harness.command(scripted("a", "hang") + scripted("b") + "--concurrency 1"));
+  await([&] { return occurrences(harness.read("a.log"), "hanging") == 1; });
+  // Signals that are pending together count as one.
+  for (int i = 0; i < 1000; ++i) match.signal(SIGTERM);
+  CHECK(match.wait().says("Report: "));
+}
+
 TEST_CASE("duplicates are reported, mirror images included") {
   const Outcome outcome =
       Harness().run(scripted("a", "B2") + scripted("b", "D4") + kEmptyBoard + "--games 4");
