@@ -62,8 +62,9 @@ void idle(Session& session) {
 
 }  // namespace
 
-void serve(const EngineOptions& options, Input& input, Output& output, std::optional<LoadedBackend> backend) {
-  Session session(options, input, output, std::move(backend));
+void serve(const EngineOptions& options, Input& input, Output& output,
+           const std::optional<LoadedBackend>& backend) {
+  Session session(options, input, output, backend);
   while (!session.quitting) {
     idle(session);
     if (output.is_closed()) break;

@@ -14,6 +14,6 @@ namespace hayago::gtp {
 // `output` and costs only its command, so the game can still be saved. A backend is opened unless one is
 // given.
 void serve(const EngineOptions& options, Input& input, Output& output,
-           std::optional<LoadedBackend> backend = std::nullopt);
+           const std::optional<LoadedBackend>& backend = std::nullopt);
 
 }  // namespace hayago::gtp

@@ -28,12 +28,12 @@ std::string explain(const Decision& decision) {
 }  // namespace
 
 Session::Session(const EngineOptions& options, Input& client_input, Output& client_output,
-                 std::optional<LoadedBackend> backend)
+                 const std::optional<LoadedBackend>& backend)
     : input(client_input),
       output(client_output),
       player(
           options, std::make_shared<SteadyClock>(), [this](std::string_view text) { output.message(text); },
-          std::move(backend)),
+          backend),
       game(kDefaultBoardSize, kDefaultKomi, rules_for(options)) {}
 
 void Session::start_game(Game new_game, GameInfo info) {

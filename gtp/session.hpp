@@ -15,7 +15,7 @@ namespace hayago::gtp {
 class Session {
  public:
   Session(const EngineOptions& options, Input& client_input, Output& client_output,
-          std::optional<LoadedBackend> backend);
+          const std::optional<LoadedBackend>& backend);
 
   Input& input;
   Output& output;
