@@ -124,7 +124,11 @@ void Player::new_game(std::optional<std::uint64_t> seed) {
   for (GameClock& clock : state_->game_clocks) clock.restart();
 }
 
-void Player::set_time_control(const TimeControl& control) { state_->game_clocks.fill(GameClock(control)); }
+void Player::set_time_control(const TimeControl& control) {
+  state_->game_clocks.fill(GameClock(control));
+  // A busy card takes seconds to open. If the CPU may not stand in, they must pass before the clock runs.
+  if (state_->options.backend == BackendChoice::kCuda) state_->thinker->connect();
+}
 
 void Player::set_time_left(Color color, double seconds, int count) {
   state_->game_clock(color).set({seconds, count});

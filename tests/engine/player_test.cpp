@@ -378,6 +378,14 @@ TEST_CASE("the CPU stands in for a device that is slow to start, and replaces on
   }
 }
 
+TEST_CASE("a device that nothing may stand in for is awaited before the clock runs") {
+  EngineOptions options;
+  options.backend = BackendChoice::kCuda;
+  options.device = 999;
+  Player player(options, std::make_shared<SteadyClock>(), {});
+  CHECK_THROWS_AS(player.set_time_control(TimeControl::absolute(3)), BackendError);
+}
+
 TEST_CASE("options that cannot be applied leave the old ones") {
   Table table(with_playouts(10));
   EngineOptions options = with_playouts(20);
