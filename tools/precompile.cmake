@@ -1,6 +1,5 @@
-# Precompiles the common headers, since parsing them takes longer than compiling most of the sources.
-set(common_headers <fmt/format.h> <algorithm> <array> <chrono> <cmath> <filesystem> <fstream> <functional>
-  <future> <memory> <optional> <span> <string> <vector>)
+# Precompiles the common headers for the targets that can share them.
+set(common_headers ${CMAKE_CURRENT_LIST_DIR}/precompiled.hpp)
 file(CONFIGURE OUTPUT precompiled.cpp CONTENT "")
 add_library(hayago_precompiled OBJECT ${PROJECT_BINARY_DIR}/precompiled.cpp)
 target_link_libraries(hayago_precompiled PRIVATE hayago_common)

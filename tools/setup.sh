@@ -11,7 +11,7 @@ build_packages=(g++ cmake ninja-build libboost-dev libboost-program-options-dev 
 # Clang's ThreadSanitizer copes with any address randomisation, which GCC 12's does not.
 sanitizer_packages=(clang-19 libclang-rt-19-dev llvm-19)
 # shellcheck disable=SC2034  # The scripts that source this use it.
-lint_packages=(clang-format-19 clang-tidy-19)
+lint_packages=(clang-format-19)
 sanitizer_presets='asan|tsan|fuzz'
 [[ ! $preset =~ ^($sanitizer_presets)$ ]] || build_packages+=("${sanitizer_packages[@]}")
 
