@@ -8,6 +8,7 @@
 #include "engine/search/search.hpp"
 #include "kernels/backends.hpp"
 #include "tools/bench/rows.hpp"
+#include "tools/bench/signature.hpp"
 #include "tools/console.hpp"
 #include "tools/machine.hpp"
 #include "tools/subcommands.hpp"
@@ -27,6 +28,7 @@ struct Settings {
   std::vector<Policy> policies;
   bool search = false;
   bool inference = false;
+  bool signature = false;
   bool json = false;
   bool no_amaf = false;
   double komi = kDefaultKomi;
@@ -61,6 +63,7 @@ bool parse_settings(const Arguments& arguments, Settings& settings) {
            [&](const std::string& text) { settings.policies = parse_list(text, parse_policy); });
   line.add_switch("search", "measure the whole search rather than playouts alone", settings.search);
   line.add_switch("inference", "measure the network alone, in positions a second", settings.inference);
+  line.add_switch("signature", "print one number that changes whenever the search does", settings.signature);
   line.add_number({"opening-moves", "N", "start this many moves into a game"}, settings.opening_moves, 0,
                   kMaxPoints);
   line.add_number({"komi", "POINTS", "komi"}, settings.komi, -kMaxPoints, kMaxPoints);
@@ -167,6 +170,10 @@ int run_bench(const Arguments& arguments) {
   using namespace bench;
   Settings settings;
   if (!parse_settings(arguments, settings)) return 0;
+  if (settings.signature) {
+    std::cout << signature() << std::endl;
+    return 0;
+  }
   request_gpu_queues(settings.engine.search.memory_mib);
   const LoadedBackend loaded = open_backend(settings.engine, print_message);
   (settings.inference ? bench_inference : bench_playouts)(settings, loaded);
