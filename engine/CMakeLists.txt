@@ -1,24 +1,21 @@
 add_library(hayago_engine STATIC
-  board.cpp
-  closed_fight.cpp
-  encoding.cpp
-  failure.cpp
-  final_status.cpp
-  game.cpp
-  handicap.cpp
-  notation.cpp
-  options.cpp
-  ownership.cpp
-  player/backend_source.cpp
-  player/endgame.cpp
-  player/komi.cpp
-  player/player.cpp
-  player/outlook.cpp
-  player/thinker.cpp
-  player/turn.cpp
-  read_file.cpp
-  rules.cpp
-  scoring.cpp
+  go/board.cpp
+  go/game.cpp
+  go/handicap.cpp
+  go/notation.cpp
+  go/rules.cpp
+  go/scoring.cpp
+  life/closed_fight.cpp
+  life/final_status.cpp
+  life/ownership.cpp
+  life/settlement.cpp
+  options/options.cpp
+  play/backend_source.cpp
+  play/endgame.cpp
+  play/komi.cpp
+  play/player.cpp
+  play/thinker.cpp
+  play/turn.cpp
   search/backup.cpp
   search/consultant.cpp
   search/descent.cpp
@@ -31,6 +28,9 @@ add_library(hayago_engine STATIC
   sgf/reader.cpp
   sgf/scanner.cpp
   sgf/writer.cpp
+  text/encoding.cpp
+  text/failure.cpp
+  text/read_file.cpp
   time/budget.cpp
   time/time_control.cpp
 )

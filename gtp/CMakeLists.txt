@@ -1,8 +1,6 @@
 add_library(hayago_gtp STATIC
-  analysis.cpp
-  arguments.cpp
-  client.cpp
-  client_process.cpp
+  client/client.cpp
+  client/process.cpp
   commands/analyze.cpp
   commands/board.cpp
   commands/commands.cpp
@@ -11,13 +9,15 @@ add_library(hayago_gtp STATIC
   commands/play.cpp
   commands/record.cpp
   commands/time.cpp
-  files.cpp
-  framing.cpp
-  graphics.cpp
-  input.cpp
-  output.cpp
-  server.cpp
-  session.cpp
+  io/files.cpp
+  io/framing.cpp
+  io/input.cpp
+  io/output.cpp
+  server/analysis.cpp
+  server/arguments.cpp
+  server/graphics.cpp
+  server/server.cpp
+  server/session.cpp
 )
 target_compile_definitions(hayago_gtp PRIVATE HAYAGO_VERSION="${PROJECT_VERSION}")
 target_link_libraries(hayago_gtp PUBLIC hayago_engine)

@@ -7,18 +7,18 @@ add_library(hayago_kernels STATIC
   cpu/network_batch.cpp
   cpu/routines.cpp
   cuda/queues.cpp
-  embedded.cpp
+  models/embedded.cpp
   network/input.cpp
   network/network.cpp
-  policy/pattern_classes.cpp
-  policy/tables.cpp
-  policy/weights.cpp
-  weights_file.cpp)
+  playout/heavy/pattern_classes.cpp
+  playout/heavy/tables.cpp
+  models/weights.cpp
+  models/weights_file.cpp)
 target_link_libraries(hayago_kernels PUBLIC hayago_common PRIVATE Boost::headers)
 
-set(weights ${CMAKE_CURRENT_SOURCE_DIR}/policy/policy.weights)
-set(network ${CMAKE_CURRENT_SOURCE_DIR}/network/policy.network)
-set_source_files_properties(embedded.cpp PROPERTIES
+set(weights ${CMAKE_CURRENT_SOURCE_DIR}/models/patterns.weights)
+set(network ${CMAKE_CURRENT_SOURCE_DIR}/models/default.network)
+set_source_files_properties(models/embedded.cpp PROPERTIES
   COMPILE_DEFINITIONS "HAYAGO_WEIGHTS_PATH=\"${weights}\";HAYAGO_NETWORK_PATH=\"${network}\""
   OBJECT_DEPENDS "${weights};${network}"
   SKIP_PRECOMPILE_HEADERS ON)

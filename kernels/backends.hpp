@@ -4,7 +4,7 @@
 #include <memory>
 
 #include "kernels/batch.hpp"
-#include "kernels/policy/weights.hpp"
+#include "kernels/models/weights.hpp"
 
 namespace hayago {
 

@@ -12,7 +12,7 @@
 
 namespace hayago {
 
-enum class Policy : std::uint8_t { kLight, kHeavy };
+enum class PlayoutKind : std::uint8_t { kLight, kHeavy };
 
 inline constexpr int kMaxLeafPlayouts = 255;  // What the one-byte counters of AmafCount hold.
 inline constexpr int kMaxBatchLeaves = 8192;  // Well within a launch's grid, at some 40 MB of records.
@@ -21,7 +21,7 @@ inline constexpr int kMaxPathLength = 62;     // Makes a Leaf one 128-byte read.
 // What all leaves of a batch have in common.
 struct PlayoutJob {
   Position root;
-  Policy policy = Policy::kHeavy;
+  PlayoutKind policy = PlayoutKind::kHeavy;
   float komi = 0;
   int leaf_playouts = 1;
   // Playout j of leaf i draws from the random stream {seed, first_playout + i * leaf_playouts + j}.

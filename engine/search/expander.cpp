@@ -6,7 +6,7 @@
 #include <cmath>
 #include <limits>
 
-#include "kernels/policy/prior.hpp"
+#include "kernels/playout/heavy/prior.hpp"
 
 namespace hayago {
 namespace {
@@ -43,24 +43,24 @@ bool SearchRoot::repeats_position(Move move) const {
 
 Expander::Expander(const Weights& weights, const SearchTuning& tuning)
     : weights_(weights),
-      coolness_(static_cast<float>(1 / tuning.prior_temperature)),
-      network_coolness_(static_cast<float>(1 / tuning.network_temperature)),
+      inverse_temperature_(static_cast<float>(1 / tuning.prior_temperature)),
+      inverse_network_temperature_(static_cast<float>(1 / tuning.network_temperature)),
       network_trust_(static_cast<float>(tuning.network_trust)) {}
 
 void Expander::weigh_moves(const SearchRoot& root, std::span<const Move> path) {
-  survey_moves(root.start, path, survey_);
-  const Position& position = survey_.position;
+  list_moves(root.start, path, move_list_);
+  const Position& position = move_list_.position;
   const PatternClasses& classes = PatternClasses::instance();
 
   ranked_.clear();
   float sum = 0;
-  for (const MoveFeatures& features : survey_.moves()) {
+  for (const MoveFeatures& features : move_list_.moves()) {
     const int pattern_class = classes.of(features.pattern);
     if (!classes.is_playable(pattern_class) ||
         is_banned(root.request, position.to_move, features.move, path.size())) {
       continue;
     }
-    const float logit = prior_logit(weights_.prior, position, features, pattern_class) * coolness_;
+    const float logit = prior_logit(weights_.prior, position, features, pattern_class) * inverse_temperature_;
     ranked_.push_back({features.move, std::exp(std::clamp(logit, -kMaxLogit, kMaxLogit))});
     sum += ranked_.back().prior;
   }
@@ -77,7 +77,7 @@ void Expander::weigh_with_network(const SearchRoot& root, std::span<const Move> 
                                   Symmetry symmetry) {
   weigh_moves(root, path);
   const std::span stones = std::span(ranked_).first(ranked_.size() - (ranked_.back().move.is_pass() ? 1 : 0));
-  const int size = survey_.position.size;
+  const int size = move_list_.position.size;
   const auto logit = [&](Move move) { return logits[symmetry(move.point(), size).index(size)]; };
 
   float highest = std::numeric_limits<float>::lowest();
@@ -91,14 +91,14 @@ void Expander::weigh_with_network(const SearchRoot& root, std::span<const Move> 
   std::array<float, kMaxPoints> odds;
   float total = 0;
   for (std::size_t i = 0; i < stones.size(); ++i)
-    total += odds[i] = std::exp((logit(stones[i].move) - highest) * network_coolness_);
+    total += odds[i] = std::exp((logit(stones[i].move) - highest) * inverse_network_temperature_);
   for (std::size_t i = 0; i < stones.size(); ++i)
     stones[i].prior += network_trust_ * (stones_prior * odds[i] / total - stones[i].prior);
 }
 
 void Expander::widen(Node& node, int wanted, const SearchRoot& root, std::span<const Move> path, Tree& tree) {
   weigh_moves(root, path);
-  node.hash = hash_stones(survey_.position);
+  node.hash = hash_stones(move_list_.position);
   append(node, sort_best(wanted).subspan(node.move_count), tree);
 }
 
@@ -150,7 +150,7 @@ void Expander::append(Node& node, std::span<const RankedMove> moves, Tree& tree)
 }
 
 int Expander::index_of(Move move) const {
-  const int size = survey_.position.size;
+  const int size = move_list_.position.size;
   return move.is_pass() ? size * size : move.point().index(size);
 }
 

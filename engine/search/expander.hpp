@@ -7,8 +7,8 @@
 #include "engine/search/request.hpp"
 #include "engine/search/settings.hpp"
 #include "engine/search/tree.hpp"
-#include "kernels/policy/survey.hpp"
-#include "kernels/policy/weights.hpp"
+#include "kernels/models/weights.hpp"
+#include "kernels/playout/heavy/move_list.hpp"
 
 namespace hayago {
 
@@ -53,10 +53,10 @@ class Expander {
   int index_of(Move move) const;
 
   const Weights& weights_;
-  float coolness_;
-  float network_coolness_;
+  float inverse_temperature_;
+  float inverse_network_temperature_;
   float network_trust_;
-  Survey survey_;
+  MoveList move_list_;
   std::vector<RankedMove> ranked_;
 };
 

@@ -7,7 +7,7 @@
 
 #include "engine/search/request.hpp"
 #include "engine/search/settings.hpp"
-#include "kernels/policy/weights.hpp"
+#include "kernels/models/weights.hpp"
 
 namespace hayago {
 

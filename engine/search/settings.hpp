@@ -8,7 +8,7 @@
 
 namespace hayago {
 
-enum class PriorSource : std::uint8_t { kAuto, kPolicy, kNetwork };
+enum class PriorSource : std::uint8_t { kAuto, kPatterns, kNetwork };
 
 // The numbers that shape the tree. docs/strength.md says how they were chosen.
 struct SearchTuning {
@@ -35,7 +35,7 @@ struct SearchSettings {
   int leaf_playouts = 0;  // 0 picks what suits the backend and the board.
   std::size_t memory_mib = 256;
   std::uint64_t seed = 0;
-  Policy policy = Policy::kHeavy;
+  PlayoutKind policy = PlayoutKind::kHeavy;
   PriorSource prior = PriorSource::kAuto;
   SearchTuning tuning;
 

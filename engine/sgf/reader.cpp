@@ -8,10 +8,10 @@
 #include <system_error>
 #include <utility>
 
-#include "engine/notation.hpp"
-#include "engine/read_file.hpp"
+#include "engine/go/notation.hpp"
 #include "engine/sgf/info_properties.hpp"
 #include "engine/sgf/scanner.hpp"
+#include "engine/text/read_file.hpp"
 
 namespace hayago {
 namespace {

@@ -5,7 +5,7 @@
 
 #include <algorithm>
 
-#include "engine/encoding.hpp"
+#include "engine/text/encoding.hpp"
 
 namespace hayago::sgf {
 namespace {

@@ -10,7 +10,7 @@
 #include <string_view>
 #include <vector>
 
-#include "engine/game.hpp"
+#include "engine/go/game.hpp"
 
 namespace hayago {
 

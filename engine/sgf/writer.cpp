@@ -1,9 +1,9 @@
 // Writes a game as SGF.
 #include <fmt/format.h>
 
-#include "engine/encoding.hpp"
-#include "engine/notation.hpp"
+#include "engine/go/notation.hpp"
 #include "engine/sgf/info_properties.hpp"
+#include "engine/text/encoding.hpp"
 
 namespace hayago {
 namespace {

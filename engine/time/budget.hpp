@@ -1,7 +1,7 @@
 // How long to think about one move.
 #pragma once
 
-#include "engine/board.hpp"
+#include "engine/go/board.hpp"
 #include "engine/search/request.hpp"
 #include "engine/time/time_control.hpp"
 

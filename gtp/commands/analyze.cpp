@@ -1,6 +1,6 @@
 // The commands that stream `info` lines while they search.
-#include "gtp/analysis.hpp"
 #include "gtp/commands/commands.hpp"
+#include "gtp/server/analysis.hpp"
 
 namespace hayago::gtp {
 namespace {

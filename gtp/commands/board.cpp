@@ -3,8 +3,8 @@
 
 #include <cmath>
 
-#include "engine/handicap.hpp"
-#include "engine/notation.hpp"
+#include "engine/go/handicap.hpp"
+#include "engine/go/notation.hpp"
 #include "gtp/commands/commands.hpp"
 
 namespace hayago::gtp {

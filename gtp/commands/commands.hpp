@@ -7,9 +7,9 @@
 #include <string_view>
 #include <vector>
 
-#include "gtp/arguments.hpp"
-#include "gtp/framing.hpp"
-#include "gtp/session.hpp"
+#include "gtp/io/framing.hpp"
+#include "gtp/server/arguments.hpp"
+#include "gtp/server/session.hpp"
 
 namespace hayago::gtp {
 

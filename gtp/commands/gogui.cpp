@@ -3,7 +3,7 @@
 #include <fmt/ranges.h>
 
 #include "gtp/commands/commands.hpp"
-#include "gtp/graphics.hpp"
+#include "gtp/server/graphics.hpp"
 
 namespace hayago::gtp {
 namespace {

@@ -1,5 +1,5 @@
 // Choosing moves, and judging the end of the game.
-#include "engine/notation.hpp"
+#include "engine/go/notation.hpp"
 #include "gtp/commands/commands.hpp"
 
 namespace hayago::gtp {

@@ -4,7 +4,7 @@
 #include <system_error>
 
 #include "gtp/commands/commands.hpp"
-#include "gtp/files.hpp"
+#include "gtp/io/files.hpp"
 
 namespace hayago::gtp {
 namespace {

@@ -20,7 +20,7 @@ std::string processor_model() {
 
 class CpuBatch final : public Batch {
  public:
-  CpuBatch(const PolicyTables& tables, int max_leaves) : tables_(tables), leaves_(max_leaves) {}
+  CpuBatch(const PatternTables& tables, int max_leaves) : tables_(tables), leaves_(max_leaves) {}
 
   std::span<Leaf> leaves() override { return leaves_; }
 
@@ -53,7 +53,7 @@ class CpuBatch final : public Batch {
   }
 
  private:
-  const PolicyTables& tables_;
+  const PatternTables& tables_;
   std::vector<Leaf> leaves_;
   PlayoutJob job_;
   Start start_;
@@ -79,7 +79,7 @@ class CpuBackend final : public Backend {
   }
 
  private:
-  CompiledPolicy policy_;
+  CompiledPatterns policy_;
   std::shared_ptr<const Network> network_;
   BackendInfo info_{.name = "cpu", .device = processor_model()};
 };

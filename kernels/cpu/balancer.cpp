@@ -1,7 +1,7 @@
 // Balancing on one core: enough to test the gradient, while real training wants a GPU.
-#include "kernels/balance/gradient.hpp"
 #include "kernels/cpu/philox.hpp"
 #include "kernels/cpu/weight_map.hpp"
+#include "kernels/playout/balance/gradient.hpp"
 
 namespace hayago {
 namespace {
@@ -9,7 +9,7 @@ namespace {
 using AnyRows = cpu::Rows<4, 7>;
 
 struct Workspace {
-  const PolicyTables& tables;
+  const PatternTables& tables;
   std::uint64_t seed;
   std::vector<float> sums = std::vector<float>(balance_sums::kSize);
 
@@ -20,7 +20,7 @@ struct Workspace {
 
 class CpuBalancer final : public Balancer {
  public:
-  std::vector<float> sum(const PolicyTables& tables, std::span<const BalanceSample> samples,
+  std::vector<float> sum(const PatternTables& tables, std::span<const BalanceSample> samples,
                          std::uint64_t seed) override {
     Workspace workspace{tables, seed};
     for (std::size_t i = 0; i < samples.size(); ++i)

@@ -4,7 +4,7 @@
 #include <algorithm>
 
 #include "kernels/cpu/rows.hpp"
-#include "kernels/light/grid.hpp"
+#include "kernels/playout/light/grid.hpp"
 
 namespace hayago::light {
 

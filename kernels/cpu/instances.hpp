@@ -2,8 +2,8 @@
 #pragma once
 
 #include "kernels/cpu/liberties.hpp"
+#include "kernels/cpu/move_list.hpp"
 #include "kernels/cpu/play_leaf.hpp"
-#include "kernels/cpu/survey.hpp"
 
 namespace hayago::cpu {
 
@@ -16,7 +16,7 @@ const Routines& smallest_instance(int size) {
   } else {
     static_assert(Fitted::kMaxSize >= kMaxBoardSize);
   }
-  static constexpr Routines kRoutines{prepare<Fitted>, position_after<Fitted>, survey<Fitted>,
+  static constexpr Routines kRoutines{prepare<Fitted>, position_after<Fitted>, list_moves<Fitted>,
                                       count_liberties<Fitted>, play_leaf<Fitted>};
   return kRoutines;
 }

@@ -1,8 +1,8 @@
 // Whole liberty counts, where the playouts' board stops at three.
 #pragma once
 
-#include "kernels/playout/fast_board.hpp"
-#include "kernels/policy/survey.hpp"
+#include "kernels/playout/heavy/fast_board.hpp"
+#include "kernels/playout/heavy/move_list.hpp"
 
 namespace hayago::cpu {
 

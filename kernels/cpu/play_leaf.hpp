@@ -5,7 +5,7 @@
 #include "kernels/cpu/philox.hpp"
 #include "kernels/cpu/routines.hpp"
 #include "kernels/cpu/weight_map.hpp"
-#include "kernels/light/playout.hpp"
+#include "kernels/playout/light/playout.hpp"
 
 namespace hayago::cpu {
 
@@ -83,7 +83,7 @@ HAYAGO_FLATTEN void play_heavy_leaf(const LeafTask& task, const LeafSums& sums) 
 
 template <class Rows>
 void play_leaf(const LeafTask& task, const LeafSums& sums) {
-  (task.job.policy == Policy::kLight ? play_light_leaf<Rows> : play_heavy_leaf<Rows>)(task, sums);
+  (task.job.policy == PlayoutKind::kLight ? play_light_leaf<Rows> : play_heavy_leaf<Rows>)(task, sums);
 }
 
 }  // namespace hayago::cpu

@@ -14,7 +14,7 @@ struct RecordedPlayout {
 };
 
 // The job's first playout, from its root.
-inline RecordedPlayout record_playout(PlayoutJob job, const PolicyTables& tables) {
+inline RecordedPlayout record_playout(PlayoutJob job, const PatternTables& tables) {
   job.leaf_playouts = 1;
   const Start start = prepare_start(job.root);
   LeafTotals totals;

@@ -19,8 +19,8 @@ Position position_after(const Start& start, std::span<const Move> path) {
   return cpu::routines(start.position.size).position_after(start, path);
 }
 
-void survey_moves(const Start& start, std::span<const Move> path, Survey& survey) {
-  cpu::routines(start.position.size).survey(start, path, survey);
+void list_moves(const Start& start, std::span<const Move> path, MoveList& move_list) {
+  cpu::routines(start.position.size).list_moves(start, path, move_list);
 }
 
 void count_liberties(const Start& start, std::span<const Move> path, LibertyCounts& counts) {

@@ -4,8 +4,8 @@
 #include <span>
 
 #include "kernels/batch.hpp"
-#include "kernels/policy/survey.hpp"
-#include "kernels/policy/tables.hpp"
+#include "kernels/playout/heavy/move_list.hpp"
+#include "kernels/playout/heavy/tables.hpp"
 
 namespace hayago::cpu {
 
@@ -20,7 +20,7 @@ struct LeafSums {
 struct LeafTask {
   const PlayoutJob& job;
   const Start& start;
-  const PolicyTables& tables;
+  const PatternTables& tables;
   std::span<const Move> path;
   std::uint64_t first_playout;
 };
@@ -28,7 +28,7 @@ struct LeafTask {
 struct Routines {
   Start (*prepare)(const Position&);
   Position (*position_after)(const Start&, std::span<const Move>);
-  void (*survey)(const Start&, std::span<const Move>, Survey&);
+  void (*list_moves)(const Start&, std::span<const Move>, MoveList&);
   void (*count_liberties)(const Start&, std::span<const Move>, LibertyCounts&);
   void (*play_leaf)(const LeafTask&, const LeafSums&);
 };

@@ -1,8 +1,8 @@
-// The heavy policy's weights on the host. See playout/heavy.hpp for the contract.
+// The heavy policy's weights on the host. See playout/heavy/playout.hpp for the contract.
 #pragma once
 
 #include "kernels/cpu/rows.hpp"
-#include "kernels/playout/heavy.hpp"
+#include "kernels/playout/heavy/playout.hpp"
 
 namespace hayago::cpu {
 
@@ -32,7 +32,7 @@ class PatternReader {
 template <class Rows>
 class WeightMap {
  public:
-  explicit WeightMap(const PolicyTables& tables) : tables_(tables) {}
+  explicit WeightMap(const PatternTables& tables) : tables_(tables) {}
 
   void refresh(const PatternPlanes<Rows>& planes, Rows stale, Color mover, Cell /*near*/) {
     patterns_ = PatternReader<Rows>(planes);
@@ -113,7 +113,7 @@ class WeightMap {
     return cell;
   }
 
-  const PolicyTables& tables_;
+  const PatternTables& tables_;
   PatternReader<Rows> patterns_;
   // Black's weight in the low half and White's in the high half.
   std::array<std::uint32_t, std::size_t{Rows::kRows + 2} * kWidth> weights_{};

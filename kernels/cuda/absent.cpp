@@ -1,6 +1,6 @@
 // Stands in for this folder in a build without CUDA.
 #include "kernels/backends.hpp"
-#include "kernels/balance/balancer.hpp"
+#include "kernels/playout/balance/balancer.hpp"
 
 namespace hayago {
 

@@ -9,8 +9,8 @@
 #include "kernels/cuda/playout_kernel.hpp"
 #include "kernels/cuda/queues.hpp"
 #include "kernels/cuda/stream_pool.hpp"
-#include "kernels/policy/pattern.hpp"
-#include "kernels/policy/survey.hpp"
+#include "kernels/playout/heavy/move_list.hpp"
+#include "kernels/playout/heavy/pattern.hpp"
 
 namespace hayago {
 namespace gpu {
@@ -18,7 +18,7 @@ namespace {
 
 class CudaBatch final : public Batch {
  public:
-  CudaBatch(int resident_blocks, StreamPool& streams, const PolicyTables& tables, int max_leaves)
+  CudaBatch(int resident_blocks, StreamPool& streams, const PatternTables& tables, int max_leaves)
       : resident_blocks_(resident_blocks),
         max_leaves_(max_leaves),
         leaves_(make_mapped_array<Leaf>(max_leaves)),
@@ -83,7 +83,7 @@ class CudaBackend final : public Backend {
                  fmt::format("{:08x}:{:02x}:{:02x}.0", card.pciDomainID, card.pciBusID, card.pciDeviceID),
              .driver_mib = driver_mib()};
 
-    const CompiledPolicy policy(weights);
+    const CompiledPatterns policy(weights);
     patterns_ = make_device_array<std::uint32_t>(kPatternCodes);
     copy_to_device(patterns_.get(), policy.tables().patterns, kPatternCodes);
     tables_ = policy.tables();
@@ -106,7 +106,7 @@ class CudaBackend final : public Backend {
  private:
   BackendInfo info_;
   DeviceArray<std::uint32_t> patterns_;
-  PolicyTables tables_;
+  PatternTables tables_;
   StreamPool streams_;
   std::optional<DeviceNetwork> network_;
 };

@@ -1,8 +1,8 @@
 // Balancing on the GPU: one sample per block.
-#include "kernels/balance/gradient.hpp"
 #include "kernels/cuda/random.cuh"
 #include "kernels/cuda/runtime.hpp"
 #include "kernels/cuda/weight_map.cuh"
+#include "kernels/playout/balance/gradient.hpp"
 
 namespace hayago {
 namespace gpu {
@@ -11,7 +11,7 @@ namespace {
 struct Workspace {
   Storage<WeightMap>& storage;
   Random::Shared& second_random;
-  const PolicyTables& tables;
+  const PatternTables& tables;
   std::uint64_t seed;
   float* sums;
   // Every move of every block adds to the few sums after the patterns', so each lane keeps one to itself.
@@ -31,7 +31,7 @@ struct Workspace {
 };
 
 __global__ __launch_bounds__(kWarpSize, kBlocksPerMultiprocessor) void sum_gradients(
-    const __grid_constant__ PolicyTables tables, const BalanceSample* samples, std::uint64_t seed,
+    const __grid_constant__ PatternTables tables, const BalanceSample* samples, std::uint64_t seed,
     float* sums) {
   __shared__ Storage<WeightMap> storage;
   __shared__ Random::Shared second_random;
@@ -44,7 +44,7 @@ __global__ __launch_bounds__(kWarpSize, kBlocksPerMultiprocessor) void sum_gradi
 
 class CudaBalancer final : public Balancer {
  public:
-  std::vector<float> sum(const PolicyTables& tables, std::span<const BalanceSample> samples,
+  std::vector<float> sum(const PatternTables& tables, std::span<const BalanceSample> samples,
                          std::uint64_t seed) override {
     if (samples.size() > capacity_) {
       samples_ = make_device_array<BalanceSample>(samples.size());
@@ -52,7 +52,7 @@ class CudaBalancer final : public Balancer {
     }
     copy_to_device(samples_.get(), samples.data(), samples.size());
     copy_to_device(patterns_.get(), tables.patterns, kPatternCodes);
-    PolicyTables on_device = tables;
+    PatternTables on_device = tables;
     on_device.patterns = patterns_.get();
 
     std::vector<float> sums(balance_sums::kSize);

@@ -7,7 +7,7 @@
 #include <cuda_fp16.h>
 
 #include "kernels/cuda/random.cuh"
-#include "kernels/light/grid.hpp"
+#include "kernels/playout/light/grid.hpp"
 
 namespace hayago::light {
 

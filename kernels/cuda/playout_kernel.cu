@@ -3,7 +3,7 @@
 #include "kernels/cuda/playout_kernel.hpp"
 #include "kernels/cuda/random.cuh"
 #include "kernels/cuda/weight_map.cuh"
-#include "kernels/light/playout.hpp"
+#include "kernels/playout/light/playout.hpp"
 
 namespace hayago::gpu {
 namespace {
@@ -108,8 +108,8 @@ __global__ __launch_bounds__(kWarpSize, kBlocksPerMultiprocessor) void heavy_pla
   });
 }
 
-auto kernel_for(Policy policy, int size) {
-  if (policy == Policy::kHeavy) return heavy_playouts;
+auto kernel_for(PlayoutKind policy, int size) {
+  if (policy == PlayoutKind::kHeavy) return heavy_playouts;
   if (size <= 9) return light_playouts<9>;
   if (size <= 13) return light_playouts<13>;
   return size <= 19 ? light_playouts<19> : light_playouts<kMaxBoardSize>;
@@ -117,8 +117,8 @@ auto kernel_for(Policy policy, int size) {
 
 }  // namespace
 
-cudaError_t launch_playouts(const PlayoutLaunch& launch, Policy policy, int leaf_count, int blocks_per_leaf,
-                            cudaStream_t stream) {
+cudaError_t launch_playouts(const PlayoutLaunch& launch, PlayoutKind policy, int leaf_count,
+                            int blocks_per_leaf, cudaStream_t stream) {
   const cudaLaunchConfig_t config{
       .gridDim = dim3(blocks_per_leaf, leaf_count), .blockDim = dim3(kWarpSize), .stream = stream};
   return cudaLaunchKernelEx(&config, kernel_for(policy, launch.start.position.size), launch);

@@ -4,9 +4,9 @@
 #include <cuda_runtime_api.h>
 
 #include "kernels/batch.hpp"
-#include "kernels/light/grid.hpp"
+#include "kernels/playout/heavy/tables.hpp"
+#include "kernels/playout/light/grid.hpp"
 #include "kernels/playout/start.hpp"
-#include "kernels/policy/tables.hpp"
 
 namespace hayago::gpu {
 
@@ -28,7 +28,7 @@ struct RecordLayout {
 struct PlayoutLaunch {
   Start start;
   light::Grid grid;
-  PolicyTables tables;
+  PatternTables tables;
   RecordLayout layout;
   unsigned leaf_playouts = 0;
   float komi = 0;
@@ -42,8 +42,8 @@ struct PlayoutLaunch {
   std::uint32_t* sums = nullptr;
 };
 
-cudaError_t launch_playouts(const PlayoutLaunch& launch, Policy policy, int leaf_count, int blocks_per_leaf,
-                            cudaStream_t stream);
+cudaError_t launch_playouts(const PlayoutLaunch& launch, PlayoutKind policy, int leaf_count,
+                            int blocks_per_leaf, cudaStream_t stream);
 
 // For the heavy kernel on the current device. It fails if the build has no code for that device.
 cudaError_t resident_blocks_per_multiprocessor(int& blocks);

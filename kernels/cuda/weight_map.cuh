@@ -1,11 +1,11 @@
-// The heavy policy's weights on the device. See playout/heavy.hpp for the contract.
+// The heavy policy's weights on the device. See playout/heavy/playout.hpp for the contract.
 //
 // Here the first 25 lanes stand for the points of a 5x5 window, so that one pass refreshes nearly all that a
 // move changes. The shortlist is that window around the last move, and a tactical point in each other lane.
 #pragma once
 
 #include "kernels/cuda/rows.cuh"
-#include "kernels/playout/heavy.hpp"
+#include "kernels/playout/heavy/playout.hpp"
 
 namespace hayago::gpu {
 
@@ -22,7 +22,7 @@ class WeightMap {
     std::array<std::uint32_t, kCells> weights;
   };
 
-  HAYAGO_WARP WeightMap(Shared& shared, const PolicyTables& tables)
+  HAYAGO_WARP WeightMap(Shared& shared, const PatternTables& tables)
       : shared_(shared),
         tables_(tables),
         // The other lanes get the centre, which has no boost.
@@ -134,7 +134,7 @@ class WeightMap {
   }
 
   Shared& shared_;
-  const PolicyTables& tables_;
+  const PatternTables& tables_;
   // These differ from lane to lane.
   Cell offset_;
   std::uint32_t step_boost_;

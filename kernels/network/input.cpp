@@ -1,6 +1,6 @@
 #include "kernels/network/input.hpp"
 
-#include "kernels/policy/survey.hpp"
+#include "kernels/playout/heavy/move_list.hpp"
 
 namespace hayago {
 namespace {
@@ -29,9 +29,9 @@ class InputWriter {
 // The planes of the player who is to move after `path`. Returns the position there.
 Position describe_player(const Start& start, std::span<const Move> path, int first_plane,
                          const InputWriter& writer) {
-  Survey survey;
-  survey_moves(start, path, survey);
-  const Position& position = survey.position;
+  MoveList move_list;
+  list_moves(start, path, move_list);
+  const Position& position = move_list.position;
   LibertyCounts liberties;
   count_liberties(start, path, liberties);
 
@@ -46,7 +46,7 @@ Position describe_player(const Start& start, std::span<const Move> path, int fir
     }
   }
 
-  for (const MoveFeatures& features : survey.moves()) {
+  for (const MoveFeatures& features : move_list.moves()) {
     const Move move = features.move;
     writer.set(move, first_plane + plane::kLegal);
     writer.set_liberties(move, first_plane + plane::kLibertiesAfter,

@@ -8,9 +8,9 @@
 #include <algorithm>
 #include <stdexcept>
 
-#include "kernels/embedded.hpp"
+#include "kernels/models/embedded.hpp"
+#include "kernels/models/weights_file.hpp"
 #include "kernels/network/input.hpp"
-#include "kernels/weights_file.hpp"
 
 namespace hayago {
 namespace {

@@ -5,8 +5,8 @@
 
 #include <fstream>
 
-#include "kernels/policy/layout.hpp"
-#include "kernels/policy/weights.hpp"
+#include "kernels/models/weights.hpp"
+#include "kernels/playout/heavy/layout.hpp"
 #include "tests/end_to_end/engine_process.hpp"
 
 namespace hayago::test {

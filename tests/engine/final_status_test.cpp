@@ -1,13 +1,13 @@
 // Dead stones and seki.
-#include "engine/final_status.hpp"
+#include "engine/life/final_status.hpp"
 
 #include <doctest/doctest.h>
 #include <nlohmann/json.hpp>
 
 #include <fstream>
 
-#include "engine/closed_fight.hpp"
-#include "engine/player/outlook.hpp"
+#include "engine/life/closed_fight.hpp"
+#include "engine/life/settlement.hpp"
 #include "kernels/backends.hpp"
 #include "tests/engine/games.hpp"
 #include "tests/support/skip.hpp"
@@ -20,12 +20,12 @@ Backend& cpu() {
   return *backend;
 }
 
-Outlook outlook_of(const Board& board) {
-  return read_outlook(board, OwnershipSampler(cpu()).sample(board, kJudgingPlayouts));
+Settlement settlement_of(const Board& board) {
+  return read_settlement(board, OwnershipSampler(cpu()).sample(board, kJudgingPlayouts));
 }
 
 FinalStatus final_status(const Game& game) {
-  return under_rules(outlook_of(game.board()).status, game.rules());
+  return under_rules(settlement_of(game.board()).status, game.rules());
 }
 
 TEST_CASE("stray stones in a territory are dead, unless the rules want them captured") {
@@ -61,14 +61,14 @@ TEST_CASE("stones that playouts sacrifice live if they cannot be captured") {
   for (const char* stone : {"A2", "B1"}) white.insert(point_at(stone));
   CHECK(ClosedFight::around(board, white, point_at("B1")).value().stone_survives(1000));
   CHECK_FALSE(ClosedFight::around(board, white, point_at("B1")).value().stone_survives(2));
-  const FinalStatus status = outlook_of(board).status;
+  const FinalStatus status = settlement_of(board).status;
   CHECK(vertices(board, status.dead).empty());
   CHECK(status.of(point_at("A2")) == StoneStatus::kSeki);
   CHECK(status.of(point_at("A3")) == StoneStatus::kSeki);
 
   for (const char* stone : {"A6", "B6", "C6", "B7"}) board.set(point_at(stone), kBlack);
   board.set(point_at("C7"), kBlack);
-  CHECK(vertices(board, outlook_of(board).status.dead) == "A2 B1");
+  CHECK(vertices(board, settlement_of(board).status.dead) == "A2 B1");
 }
 
 TEST_CASE("a group with one big eye is dead") {
@@ -80,21 +80,21 @@ TEST_CASE("a group with one big eye is dead") {
     O O O O X . X
     O O O O X . .
     . X . O X . .)");
-  CHECK(vertices(board, outlook_of(board).status.dead) == "A2 A3 B2 B3 C2 C3 D1 D2 D3");
+  CHECK(vertices(board, settlement_of(board).status.dead) == "A2 A3 B2 B3 C2 C3 D1 D2 D3");
 }
 
 TEST_CASE("a board is settled once its borders are closed") {
   Board board = parse_diagram(kFinished);
-  CHECK(outlook_of(board).is_settled);
+  CHECK(settlement_of(board).is_settled);
   board.set(point_at("E5"), std::nullopt);
-  CHECK(outlook_of(board).is_settled);
-  CHECK(vertices(outlook_of(board).open_points) == "E5");
+  CHECK(settlement_of(board).is_settled);
+  CHECK(vertices(settlement_of(board).open_points) == "E5");
   board.set(point_at("E9"), std::nullopt);
-  CHECK_FALSE(outlook_of(board).is_settled);
+  CHECK_FALSE(settlement_of(board).is_settled);
 
   Board opening(9);
   opening.set(point_at("E5"), kBlack);
-  CHECK_FALSE(outlook_of(opening).is_settled);
+  CHECK_FALSE(settlement_of(opening).is_settled);
 }
 
 TEST_SUITE("outside") {
@@ -120,7 +120,7 @@ TEST_SUITE("outside") {
         if (owner == 'B' || owner == 'W') judged.push_back(point);
         if (owner == (stone == 'b' ? 'W' : 'B')) dead.insert(point);
       }
-      const FinalStatus status = outlook_of(board).status;
+      const FinalStatus status = settlement_of(board).status;
       std::erase_if(judged, [&](Point point) { return !status.dead.contains(point); });
       INFO(entry.path().filename().string());
       CHECK(vertices(judged) == vertices(board, dead));

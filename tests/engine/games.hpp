@@ -5,8 +5,8 @@
 #include <sstream>
 #include <string>
 
-#include "engine/notation.hpp"
-#include "engine/scoring.hpp"
+#include "engine/go/notation.hpp"
+#include "engine/go/scoring.hpp"
 
 namespace hayago::test {
 

@@ -6,8 +6,8 @@
 #include <numeric>
 #include <set>
 
-#include "engine/notation.hpp"
-#include "engine/player/turn.hpp"
+#include "engine/go/notation.hpp"
+#include "engine/play/turn.hpp"
 #include "engine/search/consultant.hpp"
 #include "tests/support/gpu.hpp"
 #include "tests/support/network.hpp"
@@ -24,7 +24,7 @@ constexpr Point kOldest{0, 1};
 constexpr SearchSettings kWithNetwork{
     .prior = PriorSource::kNetwork,
     .tuning = {.network_visits = 32, .network_trust = 0.9, .network_temperature = 1}};
-constexpr SearchSettings kWithoutNetwork{.prior = PriorSource::kPolicy};
+constexpr SearchSettings kWithoutNetwork{.prior = PriorSource::kPatterns};
 
 // It likes only the neighbours of the fifth move back, which the policy cannot see.
 std::shared_ptr<const Weights> nostalgic_weights(float logit = 20) {

@@ -1,5 +1,5 @@
 // The player's decisions, its use of time, and its way round a failing backend.
-#include "engine/player/player.hpp"
+#include "engine/play/player.hpp"
 
 #include <doctest/doctest.h>
 
@@ -7,9 +7,9 @@
 #include <future>
 #include <map>
 
-#include "engine/handicap.hpp"
-#include "engine/player/komi.hpp"
-#include "engine/player/thinker.hpp"
+#include "engine/go/handicap.hpp"
+#include "engine/play/komi.hpp"
+#include "engine/play/thinker.hpp"
 #include "tests/engine/games.hpp"
 #include "tests/support/simulated_device.hpp"
 

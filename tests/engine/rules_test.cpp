@@ -3,7 +3,7 @@
 
 #include <algorithm>
 
-#include "engine/handicap.hpp"
+#include "engine/go/handicap.hpp"
 #include "tests/engine/games.hpp"
 
 namespace hayago::test {

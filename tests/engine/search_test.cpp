@@ -6,8 +6,8 @@
 #include <algorithm>
 #include <numeric>
 
-#include "engine/game.hpp"
-#include "engine/notation.hpp"
+#include "engine/go/game.hpp"
+#include "engine/go/notation.hpp"
 #include "engine/search/backup.hpp"
 #include "engine/search/descent.hpp"
 #include "engine/search/summary.hpp"

@@ -3,7 +3,7 @@
 
 #include <doctest/doctest.h>
 
-#include "engine/handicap.hpp"
+#include "engine/go/handicap.hpp"
 #include "tests/engine/games.hpp"
 #include "tests/support/skip.hpp"
 

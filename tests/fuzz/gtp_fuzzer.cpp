@@ -5,9 +5,9 @@
 #include <array>
 #include <sstream>
 
-#include "gtp/descriptor.hpp"
-#include "gtp/framing.hpp"
-#include "gtp/server.hpp"
+#include "gtp/io/descriptor.hpp"
+#include "gtp/io/framing.hpp"
+#include "gtp/server/server.hpp"
 #include "kernels/backends.hpp"
 #include "tests/fuzz/fuzzer.hpp"
 #include "tests/support/temporary_folder.hpp"
@@ -27,7 +27,7 @@ class HastyBatch final : public Batch {
   std::span<Leaf> leaves() override { return batch_->leaves(); }
   void submit(const PlayoutJob& job, int leaf_count) override {
     PlayoutJob hasty = job;
-    hasty.policy = Policy::kLight;
+    hasty.policy = PlayoutKind::kLight;
     hasty.leaf_playouts = 1;
     batch_->submit(hasty, leaf_count);
   }

@@ -4,7 +4,7 @@
 #include <cstring>
 #include <numeric>
 
-#include "engine/player/player.hpp"
+#include "engine/play/player.hpp"
 #include "kernels/backends.hpp"
 #include "tests/fuzz/fuzzer.hpp"
 #include "tests/support/network.hpp"
@@ -43,7 +43,7 @@ void play_by(const std::shared_ptr<const Weights>& weights) {
   options.seed = 1;
   options.playouts = kPlayouts;
   options.resign_threshold = 0;
-  options.search.prior = weights->network ? PriorSource::kNetwork : PriorSource::kPolicy;
+  options.search.prior = weights->network ? PriorSource::kNetwork : PriorSource::kPatterns;
   Player player(options, std::make_shared<SteadyClock>(), {},
                 LoadedBackend{make_cpu_backend(*weights), weights});
   Game game(kBoardSize, kDefaultKomi, rules_for(options));

@@ -33,7 +33,7 @@ void check_reference(Backend& backend, const Reference& reference, int leaves) {
   const auto batch = backend.make_batch(leaves);
   for (const float komi : {0.5F, 7.5F}) {
     batch->submit({.root = {.size = reference.size},
-                   .policy = Policy::kLight,
+                   .policy = PlayoutKind::kLight,
                    .komi = komi,
                    .leaf_playouts = kMaxLeafPlayouts,
                    .seed = static_cast<std::uint64_t>(komi)},
@@ -94,7 +94,7 @@ TEST_CASE("light playouts on the CPU have the reference statistics") {
 
 TEST_CASE("the portable routines play the same moves as this processor's fastest") {
   for (const int size : {2, 9, 14, 15, 19, 25}) {
-    for (const Policy policy : {Policy::kLight, Policy::kHeavy}) {
+    for (const PlayoutKind policy : {PlayoutKind::kLight, PlayoutKind::kHeavy}) {
       const PlayoutJob job{.root = test::game_after(size, size, 1).position(), .policy = policy, .seed = 2};
       const cpu::Routines& portable = cpu::portable_routines(size);
       LeafTotals totals;
@@ -121,7 +121,7 @@ TEST_SUITE("gpu") {
     if (cuda == nullptr) return;
     const auto cpu = make_cpu_backend(*embedded_weights());
     for (const int size : {2, 5, 9, 13, 19, 25}) {
-      for (const Policy policy : {Policy::kLight, Policy::kHeavy}) {
+      for (const PlayoutKind policy : {PlayoutKind::kLight, PlayoutKind::kHeavy}) {
         for (int quarters = 0; quarters < 5; ++quarters) {
           CAPTURE(size);
           CAPTURE(policy);

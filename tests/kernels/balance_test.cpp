@@ -3,8 +3,8 @@
 
 #include <cmath>
 
-#include "engine/notation.hpp"
-#include "kernels/balance/balancer.hpp"
+#include "engine/go/notation.hpp"
+#include "kernels/playout/balance/balancer.hpp"
 #include "tests/kernels/support.hpp"
 #include "tests/support/gpu.hpp"
 
@@ -27,8 +27,8 @@ std::vector<BalanceSample> nakade_samples(float target) {
 }
 
 // With a boost that makes the vital point one choice among others.
-PolicyTables undecided_tables() {
-  PolicyTables tables = test::default_tables();
+PatternTables undecided_tables() {
+  PatternTables tables = test::default_tables();
   tables.boost.fill(0);
   tables.boost[tactic_motive(Tactic::kNakade, 1)] = 1 << kBoostShift;
   return tables;

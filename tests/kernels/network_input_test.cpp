@@ -3,9 +3,9 @@
 
 #include <set>
 
-#include "engine/notation.hpp"
+#include "engine/go/notation.hpp"
 #include "kernels/network/input.hpp"
-#include "kernels/policy/survey.hpp"
+#include "kernels/playout/heavy/move_list.hpp"
 #include "tests/kernels/support.hpp"
 
 namespace hayago {

@@ -8,10 +8,10 @@
 #include <fstream>
 #include <random>
 
-#include "engine/player/turn.hpp"
+#include "engine/play/turn.hpp"
 #include "engine/sgf/sgf.hpp"
 #include "kernels/cpu/network_batch.hpp"
-#include "kernels/weights_file.hpp"
+#include "kernels/models/weights_file.hpp"
 #include "tests/kernels/support.hpp"
 #include "tests/support/errors.hpp"
 #include "tests/support/gpu.hpp"

@@ -5,7 +5,7 @@
 #include <cmath>
 
 #include "kernels/backends.hpp"
-#include "kernels/policy/pattern_classes.hpp"
+#include "kernels/playout/heavy/pattern_classes.hpp"
 #include "tests/kernels/support.hpp"
 
 namespace hayago {
@@ -54,28 +54,28 @@ int area_score(const Board& board) {
 
 // A fresh look at the position must agree with what the playout kept up move by move.
 void check_heavy_move(const Game& game, Move move) {
-  Survey survey;
-  survey_moves(prepare_start(game.position()), {}, survey);
+  MoveList move_list;
+  list_moves(prepare_start(game.position()), {}, move_list);
   const auto is_chosen_from = [](const MoveFeatures& features) {
     const PatternClasses& classes = PatternClasses::instance();
     return classes.is_playable(classes.of(features.pattern)) && features.risk != Risk::kBlunder;
   };
   if (move.is_pass()) {
-    REQUIRE(std::ranges::none_of(survey.moves(), is_chosen_from));
+    REQUIRE(std::ranges::none_of(move_list.moves(), is_chosen_from));
   } else {
-    const auto features = std::ranges::find(survey.moves(), move, &MoveFeatures::move);
-    REQUIRE(features != survey.moves().end());
+    const auto features = std::ranges::find(move_list.moves(), move, &MoveFeatures::move);
+    REQUIRE(features != move_list.moves().end());
     REQUIRE(is_chosen_from(*features));
   }
 }
 
-void check_playout(Game game, Policy policy, std::uint64_t seed) {
+void check_playout(Game game, PlayoutKind policy, std::uint64_t seed) {
   const PlayoutJob job{.root = game.position(), .policy = policy, .seed = seed};
   const cpu::RecordedPlayout playout = cpu::record_playout(job, test::default_tables());
   const std::vector<Point> points = game.board().points();
   for (const Move move : playout.moves) {
     REQUIRE(game.check(game.to_move(), move) == Legality::kLegal);
-    if (policy == Policy::kHeavy) {
+    if (policy == PlayoutKind::kHeavy) {
       check_heavy_move(game, move);
     } else if (move.is_pass()) {
       REQUIRE(std::ranges::none_of(points, [&](Point point) { return light_may_play(game, point); }));
@@ -94,8 +94,8 @@ TEST_CASE("playouts follow the rules and count the board right") {
       CAPTURE(size);
       CAPTURE(seed);
       const Game game = test::game_after(size, seed % 4 * size * size / 3, seed);
-      check_playout(game, Policy::kLight, seed + 1000);
-      check_playout(game, Policy::kHeavy, seed + 1000);
+      check_playout(game, PlayoutKind::kLight, seed + 1000);
+      check_playout(game, PlayoutKind::kHeavy, seed + 1000);
     }
   }
 }
@@ -108,13 +108,13 @@ TEST_CASE("the playout board knows the position, its legal moves and its weak ch
       const Game game = test::game_after(size, size * size * seed / 16, seed);
       std::vector<Move> path;
       for (const PlayedMove& played : game.moves()) path.push_back(played.move);
-      Survey survey;
-      survey_moves(prepare_start({.size = size}), path, survey);
-      REQUIRE(survey.position == game.position());
+      MoveList move_list;
+      list_moves(prepare_start({.size = size}), path, move_list);
+      REQUIRE(move_list.position == game.position());
 
       const Start start = prepare_start(game.position());
       for (const Point point : game.board().points()) {
-        const bool listed = std::ranges::count(survey.moves(), Move(point), &MoveFeatures::move) == 1;
+        const bool listed = std::ranges::count(move_list.moves(), Move(point), &MoveFeatures::move) == 1;
         REQUIRE(listed == (game.check(game.to_move(), Move(point)) == Legality::kLegal));
         const std::size_t liberties = game.board().at(point) ? game.board().liberties(point).size() : 4;
         REQUIRE(start.atari.contains(point) == (liberties == 1));

@@ -1,20 +1,20 @@
 // Positions and tables that the kernels' tests share.
 #pragma once
 
-#include "engine/game.hpp"
+#include "engine/go/game.hpp"
 #include "kernels/cpu/record.hpp"
 
 namespace hayago::test {
 
-inline const PolicyTables& default_tables() {
-  static const CompiledPolicy policy(*embedded_weights());
+inline const PatternTables& default_tables() {
+  static const CompiledPatterns policy(*embedded_weights());
   return policy.tables();
 }
 
 // So many moves into a light playout, which is full of captures and kos.
 inline Game game_after(int size, int moves, std::uint64_t seed) {
   Game game(size);
-  const PlayoutJob job{.root = game.position(), .policy = Policy::kLight, .seed = seed};
+  const PlayoutJob job{.root = game.position(), .policy = PlayoutKind::kLight, .seed = seed};
   for (const Move move : cpu::record_playout(job, default_tables()).moves) {
     if (std::ssize(game.moves()) < moves) game.play(game.to_move(), move);
   }

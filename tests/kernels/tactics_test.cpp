@@ -3,7 +3,7 @@
 
 #include <algorithm>
 
-#include "engine/notation.hpp"
+#include "engine/go/notation.hpp"
 #include "kernels/backends.hpp"
 #include "tests/kernels/support.hpp"
 
@@ -16,19 +16,19 @@ class Problem {
   explicit Problem(std::string_view diagram, std::string_view last = "pass")
       : position_(parse_diagram(diagram).position(Color::kBlack)) {
     position_.last_move = move(last);
-    survey_moves(prepare_start(position_), {}, survey_);
+    list_moves(prepare_start(position_), {}, move_list_);
   }
 
   const MoveFeatures& at(std::string_view vertex) const {
-    const auto found = std::ranges::find(survey_.moves(), move(vertex), &MoveFeatures::move);
-    REQUIRE(found != survey_.moves().end());
+    const auto found = std::ranges::find(move_list_.moves(), move(vertex), &MoveFeatures::move);
+    REQUIRE(found != move_list_.moves().end());
     return *found;
   }
 
   std::string points(Tactic tactic) const {
     const std::uint32_t any_size = ((1U << kChainSizes) - 1) << tactic_motive(tactic, 1);
     std::string text;
-    for (const MoveFeatures& features : survey_.moves()) {
+    for (const MoveFeatures& features : move_list_.moves()) {
       if ((features.tactics & any_size) != 0) text += (text.empty() ? "" : " ") + format_move(features.move);
     }
     return text;
@@ -61,7 +61,7 @@ class Problem {
   Move move(std::string_view vertex) const { return parse_move(vertex, position_.size).value(); }
 
   Position position_;
-  Survey survey_;
+  MoveList move_list_;
 };
 
 TEST_CASE("a chain in atari escapes by extending or by capturing") {

@@ -1,13 +1,13 @@
 // The weights file, and the numbering of patterns that it depends on.
-#include "kernels/policy/weights.hpp"
+#include "kernels/models/weights.hpp"
 
 #include <boost/crc.hpp>
 #include <doctest/doctest.h>
 
 #include <fstream>
 
-#include "kernels/policy/layout.hpp"
-#include "kernels/policy/pattern_classes.hpp"
+#include "kernels/playout/heavy/layout.hpp"
+#include "kernels/playout/heavy/pattern_classes.hpp"
 #include "tests/support/errors.hpp"
 #include "tests/support/temporary_folder.hpp"
 

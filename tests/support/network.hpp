@@ -1,9 +1,9 @@
 // Networks for tests.
 #pragma once
 
+#include "kernels/models/weights.hpp"
 #include "kernels/network/input.hpp"
 #include "kernels/network/network.hpp"
-#include "kernels/policy/weights.hpp"
 
 namespace hayago::test {
 

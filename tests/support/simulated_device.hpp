@@ -8,7 +8,7 @@
 #include <mutex>
 #include <optional>
 
-#include "engine/player/backend_source.hpp"
+#include "engine/play/backend_source.hpp"
 #include "engine/time/clock.hpp"
 #include "kernels/backends.hpp"
 

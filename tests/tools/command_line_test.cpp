@@ -1,13 +1,13 @@
 // The option table, and the flags and config files that it feeds.
-#include "tools/command_line.hpp"
+#include "tools/cli/command_line.hpp"
 
 #include <doctest/doctest.h>
 
 #include "kernels/cuda/queues.hpp"
 #include "tests/support/errors.hpp"
 #include "tests/support/temporary_folder.hpp"
-#include "tools/config_file.hpp"
-#include "tools/machine.hpp"
+#include "tools/cli/config_file.hpp"
+#include "tools/cli/machine.hpp"
 
 namespace hayago {
 namespace {
@@ -35,7 +35,7 @@ TEST_CASE("every option reads back what it prints") {
   CHECK(changed.handicap_compensation == HandicapCompensation::kNMinusOne);
   CHECK(changed.search_settings().seed == 0);
   CHECK(changed.search_settings().threads == 5);
-  CHECK(changed.search_settings().policy == Policy::kLight);
+  CHECK(changed.search_settings().policy == PlayoutKind::kLight);
 
   const auto overwrite = [](EngineOptions target, const EngineOptions& source) {
     for (const Option& option : option_table()) option.set(target, option.value.print(source));

@@ -5,7 +5,7 @@
 
 #include <cstring>
 
-#include "engine/player/turn.hpp"
+#include "engine/play/turn.hpp"
 #include "tests/kernels/support.hpp"
 
 namespace hayago::train {

@@ -4,14 +4,14 @@
 #include <iostream>
 #include <limits>
 
-#include "engine/game.hpp"
+#include "engine/go/game.hpp"
 #include "engine/search/search.hpp"
 #include "kernels/backends.hpp"
 #include "tools/bench/rows.hpp"
 #include "tools/bench/signature.hpp"
-#include "tools/console.hpp"
-#include "tools/machine.hpp"
-#include "tools/subcommands.hpp"
+#include "tools/cli/console.hpp"
+#include "tools/cli/machine.hpp"
+#include "tools/cli/subcommands.hpp"
 
 namespace hayago {
 namespace bench {
@@ -25,7 +25,7 @@ constexpr double kGoodEnough = 0.9;
 
 struct Settings {
   std::vector<int> sizes{9, 13, 19};
-  std::vector<Policy> policies;
+  std::vector<PlayoutKind> policies;
   bool search = false;
   bool inference = false;
   bool signature = false;
@@ -43,8 +43,8 @@ auto parse_list(const std::string& text, Parse parse) {
   return items;
 }
 
-Policy parse_policy(const std::string& text) {
-  for (const Policy policy : {Policy::kLight, Policy::kHeavy}) {
+PlayoutKind parse_policy(const std::string& text) {
+  for (const PlayoutKind policy : {PlayoutKind::kLight, PlayoutKind::kHeavy}) {
     if (text == policy_name(policy)) return policy;
   }
   throw UsageError(fmt::format("--policy must be light or heavy, not '{}'", text));
@@ -76,8 +76,8 @@ bool parse_settings(const Arguments& arguments, Settings& settings) {
   if (settings.inference && (settings.search || settings.engine.playouts))
     throw UsageError("--inference goes with neither --search nor --playouts");
   if (settings.policies.empty()) {
-    settings.policies =
-        settings.search ? std::vector{Policy::kHeavy} : std::vector{Policy::kLight, Policy::kHeavy};
+    settings.policies = settings.search ? std::vector{PlayoutKind::kHeavy}
+                                        : std::vector{PlayoutKind::kLight, PlayoutKind::kHeavy};
   }
   return true;
 }
@@ -117,7 +117,7 @@ Task make_task(const Settings& settings, const LoadedBackend& loaded, int size) 
           .playouts = engine.playouts.value_or(std::numeric_limits<std::uint64_t>::max())};
 }
 
-Row measure_row(const Settings& settings, const LoadedBackend& loaded, int size, Policy policy) {
+Row measure_row(const Settings& settings, const LoadedBackend& loaded, int size, PlayoutKind policy) {
   const EngineOptions& engine = settings.engine;
   Task task = make_task(settings, loaded, size);
   task.settings.policy = policy;
@@ -144,7 +144,7 @@ void bench_playouts(const Settings& settings, const LoadedBackend& loaded) {
   Console console;
   std::size_t done = 0;
   for (const int size : settings.sizes) {
-    for (const Policy policy : settings.policies) {
+    for (const PlayoutKind policy : settings.policies) {
       console.show_progress(fmt::format("Measuring {0}x{0} {1} ({2} of {3})", size, policy_name(policy),
                                         ++done, settings.sizes.size() * settings.policies.size()));
       const Row row = measure_row(settings, loaded, size, policy);

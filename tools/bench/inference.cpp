@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "engine/time/clock.hpp"
-#include "kernels/policy/survey.hpp"
+#include "kernels/playout/heavy/move_list.hpp"
 
 namespace hayago::bench {
 namespace {

@@ -13,7 +13,7 @@
 #include "engine/search/search.hpp"
 #include "kernels/cpu/record.hpp"
 #include "tools/bench/energy_meter.hpp"
-#include "tools/usage_error.hpp"
+#include "tools/cli/usage_error.hpp"
 
 namespace hayago::bench {
 namespace {
@@ -158,7 +158,7 @@ Measurement measure_search(const LoadedBackend& loaded, const Task& task) {
 Position position_after_moves(const Weights& weights, int size, int moves) {
   const Position empty{.size = size};
   if (moves == 0) return empty;
-  const CompiledPolicy policy(weights);
+  const CompiledPatterns policy(weights);
   std::vector<Move> game = cpu::record_playout({.root = empty}, policy.tables()).moves;
   const auto stones = std::ranges::find(game, Move::pass()) - game.begin();
   if (moves >= stones) {

@@ -5,7 +5,7 @@
 #include <functional>
 #include <optional>
 
-#include "engine/player/backend_source.hpp"
+#include "engine/play/backend_source.hpp"
 #include "engine/search/settings.hpp"
 
 namespace hayago::bench {

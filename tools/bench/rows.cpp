@@ -31,7 +31,7 @@ std::string title(std::string_view subject, const BackendInfo& backend, int thre
 
 }  // namespace
 
-std::string_view policy_name(Policy policy) { return policy == Policy::kLight ? "light" : "heavy"; }
+std::string_view policy_name(PlayoutKind policy) { return policy == PlayoutKind::kLight ? "light" : "heavy"; }
 
 std::string table_heading(const BackendInfo& backend, bool search, int threads) {
   return title(search ? "Whole search" : "Playouts", backend, threads) +

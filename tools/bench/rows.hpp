@@ -19,7 +19,7 @@ struct Row {
   std::optional<int> suggested_threads;
 };
 
-std::string_view policy_name(Policy policy);
+std::string_view policy_name(PlayoutKind policy);
 
 std::string table_heading(const BackendInfo& backend, bool search, int threads);
 std::string table_line(const Row& row);

@@ -2,7 +2,7 @@
 
 #include <boost/crc.hpp>
 
-#include "engine/player/player.hpp"
+#include "engine/play/player.hpp"
 
 namespace hayago::bench {
 namespace {
@@ -18,8 +18,11 @@ constexpr int kMoves = 3;  // The later ones reuse the tree.
 
 void add_trial(const Trial& trial, boost::crc_32_type& crc) {
   EngineOptions options;
-  for (const auto& [name, value] : {std::pair{"backend", "cpu"}, {"seed", "1"}, {"prior", trial.prior},
-                                    {"rules", trial.rules}, {"playouts", trial.playouts}})
+  for (const auto& [name, value] : {std::pair{"backend", "cpu"},
+                                    {"seed", "1"},
+                                    {"prior", trial.prior},
+                                    {"rules", trial.rules},
+                                    {"playouts", trial.playouts}})
     find_option(name).set(options, value);
   Player player(options, std::make_shared<SteadyClock>(), {});
   Game game(trial.size, kDefaultKomi, rules_for(options));

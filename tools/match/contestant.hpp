@@ -6,8 +6,8 @@
 #include <optional>
 #include <string>
 
-#include "engine/game.hpp"
-#include "engine/player/backend_source.hpp"
+#include "engine/go/game.hpp"
+#include "engine/play/backend_source.hpp"
 #include "engine/time/time_control.hpp"
 #include "tools/match/record.hpp"
 

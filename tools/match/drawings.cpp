@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "engine/encoding.hpp"
+#include "engine/text/encoding.hpp"
 #include "tools/match/text.hpp"
 
 namespace hayago::match {

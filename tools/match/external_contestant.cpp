@@ -7,9 +7,9 @@
 #include <set>
 #include <sstream>
 
-#include "engine/encoding.hpp"
-#include "engine/notation.hpp"
-#include "gtp/client.hpp"
+#include "engine/go/notation.hpp"
+#include "engine/text/encoding.hpp"
+#include "gtp/client/client.hpp"
 #include "tools/match/contestant.hpp"
 
 namespace hayago::match {

@@ -3,7 +3,7 @@
 
 #include <future>
 
-#include "engine/player/player.hpp"
+#include "engine/play/player.hpp"
 #include "kernels/network/network.hpp"
 #include "tools/match/contestant.hpp"
 #include "tools/match/hashing.hpp"

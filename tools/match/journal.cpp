@@ -6,7 +6,7 @@
 #include <cerrno>
 #include <system_error>
 
-#include "gtp/files.hpp"
+#include "gtp/io/files.hpp"
 
 namespace hayago::match {
 

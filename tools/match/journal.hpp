@@ -4,7 +4,7 @@
 #include <filesystem>
 #include <string_view>
 
-#include "gtp/descriptor.hpp"
+#include "gtp/io/descriptor.hpp"
 
 namespace hayago::match {
 

@@ -1,6 +1,6 @@
 #include "tools/match/judge.hpp"
 
-#include "engine/final_status.hpp"
+#include "engine/life/final_status.hpp"
 
 namespace hayago::match {
 namespace {

@@ -5,10 +5,10 @@
 #include <optional>
 #include <vector>
 
-#include "engine/game.hpp"
-#include "engine/ownership.hpp"
-#include "engine/player/backend_source.hpp"
-#include "engine/scoring.hpp"
+#include "engine/go/game.hpp"
+#include "engine/go/scoring.hpp"
+#include "engine/life/ownership.hpp"
+#include "engine/play/backend_source.hpp"
 
 namespace hayago::match {
 

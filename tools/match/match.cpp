@@ -6,11 +6,11 @@
 #include <iostream>
 
 #include "engine/sgf/sgf.hpp"
-#include "tools/machine.hpp"
+#include "tools/cli/machine.hpp"
+#include "tools/cli/subcommands.hpp"
 #include "tools/match/report.hpp"
 #include "tools/match/runner.hpp"
 #include "tools/match/text.hpp"
-#include "tools/subcommands.hpp"
 
 namespace hayago::match {
 namespace {

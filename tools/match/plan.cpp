@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <limits>
 
-#include "engine/handicap.hpp"
+#include "engine/go/handicap.hpp"
 #include "tools/match/lineup.hpp"
 #include "tools/match/openings.hpp"
 

@@ -5,7 +5,7 @@
 #include <optional>
 #include <vector>
 
-#include "tools/command_line.hpp"
+#include "tools/cli/command_line.hpp"
 #include "tools/match/schedule.hpp"
 
 namespace hayago::match {

@@ -5,8 +5,8 @@
 #include <ctime>
 #include <thread>
 
-#include "engine/handicap.hpp"
-#include "engine/notation.hpp"
+#include "engine/go/handicap.hpp"
+#include "engine/go/notation.hpp"
 #include "engine/sgf/sgf.hpp"
 #include "engine/time/clock.hpp"
 #include "tools/match/hashing.hpp"

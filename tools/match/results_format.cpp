@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "engine/encoding.hpp"
+#include "engine/text/encoding.hpp"
 
 namespace hayago::match {
 namespace {

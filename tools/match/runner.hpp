@@ -1,7 +1,7 @@
 // Plays the missing games of a match, many at once.
 #pragma once
 
-#include "tools/console.hpp"
+#include "tools/cli/console.hpp"
 #include "tools/match/roster.hpp"
 #include "tools/match/standings.hpp"
 #include "tools/match/store.hpp"

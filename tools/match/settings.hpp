@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "engine/game.hpp"
+#include "engine/go/game.hpp"
 #include "engine/time/time_control.hpp"
 #include "tools/match/statistics.hpp"
 

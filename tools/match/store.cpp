@@ -5,11 +5,11 @@
 #include <set>
 #include <sstream>
 
-#include "engine/read_file.hpp"
-#include "gtp/files.hpp"
+#include "engine/text/read_file.hpp"
+#include "gtp/io/files.hpp"
+#include "tools/cli/usage_error.hpp"
 #include "tools/match/results_format.hpp"
 #include "tools/match/schedule.hpp"
-#include "tools/usage_error.hpp"
 
 namespace hayago::match {
 namespace {

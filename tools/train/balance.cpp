@@ -3,10 +3,10 @@
 #include <cmath>
 #include <random>
 
-#include "engine/player/komi.hpp"
+#include "engine/play/komi.hpp"
 #include "engine/sgf/sgf.hpp"
-#include "kernels/policy/layout.hpp"
-#include "kernels/policy/pattern_classes.hpp"
+#include "kernels/playout/heavy/layout.hpp"
+#include "kernels/playout/heavy/pattern_classes.hpp"
 #include "tools/match/store.hpp"
 #include "tools/train/examples.hpp"
 #include "tools/train/optimizer.hpp"
@@ -68,7 +68,7 @@ Weights balance(Balancer& balancer, Weights weights, std::span<const BalanceSamp
     batch.resize(std::min(kBatchPositions, plan.positions - used));
     for (BalanceSample& sample : batch) sample = samples[random() % samples.size()];
     std::vector<float> gradient =
-        to_gradient(balancer.sum(CompiledPolicy(weights).tables(), batch, random()));
+        to_gradient(balancer.sum(CompiledPatterns(weights).tables(), batch, random()));
     optimizer.ascend(gradient, plan.rate * fading(used, plan.positions));
     weights.playout = optimizer.weights();
     progress(used + batch.size(), weights);
@@ -77,7 +77,7 @@ Weights balance(Balancer& balancer, Weights weights, std::span<const BalanceSamp
 }
 
 double balance_error(Balancer& balancer, const Weights& weights, std::span<const BalanceSample> samples) {
-  const float sum = balancer.sum(CompiledPolicy(weights).tables(), samples, 0)[balance_sums::kSquaredError];
+  const float sum = balancer.sum(CompiledPatterns(weights).tables(), samples, 0)[balance_sums::kSquaredError];
   return std::sqrt(std::max(sum / static_cast<double>(samples.size()), 0.0));
 }
 

@@ -4,7 +4,7 @@
 #include <functional>
 #include <string>
 
-#include "kernels/balance/balancer.hpp"
+#include "kernels/playout/balance/balancer.hpp"
 
 namespace hayago::train {
 

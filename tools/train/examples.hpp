@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "engine/game.hpp"
-#include "kernels/policy/survey.hpp"
+#include "engine/go/game.hpp"
+#include "kernels/playout/heavy/move_list.hpp"
 
 namespace hayago::train {
 
@@ -31,18 +31,19 @@ struct Corpus {
 // Throws std::runtime_error, naming the file, if one cannot be read.
 Corpus read_corpus(const std::vector<std::string>& files);
 
-// Calls `visit(survey, chosen)` for every `stride`-th move from the `first` on, passes aside.
+// Calls `visit(move_list, chosen)` for every `stride`-th move from the `first` on, passes aside.
 template <class Visit>
 void for_each_example(const Record& record, std::size_t first, std::size_t stride, Visit&& visit) {
-  Survey survey;
-  survey.position = record.start;
+  MoveList move_list;
+  move_list.position = record.start;
   std::size_t reached = 0;
   for (std::size_t next = first; next < record.moves.size(); next += stride) {
-    survey_moves(prepare_start(survey.position), std::span(record.moves).subspan(reached, next - reached),
-                 survey);
+    list_moves(prepare_start(move_list.position), std::span(record.moves).subspan(reached, next - reached),
+               move_list);
     reached = next;
-    const auto chosen = std::ranges::find(survey.moves(), record.moves[next], &MoveFeatures::move);
-    if (chosen != survey.moves().end()) visit(survey, static_cast<int>(chosen - survey.moves().begin()));
+    const auto chosen = std::ranges::find(move_list.moves(), record.moves[next], &MoveFeatures::move);
+    if (chosen != move_list.moves().end())
+      visit(move_list, static_cast<int>(chosen - move_list.moves().begin()));
   }
 }
 

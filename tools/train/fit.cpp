@@ -5,7 +5,7 @@
 #include <random>
 #include <stdexcept>
 
-#include "kernels/policy/layout.hpp"
+#include "kernels/playout/heavy/layout.hpp"
 #include "tools/train/optimizer.hpp"
 
 namespace hayago::train {
@@ -39,15 +39,15 @@ std::vector<float> fit(const Model& model, const std::vector<Record>& games, std
   std::vector<float> gradient(model.size);
   std::array<float, kMaxPoints> storage{};
   std::uint64_t used = 0;
-  const auto learn = [&](const Survey& survey, int chosen) {
+  const auto learn = [&](const MoveList& move_list, int chosen) {
     ++used;
-    const std::span<float> shares = std::span(storage).first(survey.move_count);
-    model.weigh(optimizer.weights(), survey, shares);
+    const std::span<float> shares = std::span(storage).first(move_list.move_count);
+    model.weigh(optimizer.weights(), move_list, shares);
     if (shares[chosen] == 0) return;
     const float total = std::reduce(shares.begin(), shares.end());
     for (float& share : shares) share /= -total;
     shares[chosen] += 1;
-    model.add_gradient(optimizer.weights(), survey, shares, gradient);
+    model.add_gradient(optimizer.weights(), move_list, shares, gradient);
   };
 
   std::mt19937_64 random;  // NOLINT(cert-msc*): training is meant to repeat.
@@ -69,9 +69,9 @@ Accuracy measure_accuracy(const Model& model, std::span<const float> weights,
   std::array<float, kMaxPoints> storage{};
   for (const Record& game : games) {
     if (game.start.size != size) continue;
-    for_each_example(game, 0, 1, [&](const Survey& survey, int chosen) {
-      const std::span<float> move_weights = std::span(storage).first(survey.move_count);
-      model.weigh(weights, survey, move_weights);
+    for_each_example(game, 0, 1, [&](const MoveList& move_list, int chosen) {
+      const std::span<float> move_weights = std::span(storage).first(move_list.move_count);
+      model.weigh(weights, move_list, move_weights);
       ++accuracy.positions;
       if (move_weights[chosen] < std::ranges::max(move_weights)) return;
       accuracy.predicted += 1.0 / static_cast<double>(std::ranges::count(move_weights, move_weights[chosen]));

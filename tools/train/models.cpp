@@ -2,8 +2,8 @@
 
 #include <cmath>
 
-#include "kernels/policy/prior.hpp"
-#include "kernels/policy/tables.hpp"
+#include "kernels/playout/heavy/prior.hpp"
+#include "kernels/playout/heavy/tables.hpp"
 
 namespace hayago::train {
 namespace {
@@ -28,27 +28,28 @@ int acceptance_index(const MoveFeatures& move) {
   return playout_layout::kAcceptance + static_cast<int>(move.risk);
 }
 
-void weigh_for_playout(std::span<const float> weights, const Survey& survey, std::span<float> move_weights) {
+void weigh_for_playout(std::span<const float> weights, const MoveList& move_list,
+                       std::span<float> move_weights) {
   const PatternClasses& classes = PatternClasses::instance();
-  std::ranges::transform(survey.moves(), move_weights.begin(), [&](const MoveFeatures& move) {
+  std::ranges::transform(move_list.moves(), move_weights.begin(), [&](const MoveFeatures& move) {
     const int pattern = classes.of(move.pattern);
     if (!classes.is_playable(pattern) || move.risk == Risk::kBlunder) return 0.0F;
     const float acceptance = move.risk == Risk::kNone ? 0 : weights[acceptance_index(move)];
-    return std::exp(weights[pattern] + acceptance) * total_boost(weights, survey.position, move);
+    return std::exp(weights[pattern] + acceptance) * total_boost(weights, move_list.position, move);
   });
 }
 
-void add_playout_gradient(std::span<const float> weights, const Survey& survey,
+void add_playout_gradient(std::span<const float> weights, const MoveList& move_list,
                           std::span<const float> coefficients, std::span<float> gradient) {
   const PatternClasses& classes = PatternClasses::instance();
-  for (int i = 0; i < survey.move_count; ++i) {
-    const MoveFeatures& move = survey.storage[i];
+  for (int i = 0; i < move_list.move_count; ++i) {
+    const MoveFeatures& move = move_list.storage[i];
     gradient[classes.of(move.pattern)] += coefficients[i];
     if (move.risk != Risk::kNone) gradient[acceptance_index(move)] += coefficients[i];
-    for_each_motive(survey.position, move, [&](int motive) {
+    for_each_motive(move_list.position, move, [&](int motive) {
       const int index = playout_layout::kBoost + motive;
       gradient[index] +=
-          coefficients[i] * std::exp(weights[index]) / total_boost(weights, survey.position, move);
+          coefficients[i] * std::exp(weights[index]) / total_boost(weights, move_list.position, move);
     });
   }
 }
@@ -69,21 +70,22 @@ float limit_playout_weight(int index, float weight) {
   return within(kMinAcceptance, kAlwaysAccept, kAlwaysAccept);
 }
 
-void weigh_for_prior(std::span<const float> weights, const Survey& survey, std::span<float> move_weights) {
+void weigh_for_prior(std::span<const float> weights, const MoveList& move_list,
+                     std::span<float> move_weights) {
   const PatternClasses& classes = PatternClasses::instance();
-  std::ranges::transform(survey.moves(), move_weights.begin(), [&](const MoveFeatures& move) {
+  std::ranges::transform(move_list.moves(), move_weights.begin(), [&](const MoveFeatures& move) {
     const int pattern = classes.of(move.pattern);
-    return classes.is_playable(pattern) ? std::exp(prior_logit(weights, survey.position, move, pattern))
+    return classes.is_playable(pattern) ? std::exp(prior_logit(weights, move_list.position, move, pattern))
                                         : 0.0F;
   });
 }
 
-void add_prior_gradient(std::span<const float> /*weights*/, const Survey& survey,
+void add_prior_gradient(std::span<const float> /*weights*/, const MoveList& move_list,
                         std::span<const float> coefficients, std::span<float> gradient) {
   const PatternClasses& classes = PatternClasses::instance();
-  for (int i = 0; i < survey.move_count; ++i) {
-    gradient[classes.of(survey.storage[i].pattern)] += coefficients[i];
-    for_each_prior_feature(survey.position, survey.storage[i],
+  for (int i = 0; i < move_list.move_count; ++i) {
+    gradient[classes.of(move_list.storage[i].pattern)] += coefficients[i];
+    for_each_prior_feature(move_list.position, move_list.storage[i],
                            [&](int index) { gradient[index] += coefficients[i]; });
   }
 }

@@ -4,8 +4,8 @@
 #include <map>
 #include <utility>
 
-#include "kernels/policy/layout.hpp"
-#include "kernels/policy/pattern_classes.hpp"
+#include "kernels/playout/heavy/layout.hpp"
+#include "kernels/playout/heavy/pattern_classes.hpp"
 
 namespace hayago::train {
 namespace {

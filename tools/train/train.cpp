@@ -6,9 +6,9 @@
 #include <set>
 #include <utility>
 
-#include "engine/player/backend_source.hpp"
-#include "gtp/files.hpp"
-#include "tools/subcommands.hpp"
+#include "engine/play/backend_source.hpp"
+#include "gtp/io/files.hpp"
+#include "tools/cli/subcommands.hpp"
 #include "tools/train/balance.hpp"
 #include "tools/train/export.hpp"
 #include "tools/train/fit.hpp"

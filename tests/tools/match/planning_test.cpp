@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <set>
 
-#include "engine/encoding.hpp"
+#include "engine/text/encoding.hpp"
 #include "tests/support/errors.hpp"
 #include "tools/match/openings.hpp"
 #include "tools/match/plan.hpp"

@@ -4,8 +4,8 @@
 #include <algorithm>
 #include <csignal>
 
-#include "engine/notation.hpp"
-#include "gtp/client.hpp"
+#include "engine/go/notation.hpp"
+#include "gtp/client/client.hpp"
 #include "tests/support/skip.hpp"
 #include "tests/tools/match/harness.hpp"
 

@@ -3,7 +3,7 @@
 
 #include <csignal>
 
-#include "kernels/policy/weights.hpp"
+#include "kernels/models/weights.hpp"
 #include "tests/tools/match/harness.hpp"
 
 namespace hayago::match {

@@ -1,0 +1,117 @@
+// A game: its terms, its starting position and the moves since.
+#include "engine/go/game.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "engine/go/notation.hpp"
+
+namespace hayago {
+namespace {
+
+// Clients send diagrams as plain moves too. A run of Black's moves is a handicap only if the colours then
+// alternate for this many moves, or for as many as there are.
+constexpr std::size_t kMovesThatConfirmHandicap = 10;
+
+}  // namespace
+
+Game::Game(int size, double komi, const Rules& rules)
+    : komi_(komi), rules_(rules), states_{State{Board(size)}}, hashes_{board().hash()} {}
+
+Legality Game::check(Color color, Move move) const {
+  const Legality legality = board().check(color, move);
+  if (legality != Legality::kSuicide || !rules_.allows_suicide) return legality;
+  return Board(board()).play(color, move).own > 1 ? Legality::kLegal : Legality::kSuicide;
+}
+
+bool Game::repeats_position(Color color, Move move) const {
+  if (move.is_pass()) return false;
+  Board after = board();
+  after.play(color, move);
+  return std::ranges::find(hashes_, after.hash()) != hashes_.end();
+}
+
+void Game::require_room() const {
+  if (moves_.size() >= kMaxGameMoves)
+    throw GameError(fmt::format("a game has at most {} moves", kMaxGameMoves));
+}
+
+void Game::play(Color color, Move move) {
+  if (const Legality legality = check(color, move); legality != Legality::kLegal) {
+    throw GameError(std::string(describe(legality)));
+  }
+  require_room();
+
+  State next = states_.back();
+  const Captures captures = next.board.play(color, move);
+  next.to_move = opponent(color);
+  next.passes = move.is_pass() ? next.passes + 1 : 0;
+  next.prisoners[static_cast<int>(color)] += captures.enemy;
+  next.prisoners[static_cast<int>(opponent(color))] += captures.own;
+  states_.push_back(next);
+  hashes_.push_back(next.board.hash());
+  moves_.push_back({color, move});
+}
+
+bool Game::undo() {
+  if (moves_.empty()) return false;
+  states_.pop_back();
+  hashes_.pop_back();
+  set_to_move(moves_.back().color);
+  moves_.pop_back();
+  return true;
+}
+
+void Game::set_up(const Board& board, Color to_move) {
+  State start{Board(board.size()), to_move, states_.back().prisoners};
+  for (const std::vector<Point>& block : board.blocks()) {
+    const std::optional<Color> stone = board.at(block.front());
+    if (stone && !board.has_liberty(block.front())) {
+      throw GameError(fmt::format("the stone on {} has no liberty", format_point(block.front())));
+    }
+    // Stone by stone, so that no ko is carried over.
+    for (const Point point : block) start.board.set(point, stone);
+  }
+  states_ = {start};
+  hashes_ = {start.board.hash()};
+  moves_.clear();
+}
+
+void Game::place_handicap(std::span<const Point> points) {
+  if (!board().empty()) throw GameError("board not empty");
+  if (points.size() < 2 || std::ssize(points) >= board().point_count()) throw GameError("bad vertex list");
+  Board stones(size());
+  for (const Point point : points) {
+    if (!stones.contains(point) || stones.at(point)) throw GameError("bad vertex list");
+    stones.set(point, Color::kBlack);
+  }
+  set_up(stones, Color::kWhite);
+}
+
+int Game::handicap() const {
+  if (declared_handicap_ > 0) return declared_handicap_;
+  if (start_board().stone_count(Color::kWhite) > 0) return 0;
+
+  std::size_t run = 0;
+  while (run < moves_.size() && moves_[run].color == Color::kBlack && !moves_[run].move.is_pass()) ++run;
+  const std::size_t confirmed = std::min(moves_.size(), run + kMovesThatConfirmHandicap);
+  for (std::size_t index = run + 1; run > 0 && index < confirmed; ++index) {
+    if (moves_[index].color == moves_[index - 1].color) return 0;
+  }
+  const int stones = start_board().stone_count(Color::kBlack) + static_cast<int>(run);
+  return stones >= 2 ? stones : 0;
+}
+
+Position Game::position(Color to_move) const {
+  Position position = board().position(to_move);
+  const std::size_t count = moves_.size();
+  // Out of turn, the last moves are not the ones that `to_move` answers.
+  if (count == 0 || moves_.back().color == to_move) return position;
+  position.last_move = moves_.back().move;
+  if (count >= 2 && moves_[count - 2].color == to_move) position.previous_move = moves_[count - 2].move;
+  position.passes = std::min(consecutive_passes(), 2);
+  return position;
+}
+
+}  // namespace hayago

@@ -1,0 +1,106 @@
+// Points, colours, scores and boards as text.
+#include "engine/go/notation.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <cctype>
+#include <charconv>
+#include <cmath>
+#include <stdexcept>
+#include <vector>
+
+namespace hayago {
+namespace {
+
+constexpr std::string_view kColumns = "ABCDEFGHJKLMNOPQRSTUVWXYZ";
+
+char upper_case(char letter) { return static_cast<char>(std::toupper(static_cast<unsigned char>(letter))); }
+
+bool is_word(std::string_view text, std::string_view word) {
+  return std::ranges::equal(text, word, {}, upper_case, upper_case);
+}
+
+char symbol(std::optional<Color> stone) {
+  if (!stone) return '.';
+  return *stone == Color::kBlack ? 'X' : 'O';
+}
+
+}  // namespace
+
+std::string format_point(Point point) {
+  return fmt::format("{}{}", kColumns.at(point.column), point.row + 1);
+}
+
+std::string format_move(Move move) { return move.is_pass() ? "pass" : format_point(move.point()); }
+
+std::optional<Move> parse_move(std::string_view text, int size) {
+  if (is_word(text, "pass")) return Move::pass();
+  if (text.empty()) return std::nullopt;
+  const std::size_t column = kColumns.substr(0, size).find(upper_case(text.front()));
+  int line = 0;
+  const char* const end = text.data() + text.size();
+  const auto [rest, error] = std::from_chars(text.data() + 1, end, line);
+  if (column == std::string_view::npos || error != std::errc{} || rest != end || line < 1 || line > size) {
+    return std::nullopt;
+  }
+  return Move(Point{line - 1, static_cast<int>(column)});
+}
+
+std::string_view color_name(Color color) { return color == Color::kBlack ? "black" : "white"; }
+
+char color_letter(Color color) { return color == Color::kBlack ? 'B' : 'W'; }
+
+std::optional<Color> parse_color(std::string_view text) {
+  if (is_word(text, "b") || is_word(text, "black")) return Color::kBlack;
+  if (is_word(text, "w") || is_word(text, "white")) return Color::kWhite;
+  return std::nullopt;
+}
+
+std::string format_score(double black_lead) {
+  if (black_lead == 0) return "0";
+  // Ten digits hide the rounding error of a komi such as 6.1.
+  return fmt::format("{}+{:.10g}", black_lead > 0 ? 'B' : 'W', std::abs(black_lead));
+}
+
+std::string format_diagram(const Board& board, Move last_move) {
+  const std::string letters = fmt::format("   {}", fmt::join(kColumns.substr(0, board.size()), " "));
+  std::string text = letters + '\n';
+  for (int row = board.size() - 1; row >= 0; --row) {
+    std::string stones(2 * board.size() + 1, ' ');
+    for (int column = 0; column < board.size(); ++column) {
+      const int place = 2 * column + 1;
+      stones[place] = symbol(board.at({row, column}));
+      if (Move(Point{row, column}) != last_move) continue;
+      stones[place - 1] = '(';
+      stones[place + 1] = ')';
+    }
+    text += fmt::format("{0:2}{1}{0}\n", row + 1, stones);
+  }
+  return text + letters;
+}
+
+Board parse_diagram(std::string_view text) {
+  std::vector<std::string> rows(1);
+  for (const char letter : text) {
+    if (letter == 'X' || letter == 'O' || letter == '.') {
+      rows.back() += letter;
+    } else if (letter == '\n') {
+      rows.emplace_back();
+    } else if (letter != ' ') {
+      throw std::invalid_argument(fmt::format("a diagram cannot hold '{}'", letter));
+    }
+  }
+  std::erase(rows, "");
+  std::ranges::reverse(rows);
+  Board board(static_cast<int>(rows.size()));
+  for (const Point point : board.points()) {
+    if (rows[point.row].size() != rows.size()) throw std::invalid_argument("the diagram is not square");
+    const char letter = rows[point.row][point.column];
+    if (letter != '.') board.set(point, letter == 'X' ? Color::kBlack : Color::kWhite);
+  }
+  return board;
+}
+
+}  // namespace hayago

@@ -1,0 +1,33 @@
+// Points, colours, scores and boards as text.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "engine/go/board.hpp"
+
+namespace hayago {
+
+// GTP vertices: "D4", with no column I, and "pass". Parsing takes either case and refuses points off the
+// board.
+std::string format_point(Point point);
+std::string format_move(Move move);
+std::optional<Move> parse_move(std::string_view text, int size);
+
+std::string_view color_name(Color color);  // "black" or "white".
+char color_letter(Color color);            // 'B' or 'W'.
+std::optional<Color> parse_color(std::string_view text);
+
+// Black's lead as "B+3.5", "W+7" or "0".
+std::string format_score(double black_lead);
+
+// X for Black, O for White and coordinates all round; the last move is in brackets. There is no trailing
+// space, empty line or final newline.
+std::string format_diagram(const Board& board, Move last_move = Move::pass());
+
+// Reads a line of X, O and dots for each row, top row first. Spaces and empty lines are skipped. Throws
+// std::invalid_argument for other characters, or if the board is not square.
+Board parse_diagram(std::string_view text);
+
+}  // namespace hayago

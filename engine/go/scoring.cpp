@@ -1,0 +1,82 @@
+// Counts a finished game, given which stones are dead or in seki.
+#include "engine/go/scoring.hpp"
+
+#include <algorithm>
+
+namespace hayago {
+namespace {
+
+int value_for_black(std::optional<Color> owner) {
+  if (!owner) return 0;
+  return *owner == Color::kBlack ? 1 : -1;
+}
+
+template <typename Predicate>
+bool touches(const Board& board, const std::vector<Point>& block, Predicate matches) {
+  return std::ranges::any_of(
+      block, [&](Point point) { return std::ranges::any_of(board.neighbors(point), matches); });
+}
+
+std::optional<Color> area_owner(const Board& board, const std::vector<Point>& block) {
+  if (const std::optional<Color> stone = board.at(block.front())) return stone;
+  const bool black = touches(board, block, [&](Point point) { return board.at(point) == Color::kBlack; });
+  const bool white = touches(board, block, [&](Point point) { return board.at(point) == Color::kWhite; });
+  if (black == white) return std::nullopt;
+  return black ? Color::kBlack : Color::kWhite;
+}
+
+int territory_difference(const Game& game, const FinalStatus& status) {
+  const Board board = without_dead_stones(game.board(), status);
+  int lead = game.prisoners(Color::kBlack) - game.prisoners(Color::kWhite);
+  for (const std::vector<Point>& block : board.blocks()) {
+    if (board.at(block.front())) continue;
+    // What a seki encloses is no territory, and dead stones there are not taken off.
+    if (touches(board, block, [&](Point point) { return status.seki.contains(point); })) continue;
+    lead += value_for_black(area_owner(board, block)) * static_cast<int>(block.size());
+    for (const Point point : block) lead -= value_for_black(game.board().at(point));
+  }
+  return lead;
+}
+
+}  // namespace
+
+std::vector<std::vector<Point>> chains_with_status(const Board& board, const FinalStatus& status,
+                                                   StoneStatus wanted) {
+  std::vector<std::vector<Point>> chains = board.blocks();
+  std::erase_if(chains, [&](const std::vector<Point>& block) {
+    return !board.at(block.front()) || status.of(block.front()) != wanted;
+  });
+  return chains;
+}
+
+Board without_dead_stones(const Board& board, const FinalStatus& status) {
+  Board living(board.size());
+  for (const Point point : board.points()) {
+    if (!status.dead.contains(point)) living.set(point, board.at(point));
+  }
+  return living;
+}
+
+std::vector<std::optional<Color>> area_owners(const Board& board) {
+  std::vector<std::optional<Color>> owners(board.point_count());
+  for (const std::vector<Point>& block : board.blocks()) {
+    const std::optional<Color> owner = area_owner(board, block);
+    for (const Point point : block) owners[point.index(board.size())] = owner;
+  }
+  return owners;
+}
+
+int area_difference(const Board& board) {
+  int lead = 0;
+  for (const std::optional<Color> owner : area_owners(board)) lead += value_for_black(owner);
+  return lead;
+}
+
+double final_score(const Game& game, const FinalStatus& status) {
+  const int points = game.rules().counting == Counting::kArea
+                         ? area_difference(without_dead_stones(game.board(), status))
+                         : territory_difference(game, status);
+  return points - game.rules().handicap_points(game.handicap()) - game.komi();
+}
+
+}  // namespace hayago

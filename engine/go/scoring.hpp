@@ -1,0 +1,42 @@
+// Counts a finished game, given which stones are dead or in seki.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "engine/go/game.hpp"
+
+namespace hayago {
+
+enum class StoneStatus : std::uint8_t { kAlive, kDead, kSeki };
+
+// The default has every stone alive, as Tromp-Taylor rules count.
+struct FinalStatus {
+  PointSet dead;
+  PointSet seki;
+
+  StoneStatus of(Point stone) const {
+    if (dead.contains(stone)) return StoneStatus::kDead;
+    return seki.contains(stone) ? StoneStatus::kSeki : StoneStatus::kAlive;
+  }
+
+  friend bool operator==(const FinalStatus&, const FinalStatus&) = default;
+};
+
+// One list of stones for each chain that has the status.
+std::vector<std::vector<Point>> chains_with_status(const Board& board, const FinalStatus& status,
+                                                   StoneStatus wanted);
+
+Board without_dead_stones(const Board& board, const FinalStatus& status);
+
+// By Point::index: the colour of a stone, or the only colour that an empty point reaches.
+std::vector<std::optional<Color>> area_owners(const Board& board);
+
+// Black's area less White's, with every stone alive and no komi.
+int area_difference(const Board& board);
+
+// Black's lead under the game's rules, after komi and handicap compensation.
+double final_score(const Game& game, const FinalStatus& status);
+
+}  // namespace hayago

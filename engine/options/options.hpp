@@ -1,0 +1,93 @@
+// The engine's options, and the one table that flags, config files and parameter dialogs all read.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <span>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "engine/go/rules.hpp"
+#include "engine/search/settings.hpp"
+
+namespace hayago {
+
+enum class BackendChoice : std::uint8_t { kAuto, kCuda, kCpu };
+// What White receives for N handicap stones.
+enum class HandicapCompensation : std::uint8_t { kByRules, kNone, kN, kNMinusOne };
+enum class LiveGraphics : std::uint8_t { kOff, kBestMoves, kVariation, kOwnership };
+
+// The time for a move when neither the client nor the options set a limit.
+inline constexpr double kDefaultSecondsPerMove = 2;
+
+struct EngineOptions {
+  BackendChoice backend = BackendChoice::kAuto;
+  int device = 0;
+  SearchSettings search;  // Its seed is not used: see `search_settings`.
+  std::optional<std::uint64_t> seed;
+  std::optional<std::uint64_t> playouts;  // A move.
+  std::optional<double> seconds;          // A move.
+  std::string weights;                    // A file; empty for the embedded weights.
+  std::string network;                    // A file; empty for the embedded network.
+
+  RuleSet rules = RuleSet::kChinese;
+  HandicapCompensation handicap_compensation = HandicapCompensation::kByRules;
+  double resign_threshold = 0.1;  // A win rate; 0 never resigns.
+  double lag_margin = 0.1;        // Seconds that each move may spend between the engine and the clock.
+  bool dynamic_komi = true;
+  bool ponder = false;
+
+  LiveGraphics live_graphics = LiveGraphics::kBestMoves;
+  std::string log;          // A file; empty for none.
+  std::string gtp_name;     // Empty for the real one.
+  std::string gtp_version;  // Likewise.
+
+  // The defaults, with threads and memory that suit a machine.
+  static EngineOptions for_machine(int cores, std::size_t memory_mib);
+
+  // Draws a new seed on each call unless `seed` is set.
+  SearchSettings search_settings() const;
+
+  friend bool operator==(const EngineOptions&, const EngineOptions&) = default;
+};
+
+// An unknown option or a bad value. The message is one line that names the option and what it accepts.
+class OptionError : public std::invalid_argument {
+ public:
+  using std::invalid_argument::invalid_argument;
+};
+
+// How one option is read from text and written back. Whatever `print` returns, `parse` accepts.
+struct OptionValue {
+  enum class Kind : std::uint8_t { kSwitch, kChoice, kNumber, kText };
+
+  Kind kind = Kind::kText;
+  std::string placeholder;  // Stands for the value in help texts: "N", "FILE", "light|heavy".
+  std::string accepted;     // Completes "must be ...".
+  std::function<bool(EngineOptions&, std::string_view)> parse;  // Changes nothing if it returns false.
+  std::function<std::string(const EngineOptions&)> print;
+  std::vector<std::string_view> choices;
+};
+
+struct Option {
+  enum class Change : std::uint8_t { kAtStart, kAnyTime };
+
+  std::string_view name;
+  std::string_view help;
+  OptionValue value;
+  Change change = Change::kAnyTime;
+
+  // Throws OptionError.
+  void set(EngineOptions& options, std::string_view text) const;
+};
+
+std::span<const Option> option_table();
+
+// Throws OptionError.
+const Option& find_option(std::string_view name);
+
+}  // namespace hayago

@@ -1,0 +1,73 @@
+// Hayago as a player: search, clock and judgement behind one interface, for GTP and for matches.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "engine/go/game.hpp"
+#include "engine/go/scoring.hpp"
+#include "engine/options/options.hpp"
+#include "engine/play/backend_source.hpp"
+#include "engine/play/decision.hpp"
+#include "engine/time/clock.hpp"
+#include "engine/time/time_control.hpp"
+
+namespace hayago {
+
+// For each move. An opponent who has walked away must not keep the machine busy for good.
+inline constexpr double kMaxPonderSeconds = 600;
+
+// The rule set that the options name, with their handicap compensation.
+Rules rules_for(const EngineOptions& options);
+
+// The caller keeps the Game, which has the rules and komi, and plays the chosen moves on it. One thread uses
+// a player at a time. Whatever needs the backend waits for it to start, and throws BackendError if it failed
+// and the options allow no fallback.
+class Player {
+ public:
+  // Returns at once: unless given a backend to share, it opens one in the background. `notify` is called on
+  // the thread that uses the player. Throws std::runtime_error for a bad weights file.
+  Player(const EngineOptions& options, std::shared_ptr<const Clock> clock, Notify notify,
+         const std::optional<LoadedBackend>& shared = std::nullopt);
+  ~Player();
+
+  const EngineOptions& options() const;
+  // Restarts the search or the backend only if the change needs it. If it throws, the old options stay.
+  void set_options(const EngineOptions& options);
+  bool backend_is_ready() const;
+  // Waits for the backend.
+  const BackendInfo& backend_info();
+
+  // Forgets the tree and dynamic komi, and restarts both clocks. A seed replaces that of the options, at
+  // less cost than `set_options`.
+  void new_game(std::optional<std::uint64_t> seed = std::nullopt);
+  // Restarts both clocks.
+  void set_time_control(const TimeControl& control);
+  void set_time_left(Color color, double seconds, int count);
+  const GameClock& game_clock(Color color) const;
+
+  // Never a suicide or a repetition.
+  Decision genmove(const Game& game, Color color, const SearchControl& control = {},
+                   MoveMode mode = MoveMode::kPlay);
+  // Searches until `control.should_stop`, with no dynamic komi.
+  SearchReport analyze(const Game& game, Color color, const SearchControl& control);
+  // Grows the tree for the next `genmove` until `should_stop`, or for what is left of kMaxPonderSeconds.
+  // Returns at once if the game is over.
+  void ponder(const Game& game, const std::function<bool()>& should_stop);
+  // Searches as long as a move without a clock may take, and decides nothing: for GoGui's analyze commands.
+  SearchReport evaluate(const Game& game, Color color, const SearchControl& control = {});
+  // By Point::index; 0 where the move is illegal.
+  std::vector<float> priors(const Game& game, Color color);
+
+  // Remembered for the last position, so that asking again is free.
+  FinalStatus final_status(const Game& game);
+  double final_score(const Game& game);  // Black's lead.
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace hayago

@@ -1,0 +1,43 @@
+#include "engine/text/read_file.hpp"
+
+#include <fmt/format.h>
+
+#include <array>
+#include <cerrno>
+#include <fstream>
+#include <system_error>
+
+namespace hayago {
+namespace {
+
+constexpr std::size_t kMebibyte = 1 << 20;
+constexpr std::size_t kBlockBytes = 1 << 16;
+
+}  // namespace
+
+std::string read_file(const std::filesystem::path& file, std::size_t max_mib) {
+  const auto failure = [&](std::string_view cause) {
+    return ReadError(fmt::format("cannot read {}: {}", file.string(), cause));
+  };
+  const auto check_size = [&](std::uintmax_t bytes) {
+    if (bytes > max_mib * kMebibyte) throw failure(fmt::format("it has more than {} MiB", max_mib));
+  };
+  std::ifstream stream(file, std::ios::binary);
+  if (!stream) throw failure(std::generic_category().message(errno));
+
+  std::string text;
+  std::error_code has_no_size;
+  if (const std::uintmax_t size = std::filesystem::file_size(file, has_no_size); !has_no_size) {
+    check_size(size);
+    text.reserve(size);
+  }
+  std::array<char, kBlockBytes> block;
+  while (stream.read(block.data(), block.size()).gcount() > 0) {
+    check_size(text.size() + stream.gcount());
+    text.append(block.data(), stream.gcount());
+  }
+  if (stream.bad()) throw failure(std::generic_category().message(errno));
+  return text;
+}
+
+}  // namespace hayago

@@ -1,0 +1,162 @@
+// Parses analysis requests and writes their lines.
+#include "gtp/server/analysis.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "engine/go/notation.hpp"
+
+namespace hayago::gtp {
+namespace {
+
+constexpr std::uint64_t kMinPlayouts = 16;
+constexpr double kMinShareOfBest = 0.002;  // Of its playouts.
+// A move that beats the best one's win rate by this margin needs this share of its playouts to be believed.
+constexpr double kLuckyMargin = 0.01;
+constexpr double kLuckyShareOfBest = 0.25;
+constexpr double kConfidenceSigmas = 1.96;
+constexpr double kLeelaScale = 10'000;
+constexpr double kCentisecondsPerSecond = 100;
+// Of all moves together, since Lizzie adds them up in a signed 32-bit integer.
+constexpr std::uint64_t kMaxVisits = 2'000'000'000;
+
+double read_interval(Arguments& arguments) { return std::max(arguments.count(), 1) / kCentisecondsPerSecond; }
+
+// Reads "colour vertex,vertex depth".
+MoveBan read_move_list(Arguments& arguments, int size) {
+  MoveBan list{.color = arguments.color()};
+  for (std::string_view rest = arguments.word("vertices"); !rest.empty();) {
+    const std::string_view vertex = rest.substr(0, rest.find(','));
+    rest.remove_prefix(std::min(vertex.size() + 1, rest.size()));
+    // Leela Zero's clients send "pass,resign".
+    if (!vertex.empty() && vertex != "resign") list.moves.push_back(parse_vertex(vertex, size));
+  }
+  list.depth = arguments.count();
+  if (list.depth == 0) throw_syntax_error("a depth of 1 or more", "0");
+  return list;
+}
+
+MoveBan ban_all_but(const MoveBan& allowed, const Board& board) {
+  MoveBan ban{allowed.color, {Move::pass()}, allowed.depth};
+  for (const Point point : board.points()) ban.moves.emplace_back(point);
+  std::erase_if(ban.moves, [&](Move move) { return std::ranges::count(allowed.moves, move) > 0; });
+  return ban;
+}
+
+bool is_reliable(const Candidate& candidate, const Candidate& best) {
+  const double share = static_cast<double>(candidate.playouts) / static_cast<double>(best.playouts);
+  if (candidate.playouts < kMinPlayouts || share < kMinShareOfBest) return false;
+  return candidate.win_rate <= best.win_rate + kLuckyMargin || share >= kLuckyShareOfBest;
+}
+
+// Wilson's bound, which stays within 0 and 1.
+double lower_confidence_bound(const Candidate& candidate) {
+  const double count = std::max(static_cast<double>(candidate.playouts), 1.0);
+  const double rate = std::clamp(candidate.win_rate, 0.0, 1.0);
+  const double spread = kConfidenceSigmas * kConfidenceSigmas / count;
+  const double radius = std::sqrt(spread * (rate * (1 - rate) + spread / 4));
+  return std::max((rate + spread / 2 - radius) / (1 + spread), 0.0);
+}
+
+// Past the limit all counts shrink alike, so that they keep their order and their shares.
+std::uint64_t visits(std::uint64_t playouts, std::uint64_t total) {
+  if (total <= kMaxVisits) return playouts;
+  return static_cast<std::uint64_t>(
+      std::ceil(static_cast<double>(playouts) / static_cast<double>(total) * kMaxVisits));
+}
+
+// Old versions of Sabaki tell the two scales apart by the decimal point.
+std::string format_rate(double rate, Dialect dialect) {
+  return dialect == Dialect::kKata ? fmt::format("{:.6f}", rate)
+                                   : fmt::to_string(std::lround(rate * kLeelaScale));
+}
+
+std::string format_lead(double lead, double deviation, Dialect dialect) {
+  if (dialect == Dialect::kLeela) return "";
+  if (dialect == Dialect::kSabaki) return fmt::format(" scoreLead {:.2f}", lead);
+  return fmt::format(" scoreMean {0:.2f} scoreStdev {1:.2f} scoreLead {0:.2f}", lead, deviation);
+}
+
+}  // namespace
+
+AnalysisRequest read_analysis_request(Arguments& arguments, const Game& game) {
+  AnalysisRequest request{.color = arguments.color_or(game.to_move())};
+  if (is_whole_number(arguments.peek())) request.interval = read_interval(arguments);
+
+  std::array<MoveBan, 2> allowed = {MoveBan{Color::kBlack, {}, 0}, MoveBan{Color::kWhite, {}, 0}};
+  while (!arguments.empty()) {
+    const std::string key = arguments.lower_case_word("a key");
+    if (key == "interval") {
+      request.interval = read_interval(arguments);
+    } else if (key == "minmoves") {
+      request.moves.min = arguments.count();
+    } else if (key == "maxmoves") {
+      request.moves.max = std::max(arguments.count(), 1);
+    } else if (key == "ownership") {
+      request.ownership = arguments.boolean();
+    } else if (key == "rootinfo") {
+      request.root_info = arguments.boolean();
+    } else if (key == "avoid") {
+      request.bans.push_back(read_move_list(arguments, game.size()));
+    } else if (key == "allow") {
+      const MoveBan list = read_move_list(arguments, game.size());
+      MoveBan& all = allowed[static_cast<int>(list.color)];
+      all.moves.insert(all.moves.end(), list.moves.begin(), list.moves.end());
+      all.depth = std::max(all.depth, list.depth);
+    } else {
+      throw_syntax_error("interval, minmoves, maxmoves, avoid, allow, ownership or rootInfo", key);
+    }
+  }
+  for (const MoveBan& list : allowed) {
+    if (list.depth > 0) request.bans.push_back(ban_all_but(list, game.board()));
+  }
+  return request;
+}
+
+std::vector<Candidate> reliable_candidates(const SearchReport& report, MoveCount count) {
+  std::vector<Candidate> shown;
+  for (const Candidate& candidate : report.candidates) {
+    if (shown.size() == count.max) break;
+    if (shown.empty() || shown.size() < count.min || is_reliable(candidate, shown.front())) {
+      shown.push_back(candidate);
+    }
+  }
+  return shown;
+}
+
+std::string format_info_line(const SearchReport& report, const AnalysisRequest& request, Dialect dialect,
+                             int size) {
+  if (report.candidates.empty()) return "";
+  std::uint64_t total = 0;
+  for (const Candidate& candidate : report.candidates) total += candidate.playouts;
+  std::string line;
+  int order = 0;
+  for (const Candidate& candidate : reliable_candidates(report, request.moves)) {
+    line += fmt::format(
+        "{}info move {} visits {} winrate {}{} prior {} lcb {} order {} pv {}", order == 0 ? "" : " ",
+        format_move(candidate.move), visits(candidate.playouts, total),
+        format_rate(candidate.win_rate, dialect),
+        format_lead(candidate.score_lead, report.score_stdev, dialect), format_rate(candidate.prior, dialect),
+        format_rate(lower_confidence_bound(candidate), dialect), order, format_moves(candidate.variation));
+    ++order;
+  }
+  if (request.root_info) {
+    line += fmt::format(" rootInfo visits {} winrate {}{}", visits(total, total),
+                        format_rate(report.win_rate, dialect),
+                        format_lead(report.score_lead, report.score_stdev, dialect));
+  }
+  if (request.ownership && !report.ownership.empty()) {
+    line += " ownership";
+    for (int row = size - 1; row >= 0; --row) {
+      for (int column = 0; column < size; ++column) {
+        line += fmt::format(" {:.3f}", report.ownership[Point{row, column}.index(size)]);
+      }
+    }
+  }
+  return line;
+}
+
+}  // namespace hayago::gtp

@@ -1,0 +1,50 @@
+// A command's arguments, read as GTP's types.
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "engine/go/game.hpp"
+
+namespace hayago::gtp {
+
+// Each reader takes the next argument, and throws Failure if it is missing or malformed.
+class Arguments {
+ public:
+  explicit Arguments(std::span<const std::string> words) : words_(words) {}
+
+  bool empty() const { return words_.empty(); }
+  std::size_t size() const { return words_.size(); }
+  // The next argument, without taking it; empty if there is none.
+  std::string_view peek() const { return empty() ? std::string_view() : words_.front(); }
+
+  const std::string& word(std::string_view expected);
+  std::string lower_case_word(std::string_view expected);
+  Color color();
+  Color color_or(Color fallback);  // Takes the next argument only if it is a colour.
+  Move move(int size);
+  bool boolean();
+  int integer();  // Beyond the range of an int, the nearest one.
+  int count();    // Not negative.
+  double number();
+  double seconds();  // Not negative.
+
+ private:
+  std::span<const std::string> words_;
+};
+
+// Throws the Failure "syntax error: expected ...".
+[[noreturn]] void throw_syntax_error(std::string_view expected, std::string_view found);
+
+// Throws Failure: "illegal move" for a vertex off the board.
+Move parse_vertex(std::string_view text, int size);
+
+bool is_whole_number(std::string_view text);
+
+// With single spaces between them.
+std::string format_moves(std::span<const Move> moves);
+std::string format_points(std::span<const Point> points);
+
+}  // namespace hayago::gtp

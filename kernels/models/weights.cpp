@@ -1,0 +1,53 @@
+// The body of a weights file: the playout's and then the prior's weights, in 16-bit fixed point.
+#include "kernels/models/weights.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "kernels/models/embedded.hpp"
+#include "kernels/models/weights_file.hpp"
+#include "kernels/playout/heavy/layout.hpp"
+
+namespace hayago {
+namespace {
+
+constexpr WeightsFormat kFormat("weights", "HAYAGOPW", 1);
+constexpr float kStepsPerUnit = 256;
+constexpr std::size_t kBodyBytes = std::size_t{2} * (playout_layout::kSize + prior_layout::kSize);
+
+}  // namespace
+
+std::string encode_weights(const Weights& weights) {
+  std::string bytes;
+  for (const auto* model : {&weights.playout, &weights.prior}) {
+    for (const float weight : *model) {
+      append_number(bytes, std::clamp<long>(std::lround(weight * kStepsPerUnit), INT16_MIN, INT16_MAX), 2);
+    }
+  }
+  return kFormat.frame(bytes);
+}
+
+Weights decode_weights(std::string_view bytes) {
+  std::string_view body = kFormat.body(bytes, kBodyBytes);
+  Weights weights{std::vector<float>(playout_layout::kSize), std::vector<float>(prior_layout::kSize)};
+  for (auto* model : {&weights.playout, &weights.prior}) {
+    for (float& weight : *model)
+      weight = static_cast<float>(static_cast<std::int16_t>(take_number(body, 2))) / kStepsPerUnit;
+  }
+  return weights;
+}
+
+std::shared_ptr<const Weights> embedded_weights() {
+  static const auto weights = std::make_shared<const Weights>(decode_weights(embedded_weights_file()));
+  return weights;
+}
+
+std::string describe_embedded_weights() { return kFormat.describe(embedded_weights_file()); }
+
+std::shared_ptr<const Weights> load_weights(const std::filesystem::path& file) {
+  auto weights = std::make_shared<Weights>();
+  kFormat.read(file, kBodyBytes, [&](std::string_view bytes) { *weights = decode_weights(bytes); });
+  return weights;
+}
+
+}  // namespace hayago

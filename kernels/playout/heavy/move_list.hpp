@@ -1,0 +1,46 @@
+// The features of every legal move in a position, found by the code that the playouts run.
+#pragma once
+
+#include <array>
+#include <span>
+
+#include "kernels/playout/heavy/features.hpp"
+#include "kernels/playout/start.hpp"
+
+namespace hayago {
+
+struct MoveFeatures {
+  std::uint32_t pattern;
+  std::uint32_t tactics;  // A bit for each tactical motive.
+  Move move;
+  Risk risk;
+  // Stones, counted up to 255. Playouts see only whether there are any, in the pattern.
+  std::uint8_t captured;
+  std::uint8_t rescued;
+  std::uint8_t trapped;  // Put in an atari from which there is no way out.
+};
+
+struct MoveList {
+  Position position;
+  int move_count = 0;
+  std::array<MoveFeatures, kMaxPoints> storage;
+
+  std::span<const MoveFeatures> moves() const {
+    return {storage.data(), static_cast<std::size_t>(move_count)};
+  }
+};
+
+Start prepare_start(const Position& position);
+
+// The position after `path`, which must be legal.
+Position position_after(const Start& start, std::span<const Move> path);
+
+// Describes the moves there, in row order.
+void list_moves(const Start& start, std::span<const Move> path, MoveList& move_list);
+
+// By Point::index: the liberties of the chain at each of the mover's stones, and of the chain that each legal
+// move would make.
+using LibertyCounts = std::array<std::uint16_t, kMaxPoints>;
+void count_liberties(const Start& start, std::span<const Move> path, LibertyCounts& counts);
+
+}  // namespace hayago

@@ -1,0 +1,94 @@
+// The light policy: uniform over the legal moves that do not fill an own eye.
+//
+// A `Chains` starts as an empty board, and has:
+//
+//   place(point, mover), set_ko(point)   make a legal move, or set a position up
+//   start_playout()                      lists the empty points in order, and forgets what was played
+//   play_random<mover>(n, random)        draws kCandidates of the first n listed points and plays the first
+//                                        that it may; false if there is none
+//   bring_playable_to_front<mover>()     reorders the list, and returns their number
+//   empty_count(), stones(content), played_first(content)
+#pragma once
+
+#include "kernels/playout/light/grid.hpp"
+#include "kernels/playout/outcome.hpp"
+
+namespace hayago::light {
+
+template <Content kMover, class Chains, class Random, class Passed>
+HAYAGO_WARP void play_move(Chains& chains, Random& random, Passed passed) {
+  // Blind draws nearly always find a move. Once they have cost as much as a full look, it takes one.
+  int range = chains.empty_count();
+  for (int drawn = kCandidates; !chains.template play_random<kMover>(range, random); drawn += kCandidates) {
+    if (drawn >= range) range = chains.template bring_playable_to_front<kMover>();
+    if (range == 0) {
+      chains.set_ko(kNoPoint);
+      passed();
+      return;
+    }
+  }
+}
+
+// Whose turn it is at a leaf, and after how many passes.
+struct Turn {
+  Color mover;
+  int passes;
+};
+
+// `move_at(i)` is the i-th move from the root.
+template <class Chains, class MoveAt>
+HAYAGO_WARP Turn reach_leaf(Chains& chains, const Position& root, int length, MoveAt&& move_at) {
+  const Grid grid{root.size};
+  for (int row = 1; row <= root.size; ++row) {
+    const std::uint32_t black = root.black.words[row];
+    const std::uint32_t stones = black | root.white.words[row];
+    for (int column = 1; stones >> column != 0; ++column) {
+      if ((stones >> column & 1) == 0) continue;
+      chains.place(grid.point({row, column}), (black >> column & 1) != 0 ? kBlack : kWhite);
+    }
+  }
+  chains.set_ko(grid.point(Cell::of(root.ko)));
+
+  Turn turn{root.to_move, root.passes};
+  for (int i = 0; i < length; ++i) {
+    const Move move = move_at(i);
+    if (move.is_pass()) {
+      chains.set_ko(kNoPoint);
+    } else {
+      chains.place(grid.point(Cell::of(move)), content_of(turn.mover));
+    }
+    turn = {opponent(turn.mover), move.is_pass() ? turn.passes + 1 : 0};
+  }
+  return turn;
+}
+
+// `watch(played)` is called after every move, with false for a pass.
+template <class Chains, class Random, class Watch>
+HAYAGO_WARP auto play_out(Chains& chains, int size, Turn turn, Random& random, Watch&& watch) {
+  chains.start_playout();
+  // Only a pass touches anything but the count of moves.
+  int moves = 0;
+  int limit = turn.passes < 2 ? max_playout_moves(size) : 0;
+  int after_last_pass = turn.passes > 0 ? 0 : -1;
+  const auto passed = [&] {
+    if (after_last_pass == moves) limit = 0;
+    after_last_pass = moves + 1;
+  };
+  const auto moved = [&] { watch(after_last_pass != ++moves); };
+
+  if (moves < limit && turn.mover == Color::kWhite) {
+    play_move<kWhite>(chains, random, passed);
+    moved();
+  }
+  while (moves < limit) {
+    play_move<kBlack>(chains, random, passed);
+    moved();
+    if (moves >= limit) break;
+    play_move<kWhite>(chains, random, passed);
+    moved();
+  }
+  return count_board(size, chains.stones(kBlack), chains.stones(kWhite), chains.played_first(kBlack),
+                     chains.played_first(kWhite), moves);
+}
+
+}  // namespace hayago::light

@@ -1,0 +1,182 @@
+// Flags, help and option strings, on Boost.Program_options.
+#include "tools/cli/command_line.hpp"
+
+#include <boost/program_options.hpp>
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <iostream>
+
+#include "engine/options/option_values.hpp"
+#include "tools/cli/config_file.hpp"
+#include "tools/cli/machine.hpp"
+
+namespace hayago {
+namespace {
+
+namespace po = boost::program_options;
+
+constexpr unsigned kHelpWidth = 110;
+constexpr unsigned kHelpTextWidth = 64;
+// An abbreviation that works today would stop working when a flag is added.
+constexpr int kStyle = po::command_line_style::default_style & ~po::command_line_style::allow_guessing;
+
+void declare(po::options_description& description, const CommandLine::Flag& flag) {
+  if (flag.placeholder.empty()) {
+    description.add_options()(flag.name.c_str(), flag.help.c_str());
+  } else {
+    description.add_options()(flag.name.c_str(), po::value<std::string>()->value_name(flag.placeholder),
+                              flag.help.c_str());
+  }
+}
+
+}  // namespace
+
+void CommandLine::add(Flag flag, Handler handler) {
+  entries_.push_back({std::move(flag), std::move(handler)});
+}
+
+void CommandLine::add_switch(std::string name, std::string help, bool& target) {
+  add({std::move(name), "", std::move(help)}, [&target](const std::string&) { target = true; });
+}
+
+void CommandLine::add_text(Flag flag, std::string& target) {
+  if (!target.empty()) flag.help += fmt::format(" (default: {})", target);
+  add(std::move(flag), [&target](const std::string& text) { target = text; });
+}
+
+void CommandLine::add_texts(Flag flag, std::vector<std::string>& target) {
+  add(std::move(flag), [&target](const std::string& text) { target.push_back(text); });
+}
+
+template <typename T>
+void CommandLine::add_number(Flag flag, T& target, std::type_identity_t<T> min, std::type_identity_t<T> max) {
+  if (target >= min && target <= max) flag.help += fmt::format(" (default: {})", target);
+  Handler handler = [&target, name = flag.name, min, max](const std::string& text) {
+    target = parse_flag_number(name, text, min, max);
+  };
+  add(std::move(flag), std::move(handler));
+}
+
+std::vector<CommandLine::Entry> CommandLine::engine_entries() const {
+  if (engine_options_ == nullptr) return {};
+  EngineOptions& target = *engine_options_;
+  std::vector<Entry> entries;
+  entries.push_back({{"config", "FILE", "read options from lines of 'name = value'; flags override them"},
+                     [&target](const std::string& file) { read_config_file(file, target); }});
+  for (const Option& option : option_table()) {
+    const auto has_its_name = [&](const Entry& entry) { return entry.flag.name == option.name; };
+    if (std::ranges::any_of(entries_, has_its_name)) continue;
+    const std::string name(option.name);
+    const std::string help(option.help);
+    const std::string preset = option.value.print(target);
+    const auto set = [&target, &option](const std::string& text) { option.set(target, text); };
+    if (option.value.kind == OptionValue::Kind::kSwitch) {
+      entries.push_back({{name, "", help + (preset == "true" ? " (the default)" : "")},
+                         [set](const std::string&) { set("true"); }});
+      entries.push_back({{"no-" + name, "", "the opposite"}, [set](const std::string&) { set("false"); }});
+    } else {
+      entries.push_back({{name, option.value.placeholder,
+                          preset.empty() ? help : fmt::format("{} (default: {})", help, preset)},
+                         set});
+    }
+  }
+  return entries;
+}
+
+bool CommandLine::parse(const Arguments& arguments) const {
+  std::vector<Entry> entries = engine_entries();
+  po::options_description description("Options", kHelpWidth, kHelpTextWidth);
+  po::options_description engine_description("Engine options", kHelpWidth, kHelpTextWidth);
+  description.add_options()("help,h", "show this help");
+  for (const Entry& entry : entries_) declare(description, entry.flag);
+  for (const Entry& entry : entries) declare(engine_description, entry.flag);
+  if (!entries.empty()) description.add(engine_description);
+  entries.insert(entries.end(), entries_.begin(), entries_.end());
+
+  try {
+    auto given = po::command_line_parser(arguments).options(description).style(kStyle).run().options;
+    if (std::ranges::count(given, "help", &po::option::string_key) > 0) {
+      std::cout << heading_ << "\n\n" << description;
+      return false;
+    }
+    // Flags override a config file wherever they stand.
+    std::ranges::stable_partition(given,
+                                  [](const po::option& option) { return option.string_key == "config"; });
+    for (const po::option& option : given) {
+      const std::string value = option.value.empty() ? "" : option.value.front();
+      if (option.original_tokens.size() > 1 && value.starts_with("--")) {
+        throw UsageError(fmt::format("--{} needs a value before {}", option.string_key, value));
+      }
+      const auto entry = std::ranges::find(entries, option.string_key,
+                                           [](const Entry& e) -> const std::string& { return e.flag.name; });
+      if (entry != entries.end()) {
+        entry->handler(value);
+      } else if (operands_ != nullptr) {
+        operands_->push_back(value);
+      } else {
+        throw UsageError(fmt::format("unexpected argument '{}'", value));
+      }
+    }
+  } catch (const po::error& error) {
+    throw UsageError(error.what());
+  } catch (const OptionError& error) {
+    throw UsageError(fmt::format("--{}", error.what()));
+  }
+  return true;
+}
+
+template <typename T>
+T parse_flag_number(std::string_view name, std::string_view text, T min, T max) {
+  if (const auto value = option_values::parse_in_range(text, min, max)) return *value;
+  throw UsageError(
+      fmt::format("--{} must be {}, not '{}'", name, option_values::describe_range(min, max), text));
+}
+
+template int parse_flag_number(std::string_view, std::string_view, int, int);
+template std::uint64_t parse_flag_number(std::string_view, std::string_view, std::uint64_t, std::uint64_t);
+template double parse_flag_number(std::string_view, std::string_view, double, double);
+template void CommandLine::add_number(Flag, int&, int, int);
+template void CommandLine::add_number(Flag, std::uint64_t&, std::uint64_t, std::uint64_t);
+template void CommandLine::add_number(Flag, double&, double, double);
+
+void print_message(std::string_view message) { std::cerr << "hayago: " << message << '\n'; }
+
+EngineOptions default_engine_options() {
+  const Allowance allowance = machine_allowance();
+  return EngineOptions::for_machine(allowance.cores, allowance.bytes >> 20);
+}
+
+EngineOptions parse_engine_options(const std::string& flags, EngineOptions options) {
+  const Arguments arguments = split_arguments(flags);
+  if (std::ranges::any_of(arguments,
+                          [](const std::string& word) { return word == "--help" || word == "-h"; })) {
+    throw UsageError("--help is not an engine option; 'hayago --help' lists them");
+  }
+  CommandLine command_line("");
+  command_line.add_engine_options(options);
+  std::ignore = command_line.parse(arguments);
+  return options;
+}
+
+std::vector<std::string> split(std::string_view text, char separator) {
+  std::vector<std::string> parts(1);
+  for (const char letter : text) {
+    if (letter == separator) {
+      parts.emplace_back();
+    } else {
+      parts.back() += letter;
+    }
+  }
+  return parts;
+}
+
+Arguments split_arguments(const std::string& text) {
+  try {
+    return po::split_unix(text);
+  } catch (const std::runtime_error& error) {
+    throw UsageError(fmt::format("cannot split '{}' into arguments: {}", text, error.what()));
+  }
+}
+
+}  // namespace hayago

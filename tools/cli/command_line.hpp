@@ -1,0 +1,81 @@
+// The flags of a subcommand. Only command_line.cpp sees Boost.Program_options, which is slow to compile.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "engine/options/options.hpp"
+#include "tools/cli/usage_error.hpp"
+
+namespace hayago {
+
+using Arguments = std::vector<std::string>;
+
+// Declare the flags, then call `parse`. Their targets must live until then.
+class CommandLine {
+ public:
+  struct Flag {
+    std::string name;         // Without the dashes.
+    std::string placeholder;  // Stands for the value in the help: "N", "FILE".
+    std::string help;
+  };
+  using Handler = std::function<void(const std::string&)>;
+
+  // The heading opens the help.
+  explicit CommandLine(std::string heading) : heading_(std::move(heading)) {}
+
+  // Calls the handler with each value given. It may throw UsageError or OptionError.
+  void add(Flag flag, Handler handler);
+  void add_switch(std::string name, std::string help, bool& target);
+  void add_text(Flag flag, std::string& target);
+  void add_texts(Flag flag, std::vector<std::string>& target);  // May be repeated.
+  // For int, std::uint64_t and double. The help shows the target's present value as the default.
+  template <typename T>
+  void add_number(Flag flag, T& target, std::type_identity_t<T> min, std::type_identity_t<T> max);
+
+  // Collects the arguments that are not flags, which are otherwise an error.
+  void add_operands(Arguments& target) { operands_ = &target; }
+
+  // Adds --config and the option table, less any names that the subcommand declares itself.
+  void add_engine_options(EngineOptions& target) { engine_options_ = &target; }
+
+  // Returns false if it printed the help instead. Throws UsageError.
+  [[nodiscard]] bool parse(const Arguments& arguments) const;
+
+ private:
+  struct Entry {
+    Flag flag;
+    Handler handler;
+  };
+
+  std::vector<Entry> engine_entries() const;
+
+  std::string heading_;
+  std::vector<Entry> entries_;
+  Arguments* operands_ = nullptr;
+  EngineOptions* engine_options_ = nullptr;
+};
+
+// For int, std::uint64_t and double. Throws a UsageError that names the flag and the range.
+template <typename T>
+T parse_flag_number(std::string_view name, std::string_view text, T min, T max);
+
+// One line on stderr, under the program's name.
+void print_message(std::string_view message);
+
+// The defaults, with this machine's cores and memory.
+EngineOptions default_engine_options();
+
+// Applies flags that come as one string, such as "--playouts 1000 --config 'my bot.cfg'". Throws UsageError.
+EngineOptions parse_engine_options(const std::string& flags, EngineOptions options);
+
+// Always at least one part.
+std::vector<std::string> split(std::string_view text, char separator);
+
+// Splits at spaces as a shell would, minding quotes and backslashes. Throws UsageError.
+Arguments split_arguments(const std::string& text);
+
+}  // namespace hayago

@@ -1,0 +1,13 @@
+// Engine options in a file: lines of `name = value`, with comments after `#`.
+#pragma once
+
+#include <string>
+
+#include "engine/options/options.hpp"
+
+namespace hayago {
+
+// Throws a UsageError that names the file, the line and the fault, and then leaves the options as they were.
+void read_config_file(const std::string& file, EngineOptions& options);
+
+}  // namespace hayago

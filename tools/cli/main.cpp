@@ -1,0 +1,83 @@
+// The executable: picks a subcommand, and turns failures into one line and an exit status.
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <iostream>
+#include <vector>
+
+#include "engine/text/failure.hpp"
+#include "kernels/backends.hpp"
+#include "kernels/network/network.hpp"
+#include "tools/cli/subcommands.hpp"
+
+namespace hayago {
+namespace {
+
+constexpr int kUsageStatus = 2;
+
+struct Subcommand {
+  std::string_view name;
+  std::string_view summary;
+  int (*run)(const Arguments&);
+};
+
+// The first is the default.
+constexpr Subcommand kSubcommands[] = {
+    {"gtp", "Speak GTP on standard input and output (the default).", run_gtp},
+    {"bench", "Measure playouts a second.", run_bench},
+    {"match", "Play a tournament between settings of Hayago and other engines.", run_match},
+    {"train", "Fit the playout policy to games.", run_train},
+};
+
+void print_overview() {
+  std::cout << "Hayago plays Go, with Monte-Carlo playouts on the GPU.\n\nCommands:\n";
+  for (const Subcommand& subcommand : kSubcommands) {
+    std::cout << fmt::format("  {:<8}{}\n", subcommand.name, subcommand.summary);
+  }
+  std::cout << "\n'hayago COMMAND --help' describes a command. 'hayago --version' names the version, "
+               "backends and weights.\n\n";
+}
+
+void print_version() {
+  std::cout << "hayago " HAYAGO_VERSION "\n"
+            << "backends: " << (built_with_cuda() ? "cuda, cpu" : "cpu") << '\n'
+            << "weights: " << describe_embedded_weights() << '\n'
+            << "network: " << describe_embedded_network() << '\n';
+}
+
+int dispatch(const Arguments& arguments) {
+  const std::string first = arguments.empty() ? "" : arguments.front();
+  if (first == "--version") {
+    print_version();
+    return EXIT_SUCCESS;
+  }
+  if (first == "--help" || first == "-h") print_overview();
+  if (first.empty() || first.starts_with('-')) return kSubcommands[0].run(arguments);
+
+  const auto* const subcommand = std::ranges::find(kSubcommands, first, &Subcommand::name);
+  if (subcommand == std::end(kSubcommands)) {
+    throw UsageError(fmt::format("unknown command '{}'; 'hayago --help' lists the commands", first));
+  }
+  return subcommand->run({arguments.begin() + 1, arguments.end()});
+}
+
+}  // namespace
+}  // namespace hayago
+
+int main(int argc, char** argv) {
+  try {
+    const int status = hayago::dispatch({argv + 1, argv + argc});
+    if (!std::cout.flush() || std::fflush(stdout) != 0) throw std::runtime_error("cannot write the output");
+    return status;
+  } catch (const hayago::UsageError& error) {
+    hayago::print_message(error.what());
+    return hayago::kUsageStatus;
+  } catch (const hayago::OptionError& error) {
+    hayago::print_message(error.what());
+    return hayago::kUsageStatus;
+  } catch (const std::exception& error) {
+    hayago::print_message(hayago::describe_failure(error));
+    return EXIT_FAILURE;
+  }
+}

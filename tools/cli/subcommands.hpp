@@ -1,0 +1,13 @@
+// The subcommands. Each takes the arguments after its name and returns the exit status, or throws.
+#pragma once
+
+#include "tools/cli/command_line.hpp"
+
+namespace hayago {
+
+int run_bench(const Arguments& arguments);
+int run_gtp(const Arguments& arguments);
+int run_match(const Arguments& arguments);
+int run_train(const Arguments& arguments);
+
+}  // namespace hayago
