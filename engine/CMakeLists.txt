@@ -1,4 +1,6 @@
 add_library(hayago_engine STATIC
+  eval/evaluator.cpp
+  eval/flight.cpp
   go/board.cpp
   go/game.cpp
   go/handicap.cpp
@@ -6,25 +8,26 @@ add_library(hayago_engine STATIC
   go/rules.cpp
   go/scoring.cpp
   life/closed_fight.cpp
+  life/estimator.cpp
   life/final_status.cpp
   life/ownership.cpp
   life/settlement.cpp
   options/options.cpp
-  play/backend_source.cpp
   play/endgame.cpp
+  play/engine.cpp
   play/komi.cpp
   play/player.cpp
-  play/thinker.cpp
+  play/request.cpp
   play/turn.cpp
+  run/scheduler.cpp
   search/backup.cpp
-  search/consultant.cpp
   search/descent.cpp
   search/expander.cpp
+  search/plan.cpp
   search/search.cpp
   search/selector.cpp
   search/summary.cpp
   search/tree.cpp
-  search/worker.cpp
   sgf/reader.cpp
   sgf/scanner.cpp
   sgf/writer.cpp

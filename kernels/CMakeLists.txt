@@ -1,5 +1,6 @@
 find_package(Boost 1.74 REQUIRED CONFIG)
 find_package(Eigen3 REQUIRED CONFIG)
+find_package(nlohmann_json REQUIRED)
 
 add_library(hayago_kernels STATIC
   cpu/backend.cpp
@@ -10,11 +11,14 @@ add_library(hayago_kernels STATIC
   models/embedded.cpp
   network/input.cpp
   network/network.cpp
+  network/output.cpp
+  network/safetensors.cpp
+  playout/heavy/move_list.cpp
   playout/heavy/pattern_classes.cpp
   playout/heavy/tables.cpp
   models/weights.cpp
   models/weights_file.cpp)
-target_link_libraries(hayago_kernels PUBLIC hayago_common PRIVATE Boost::headers)
+target_link_libraries(hayago_kernels PUBLIC hayago_common Boost::headers PRIVATE Eigen3::Eigen nlohmann_json::nlohmann_json)
 
 set(weights ${CMAKE_CURRENT_SOURCE_DIR}/models/patterns.weights)
 set(network ${CMAKE_CURRENT_SOURCE_DIR}/models/default.network)

@@ -20,6 +20,9 @@ std::shared_ptr<Backend> make_cpu_backend(const Weights& weights);
 // build without CUDA.
 std::shared_ptr<Backend> make_cuda_backend(const Weights& weights, int device);
 
+// 0 also if the driver cannot be asked.
+int count_cuda_devices();
+
 bool built_with_cuda();
 
 }  // namespace hayago

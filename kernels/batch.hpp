@@ -1,14 +1,16 @@
 // The seam between the search and the playouts: fill a batch with leaves, submit it, wait, read the sums.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <memory>
 #include <span>
 #include <stdexcept>
 #include <string>
+#include <vector>
 
 #include "kernels/network/batch.hpp"
-#include "kernels/position.hpp"
+#include "kernels/playout/start.hpp"
 
 namespace hayago {
 
@@ -18,24 +20,36 @@ inline constexpr int kMaxLeafPlayouts = 255;  // What the one-byte counters of A
 inline constexpr int kMaxBatchLeaves = 8192;  // Well within a launch's grid, at some 40 MB of records.
 inline constexpr int kMaxPathLength = 62;     // Makes a Leaf one 128-byte read.
 
-// What all leaves of a batch have in common.
-struct PlayoutJob {
-  Position root;
-  PlayoutKind policy = PlayoutKind::kHeavy;
+// A position that some of a batch's leaves start from, and the terms of its game.
+struct PlayoutRoot {
+  Start start;
   float komi = 0;
-  int leaf_playouts = 1;
-  // Playout j of leaf i draws from the random stream {seed, first_playout + i * leaf_playouts + j}.
-  std::uint64_t seed = 0;
-  std::uint64_t first_playout = 0;
   // If false, passes up to the leaf are forgotten, so that dead stones are captured before the count.
   bool passes_are_final = false;
-  bool collect_amaf = false;
-  bool collect_ownership = false;
+  std::uint64_t playout_offset = 0;
+
+  friend bool operator==(const PlayoutRoot&, const PlayoutRoot&) = default;
 };
 
-// A position, given as legal moves of alternating colours from the root.
+// What all leaves of a batch have in common.
+struct PlayoutJob {
+  std::vector<PlayoutRoot> roots;  // On boards of one size.
+  PlayoutKind kind = PlayoutKind::kHeavy;
+  int leaf_playouts = 1;
+  // Playout j of leaf i draws from the random stream
+  // {seed, first_playout + its root's playout_offset + i * leaf_playouts + j}.
+  std::uint64_t seed = 0;
+  std::uint64_t first_playout = 0;
+  bool collect_amaf = false;
+  bool collect_ownership = false;
+
+  int board_size() const { return roots.front().start.position.size; }
+};
+
+// A position, given as legal moves of alternating colours from a root.
 struct alignas(128) Leaf {
-  std::uint32_t length = 0;
+  std::uint16_t length = 0;
+  std::uint16_t root = 0;  // Its place in the job's roots.
   std::array<Move, kMaxPathLength> path;
 
   std::span<const Move> moves() const { return std::span(path).first(length); }
@@ -74,11 +88,17 @@ class BackendError : public std::runtime_error {
 };
 
 // What every backend checks before it submits.
-inline void check_job(const PlayoutJob& job, int leaf_count, std::size_t max_leaves) {
-  if (job.root.size < kMinBoardSize || job.root.size > kMaxBoardSize || job.leaf_playouts < 1 ||
-      job.leaf_playouts > kMaxLeafPlayouts || leaf_count < 1 || leaf_count > kMaxBatchLeaves ||
-      static_cast<std::size_t>(leaf_count) > max_leaves) {
-    throw std::invalid_argument("a batch's board size, playouts a leaf or leaf count is out of range");
+inline void check_job(const PlayoutJob& job, int leaf_count, std::span<const Leaf> leaves) {
+  const auto has_other_size = [&](const PlayoutRoot& root) {
+    return root.start.position.size != job.board_size();
+  };
+  const auto lacks_root = [&](const Leaf& leaf) { return leaf.root >= job.roots.size(); };
+  if (job.roots.empty() || job.roots.size() > leaves.size() || job.board_size() < kMinBoardSize ||
+      job.board_size() > kMaxBoardSize || std::ranges::any_of(job.roots, has_other_size) ||
+      job.leaf_playouts < 1 || job.leaf_playouts > kMaxLeafPlayouts || leaf_count < 1 ||
+      leaf_count > kMaxBatchLeaves || leaf_count > std::ssize(leaves) ||
+      std::ranges::any_of(leaves.first(leaf_count), lacks_root)) {
+    throw std::invalid_argument("a batch's roots, board size, playouts a leaf or leaf count are out of range");
   }
 }
 
@@ -94,15 +114,23 @@ class Batch {
   virtual LeafResult result(int leaf) const = 0;
 };
 
+// How a backend is best fed. The defaults are the CPU's.
+struct BackendLimits {
+  // What it works on at once, for all threads together.
+  int resident_playouts = 1;
+  int resident_positions = 1;
+  // For each thread. With two, a thread fills one while the device runs the other.
+  int batches_in_flight = 1;
+  // Whether `wait` does the work, so that speed comes from threads and not from large batches.
+  bool works_in_wait = true;
+};
+
 struct BackendInfo {
   std::string name;    // "cpu" or "cuda".
   std::string device;  // The processor's or the card's model.
-  // Playouts that the device runs at once. 0 means that they run on the thread that waits for them.
-  int resident_playouts = 0;
+  BackendLimits limits;
   std::string pci_address;     // Of a card.
   std::size_t driver_mib = 0;  // The host memory that opening a card takes.
-
-  bool runs_on_caller() const { return resident_playouts == 0; }
 };
 
 // Thread-safe: searches that share a device share one backend. It must outlive its batches.

@@ -29,8 +29,9 @@ Ownership OwnershipSampler::sample(const Board& board, int playouts) {
   PlayoutJob job{.leaf_playouts = kLeafPlayouts, .seed = kSeed, .collect_ownership = true};
 
   for (const Color color : {Color::kBlack, Color::kWhite}) {
-    job.root = board.position(color);
-    job.root.ko = Move::pass();
+    Position position = board.position(color);
+    position.ko = Move::pass();
+    job.roots = {{prepare_start(position)}};
     for (int done = 0; done < leaves_per_color; done += kBatchLeaves) {
       const int leaves = std::min(kBatchLeaves, leaves_per_color - done);
       std::ranges::fill(batch_->leaves().first(leaves), Leaf{});

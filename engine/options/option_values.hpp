@@ -69,6 +69,34 @@ OptionValue number_or(std::string_view word, Field field, const char* placeholde
           }};
 }
 
+// Numbers with commas between them, or a word for none.
+template <typename Field>
+OptionValue numbers_or(std::string_view word, Field field, const char* placeholder, int min, int max) {
+  return {OptionValue::Kind::kNumber, placeholder, fmt::format("{}, several with commas between, or {}", describe_range(min, max), word),
+          [=](EngineOptions& options, std::string_view text) {
+            std::vector<int> values;
+            for (std::size_t first = 0; first <= text.size() && !same_word(text, word);) {
+              const std::size_t end = std::min(text.find(',', first), text.size());
+              const auto value = parse_in_range(text.substr(first, end - first), min, max);
+              if (!value) return false;
+              values.push_back(*value);
+              first = end + 1;
+            }
+            field(options) = values;
+            return true;
+          },
+          [=](const EngineOptions& options) {
+            return field(options).empty() ? std::string(word) : fmt::to_string(fmt::join(field(options), ","));
+          }};
+}
+
+inline OptionValue with_old_spelling(std::string_view old, std::string_view word, OptionValue value) {
+  value.parse = [=, parse = value.parse](EngineOptions& options, std::string_view text) {
+    return parse(options, same_word(text, old) ? word : text);
+  };
+  return value;
+}
+
 // The words name the enumerators in their order.
 template <typename Field>
 OptionValue choice(Field field, const std::vector<std::string_view>& words) {

@@ -11,12 +11,12 @@
 #include <string_view>
 #include <vector>
 
+#include "engine/eval/options.hpp"
 #include "engine/go/rules.hpp"
 #include "engine/search/settings.hpp"
 
 namespace hayago {
 
-enum class BackendChoice : std::uint8_t { kAuto, kCuda, kCpu };
 // What White receives for N handicap stones.
 enum class HandicapCompensation : std::uint8_t { kByRules, kNone, kN, kNMinusOne };
 enum class LiveGraphics : std::uint8_t { kOff, kBestMoves, kVariation, kOwnership };
@@ -25,14 +25,12 @@ enum class LiveGraphics : std::uint8_t { kOff, kBestMoves, kVariation, kOwnershi
 inline constexpr double kDefaultSecondsPerMove = 2;
 
 struct EngineOptions {
-  BackendChoice backend = BackendChoice::kAuto;
-  int device = 0;
+  EvaluatorOptions evaluator;
   SearchSettings search;  // Its seed is not used: see `search_settings`.
   std::optional<std::uint64_t> seed;
   std::optional<std::uint64_t> playouts;  // A move.
-  std::optional<double> seconds;          // A move.
-  std::string weights;                    // A file; empty for the embedded weights.
-  std::string network;                    // A file; empty for the embedded network.
+  std::optional<std::uint64_t> visits;  // A move.
+  std::optional<double> seconds;  // A move.
 
   RuleSet rules = RuleSet::kChinese;
   HandicapCompensation handicap_compensation = HandicapCompensation::kByRules;
@@ -49,6 +47,7 @@ struct EngineOptions {
   // The defaults, with threads and memory that suit a machine.
   static EngineOptions for_machine(int cores, std::size_t memory_mib);
 
+  bool counts_effort() const { return playouts || visits; }
   // Draws a new seed on each call unless `seed` is set.
   SearchSettings search_settings() const;
 

@@ -10,12 +10,13 @@
 
 namespace hayago {
 
-// How a caller watches and steers one search. The callbacks run on the caller's thread, and may be empty.
+// How a caller watches and steers one search. The callbacks may be empty. They run on the search's threads, one at a time, while the caller waits.
 struct SearchControl {
   std::function<bool()> should_stop;                // Polled every few milliseconds.
   std::function<void(const SearchReport&)> report;  // Every `report_interval` seconds.
   double report_interval = kForever;
   bool ownership = false;  // Whether reports include it.
+  bool keeps_real_komi = false;  // For a caller who shows the win rates.
   std::vector<MoveBan> bans;
 };
 

@@ -2,6 +2,7 @@
 #include "engine/play/endgame.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
 namespace hayago {
@@ -70,16 +71,17 @@ bool Endgame::needs_reply_to_pass() const {
 Move Endgame::choose(const SearchReport& report, std::optional<Prospect> after_pass) const {
   const Move best = report.candidates.front().move;
   const bool can_end_game = opponent_passed_ && !has_stones_to_capture_ && (is_settled() || must_capture_);
-  if (can_end_game && counted_lead() > 0 && (is_settled() || best.is_pass())) return Move::pass();
+  if (can_end_game && counted_lead() > 0 && (is_settled() || best.is_pass()))
+    return useful_move(report, /*must_gain=*/true).value_or(Move::pass());
 
   if (is_settled() && !has_stones_to_capture_ && !loses_by_passing(report, after_pass)) {
     // Dame are worth nothing as territory, but filling them shows where stones must still be added.
-    if (can_end_game && game_.rules().counting == Counting::kTerritory) return Move::pass();
-    return useful_move(report).value_or(Move::pass());
+    return useful_move(report, /*must_gain=*/can_end_game).value_or(Move::pass());
   }
 
   // The game goes on.
   const bool only_captures_remain = is_settled() && has_stones_to_capture_;
+  if (!best.is_pass() && wastes_a_point(best, report)) return useful_move(report).value_or(Move::pass());
   if (!best.is_pass() && !only_captures_remain) return best;
   if (const std::optional<Move> move = useful_move(report)) return *move;
   if (!best.is_pass() || (useful_moves_.empty() && !has_stones_to_capture_)) return best;
@@ -101,18 +103,37 @@ bool Endgame::loses_by_passing(const SearchReport& report, std::optional<Prospec
 }
 
 // One that the search found sound, or else a safe one that it did not get to.
-std::optional<Move> Endgame::useful_move(const SearchReport& report) const {
+std::optional<Move> Endgame::useful_move(const SearchReport& report, bool must_gain) const {
   const auto is_useful = [&](Move move) {
-    return std::ranges::find(useful_moves_, move) != useful_moves_.end();
+    return std::ranges::find(useful_moves_, move) != useful_moves_.end() && (!must_gain || gains_points(move));
   };
   const auto is_wanted = [&](Move move) {
     return is_useful(move) && (has_stones_to_capture_ || is_safe(move));
   };
   if (const std::optional<Move> move = best_sound_move(report, is_wanted)) return move;
   for (const Move move : useful_moves_) {
-    if (std::ranges::count(report.candidates, move, &Candidate::move) == 0 && is_safe(move)) return move;
+    if (std::ranges::count(report.candidates, move, &Candidate::move) == 0 && is_useful(move) && is_safe(move)) return move;
   }
   return std::nullopt;
+}
+
+// Under territory rules the stone itself is worth nothing.
+bool Endgame::gains_points(Move move) const {
+  Board living = without_dead_stones(game_.board(), settlement_.status);
+  const int before = area_difference(living);
+  living.play(player_, move);
+  const int gain = (area_difference(living) - before) * (player_ == Color::kBlack ? 1 : -1);
+  return gain > (game_.rules().counting == Counting::kTerritory ? 1 : 0);
+}
+
+// The search counts area, so it does not know that under territory rules a stone in either player's territory
+// costs a point when the opponent only passes.
+bool Endgame::wastes_a_point(Move move, const SearchReport& report) const {
+  if (!opponent_passed_ || must_capture_ || game_.rules().counting != Counting::kTerritory) return false;
+  const Board living = without_dead_stones(game_.board(), settlement_.status);
+  const double lead = counted_lead();
+  return area_owners(living)[move.point().index(living.size())] && lead > 0 &&
+         std::abs(report.score_lead - lead) < kLeastScoreTolerance;
 }
 
 bool Endgame::is_safe(Move move) const {

@@ -30,7 +30,9 @@ class Endgame {
  private:
   double counted_lead() const;
   bool loses_by_passing(const SearchReport& report, std::optional<Prospect> after_pass) const;
-  std::optional<Move> useful_move(const SearchReport& report) const;
+  std::optional<Move> useful_move(const SearchReport& report, bool must_gain = false) const;
+  bool gains_points(Move move) const;
+  bool wastes_a_point(Move move, const SearchReport& report) const;
   bool is_safe(Move move) const;
 
   const Game& game_;

@@ -1,4 +1,3 @@
-// The komi that the search plays with.
 #include "engine/play/komi.hpp"
 
 #include <algorithm>
@@ -42,17 +41,6 @@ double handicap_allowance(const Game& game) {
 }
 
 }  // namespace
-
-double area_komi(const Game& game, Color to_move) {
-  const double komi = game.komi() + game.rules().handicap_points(game.handicap());
-  if (game.rules().counting == Counting::kArea) return komi;
-  // Area exceeds territory and prisoners by one point for each stone played. The player to move will play as
-  // many more as the other, or one more.
-  const auto played = [&](Color color) {
-    return game.board().stone_count(color) + game.prisoners(opponent(color));
-  };
-  return komi + played(Color::kBlack) - played(Color::kWhite) + (to_move == Color::kBlack ? 0.5 : -0.5);
-}
 
 double game_progress(const Game& game) {
   const Board& start = game.start_board();

@@ -1,4 +1,4 @@
-// The komi that the search plays with. It counts area, whatever the rules.
+// Dynamic komi.
 #pragma once
 
 #include <array>
@@ -9,9 +9,6 @@
 #include "engine/search/request.hpp"
 
 namespace hayago {
-
-// The game's komi, with handicap compensation and the difference between territory and area.
-double area_komi(const Game& game, Color to_move);
 
 // Moves played, or stones set up, for each point of the board; handicap stones aside.
 double game_progress(const Game& game);

@@ -7,6 +7,7 @@
 
 #include "engine/life/final_status.hpp"
 #include "engine/play/komi.hpp"
+#include "engine/play/request.hpp"
 #include "engine/play/turn.hpp"
 
 namespace hayago {
@@ -20,10 +21,10 @@ constexpr double kLargestOverrunJump = 4;
 constexpr std::uint64_t kFewestPlayoutsToResign = 100;
 
 ThinkingLimits limits_without_clock(const EngineOptions& options) {
-  ThinkingLimits limits{.playouts = options.playouts.value_or(ThinkingLimits::kNoPlayoutLimit)};
+  ThinkingLimits limits{.playouts = options.playouts.value_or(kNoLimit), .visits = options.visits.value_or(kNoLimit)};
   if (options.seconds) {
     limits.time = {*options.seconds, *options.seconds, false};
-  } else if (!options.playouts) {
+  } else if (!options.counts_effort()) {
     limits.time = {kDefaultSecondsPerMove, kDefaultSecondsPerMove, true};
   }
   return limits;
@@ -35,8 +36,8 @@ ThinkingLimits limits_for_move(const EngineOptions& options, const GameClock& cl
   if (clock.control().system == TimeSystem::kNone) return limits;
   limits.on_the_clock = true;
   limits.time =
-      plan_time(clock, board, {options.lag_margin, overrun}).capped_at(options.seconds.value_or(kForever));
-  limits.time.can_save = limits.time.can_save && !options.playouts;
+      plan_time(clock, board, {options.lag_margin, overrun}).capped_at(options.seconds.value_or(kMaxSecondsPerMove));
+  limits.time.can_save = limits.time.can_save && !options.counts_effort();
   return limits;
 }
 
@@ -64,7 +65,7 @@ struct Player::State {
   EngineOptions options;
   std::shared_ptr<const Clock> clock;
   Notify notify;
-  std::unique_ptr<Thinker> thinker;
+  std::unique_ptr<Engine> engine;
   std::array<GameClock, 2> game_clocks;
   DynamicKomi dynamic_komi;
   double overrun = kLeastOverrun;
@@ -78,7 +79,7 @@ struct Player::State {
 
   Turn start_turn(const Game& game, Color color, const SearchControl& control,
                   const ThinkingLimits& limits) const {
-    return {*thinker, *clock, game, color, control, limits};
+    return {*engine, *clock, game, color, control, limits};
   }
 
   void learn_overrun(double seconds) {
@@ -93,7 +94,14 @@ Player::Player(const EngineOptions& options, std::shared_ptr<const Clock> clock,
   state_->options = options;
   state_->clock = std::move(clock);
   state_->notify = std::move(notify);
-  state_->thinker = std::make_unique<Thinker>(options, BackendSource(options, state_->notify, shared));
+  state_->engine = std::make_unique<Engine>(options, std::make_shared<Evaluator>(options.evaluator, state_->notify, shared));
+}
+
+Player::Player(const EngineOptions& options, std::shared_ptr<const Clock> clock, const SharedEngine& shared)
+    : state_(std::make_unique<State>()) {
+  state_->options = options;
+  state_->clock = std::move(clock);
+  state_->engine = std::make_unique<Engine>(options, shared);
 }
 
 Player::~Player() = default;
@@ -101,24 +109,22 @@ Player::~Player() = default;
 const EngineOptions& Player::options() const { return state_->options; }
 
 void Player::set_options(const EngineOptions& options) {
-  const EngineOptions& old = state_->options;
-  if (options.backend != old.backend || options.device != old.device || options.weights != old.weights ||
-      options.network != old.network) {
-    auto thinker = std::make_unique<Thinker>(options, BackendSource(options, state_->notify));
-    thinker->connect();
-    state_->thinker = std::move(thinker);
+  if (options.evaluator != state_->options.evaluator) {
+    auto engine = std::make_unique<Engine>(options, std::make_shared<Evaluator>(options.evaluator, state_->notify));
+    engine->evaluator().devices();
+    state_->engine = std::move(engine);
   }
-  state_->thinker->configure(options);
+  state_->engine->configure(options);
   state_->options = options;
 }
 
-bool Player::backend_is_ready() const { return state_->thinker->is_ready(); }
+bool Player::backend_is_ready() const { return state_->engine->evaluator().is_ready(); }
 
-const BackendInfo& Player::backend_info() { return state_->thinker->connect().info(); }
+const BackendInfo& Player::backend_info() { return state_->engine->evaluator().info(); }
 
 void Player::new_game(std::optional<std::uint64_t> seed) {
   if (seed) state_->options.seed = seed;
-  state_->thinker->forget_tree(state_->options.seed);
+  state_->engine->new_game(state_->options.seed);
   state_->dynamic_komi = {};
   state_->ponder_seconds_left = kMaxPonderSeconds;
   for (GameClock& clock : state_->game_clocks) clock.restart();
@@ -127,7 +133,7 @@ void Player::new_game(std::optional<std::uint64_t> seed) {
 void Player::set_time_control(const TimeControl& control) {
   state_->game_clocks.fill(GameClock(control));
   // A busy card takes seconds to open. If the CPU may not stand in, they must pass before the clock runs.
-  if (state_->options.backend == BackendChoice::kCuda) state_->thinker->connect();
+  state_->engine->evaluator().devices(/*patience=*/0);
 }
 
 void Player::set_time_left(Color color, double seconds, int count) {
@@ -142,12 +148,14 @@ Decision Player::genmove(const Game& game, Color color, const SearchControl& con
   const ThinkingLimits limits =
       limits_for_move(state.options, state.game_clock(color), game.board(), state.overrun);
   Turn turn = state.start_turn(game, color, control, limits);
-  Decision decision = turn.decide(state.extra_komi(game, color), mode == MoveMode::kCleanup);
+  Decision decision = turn.decide(control.keeps_real_komi ? 0 : state.extra_komi(game, color), mode == MoveMode::kCleanup);
   decision.resigns =
       mode == MoveMode::kPlay && should_resign(game, color, decision, state.options.resign_threshold);
   decision.seconds = state.clock->now() - start;
   if (mode != MoveMode::kRegression) {
-    state.dynamic_komi.update(game, color, decision.extra_komi, decision.report);
+    // The network's lead keeps a leader fighting for points without any charge.
+    if (state.engine->mode(game.size()) != SearchMode::kValue)
+      state.dynamic_komi.update(game, color, decision.extra_komi, decision.report);
     state.game_clock(color).spend(decision.seconds);
     state.learn_overrun(turn.overrun());
     state.ponder_seconds_left = kMaxPonderSeconds;
@@ -176,12 +184,11 @@ SearchReport Player::evaluate(const Game& game, Color color, const SearchControl
 }
 
 std::vector<float> Player::priors(const Game& game, Color color) {
-  return state_->thinker->priors(make_request(game, color));
+  return state_->engine->priors(make_request(game, color));
 }
 
 FinalStatus Player::final_status(const Game& game) {
-  state_->thinker->connect();
-  return under_rules(state_->thinker->study(game.board()).status, game.rules());
+  return under_rules(state_->engine->estimator().study(game.board()).status, game.rules());
 }
 
 double Player::final_score(const Game& game) { return hayago::final_score(game, final_status(game)); }

@@ -9,8 +9,8 @@
 #include "engine/go/game.hpp"
 #include "engine/go/scoring.hpp"
 #include "engine/options/options.hpp"
-#include "engine/play/backend_source.hpp"
 #include "engine/play/decision.hpp"
+#include "engine/play/engine.hpp"
 #include "engine/time/clock.hpp"
 #include "engine/time/time_control.hpp"
 
@@ -18,6 +18,9 @@ namespace hayago {
 
 // For each move. An opponent who has walked away must not keep the machine busy for good.
 inline constexpr double kMaxPonderSeconds = 600;
+
+// On a clock, unless the options name a time. A correspondence game would allow days.
+inline constexpr double kMaxSecondsPerMove = 60;
 
 // The rule set that the options name, with their handicap compensation.
 Rules rules_for(const EngineOptions& options);
@@ -27,10 +30,11 @@ Rules rules_for(const EngineOptions& options);
 // and the options allow no fallback.
 class Player {
  public:
-  // Returns at once: unless given a backend to share, it opens one in the background. `notify` is called on
-  // the thread that uses the player. Throws std::runtime_error for a bad weights file.
+  // Returns at once: unless given a backend to share, it opens one in the background. `notify` is called only
+  // during the player's calls. Throws std::runtime_error for a bad weights file.
   Player(const EngineOptions& options, std::shared_ptr<const Clock> clock, Notify notify,
          const std::optional<LoadedBackend>& shared = std::nullopt);
+  Player(const EngineOptions& options, std::shared_ptr<const Clock> clock, const SharedEngine& shared);
   ~Player();
 
   const EngineOptions& options() const;

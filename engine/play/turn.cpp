@@ -3,6 +3,7 @@
 
 #include "engine/life/final_status.hpp"
 #include "engine/play/komi.hpp"
+#include "engine/play/request.hpp"
 
 namespace hayago {
 namespace {
@@ -18,38 +19,24 @@ constexpr int kPartsForPassing = 3;
 // A device plays all the playouts of a study side by side.
 constexpr int kGlancesInStudyOnDevice = 2;
 
-// How many of them take as long.
-int glances_in_study(const BackendInfo& backend) {
-  return backend.runs_on_caller() ? kJudgingPlayouts / OwnershipSampler::kFewestPlayouts
-                                  : kGlancesInStudyOnDevice;
-}
+// Once the opponent has passed on a settled board, a search only confirms the count.
+constexpr double kShareForConfirming = 0.25;
+constexpr double kMostSecondsForConfirming = 1;
+// A move uses the network if it has time for this many evaluations. Even one beats the playouts of that time.
+constexpr double kLeastEvaluations = 1.5;
+// What a glance takes on a slow CPU, for each point of the board.
+constexpr double kGlanceSecondsPerPoint = 40e-6;
 
-// As far back as the colours alternate.
-RecentMoves recent_moves(const Game& game, Color to_move) {
-  RecentMoves recent;
-  Color last = opponent(to_move);
-  for (const PlayedMove& played :
-       game.moves().last(std::min<std::size_t>(game.moves().size(), RecentMoves::kCount))) {
-    if (played.color == last) recent = {};
-    recent.push(played.move);
-    last = played.color;
-  }
-  return last == to_move ? RecentMoves{} : recent;
+// How many of them take as long.
+int glances_in_study(const BackendLimits& limits) {
+  return limits.works_in_wait ? kJudgingPlayouts / OwnershipSampler::kFewestPlayouts : kGlancesInStudyOnDevice;
 }
 
 }  // namespace
 
-SearchRequest make_request(const Game& game, Color color) {
-  return {.position = game.position(color),
-          .history = game.history(),
-          .recent_moves = recent_moves(game, color),
-          .komi = area_komi(game, color),
-          .passes_are_final = !game.rules().removes_dead_stones};
-}
-
-Turn::Turn(Thinker& thinker, const Clock& clock, const Game& game, Color color, const SearchControl& control,
+Turn::Turn(Engine& engine, const Clock& clock, const Game& game, Color color, const SearchControl& control,
            const ThinkingLimits& limits)
-    : thinker_(thinker),
+    : engine_(engine),
       clock_(clock),
       game_(game),
       color_(color),
@@ -59,14 +46,14 @@ Turn::Turn(Thinker& thinker, const Clock& clock, const Game& game, Color color, 
       start_(clock.now()) {
   request_.bans = control.bans;
   request_.collect_ownership = control.ownership;
-  thinker.connect(limits.on_the_clock ? kShareForWaiting * limits.time.target : kForever);
+  engine.evaluator().devices(limits.on_the_clock ? kShareForWaiting * limits.time.target : kForever);
   last_in_budget_ = clock.now();
   if (!limits.on_the_clock) start_ = last_in_budget_;
 }
 
 SearchReport Turn::analyze(double extra_komi) {
   request_.extra_komi = extra_komi;
-  return search(limits_.time, limits_.playouts - playouts_, true);
+  return search(limits_.time, 1, true);
 }
 
 Decision Turn::decide(double extra_komi, bool cleanup) {
@@ -75,15 +62,21 @@ Decision Turn::decide(double extra_komi, bool cleanup) {
   const bool may_overrule = control_.bans.empty();
   const std::optional<Endgame> endgame = may_overrule ? foresee_end() : std::nullopt;
   std::optional<Prospect> after_pass;
-  if (endgame && endgame->needs_reply_to_pass() && limits_.playouts >= kPartsForPassing)
+  if (endgame && endgame->needs_reply_to_pass() && std::min(limits_.playouts, limits_.visits) >= kPartsForPassing)
     after_pass = try_passing();
 
-  // On a settled board only the real result matters.
-  Decision decision{.report = analyze(endgame && endgame->is_settled() ? 0 : extra_komi)};
+  const bool opponent_passed = request_.position.passes > 0;
+  const bool is_settled = endgame && endgame->is_settled();
+  if (is_settled && opponent_passed && limits_.time.target < kForever) {
+    const double seconds = std::min(kShareForConfirming * limits_.time.target, kMostSecondsForConfirming);
+    limits_.time = limits_.time.capped_at(elapsed() + seconds);
+  }
+  // Where the game may end, only the real result matters.
+  Decision decision{.report = analyze(is_settled || opponent_passed ? 0 : extra_komi)};
   decision.move = decision.report.candidates.front().move;
   if (endgame) {
     decision.move = endgame->choose(decision.report, after_pass);
-  } else if (may_overrule && decision.move.is_pass()) {
+  } else if (may_overrule && decision.move.is_pass() && can_glance()) {
     decision.move = study_endgame(true).choose(decision.report, std::nullopt);
   }
   decision.playouts = playouts_;
@@ -94,25 +87,33 @@ Decision Turn::decide(double extra_komi, bool cleanup) {
 // A glance comes first: it spares most moves the full study, and shows whether there is time for one.
 Endgame Turn::study_endgame(bool thoroughly) {
   const double before = elapsed();
-  Settlement settlement = thinker_.glance(game_.board());
-  const double study_seconds = (elapsed() - before) * glances_in_study(thinker_.backend().info());
+  StatusEstimator& estimator = engine_.estimator();
+  Settlement settlement = estimator.glance(game_.board(), patience());
+  const double study_seconds = (elapsed() - before) * glances_in_study(backend_limits());
   if (thoroughly && !limits_.on_the_clock) {
     // A pass that may end the game has to agree with the final score, so it is worth extra time.
-    settlement = thinker_.study(game_.board());
+    settlement = estimator.study(game_.board(), patience());
     start_ += elapsed() - before;
   } else if (thoroughly || settlement.is_settled) {
     const double allowed = kShareForStudy * (thoroughly ? limits_.time.limit : limits_.time.target);
-    if (elapsed() + study_seconds < allowed && thinker_.try_study(game_.board())) {
-      settlement = thinker_.study(game_.board());
+    if (elapsed() + study_seconds < allowed && estimator.try_study(game_.board(), patience())) {
+      settlement = estimator.study(game_.board(), patience());
     }
   }
   return {game_, color_, std::move(settlement), request_.passes_are_final};
+}
+
+// On a clock too short for it, the search alone decides when to pass.
+bool Turn::can_glance() const {
+  return !limits_.on_the_clock || !backend_limits().works_in_wait ||
+         kGlanceSecondsPerPoint * game_.board().point_count() < limits_.time.limit;
 }
 
 std::optional<Endgame> Turn::foresee_end() {
   const bool opponent_passed = request_.position.passes > 0;
   if (!opponent_passed && (game_progress(game_) < kEarliestEnd || limits_.time.limit == 0))
     return std::nullopt;
+  if (!can_glance()) return std::nullopt;
   Endgame endgame = study_endgame(opponent_passed);
   if (!opponent_passed && !endgame.is_settled()) return std::nullopt;
   return endgame;
@@ -124,32 +125,41 @@ Prospect Turn::try_passing() {
   request_.recent_moves = {};
   request_.passes_are_final = false;
   const double deadline = elapsed() + (limits_.time.target - elapsed()) / kPartsForPassing;
-  const bool is_counted = limits_.playouts != ThinkingLimits::kNoPlayoutLimit;
-  const SearchReport report = search(
-      {deadline, deadline}, is_counted ? limits_.playouts / kPartsForPassing : limits_.playouts, false);
+  const SearchReport report = search({deadline, deadline}, kPartsForPassing, false);
   request_ = own_request;
   const Candidate& reply = report.candidates.front();
   return {1 - reply.win_rate, -reply.score_lead};
 }
 
-SearchReport Turn::search(const TimeBudget& budget, std::uint64_t playouts, bool shows_reports) {
-  request_.max_playouts = playouts;
+SearchReport Turn::search(const TimeBudget& budget, int parts, bool shows_reports) {
+  const auto share = [&](std::uint64_t limit, std::uint64_t used) { return limit == kNoLimit ? limit : (limit - used) / parts; };
+  request_.max_playouts = share(limits_.playouts, playouts_);
+  request_.max_leaves = share(limits_.visits, visits_);
+  Search& search = engine_.search(patience());
+  const double evaluation = engine_.mode(game_.size()) == SearchMode::kPatterns ? 0 : engine_.evaluator().network_seconds(game_.size(), patience());
+  request_.has_time_for_network = evaluation == 0 || kLeastEvaluations * evaluation < budget.target - elapsed();
+  // The next results are this far off, and the clock is not looked at meanwhile.
+  const double step = request_.has_time_for_network ? evaluation : 0;
+
   const double search_start = clock_.now();
   double last_report = search_start;
   const auto monitor = [&](const SearchProgress& progress) {
     const double now = clock_.now();
-    if (shows_reports && control_.report && now - last_report >= control_.report_interval) {
+    if (shows_reports && control_.report && progress.leaves > 0 && now - last_report >= control_.report_interval) {
       last_report = now;
-      control_.report(thinker_.report());
+      control_.report(search.report());
     }
     was_stopped_ = was_stopped_ || (control_.should_stop && control_.should_stop());
-    if (was_stopped_ || !should_keep_thinking(budget, progress, now - start_, now - search_start))
+    if (was_stopped_ || !should_keep_thinking(budget, progress, now + step - start_, now - search_start))
       return false;
     last_in_budget_ = now;
     return true;
   };
-  playouts_ += thinker_.search(request_, monitor).playouts;
-  return thinker_.report();
+  engine_.run({.request = request_, .monitor = monitor, .patience = patience()});
+  const SearchProgress done = search.progress();
+  playouts_ += done.playouts;
+  visits_ += done.leaves;
+  return search.report();
 }
 
 }  // namespace hayago

@@ -2,32 +2,28 @@
 #pragma once
 
 #include <cstdint>
-#include <limits>
 #include <optional>
 
 #include "engine/play/decision.hpp"
 #include "engine/play/endgame.hpp"
-#include "engine/play/thinker.hpp"
+#include "engine/play/engine.hpp"
 #include "engine/time/budget.hpp"
 #include "engine/time/clock.hpp"
 
 namespace hayago {
 
 struct ThinkingLimits {
-  static constexpr std::uint64_t kNoPlayoutLimit = std::numeric_limits<std::uint64_t>::max();
-
   TimeBudget time;
-  std::uint64_t playouts = kNoPlayoutLimit;
+  std::uint64_t playouts = kNoLimit;
+  std::uint64_t visits = kNoLimit;
   bool on_the_clock = false;  // If so, the time is a promise, and not even the backend's start may break it.
 };
-
-SearchRequest make_request(const Game& game, Color color);
 
 // Everything that it is given must outlive it.
 class Turn {
  public:
   // Waits for the backend, as long as the limits allow.
-  Turn(Thinker& thinker, const Clock& clock, const Game& game, Color color, const SearchControl& control,
+  Turn(Engine& engine, const Clock& clock, const Game& game, Color color, const SearchControl& control,
        const ThinkingLimits& limits);
 
   SearchReport analyze(double extra_komi);
@@ -39,12 +35,17 @@ class Turn {
 
  private:
   double elapsed() const { return clock_.now() - start_; }
+  // The wait for the devices is over when the turn begins.
+  double patience() const { return limits_.on_the_clock ? 0 : kForever; }
+  const BackendLimits& backend_limits() const { return engine_.evaluator().info(patience()).limits; }
+  bool can_glance() const;
   Endgame study_endgame(bool thoroughly);
   std::optional<Endgame> foresee_end();
   Prospect try_passing();
-  SearchReport search(const TimeBudget& budget, std::uint64_t playouts, bool shows_reports);
+  // It may use one of so many parts of the playouts and visits that are left.
+  SearchReport search(const TimeBudget& budget, int parts, bool shows_reports);
 
-  Thinker& thinker_;
+  Engine& engine_;
   const Clock& clock_;
   const Game& game_;
   Color color_;
@@ -54,6 +55,7 @@ class Turn {
   double start_;
   double last_in_budget_;
   std::uint64_t playouts_ = 0;
+  std::uint64_t visits_ = 0;
   bool was_stopped_ = false;
 };
 

@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <mutex>
 
+#include "engine/go/scoring.hpp"
+#include "kernels/playout/outcome.hpp"
+
 namespace hayago {
 namespace {
 
@@ -32,29 +35,51 @@ void add_amaf(Node& node, const std::uint16_t* sums) {
   }
 }
 
+NetworkValue count_exactly(const Position& position, float komi_against_mover) {
+  Board board(position.size);
+  for (const Point point : board.points()) board.set(point, position.stone_at(point));
+  const int lead = position.to_move == Color::kBlack ? area_difference(board) : -area_difference(board);
+  return {static_cast<float>(black_half_wins(lead, komi_against_mover)) / 2, static_cast<float>(lead)};
+}
+
 }  // namespace
 
-Backup::Backup(const Position& root, int leaf_playouts)
-    : root_mover_(root.to_move),
-      points_(root.size * root.size),
-      leaf_playouts_(leaf_playouts),
-      scratch_(kMaxPathLength + 1) {}
+Backup::Backup(const SearchPlan& plan, Tree& tree, const Flight& flight, const Trail& trail)
+    : plan_(plan),
+      tree_(tree),
+      flight_(flight),
+      trail_(trail),
+      expander_(plan, tree),
+      coin_(trail.first_playout + 1),
+      tallies_(trail.steps.size()),
+      new_nodes_(trail.steps.size()) {}
 
-void Backup::apply(const Batch& batch, const Trail& trail) {
-  batch_ = &batch;
-  trail_ = &trail;
-  tallies_.resize(trail.size());
-  merge_node(trail.front(), root_mover_, 1, scratch_.front());
+void Backup::apply(LeafSums& sums) {
+  sums_ = &sums;
+  for (const Query& query : trail_.queries) {
+    if (query.node != nullptr) answer_node(query);
+  }
+  for (const int root : trail_.descents) merge_node(trail_.steps[root], plan_.request.position.to_move, 1, scratch_.front());
+}
+
+void Backup::answer_node(const Query& query) {
+  expander_.weigh_answer(query, flight_.output(query.place));
+  Node& node = *query.node;
+  const bool lacks_value = plan_.mode == SearchMode::kValue && query.path.length == 0;
+  const std::scoped_lock guard(node.lock);
+  expander_.revise(node, query.wanted);
+  node.awaits_network = false;
+  // Any other node has had a value since it was a leaf.
+  if (lacks_value && node.total.playouts == 0) node.total = with_network_value({}, query, plan_.leaf_playouts());
 }
 
 Tally Backup::merge_node(const Step& into, Color mover, int depth, AmafSums& amaf) {
-  const Trail& trail = *trail_;
   const int first = into.first_step;
   const int end = first + into.step_count;
   // The first step writes straight into the result, so a line without branches never copies its sums.
-  Tally total = tallies_[first] = merge_step(trail[first], mover, depth, amaf);
+  Tally total = tallies_[first] = merge_step(first, mover, depth, amaf);
   for (int step = first + 1; step < end; ++step) {
-    total += tallies_[step] = merge_step(trail[step], mover, depth, scratch_[depth]);
+    total += tallies_[step] = merge_step(step, mover, depth, scratch_[depth]);
     add_counters(scratch_[depth].data(), amaf.size(), amaf.data());
   }
 
@@ -62,28 +87,64 @@ Tally Backup::merge_node(const Step& into, Color mover, int depth, AmafSums& ama
   const std::scoped_lock guard(node.lock);
   node.total += total;
   for (int step = first; step < end; ++step) {
-    trail[step].edge.add(tallies_[step]);
-    trail[step].edge.pending() -= static_cast<float>(tallies_[step].playouts);
+    const Edge edge = trail_.steps[step].edge;
+    edge.add(tallies_[step]);
+    edge.pending() -= static_cast<float>(trail_.steps[step].visits * plan_.leaf_playouts());
+    if (new_nodes_[step] != nullptr) edge.child() = new_nodes_[step];
   }
-  add_amaf(node, amaf.data() + static_cast<int>(mover));
+  if (plan_.shape.collect_amaf) add_amaf(node, amaf.data() + static_cast<int>(mover));
   return total;
 }
 
-Tally Backup::merge_step(const Step& step, Color mover, int depth, AmafSums& amaf) {
+// The tally is for the player to move in the query's position. An empty one gets the network's value twice.
+Tally Backup::with_network_value(Tally tally, const Query& query, double playouts) {
+  const Position& position = query.encoded.position;
+  const NetworkOutput& output = flight_.output(query.place);
+  const float komi = position.to_move == Color::kBlack ? plan_.root.komi : -plan_.root.komi;
+  const NetworkValue value = position.passes >= 2 && plan_.request.passes_are_final
+                                 ? count_exactly(position, komi)
+                                 : read_value(output, position.size, komi);
+  tally.network_wins = playouts * value.win_rate;
+  tally.network_score = playouts * value.area_lead;
+  if (tally.playouts == 0) tally = {playouts, tally.network_wins, tally.network_score, tally.network_wins, tally.network_score};
+  sums_->add_network(value, output, query, playouts);
+  return tally;
+}
+
+Tally Backup::merge_leaves(int index, Color mover, AmafSums& amaf) {
+  const Step& step = trail_.steps[index];
+  Tally black;
+  for (int leaf = 0; leaf < step.leaf_count && plan_.runs_playouts(); ++leaf) {
+    const LeafResult result = flight_.result(trail_.first_leaf + step.first_leaf + leaf);
+    black += {static_cast<double>(plan_.leaf_playouts()), result.totals.black_half_wins / 2.0,
+              static_cast<double>(result.totals.score)};
+    add_counters(reinterpret_cast<const std::uint8_t*>(result.amaf.data()), result.amaf.size_bytes(), amaf.data());
+    sums_->add_playouts(result, plan_.leaf_playouts());
+  }
+  if (step.query < 0) return mover == Color::kBlack ? black : black.for_opponent();
+
+  const Query& query = trail_.queries[step.query];
+  const Tally tally = with_network_value(mover == Color::kBlack ? black.for_opponent() : black, query,
+                                         step.leaf_count * plan_.leaf_playouts());
+  if (Node* node = query.wanted > 0 ? tree_.allocate() : nullptr) {
+    expander_.weigh_answer(query, flight_.output(query.place));
+    expander_.revise(*node, query.wanted);
+    node->total = tally;
+    new_nodes_[index] = node;
+  }
+  return tally.for_opponent();
+}
+
+Tally Backup::merge_step(int index, Color mover, int depth, AmafSums& amaf) {
+  const Step& step = trail_.steps[index];
   Tally tally;
   if (step.node != nullptr) {
     tally = merge_node(step, opponent(mover), depth + 1, amaf).for_opponent();
-  } else {
-    amaf.assign(static_cast<std::size_t>(points_ + 1) * kCounters, 0);
+  } else if (plan_.shape.collect_amaf) {
+    amaf.assign(static_cast<std::size_t>(plan_.size() * plan_.size() + 1) * kCounters, 0);
   }
-  for (int leaf = step.first_leaf; leaf < step.first_leaf + step.leaf_count; ++leaf) {
-    const LeafResult result = batch_->result(leaf);
-    const Tally black{static_cast<double>(leaf_playouts_), result.totals.black_half_wins / 2.0,
-                      static_cast<double>(result.totals.score)};
-    tally += mover == Color::kBlack ? black : black.for_opponent();
-    add_counters(reinterpret_cast<const std::uint8_t*>(result.amaf.data()), result.amaf.size_bytes(),
-                 amaf.data());
-  }
+  tally += merge_leaves(index, mover, amaf);
+  if (!plan_.shape.collect_amaf) return tally;
 
   // In all of these playouts, this move was the first on its point.
   const auto counters = amaf.begin() + std::ptrdiff_t{step.edge.page->amaf_index[step.edge.slot]} * kCounters;

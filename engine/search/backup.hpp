@@ -1,40 +1,44 @@
-// Carries a batch's results up its trail, merging them on the way so that each node is locked once.
+// Carries a flight's results up its trail, merging them on the way so that each node is locked once.
 #pragma once
 
 #include <random>
 #include <vector>
 
-#include "engine/search/trail.hpp"
-#include "kernels/batch.hpp"
+#include "engine/search/expander.hpp"
+#include "engine/search/summary.hpp"
 
 namespace hayago {
 
 // AMAF sums are 16 bits wide.
 inline constexpr int kMaxBatchPlayouts = 0xffff;
 
-// One for each thread.
 class Backup {
  public:
-  Backup(const Position& root, int leaf_playouts);
+  Backup(const SearchPlan& plan, Tree& tree, const Flight& flight, const Trail& trail);
 
-  void apply(const Batch& batch, const Trail& trail);
+  void apply(LeafSums& sums);
 
  private:
-  // The four counters of an AmafCount for each point, and for the pass.
+  // The four counters of an AmafCount for each point, and for the pass. Empty if the search keeps none.
   using AmafSums = std::vector<std::uint16_t>;
 
-  // Both overwrite `amaf` and return the tally for `mover`.
+  void answer_node(const Query& query);
+  // These return the tally for `mover`. The first two overwrite `amaf`, and the last adds to it.
   Tally merge_node(const Step& into, Color mover, int depth, AmafSums& amaf);
-  Tally merge_step(const Step& step, Color mover, int depth, AmafSums& amaf);
+  Tally merge_step(int index, Color mover, int depth, AmafSums& amaf);
+  Tally merge_leaves(int index, Color mover, AmafSums& amaf);
+  Tally with_network_value(Tally tally, const Query& query, double playouts);
 
-  Color root_mover_;
-  int points_;
-  int leaf_playouts_;
+  const SearchPlan& plan_;
+  Tree& tree_;
+  const Flight& flight_;
+  const Trail& trail_;
+  Expander expander_;
   std::minstd_rand coin_;
-  const Batch* batch_ = nullptr;
-  const Trail* trail_ = nullptr;
-  std::vector<Tally> tallies_;     // By step.
-  std::vector<AmafSums> scratch_;  // By depth.
+  LeafSums* sums_ = nullptr;
+  std::vector<Tally> tallies_;    // By step.
+  std::vector<Node*> new_nodes_;  // By step.
+  std::array<AmafSums, kMaxPathLength + 1> scratch_;  // By depth.
 };
 
 }  // namespace hayago

@@ -1,48 +1,47 @@
-// Fills a batch with leaves. It locks each node once, however many of the leaves lie below it.
+// Finds a flight's leaves. It locks each node once, however many of the leaves lie below it.
 #pragma once
 
-#include "engine/search/consultant.hpp"
 #include "engine/search/expander.hpp"
 #include "engine/search/selector.hpp"
-#include "engine/search/trail.hpp"
-#include "kernels/batch.hpp"
 
 namespace hayago {
 
-// One for each thread.
 class Descent {
  public:
-  // Without a consultant, every prior is the policy's.
-  Descent(Tree& tree, const SearchRoot& root, const Weights& weights, const SearchTuning& tuning,
-          int leaf_playouts, Consultant* consultant);
+  // It may add `spare_positions` to the flight for the priors of nodes, besides those for its leaves' values.
+  Descent(const SearchPlan& plan, Tree& tree, Flight& flight, Trail& trail, int spare_positions);
 
-  // The root must have its moves.
-  void gather(std::span<Leaf> leaves, Trail& trail);
+  // Asks the network for the root's priors and its `wanted` best moves.
+  void ask_for_root(int wanted);
+  // The root must have its moves. Where positions are on their way to the network, it may find fewer leaves.
+  void gather(int leaves);
 
  private:
   // False, with nothing gathered, if the node's position repeats an earlier one.
-  bool visit_node(int step, int leaves, double expected);
+  bool visit_node(int step, double expected);
   Step plan_step(const Share& share);
-  void take_step(int step, int leaves, Node& parent, double expected);
+  Step plan_step_to_network(const Share& share) const;
+  void take_step(int step, Node& parent, double expected);
   void widen_if_due(Node& node);
-  bool repeats_position(const Node& node) const;
-  bool ends_path(Move move) const;
+  void ask_for_priors(Node& node, int wanted);
+  // False if the leaf repeats an earlier position.
+  bool ask_for_value(Step& step);
+  Symmetry draw_symmetry(std::uint64_t hash, int turn) const;
+  void encode(Query& query);
+  bool repeats_position(std::uint64_t hash) const;
+  bool ends_path(Move move, std::size_t depth) const;
   std::span<const Move> path() const { return cursor_.moves(); }
 
+  const SearchPlan& plan_;
   Tree& tree_;
-  const SearchRoot& root_;
-  SearchTuning tuning_;
-  int leaf_playouts_;
-  Consultant* consultant_;
+  Flight& flight_;
+  Trail& trail_;
+  int spare_positions_;
   Expander expander_;
   Selector selector_;
 
-  // The batch in hand.
-  std::span<Leaf> leaves_;
-  int leaves_filled_ = 0;
-  Trail* trail_ = nullptr;
   Leaf cursor_;
-  std::vector<std::uint64_t> hashes_;  // Of the nodes on the cursor's path.
+  std::array<std::uint64_t, kMaxPathLength> hashes_;  // Of the nodes on the cursor's path.
   std::vector<Share> shares_;
 };
 

@@ -28,21 +28,37 @@ class SpinLock {
   std::atomic<bool> held_ = false;
 };
 
+// What a player may expect.
+struct Estimate {
+  double win_rate = 0.5;
+  double area_lead = 0;  // Without komi.
+};
+
 // Sums over playouts for one player. Doubles count exactly for years, where floats stop within seconds.
 struct Tally {
   double playouts = 0;
   double wins = 0;
   double score = 0;  // The lead in area, without komi.
+  // The network's values of the same leaves, each counted as often as the leaf had playouts.
+  double network_wins = 0;
+  double network_score = 0;
 
   Tally& operator+=(const Tally& other) {
     playouts += other.playouts;
     wins += other.wins;
     score += other.score;
+    network_wins += other.network_wins;
+    network_score += other.network_score;
     return *this;
   }
-  Tally for_opponent() const { return {playouts, playouts - wins, -score}; }
-  double win_rate() const { return playouts > 0 ? wins / playouts : 0.5; }
-  double mean_score() const { return playouts > 0 ? score / playouts : 0; }
+  Tally for_opponent() const { return {playouts, playouts - wins, -score, playouts - network_wins, -network_score}; }
+
+  // The one place where the two sources meet. They err in different positions, so a mixture can beat both.
+  Estimate mix(double network_weight) const {
+    if (playouts <= 0) return {};
+    return {(wins + network_weight * (network_wins - wins)) / playouts,
+            (score + network_weight * (network_score - score)) / playouts};
+  }
 };
 
 // A position and its most probable moves, with statistics for the player to move.
@@ -77,6 +93,8 @@ struct alignas(64) Node {
   PerMove<Node*> child{};
   PerMove<Move> move{};
   PerMove<std::uint16_t> amaf_index{};  // Point::index, or one past the last point for a pass.
+  PerMove<double> network_wins{};
+  PerMove<double> network_score{};
 };
 
 // One move of a node.
@@ -89,12 +107,14 @@ struct Edge {
   float& pending() const { return page->pending[slot]; }
   Node*& child() const { return page->child[slot]; }
   bool is_banned() const { return prior() == Node::kBanned; }
-  Tally tally() const { return {page->playouts[slot], page->wins[slot], page->score[slot]}; }
+  Tally tally() const { return {page->playouts[slot], page->wins[slot], page->score[slot], page->network_wins[slot], page->network_score[slot]}; }
 
   void add(const Tally& tally) const {
     page->playouts[slot] += tally.playouts;
     page->wins[slot] += tally.wins;
     page->score[slot] += tally.score;
+    page->network_wins[slot] += tally.network_wins;
+    page->network_score[slot] += tally.network_score;
   }
 };
 

@@ -10,6 +10,8 @@
 
 namespace hayago {
 
+inline constexpr std::uint64_t kNoLimit = std::numeric_limits<std::uint64_t>::max();
+
 // Keeps one colour from some moves during the first `depth` plies.
 struct MoveBan {
   Color color = Color::kBlack;
@@ -27,13 +29,22 @@ struct SearchRequest {
   std::vector<MoveBan> bans;
   // Taken from Black's lead in area. The caller folds handicap compensation and territory scoring into it.
   double komi = 0;
-  // Dynamic komi. It shifts win rates but not score leads, and a change keeps the tree.
+  // Dynamic komi. It shifts win rates but not score leads, and a change to anything but 0 keeps the tree.
   double extra_komi = 0;
   // Whether two passes count every stone as alive, as under Tromp-Taylor rules.
   bool passes_are_final = false;
+  bool counts_territory = false;  // For the network.
   bool collect_ownership = false;
-  // New playouts; those of a reused tree do not count.
-  std::uint64_t max_playouts = std::numeric_limits<std::uint64_t>::max();
+  bool has_time_for_network = true;
+  // New ones; those of a reused tree do not count. With none, the root gets its priors and no more.
+  std::uint64_t max_playouts = kNoLimit;
+  std::uint64_t max_leaves = kNoLimit;
+
+  // For self-play: the root keeps to its likeliest moves, and this share of their prior is random.
+  bool widens_root = true;
+  float root_noise = 0;
+
+  GameTerms terms() const { return {static_cast<float>(komi), counts_territory, passes_are_final}; }
 };
 
 // Win rates, leads and ownership are for the player to move at the root.
@@ -47,12 +58,12 @@ struct Candidate {
 };
 
 struct SearchReport {
-  // The visited moves, best first. A pass is the only one if nothing else is allowed, so a finished search
-  // has at least one.
+  // The visited moves, best first. With none visited, it is the one with the highest prior.
   std::vector<Candidate> candidates;
   double win_rate = 0;
   double score_lead = 0;
   double score_stdev = 0;
+  int leaf_playouts = 1;  // Those of one leaf are alike, and so tell less than as many others.
   std::vector<float> ownership;  // -1 to 1 by Point::index, if requested.
 };
 
@@ -60,7 +71,7 @@ struct SearchReport {
 struct SearchProgress {
   std::uint64_t playouts = 0;  // Of this run.
   std::uint64_t leaves = 0;
-  std::uint64_t evaluations = 0;  // By the network. Counted when the run ends.
+  std::uint64_t evaluations = 0;  // By the network.
   Move best_move;
   std::uint64_t best_playouts = 0;  // These two include what the reused tree held.
   std::uint64_t runner_up_playouts = 0;

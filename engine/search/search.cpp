@@ -1,222 +1,212 @@
 #include "engine/search/search.hpp"
 
 #include <algorithm>
-#include <future>
+#include <numeric>
+#include <random>
 
-#include "engine/search/consultant.hpp"
-#include "engine/search/worker.hpp"
+#include "engine/search/backup.hpp"
+#include "engine/search/descent.hpp"
 
 namespace hayago {
 namespace {
 
-constexpr std::size_t kMebibyte = 1 << 20;
+constexpr int kAllMoves = kMaxPoints + 1;
 
-// What the memory setting leaves for the tree, after the policy's tables, the network and the batches.
-std::size_t tree_bytes(std::size_t memory_mib) {
-  constexpr std::size_t kReserveMib = 40;
-  return memory_mib * kMebibyte - std::min(kReserveMib * kMebibyte, memory_mib * kMebibyte / 2);
-}
-
-// On a CPU a playout costs far more than a leaf. On a GPU it is the other way round, and more so on small
-// boards.
-int default_leaf_playouts(const BackendInfo& backend, int size) {
-  if (backend.runs_on_caller()) return 1;
-  return size <= 11 ? 8 : 4;
-}
-
-// An evaluation costs some 60 playouts on a CPU. On a GPU it costs 10, and tensor cores that would be idle.
-double default_network_visits(const BackendInfo& backend) { return backend.runs_on_caller() ? 128 : 4; }
-
-bool has_line(Node& root, std::span<const Move> path) {
+// The nodes along a line from the root; fewer than its moves if the tree ends first.
+std::vector<const Node*> nodes_along(Node& root, std::span<const Move> path) {
+  std::vector<const Node*> nodes;
   Node* node = &root;
   for (const Move move : path) {
     Node* parent = std::exchange(node, nullptr);
     for_each_edge(*parent, [&](Edge edge) { node = edge.move() == move ? edge.child() : node; });
-    if (node == nullptr) return false;
+    if (node == nullptr) break;
+    nodes.push_back(node);
   }
-  return true;
-}
-
-// The root searches every move. It is the one node that waits for the network, and whose moves are checked
-// for superko in advance.
-void open_root(Tree& tree, const SearchRoot& root, const Weights& weights, const SearchSettings& settings,
-               NetworkBatch* network) {
-  constexpr int kAllMoves = kMaxPoints + 1;
-  Node& node = tree.root();
-  node.hash = hash_stones(root.request.position);
-  while (!node.has_all_moves || (network != nullptr && node.evaluations == 0)) {
-    if (network != nullptr) {
-      Consultant consultant(*network, tree, root, weights, settings);
-      consultant.ask(node, {}, kAllMoves);
-      consultant.exchange();
-      consultant.finish();
-    } else {
-      Expander(weights, settings.tuning).widen(node, kAllMoves, root, {}, tree);
-    }
-    if (tree.is_full()) tree.prune();
-  }
-  for_each_edge(node, [&](Edge edge) {
-    if (root.repeats_position(edge.move())) edge.prior() = Node::kBanned;
-  });
+  return nodes;
 }
 
 }  // namespace
 
-bool uses_network(PriorSource prior, const Weights& weights, int board_size) {
-  // It has learnt from no smaller board, and gains nothing on one.
-  constexpr int kLeastNetworkSize = 9;
-  if (prior == PriorSource::kAuto) return weights.network != nullptr && board_size >= kLeastNetworkSize;
-  return prior == PriorSource::kNetwork;
+Search::Search(std::shared_ptr<const Weights> weights, const SearchSettings& settings, std::shared_ptr<NodePool> pool)
+    : weights_(std::move(weights)), settings_(settings), tree_(std::move(pool)) {
+  reset(settings.seed);
 }
 
-std::size_t memory_beside_driver(std::size_t memory_mib, const BackendInfo& backend) {
-  // Where the cap cannot be kept, a tree that is large enough to play with is worth more than a near miss.
-  constexpr std::size_t kLeastMib = 48;
-  return std::max(memory_mib - std::min(memory_mib, backend.driver_mib), std::min(memory_mib, kLeastMib));
+void Search::forget_tree() {
+  tree_.clear();
+  has_seen_extra_komi_ = false;
 }
 
-struct Search::State {
-  std::shared_ptr<Backend> backend;
-  std::shared_ptr<const Weights> weights;
-  SearchSettings settings;
-  Tree tree;
-  SearchRoot root;
-  PlayoutTotals totals;
-  std::vector<Worker> workers;
-  std::uint64_t next_playout = 0;
+// Searches share flights, and so the key of the random streams. Their seeds lead to far-apart streams.
+void Search::reset(std::uint64_t seed) {
+  forget_tree();
+  settings_.seed = seed;
+  next_playout_ = seed * 0x9e3779b97f4a7c15;
+}
 
-  void reuse_tree(const SearchRequest& next);
-  void run_workers(Run& run, const Monitor& monitor);
-};
-
-void Search::State::reuse_tree(const SearchRequest& next) {
-  const SearchRequest& last = root.request;
-  if (last.position.size == next.position.size && last.komi == next.komi && last.bans == next.bans &&
-      last.passes_are_final == next.passes_are_final) {
-    const std::array latest{next.position.previous_move, next.position.last_move};
-    // Bans count their depth from the root, so they hold only where it stays.
-    for (std::size_t length = 0; length <= (next.bans.empty() ? latest.size() : 0); ++length) {
-      const auto path = std::span(latest).last(length);
-      if (has_line(tree.root(), path) && position_after(root.start, path) == next.position) {
-        tree.descend(path);
-        return;
-      }
+bool Search::reuse_tree(const SearchPlan& next) {
+  const SearchRequest& last = plan_.request;
+  const SearchRequest& request = next.request;
+  const bool has_same_terms = plan_.size() == next.size() && plan_.mode == next.mode && last.terms() == request.terms() &&
+                              last.bans == request.bans;
+  // Win rates under dynamic komi would pass for real ones, and superko bans would outlive their cause.
+  if (!has_same_terms || (has_seen_extra_komi_ && request.extra_komi == 0) ||
+      !std::ranges::includes(request.history, last.history)) {
+    return false;
+  }
+  const std::array latest{request.position.previous_move, request.position.last_move};
+  // Bans count their depth from the root, so they hold only where it stays.
+  for (std::size_t length = 0; length <= (request.bans.empty() ? latest.size() : 0); ++length) {
+    const auto path = std::span(latest).last(length);
+    const std::vector<const Node*> nodes = nodes_along(tree_.root(), path);
+    const auto occurred = [&](const Node* node) { return next.occurred_in_game(node->hash); };
+    if (nodes.size() == length && std::ranges::all_of(nodes, occurred) && position_after(plan_.root.start, path) == request.position) {
+      tree_.descend(path);
+      return true;
     }
   }
-  tree.clear();
+  return false;
 }
 
-void Search::State::run_workers(Run& run, const Monitor& monitor) {
-  const auto stop_on_failure = [&](const auto& task) {
-    try {
-      task();
-    } catch (...) {
-      run.stopped = true;
-      throw;
-    }
-  };
-  const auto consult_monitor = [&] {
-    if (!run.stopped && !monitor(summarize_progress(tree.root(), totals))) run.stopped = true;
-  };
+void Search::begin(const SearchRequest& request, const Pace& pace) {
+  SearchPlan plan(request, settings_, *weights_, pace);
+  if (!reuse_tree(plan)) forget_tree();
+  plan_ = std::move(plan);
+  has_seen_extra_komi_ = has_seen_extra_komi_ || request.extra_komi != 0;
+  Node& root = tree_.root();
+  root.hash = hash_stones(request.position);
+  reused_leaves_ = static_cast<std::uint64_t>(root.total.playouts) / plan_.leaf_playouts();
+  claimed_leaves_ = finished_leaves_ = evaluations_ = 0;
+  sums_ = LeafSums(plan_);
+  priors_.clear();
 
-  // The futures join their threads, also after a failure.
-  std::vector<std::future<void>> helpers;
-  stop_on_failure([&] {
-    for (std::size_t i = 1; i < workers.size(); ++i) {
-      helpers.push_back(
-          std::async(std::launch::async, [&, i] { stop_on_failure([&] { workers[i].work(run, [] {}); }); }));
-    }
-    workers.front().work(run, consult_monitor);
+  while (plan_.mode == SearchMode::kPatterns && !root.has_all_moves) {
+    if (tree_.is_full()) tree_.prune();
+    Expander(plan_, tree_).widen(root, kAllMoves, {});
+  }
+  open_root_if_ready();
+}
+
+int Search::root_width() const { return plan_.request.widens_root ? kAllMoves : Node::kPageMoves; }
+
+// The root is the one node that every visit waits for, and whose moves are checked for superko in advance.
+void Search::open_root_if_ready() {
+  Node& root = tree_.root();
+  const std::scoped_lock guard(root.lock);
+  const bool is_ready = (root.has_all_moves || root.move_count >= root_width()) &&
+                        (plan_.mode == SearchMode::kPatterns || root.evaluations > 0);
+  if (is_ready) {
+    for_each_edge(root, [&](Edge edge) {
+      if (plan_.repeats_position(edge.move())) edge.prior() = Node::kBanned;
+      if (!edge.is_banned()) priors_.push_back({edge.move(), edge.prior()});
+    });
+    if (plan_.request.root_noise > 0) add_root_noise();
+  }
+  root_ = is_ready ? RootState::kOpen : RootState::kNeedsNetwork;
+}
+
+// Dirichlet noise, as in AlphaZero.
+void Search::add_root_noise() {
+  constexpr float kConcentration = 6;  // For all moves together.
+  std::minstd_rand random(static_cast<std::uint32_t>((tree_.root().hash ^ settings_.seed) >> 32));
+  std::gamma_distribution<float> gamma(kConcentration / static_cast<float>(tree_.root().move_count));
+  std::vector<float> noise(tree_.root().move_count);
+  std::ranges::generate(noise, [&] { return gamma(random); });
+  const float sum = std::reduce(noise.begin(), noise.end(), std::numeric_limits<float>::min());
+  auto share = noise.begin();
+  for_each_edge(tree_.root(), [&](Edge edge) {
+    if (!edge.is_banned()) edge.prior() = std::lerp(edge.prior(), *share++ / sum, plan_.request.root_noise);
   });
-  for (std::future<void>& helper : helpers) helper.get();
-  // The helpers may have filled a small tree before this thread had a batch.
-  if (tree.is_full()) consult_monitor();
 }
 
-Search::Search(std::shared_ptr<Backend> backend, std::shared_ptr<const Weights> weights,
-               const SearchSettings& settings)
-    : state_(new State{std::move(backend), std::move(weights), settings,
-                       Tree(tree_bytes(settings.memory_mib))}) {
-  double& network_visits = state_->settings.tuning.network_visits;
-  if (network_visits == 0) network_visits = default_network_visits(state_->backend->info());
+Load Search::demand() const {
+  if (const RootState root = root_; root != RootState::kOpen) return {0, root == RootState::kNeedsNetwork ? 1 : 0};
+  const std::uint64_t finished = finished_leaves_;
+  const std::uint64_t claimed = claimed_leaves_;
+  return plan_.next_load(reused_leaves_ + claimed, static_cast<int>(claimed - finished));
 }
 
-Search::~Search() = default;
-
-SearchProgress Search::run(const SearchRequest& request, const Monitor& monitor) {
-  State& state = *state_;
-  SearchRoot root(request);
-  state.reuse_tree(root.request);
-  state.root = std::move(root);
-  state.totals.reset(request);
-  while (std::ssize(state.workers) < state.settings.threads) state.workers.emplace_back(*state.backend);
-
-  const std::uint64_t max_playouts = std::max<std::uint64_t>(request.max_playouts, 1);
-  const int preferred = state.settings.leaf_playouts > 0
-                            ? state.settings.leaf_playouts
-                            : default_leaf_playouts(state.backend->info(), request.position.size);
-  const auto leaf_playouts = static_cast<int>(std::min<std::uint64_t>(preferred, max_playouts));
-  Run run{.settings = state.settings,
-          .weights = *state.weights,
-          .uses_network = uses_network(state.settings.prior, *state.weights, request.position.size),
-          .root = state.root,
-          .tree = state.tree,
-          .totals = state.totals,
-          .job = {.root = state.root.request.position,
-                  .policy = state.settings.policy,
-                  .komi = static_cast<float>(request.komi + request.extra_komi),
-                  .leaf_playouts = leaf_playouts,
-                  .seed = state.settings.seed,
-                  .first_playout = state.next_playout,
-                  .passes_are_final = request.passes_are_final,
-                  .collect_amaf = true,
-                  .collect_ownership = request.collect_ownership},
-          .reused_leaves = static_cast<std::uint64_t>(state.tree.root().total.playouts) / leaf_playouts,
-          .max_leaves = max_playouts / leaf_playouts};
-  try {
-    open_root(state.tree, state.root, *state.weights, state.settings,
-              run.uses_network ? &state.workers.front().network_batch(run) : nullptr);
-    do {
-      if (state.tree.is_full()) state.tree.prune();
-      state.run_workers(run, monitor);
-    } while (!run.stopped && run.claimed_leaves < run.max_leaves);
-  } catch (...) {
-    // Visits are left pending, and batches may be in flight.
-    state.workers.clear();
-    state.tree.clear();
-    throw;
+int Search::claim_leaves(int wanted) {
+  for (std::uint64_t claimed = claimed_leaves_;;) {
+    const std::uint64_t granted = std::min<std::uint64_t>(wanted, plan_.max_leaves - claimed);
+    if (claimed_leaves_.compare_exchange_weak(claimed, claimed + granted)) return static_cast<int>(granted);
   }
-  SearchProgress progress = summarize_progress(state.tree.root(), state.totals);
-  progress.evaluations = run.evaluations;
-  state.next_playout += progress.playouts;
+}
+
+bool Search::gather(Flight& flight, Trail& trail) {
+  trail.clear();
+  if (tree_.is_full()) return false;
+  RootState state = RootState::kNeedsNetwork;
+  if (flight.room_left().positions > 0 && root_.compare_exchange_strong(state, RootState::kAwaitsNetwork)) {
+    Descent(plan_, tree_, flight, trail, 1).ask_for_root(root_width());
+    return true;
+  }
+  if (root_ != RootState::kOpen) return false;
+
+  const Load wanted = demand();
+  const Load room = flight.room_left();
+  const int positions = std::min(wanted.positions, room.positions);
+  const bool needs_values = plan_.mode == SearchMode::kValue;
+  const int leaves = claim_leaves(std::min({wanted.leaves, room.leaves, needs_values ? positions : room.leaves}));
+  if (leaves == 0) return false;
+  Descent(plan_, tree_, flight, trail, needs_values ? positions - leaves : positions).gather(leaves);
+  claimed_leaves_ -= leaves - trail.leaves.size();
+
+  if (trail.leaves.empty() && trail.queries.empty()) {
+    cancel(trail);
+    trail.clear();
+    return false;
+  }
+  trail.first_playout = next_playout_.fetch_add(trail.leaves.size() * plan_.leaf_playouts());
+  if (plan_.runs_playouts() && !trail.leaves.empty())
+    trail.first_leaf = flight.add_leaves(plan_.root, trail.leaves, trail.first_playout);
+  return true;
+}
+
+void Search::apply(const Flight& flight, const Trail& trail) {
+  LeafSums sums(plan_);
+  Backup(plan_, tree_, flight, trail).apply(sums);
+  {
+    const std::scoped_lock guard(sums_mutex_);
+    sums_ += sums;
+  }
+  finished_leaves_ += trail.leaves.size();
+  if (trail.descents.empty()) {
+    open_root_if_ready();
+  } else {
+    evaluations_ += trail.queries.size();
+  }
+}
+
+void Search::cancel(const Trail& trail) {
+  for (const Step& parent : trail.steps) {
+    if (parent.node == nullptr) continue;
+    const std::scoped_lock guard(parent.node->lock);
+    for (const Step& step : std::span(trail.steps).subspan(parent.first_step, parent.step_count))
+      step.edge.pending() -= static_cast<float>(step.visits * plan_.leaf_playouts());
+  }
+  for (const Query& query : trail.queries) {
+    if (query.node == nullptr) continue;
+    const std::scoped_lock guard(query.node->lock);
+    query.node->awaits_network = false;
+  }
+  claimed_leaves_ -= trail.leaves.size();
+  if (trail.descents.empty() && !trail.queries.empty()) root_ = RootState::kNeedsNetwork;
+}
+
+SearchProgress Search::progress() const {
+  SearchProgress progress = summarize_progress(tree_.root(), plan_);
+  progress.leaves = finished_leaves_;
+  progress.playouts = progress.leaves * plan_.leaf_playouts();
+  progress.evaluations = evaluations_;
   return progress;
 }
 
 SearchReport Search::report() const {
-  return summarize(state_->tree.root(), state_->totals, state_->root.request);
-}
-
-void Search::reset(std::uint64_t seed) {
-  state_->tree.clear();
-  state_->settings.seed = seed;
-  state_->next_playout = 0;
-}
-
-std::vector<float> Search::priors(const SearchRequest& request) const {
-  SearchSettings settings = state_->settings;
-  settings.tuning.prior_temperature = settings.tuning.network_temperature = 1;
-  const auto batch = uses_network(settings.prior, *state_->weights, request.position.size)
-                         ? state_->backend->make_network_batch(1)
-                         : nullptr;
-  Tree tree(0);  // The least that a tree takes is room enough for a root.
-  open_root(tree, SearchRoot(request), *state_->weights, settings, batch.get());
-
-  const int size = request.position.size;
-  std::vector<float> priors(static_cast<std::size_t>(size) * size);
-  for_each_edge(tree.root(), [&](Edge edge) {
-    if (!edge.move().is_pass() && !edge.is_banned()) priors[edge.move().point().index(size)] = edge.prior();
-  });
-  return priors;
+  std::unique_lock guard(sums_mutex_);
+  const LeafSums sums = sums_;
+  guard.unlock();
+  return summarize(tree_.root(), sums, plan_);
 }
 
 }  // namespace hayago

@@ -14,6 +14,11 @@ constexpr float kNever = -std::numeric_limits<float>::infinity();
 constexpr float kAmafPriorVisits = 20;
 constexpr float kUntriedHandicap = 0.1F;
 
+// With the network's values, exploration grows with the logarithm of the visits, as in AlphaZero.
+constexpr double kExplorationGrowth = 0.45;
+constexpr double kExplorationBaseVisits = 500;
+constexpr float kValueVirtualLoss = 0.1F;
+
 // The spread of a playout's result, 1 in an even game. Lopsided positions need less exploration, but some.
 float result_spread(float win_rate) {
   constexpr float kLeastVariance = 0.01F;
@@ -22,20 +27,18 @@ float result_spread(float win_rate) {
 
 }  // namespace
 
-Selector::Selector(const SearchTuning& tuning, int leaf_playouts, int board_size)
-    : exploration_(static_cast<float>(tuning.exploration)),
-      network_exploration_(static_cast<float>(tuning.network_exploration)),
-      inverse_equivalence_(static_cast<float>(1 / tuning.rave_equivalence)),
-      virtual_loss_(static_cast<float>(tuning.virtual_loss)),
-      score_weight_(static_cast<float>(tuning.score_weight / board_size)),
-      leaf_playouts_(static_cast<float>(leaf_playouts)),
-      visits_per_playout_(static_cast<float>(std::pow(leaf_playouts, tuning.leaf_exponent - 1))) {}
+Selector::Selector(const SearchPlan& plan)
+    : plan_(plan),
+      leaf_playouts_(static_cast<float>(plan.leaf_playouts())),
+      visits_per_playout_(plan.mode == SearchMode::kValue
+                              ? 1 / leaf_playouts_
+                              : static_cast<float>(std::pow(plan.leaf_playouts(), plan.tuning.leaf_exponent - 1))) {}
 
 // With n visits and r AMAF visits, AMAF gets Silver's weight r / (r + n + rn / equivalence).
-void Selector::appraise(const Node& page, int first, float win_rate, float mean_score) {
+void Selector::appraise_page_by_playouts(const Node& page, int first, float win_rate, float mean_score) {
   const float scale = visits_per_playout_;
-  const float inverse_equivalence = inverse_equivalence_;
-  const float score_weight = score_weight_;
+  const auto inverse_equivalence = static_cast<float>(1 / plan_.tuning.rave_equivalence);
+  const auto score_weight = static_cast<float>(plan_.tuning.score_weight / plan_.size());
   Node::PerMove<float> worth;
   Node::PerMove<float> evidence;
   Node::PerMove<float> visits;
@@ -63,20 +66,66 @@ void Selector::appraise(const Node& page, int first, float win_rate, float mean_
 float Selector::urgency(int index, float prior, float pending) const {
   const float pending_visits = pending * visits_per_playout_;
   return worth_[index] / (evidence_[index] + pending_visits * virtual_loss_) +
-         curiosity_ * prior / (1 + visits_[index] + pending_visits);
+         exploration_ * prior / (1 + visits_[index] + pending_visits);
+}
+
+void Selector::appraise_by_playouts(Node& node, int leaves, double expected) {
+  const SearchTuning& tuning = plan_.tuning;
+  const auto win_rate = static_cast<float>((node.total.wins + expected * leaf_playouts_) /
+                                           (node.total.playouts + leaf_playouts_));
+  virtual_loss_ = static_cast<float>(tuning.virtual_loss);
+  exploration_ = static_cast<float>(node.evaluations > 0 ? tuning.network_exploration : tuning.exploration) *
+                 result_spread(win_rate) *
+                 std::sqrt(static_cast<float>(visits(node.total.playouts + leaves * double{leaf_playouts_})));
+  const auto mean_score = static_cast<float>(node.total.mix(0).area_lead);
+  int first = 0;
+  for (const Node* page = &node; page != nullptr; page = page->more, first += Node::kPageMoves)
+    appraise_page_by_playouts(*page, first, win_rate, mean_score);
+}
+
+// Values are taken relative to the node's own, and shifted so that a pending visit weighs the same whoever
+// is winning.
+void Selector::appraise_by_value(Node& node, int leaves) {
+  const SearchTuning& tuning = plan_.tuning;
+  const Estimate own = node.total.mix(tuning.value_weight);
+  const float spread = result_spread(std::clamp(static_cast<float>(own.win_rate), 0.0F, 1.0F));
+  float tried_prior = 0;
+  double pending = 0;
+  for_each_edge(node, [&](Edge edge) {
+    if (edge.page->playouts[edge.slot] > 0) tried_prior += std::max(edge.prior(), 0.0F);
+    pending += edge.pending();
+  });
+  const double all_visits = visits(node.total.playouts + pending) + (leaves - 1) / 2.0;
+  virtual_loss_ = kValueVirtualLoss;
+  exploration_ = spread * static_cast<float>(tuning.value_exploration * std::sqrt(all_visits) *
+                                             (1 + kExplorationGrowth * std::log1p(all_visits / kExplorationBaseVisits)));
+  const double untried = -tuning.value_first_play * spread * std::sqrt(tried_prior);
+  const double point_value = tuning.value_score_weight / plan_.size();
+
+  int index = 0;
+  for_each_edge(node, [&](Edge edge) {
+    double advantage = untried;
+    const double playouts = edge.page->playouts[edge.slot];
+    if (playouts > 0) {
+      const Estimate move = edge.tally().mix(tuning.value_weight);
+      advantage = move.win_rate - own.win_rate + point_value * (move.area_lead - own.area_lead);
+    }
+    visits_[index] = static_cast<float>(visits(playouts));
+    evidence_[index] = std::max(visits_[index], 1.0F);
+    worth_[index] = (spread / 2 + static_cast<float>(advantage)) * evidence_[index];
+    urgency_[index] = urgency(index, edge.prior(), edge.pending());
+    ++index;
+  });
 }
 
 void Selector::share_out(Node& node, int leaves, double expected, std::vector<Share>& shares) {
-  const auto win_rate = static_cast<float>((node.total.wins + expected * leaf_playouts_) /
-                                           (node.total.playouts + leaf_playouts_));
-  curiosity_ = (node.evaluations > 0 ? network_exploration_ : exploration_) * result_spread(win_rate) *
-               std::sqrt(static_cast<float>(visits(node.total.playouts + leaves * double{leaf_playouts_})));
-  const auto mean_score = static_cast<float>(node.total.mean_score());
-  int page_count = 0;
-  for (Node* page = &node; page != nullptr; page = page->more) {
-    appraise(*page, page_count * Node::kPageMoves, win_rate, mean_score);
-    pages_[page_count++] = page;
+  if (plan_.mode == SearchMode::kValue) {
+    appraise_by_value(node, leaves);
+  } else {
+    appraise_by_playouts(node, leaves, expected);
   }
+  int page_count = 0;
+  for (Node* page = &node; page != nullptr; page = page->more) pages_[page_count++] = page;
 
   const auto first_share = std::ssize(shares);
   while (leaves > 0) {

@@ -1,11 +1,10 @@
-// Shares out a node's visits among its moves: PUCT over a blend of each move's own record and its AMAF
-// record.
+// Shares out a node's visits among its moves by PUCT. docs/architecture.md gives the formulas.
 #pragma once
 
 #include <vector>
 
 #include "engine/search/node.hpp"
-#include "engine/search/settings.hpp"
+#include "engine/search/plan.hpp"
 
 namespace hayago {
 
@@ -17,7 +16,7 @@ struct Share {
 // One for each thread.
 class Selector {
  public:
-  Selector(const SearchTuning& tuning, int leaf_playouts, int board_size);
+  explicit Selector(const SearchPlan& plan);
 
   // What a number of playouts is worth, given that those of one leaf are alike.
   double visits(double playouts) const { return playouts * visits_per_playout_; }
@@ -30,24 +29,24 @@ class Selector {
   static constexpr int kMaxPages = kMaxPoints / Node::kPageMoves + 1;
   using PerMove = std::array<float, std::size_t{kMaxPages} * Node::kPageMoves>;
 
-  void appraise(const Node& page, int first, float win_rate, float mean_score);
+  void appraise_by_playouts(Node& node, int leaves, double expected);
+  void appraise_page_by_playouts(const Node& page, int first, float win_rate, float mean_score);
+  void appraise_by_value(Node& node, int leaves);
   float urgency(int index, float prior, float pending) const;
 
-  float exploration_;
-  float network_exploration_;
-  float inverse_equivalence_;
-  float virtual_loss_;
-  float score_weight_;
+  const SearchPlan& plan_;
   float leaf_playouts_;
   float visits_per_playout_;
 
-  // The node in hand.
-  float curiosity_ = 0;
-  std::array<Node*, kMaxPages> pages_{};
-  PerMove worth_{};
-  PerMove evidence_{};
-  PerMove visits_{};
-  PerMove urgency_{};
+  // The node in hand. A move's value is its worth over its evidence, and a pending visit adds `virtual_loss_`
+  // to the evidence alone.
+  float virtual_loss_ = 0;
+  float exploration_ = 0;
+  std::array<Node*, kMaxPages> pages_;
+  PerMove worth_;
+  PerMove evidence_;
+  PerMove visits_;
+  PerMove urgency_;
 };
 
 }  // namespace hayago

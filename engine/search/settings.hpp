@@ -23,19 +23,27 @@ struct SearchTuning {
   double score_weight = 0.08;      // Win rate that a lead of one board's width is worth.
 
   double network_visits = 0;         // Visits that earn a node the network's prior. 0 suits the backend.
-  double network_trust = 0.95;       // The network's share in that prior. The policy has the rest.
+  double network_trust = 0.95;       // The network's share in that prior. The patterns have the rest.
   double network_exploration = 1.5;  // Takes the place of `exploration` in such a node.
   double network_temperature = 0.7;  // Below 1 sharpens the network's part.
+
+  // A search that has the network's values goes by these and the widening alone.
+  double value_weight = 0.75;       // The network's share in a value. The playouts have the rest.
+  double value_exploration = 0.55;  // Weight of the prior in PUCT.
+  double value_temperature = 1.0;   // Above 1 flattens the prior.
+  double value_first_play = 0.1;    // How far below its node an untried move is taken to be.
+  double value_in_flight = 0.15;    // The share of the tree that may be pending.
+  double value_score_weight = 0.16;  // Win rate that a lead of one board's width is worth.
 
   friend bool operator==(const SearchTuning&, const SearchTuning&) = default;
 };
 
 struct SearchSettings {
-  int threads = 1;
+  int threads = 1;  // The most that work on it at once.
   int leaf_playouts = 0;  // 0 picks what suits the backend and the board.
   std::size_t memory_mib = 256;
   std::uint64_t seed = 0;
-  PlayoutKind policy = PlayoutKind::kHeavy;
+  PlayoutKind playout_kind = PlayoutKind::kHeavy;
   PriorSource prior = PriorSource::kAuto;
   SearchTuning tuning;
 

@@ -1,34 +1,44 @@
-// Reads a search's answer out of the tree and the playouts' totals. Safe while the search runs.
+// Reads a search's answer out of the tree and the sums over its leaves. Safe while the search runs.
 #pragma once
 
-#include <mutex>
 #include <vector>
 
-#include "engine/search/node.hpp"
-#include "engine/search/request.hpp"
-#include "kernels/batch.hpp"
+#include "engine/search/plan.hpp"
+#include "engine/search/trail.hpp"
 
 namespace hayago {
 
-// What one run's playouts say about the final position, whichever leaf they came from.
-class PlayoutTotals {
+// What leaves say about the final position, wherever in the tree they lie. All is for Black.
+class LeafSums {
  public:
-  void reset(const SearchRequest& request);
-  void add(const Batch& batch, int leaf_count, int leaf_playouts);
+  LeafSums() = default;
+  explicit LeafSums(const SearchPlan& plan);
 
-  void describe(SearchProgress& progress) const;
-  void describe(SearchReport& report, Color mover) const;
+  void add_playouts(const LeafResult& result, int playouts);
+  void add_network(const NetworkValue& value, const NetworkOutput& output, const Query& query, double weight);
+  LeafSums& operator+=(const LeafSums& other);
+
+  // Fills in the deviation and the ownership.
+  void describe(SearchReport& report, const SearchPlan& plan) const;
 
  private:
-  mutable std::mutex mutex_;
-  std::uint64_t leaves_ = 0;
-  std::uint64_t playouts_ = 0;
-  double score_ = 0;
-  double score_squared_ = 0;
-  std::vector<std::int64_t> black_lead_;  // By point: the playouts that Black owned it in, less White's.
+  struct Source {
+    double weight = 0;
+    double score = 0;
+    double score_squared = 0;
+    std::vector<double> ownership;  // By point, if the request asks for it.
+
+    void add(const Source& other);
+    double mean(double sum) const { return weight > 0 ? sum / weight : 0; }
+    double stdev() const;
+  };
+
+  Source playouts_;
+  Source network_;
 };
 
-SearchProgress summarize_progress(Node& root, const PlayoutTotals& totals);
-SearchReport summarize(Node& root, const PlayoutTotals& totals, const SearchRequest& request);
+// Leaves the counts of the run to the caller.
+SearchProgress summarize_progress(Node& root, const SearchPlan& plan);
+SearchReport summarize(Node& root, const LeafSums& sums, const SearchPlan& plan);
 
 }  // namespace hayago

@@ -12,8 +12,42 @@ constexpr std::size_t kMaxPagesKept = 60'000;
 
 }  // namespace
 
-Tree::Tree(std::size_t max_bytes) : max_slabs_(std::max<std::size_t>(max_bytes / sizeof(Slab), 1)) {
+void NodePool::count_tree(int change) {
+  const std::scoped_lock guard(mutex_);
+  trees_ += change;
+}
+
+bool NodePool::grow(Slabs& slabs) {
+  const std::scoped_lock guard(mutex_);
+  const bool has_its_share = lent_ >= max_slabs_ / 2 && slabs.size() >= max_slabs_ / trees_;
+  if (!slabs.empty() && (lent_ >= max_slabs_ || has_its_share)) return false;
+  if (spare_.empty()) spare_.push_back(std::make_unique_for_overwrite<Slab>());
+  slabs.push_back(std::move(spare_.back()));
+  spare_.pop_back();
+  ++lent_;
+  return true;
+}
+
+void NodePool::take_back(Slabs& slabs) {
+  const std::scoped_lock guard(mutex_);
+  lent_ -= slabs.size();
+  std::ranges::move(slabs, std::back_inserter(spare_));
+  slabs.clear();
+}
+
+std::size_t NodePool::bytes_held() const {
+  const std::scoped_lock guard(mutex_);
+  return (lent_ + spare_.size()) * sizeof(Slab);
+}
+
+Tree::Tree(std::shared_ptr<NodePool> pool) : pool_(std::move(pool)) {
+  pool_->count_tree(1);
   clear();
+}
+
+Tree::~Tree() {
+  pool_->take_back(slabs_);
+  pool_->count_tree(-1);
 }
 
 Node* Tree::allocate() {
@@ -33,15 +67,20 @@ void* Tree::take_memory() {
                          [](Node* child) { return child != nullptr; });
     return node;
   }
-  if (used_in_slab_ == kSlabNodes) {
-    if (slabs_.size() == max_slabs_) return nullptr;
-    slabs_.push_back(std::make_unique_for_overwrite<Slab>());
+  if (used_in_slab_ == NodePool::kSlabNodes) {
+    if (!pool_->grow(slabs_)) return nullptr;
     used_in_slab_ = 0;
   }
   return &slabs_.back()->bytes[used_in_slab_++ * sizeof(Node)];
 }
 
-void Tree::clear() { replace_root(nullptr); }
+void Tree::clear() {
+  pool_->take_back(slabs_);
+  discarded_.clear();
+  used_in_slab_ = NodePool::kSlabNodes;
+  root_ = allocate();
+  full_ = false;
+}
 
 void Tree::descend(std::span<const Move> path) {
   for (const Move move : path) {
@@ -49,14 +88,9 @@ void Tree::descend(std::span<const Move> path) {
     for_each_edge(*root_, [&](Edge edge) {
       if (edge.move() == move) next = std::exchange(edge.child(), nullptr);
     });
-    replace_root(next);
+    discarded_.push_back(std::exchange(root_, next));
+    full_ = false;
   }
-}
-
-void Tree::replace_root(Node* root) {
-  if (root_ != nullptr) discarded_.push_back(root_);
-  root_ = root != nullptr ? root : allocate();
-  full_ = false;
 }
 
 void Tree::prune() {
@@ -66,7 +100,7 @@ void Tree::prune() {
     bool operator<(const Link& other) const { return playouts < other.playouts; }
   };
   std::vector<Link> frontier{{0, &root_}};
-  const std::size_t budget = std::min(max_slabs_ * kSlabNodes / 2, kMaxPagesKept);
+  const std::size_t budget = std::min(slabs_.size() * NodePool::kSlabNodes / 2, kMaxPagesKept);
   for (std::size_t kept = 0; kept < budget && !frontier.empty();) {
     std::pop_heap(frontier.begin(), frontier.end());
     Node& node = **frontier.back().node;

@@ -74,7 +74,7 @@ void serve(const EngineOptions& options, Input& input, Output& output,
     answer(session, *line);
   }
   // A card that was demanded and is missing fails the run, however short that was.
-  if (options.backend == BackendChoice::kCuda) session.player.backend_info();
+  if (options.evaluator.backend == BackendChoice::kCuda) session.player.backend_info();
 }
 
 }  // namespace hayago::gtp

@@ -25,10 +25,9 @@ class CpuBatch final : public Batch {
   std::span<Leaf> leaves() override { return leaves_; }
 
   void submit(const PlayoutJob& job, int leaf_count) override {
-    check_job(job, leaf_count, leaves_.size());
-    if (job.root != start_.position) start_ = prepare_start(job.root);
+    check_job(job, leaf_count, leaves_);
     job_ = job;
-    const auto points = static_cast<std::size_t>(job.root.size) * job.root.size;
+    const auto points = static_cast<std::size_t>(job.board_size()) * job.board_size();
     amaf_points_ = job.collect_amaf ? points : 0;
     owner_points_ = job.collect_ownership ? points : 0;
     totals_.assign(leaf_count, {});
@@ -39,9 +38,10 @@ class CpuBatch final : public Batch {
 
   void wait() override {
     for (; played_ < totals_.size(); ++played_) {
-      const cpu::LeafTask task{job_, start_, tables_, leaves_[played_].moves(),
-                               job_.first_playout + played_ * job_.leaf_playouts};
-      cpu::routines(job_.root.size)
+      const PlayoutRoot& root = job_.roots[leaves_[played_].root];
+      const cpu::LeafTask task{job_, root, tables_, leaves_[played_].moves(),
+                               job_.first_playout + root.playout_offset + played_ * job_.leaf_playouts};
+      cpu::routines(job_.board_size())
           .play_leaf(task, {&totals_[played_], std::span(amaf_).subspan(played_ * amaf_points_, amaf_points_),
                             std::span(ownership_).subspan(played_ * owner_points_, owner_points_)});
     }
@@ -56,7 +56,6 @@ class CpuBatch final : public Batch {
   const PatternTables& tables_;
   std::vector<Leaf> leaves_;
   PlayoutJob job_;
-  Start start_;
   std::size_t amaf_points_ = 0;
   std::size_t owner_points_ = 0;
   std::size_t played_ = 0;
@@ -67,11 +66,11 @@ class CpuBatch final : public Batch {
 
 class CpuBackend final : public Backend {
  public:
-  explicit CpuBackend(const Weights& weights) : policy_(weights), network_(weights.network) {}
+  explicit CpuBackend(const Weights& weights) : patterns_(weights), network_(weights.network) {}
 
   const BackendInfo& info() const override { return info_; }
   std::unique_ptr<Batch> make_batch(int max_leaves) override {
-    return std::make_unique<CpuBatch>(policy_.tables(), max_leaves);
+    return std::make_unique<CpuBatch>(patterns_.tables(), max_leaves);
   }
   std::unique_ptr<NetworkBatch> make_network_batch(int max_positions) override {
     if (!network_) throw std::invalid_argument("the backend has no network");
@@ -79,7 +78,7 @@ class CpuBackend final : public Backend {
   }
 
  private:
-  CompiledPatterns policy_;
+  CompiledPatterns patterns_;
   std::shared_ptr<const Network> network_;
   BackendInfo info_{.name = "cpu", .device = processor_model()};
 };

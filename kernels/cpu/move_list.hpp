@@ -53,6 +53,7 @@ void read_fight(const FastBoard<Rows>& board, Cell cell, MoveFeatures& features)
   const auto capped = [](int stones) { return static_cast<std::uint8_t>(std::min(stones, 255)); };
   const Trial<Rows> move = board.try_move(cell);
   features.risk = risk_of(board, move);
+  if (features.risk == Risk::kLadder) features.laddered = capped(count(move.chain.stones));
   features.captured = capped(count(move.captured));
   const Rows relieved = (move.around | adjacent(move.captured)) & board.own() & board.atari();
   if (features.risk == Risk::kNone && any(relieved))

@@ -1,5 +1,6 @@
 #include "kernels/cpu/network_batch.hpp"
 
+#include <cmath>
 #include <numeric>
 
 namespace hayago::cpu {
@@ -28,6 +29,20 @@ class Activations {
     for (int index = 0; index < size_ * size_; ++index) visit(index, at(Point::from_index(index, size_)));
   }
 
+  // See kPoolings.
+  std::vector<float> pool() {
+    std::vector<float> pooled(static_cast<std::size_t>(kPoolings) * channels_);
+    const auto points = static_cast<float>(size_ * size_);
+    for_each_point([&](int /*index*/, std::span<float> channels) {
+      for (int i = 0; i < channels_; ++i) {
+        pooled[i] += channels[i] / points;
+        pooled[2 * channels_ + i] = std::max(pooled[2 * channels_ + i], channels[i]);
+      }
+    });
+    for (int i = 0; i < channels_; ++i) pooled[channels_ + i] = pooled[i] * size_feature(size_);
+    return pooled;
+  }
+
   void clear_between_rows() {
     for (int row = 0; row < size_; ++row) std::ranges::fill(at({row, size_}), 0);
   }
@@ -38,10 +53,23 @@ class Activations {
   std::vector<float> values_;
 };
 
+// The weights are [input][output].
+std::vector<float> add_product(std::vector<float> sums, std::span<const float> weights, std::span<const float> inputs) {
+  for (std::size_t first = 0; first < weights.size(); first += sums.size()) {
+    const float input = inputs[first / sums.size()];
+    for (std::size_t i = 0; i < sums.size(); ++i) sums[i] += input * weights[first + i];
+  }
+  return sums;
+}
+
+float weigh(std::span<const float> channels, const std::vector<float>& weights) {
+  return std::transform_reduce(channels.begin(), channels.end(), weights.begin(), 0.0F);
+}
+
 class CpuNetworkBatch final : public NetworkBatch {
  public:
   CpuNetworkBatch(const Network& network, int max_positions, Convolve convolve)
-      : network_(network), convolve_(convolve), inputs_(max_positions), logits_(max_positions) {}
+      : network_(network), convolve_(convolve), inputs_(max_positions), outputs_(max_positions) {}
 
   std::span<NetworkInput> inputs() override { return inputs_; }
 
@@ -51,48 +79,60 @@ class CpuNetworkBatch final : public NetworkBatch {
     waiting_ = count;
   }
 
-  bool is_running() override { return false; }
-
   void wait() override {
-    for (; waiting_ > 0; --waiting_) evaluate(inputs_[waiting_ - 1], logits_[waiting_ - 1]);
+    for (; waiting_ > 0; --waiting_) evaluate(inputs_[waiting_ - 1], outputs_[waiting_ - 1]);
   }
 
-  const Logits& logits(int position) const override { return logits_[position]; }
+  const NetworkOutput& output(int position) const override { return outputs_[position]; }
 
  private:
   // Adds to what the target holds, which is how a block's input joins its output.
-  void apply(const Convolution& layer, Activations& source, Activations& target) const {
+  void apply(const Convolution& layer, std::span<const float> context, Activations& source, Activations& target) const {
+    const std::vector<float> biases = add_product(layer.biases, layer.context, context);
     convolve_({layer.weights.data(), layer.inputs, network_.channels, target.pitch(), target.cells(),
                source.at({}).data(), target.at({}).data()});
     target.for_each_point([&](int /*index*/, std::span<float> channels) {
       for (std::size_t i = 0; i < channels.size(); ++i)
-        channels[i] = std::max(channels[i] + layer.biases[i], 0.0F);
+        channels[i] = std::max(channels[i] + biases[i], 0.0F);
     });
     target.clear_between_rows();
   }
 
-  void evaluate(const NetworkInput& input, Logits& logits) {
+  void evaluate(const NetworkInput& input, NetworkOutput& output) {
     branch_.reset(size_, plane::kCount);
     branch_.for_each_point([&](int index, std::span<float> planes) {
       for (int plane = 0; plane < plane::kCount; ++plane)
-        planes[plane] = static_cast<float>(input[index] >> plane & 1);
+        planes[plane] = static_cast<float>(input.planes[index] >> plane & 1);
     });
     trunk_.reset(size_, network_.channels);
-    apply(network_.layers.front(), branch_, trunk_);
+    apply(network_.layers.front(), input.scalars, branch_, trunk_);
     for (std::size_t layer = 1; layer < network_.layers.size(); layer += 2) {
       branch_.reset(size_, network_.channels);
-      apply(network_.layers[layer], trunk_, branch_);
-      apply(network_.layers[layer + 1], branch_, trunk_);
+      apply(network_.layers[layer], {}, trunk_, branch_);
+      const Convolution& second = network_.layers[layer + 1];
+      apply(second, second.context.empty() ? std::vector<float>() : branch_.pool(), branch_, trunk_);
     }
     trunk_.for_each_point([&](int index, std::span<float> channels) {
-      logits[index] = std::inner_product(channels.begin(), channels.end(), network_.head.begin(), 0.0F);
+      output.logits[index] = weigh(channels, network_.policy);
     });
+    if (network_.value) apply_value_head(*network_.value, input, output);
+  }
+
+  void apply_value_head(const ValueHead& head, const NetworkInput& input, NetworkOutput& output) {
+    trunk_.for_each_point([&](int index, std::span<float> channels) {
+      output.ownership[index] = std::tanh(weigh(channels, head.ownership));
+    });
+    std::vector<float> features = trunk_.pool();
+    features.insert(features.end(), input.scalars.begin(), input.scalars.end());
+    std::vector<float> hidden = add_product(head.hidden.biases, head.hidden.weights, features);
+    for (float& value : hidden) value = std::max(value, 0.0F);
+    std::ranges::copy(add_product(head.output.biases, head.output.weights, hidden), output.scalars.begin());
   }
 
   const Network& network_;
   Convolve convolve_;
   std::vector<NetworkInput> inputs_;
-  std::vector<Logits> logits_;
+  std::vector<NetworkOutput> outputs_;
   int size_ = 0;
   int waiting_ = 0;
   Activations trunk_;

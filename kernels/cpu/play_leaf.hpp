@@ -10,15 +10,15 @@
 namespace hayago::cpu {
 
 template <class Rows>
-void add_outcome(const Outcome<Rows>& outcome, const PlayoutJob& job, std::uint64_t playout,
+void add_outcome(const Outcome<Rows>& outcome, const PlayoutRoot& root, std::uint64_t playout,
                  const LeafSums& sums) {
-  const std::uint32_t half_wins = black_half_wins(outcome.score, job.komi);
+  const std::uint32_t half_wins = black_half_wins(outcome.score, root.komi);
   sums.totals->black_half_wins += half_wins;
   sums.totals->score += outcome.score;
   sums.totals->score_squared += outcome.score * outcome.score;
   sums.totals->moves += outcome.moves;
 
-  const auto index = [&](Cell cell) { return cell.move().point().index(job.root.size); };
+  const auto index = [&](Cell cell) { return cell.move().point().index(root.start.position.size); };
   for (const Color color : {Color::kBlack, Color::kWhite}) {
     const bool black = color == Color::kBlack;
     const int side = static_cast<int>(color);
@@ -50,10 +50,11 @@ struct Recorder : Unwatched {
 template <class Rows>
 void play_light_leaf(const LeafTask& task, const LeafSums& sums) {
   const PlayoutJob& job = task.job;
-  light::HostChains<Rows> leaf(job.root.size);
-  light::Turn turn = light::reach_leaf(leaf, job.root, static_cast<int>(task.path.size()),
+  const Position& position = task.root.start.position;
+  light::HostChains<Rows> leaf(position.size);
+  light::Turn turn = light::reach_leaf(leaf, position, static_cast<int>(task.path.size()),
                                        [&](int i) { return task.path[i]; });
-  if (!job.passes_are_final) turn.passes = 0;
+  if (!task.root.passes_are_final) turn.passes = 0;
 
   for (std::uint64_t playout = task.first_playout; playout < task.first_playout + job.leaf_playouts;
        ++playout) {
@@ -61,29 +62,30 @@ void play_light_leaf(const LeafTask& task, const LeafSums& sums) {
     Random random(job.seed, playout);
     Recorder recorder{.room = sums.moves};
     const auto record = [&](bool played) { recorder.played(played ? chains.last_move() : Move::pass()); };
-    add_outcome(light::play_out(chains, job.root.size, turn, random, record), job, playout, sums);
+    add_outcome(light::play_out(chains, position.size, turn, random, record), task.root, playout, sums);
   }
 }
 
 template <class Rows>
 HAYAGO_FLATTEN void play_heavy_leaf(const LeafTask& task, const LeafSums& sums) {
   const PlayoutJob& job = task.job;
-  FastBoard<Rows> leaf(task.start);
+  const Position& position = task.root.start.position;
+  FastBoard<Rows> leaf(task.root.start);
   for (const Move move : task.path) leaf.play(move);
-  if (!job.passes_are_final) leaf.forget_passes();
+  if (!task.root.passes_are_final) leaf.forget_passes();
 
   for (std::uint64_t playout = task.first_playout; playout < task.first_playout + job.leaf_playouts;
        ++playout) {
     WeightMap<Rows> weights(task.tables);
     Random random(job.seed, playout);
-    add_outcome(play_heavy(leaf, job.root.size, weights, task.tables, random, Recorder{.room = sums.moves}),
-                job, playout, sums);
+    add_outcome(play_heavy(leaf, position.size, weights, task.tables, random, Recorder{.room = sums.moves}),
+                task.root, playout, sums);
   }
 }
 
 template <class Rows>
 void play_leaf(const LeafTask& task, const LeafSums& sums) {
-  (task.job.policy == PlayoutKind::kLight ? play_light_leaf<Rows> : play_heavy_leaf<Rows>)(task, sums);
+  (task.job.kind == PlayoutKind::kLight ? play_light_leaf<Rows> : play_heavy_leaf<Rows>)(task, sums);
 }
 
 }  // namespace hayago::cpu

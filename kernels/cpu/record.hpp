@@ -13,14 +13,13 @@ struct RecordedPlayout {
   int score = 0;
 };
 
-// The job's first playout, from its root.
+// The job's first playout, from its first root.
 inline RecordedPlayout record_playout(PlayoutJob job, const PatternTables& tables) {
   job.leaf_playouts = 1;
-  const Start start = prepare_start(job.root);
   LeafTotals totals;
-  std::vector<Move> moves(max_playout_moves(job.root.size));
-  routines(job.root.size)
-      .play_leaf({job, start, tables, {}, job.first_playout}, {.totals = &totals, .moves = moves});
+  std::vector<Move> moves(max_playout_moves(job.board_size()));
+  routines(job.board_size())
+      .play_leaf({job, job.roots.front(), tables, {}, job.first_playout}, {.totals = &totals, .moves = moves});
   moves.resize(totals.moves);
   return {moves, totals.score};
 }

@@ -19,7 +19,7 @@ struct LeafSums {
 
 struct LeafTask {
   const PlayoutJob& job;
-  const Start& start;
+  const PlayoutRoot& root;
   const PatternTables& tables;
   std::span<const Move> path;
   std::uint64_t first_playout;

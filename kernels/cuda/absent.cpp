@@ -12,6 +12,8 @@ std::shared_ptr<Backend> make_cuda_backend(const Weights& /*weights*/, int /*dev
 
 std::unique_ptr<Balancer> make_cuda_balancer(int /*device*/) { throw NoGpuError(kNoCuda); }
 
+int count_cuda_devices() { return 0; }
+
 bool built_with_cuda() { return false; }
 
 }  // namespace hayago

@@ -9,7 +9,6 @@
 #include "kernels/cuda/playout_kernel.hpp"
 #include "kernels/cuda/queues.hpp"
 #include "kernels/cuda/stream_pool.hpp"
-#include "kernels/playout/heavy/move_list.hpp"
 #include "kernels/playout/heavy/pattern.hpp"
 
 namespace hayago {
@@ -24,26 +23,27 @@ class CudaBatch final : public Batch {
         leaves_(make_mapped_array<Leaf>(max_leaves)),
         records_(make_mapped_array<std::uint32_t>(max_leaves * kMaxRecordWords)),
         sums_(make_device_array<std::uint32_t>(max_leaves * kMaxRecordWords)),
-        launch_{.tables = tables, .leaves = leaves_.get(), .records = records_.get(), .sums = sums_.get()},
+        staged_roots_(make_mapped_array<PlayoutRoot>(max_leaves)),
+        roots_(make_device_array<PlayoutRoot>(max_leaves)),
+        launch_{.tables = tables, .roots = roots_.get(), .leaves = leaves_.get(), .records = records_.get(), .sums = sums_.get()},
         stream_(streams) {}
 
   std::span<Leaf> leaves() override { return {leaves_.get(), max_leaves_}; }
 
   void submit(const PlayoutJob& job, int leaf_count) override {
-    check_job(job, leaf_count, max_leaves_);
-    if (job.root != launch_.start.position) launch_.start = prepare_start(job.root);
-    const int points = job.root.size * job.root.size;
+    check_job(job, leaf_count, leaves());
+    cudaStream_t stream = stream_.begin();
+    upload_roots(job.roots, stream);
+    const int points = job.board_size() * job.board_size();
     launch_.layout = {job.collect_amaf ? points : 0, job.collect_ownership ? points : 0};
-    launch_.grid = {job.root.size};
+    launch_.grid = {job.board_size()};
     launch_.leaf_playouts = job.leaf_playouts;
-    launch_.komi = job.komi;
-    launch_.passes_are_final = job.passes_are_final;
     launch_.seed = job.seed;
     launch_.first_playout = job.first_playout;
 
     // A block waits on the bus when it starts and ends, so in a large batch each plays several playouts.
     const int blocks_per_leaf = std::clamp(kMaxWaves * resident_blocks_ / leaf_count, 1, job.leaf_playouts);
-    check(launch_playouts(launch_, job.policy, leaf_count, blocks_per_leaf, stream_.begin()),
+    check(launch_playouts(launch_, job.kind, leaf_count, blocks_per_leaf, stream),
           "to start playouts");
   }
 
@@ -61,11 +61,21 @@ class CudaBatch final : public Batch {
   static constexpr int kMaxWaves = 2;
   static constexpr std::size_t kMaxRecordWords = RecordLayout{kMaxPoints, kMaxPoints}.stride();
 
+  // The batches of a lone search share their root, and so remain one driver call each.
+  void upload_roots(std::span<const PlayoutRoot> roots, cudaStream_t stream) {
+    if (std::ranges::equal(roots, std::span(staged_roots_.get(), roots.size()))) return;
+    std::ranges::copy(roots, staged_roots_.get());
+    check(cudaMemcpyAsync(roots_.get(), staged_roots_.get(), roots.size_bytes(), cudaMemcpyHostToDevice, stream),
+          "to copy to the GPU");
+  }
+
   int resident_blocks_;
   std::size_t max_leaves_;
   MappedArray<Leaf> leaves_;
   MappedArray<std::uint32_t> records_;
   DeviceArray<std::uint32_t> sums_;
+  MappedArray<PlayoutRoot> staged_roots_;
+  DeviceArray<PlayoutRoot> roots_;
   PlayoutLaunch launch_;
   StreamLoan stream_;
 };
@@ -78,15 +88,18 @@ class CudaBackend final : public Backend {
     check(resident_blocks_per_multiprocessor(blocks), "to load the playout kernel");
     info_ = {.name = "cuda",
              .device = card.name,
-             .resident_playouts = blocks * card.multiProcessorCount,
+             .limits = {.resident_playouts = blocks * card.multiProcessorCount,
+                        .resident_positions = kResidentNetworkBlocks * card.multiProcessorCount,
+                        .batches_in_flight = 2,
+                        .works_in_wait = false},
              .pci_address =
                  fmt::format("{:08x}:{:02x}:{:02x}.0", card.pciDomainID, card.pciBusID, card.pciDeviceID),
              .driver_mib = driver_mib()};
 
-    const CompiledPatterns policy(weights);
+    const CompiledPatterns compiled(weights);
     patterns_ = make_device_array<std::uint32_t>(kPatternCodes);
-    copy_to_device(patterns_.get(), policy.tables().patterns, kPatternCodes);
-    tables_ = policy.tables();
+    copy_to_device(patterns_.get(), compiled.tables().patterns, kPatternCodes);
+    tables_ = compiled.tables();
     tables_.patterns = patterns_.get();
     if (weights.network) network_.emplace(*weights.network, device);
   }
@@ -95,7 +108,7 @@ class CudaBackend final : public Backend {
 
   std::unique_ptr<Batch> make_batch(int max_leaves) override {
     streams_.select_device();
-    return std::make_unique<CudaBatch>(info_.resident_playouts, streams_, tables_, max_leaves);
+    return std::make_unique<CudaBatch>(info_.limits.resident_playouts, streams_, tables_, max_leaves);
   }
 
   std::unique_ptr<NetworkBatch> make_network_batch(int max_positions) override {
@@ -116,6 +129,11 @@ class CudaBackend final : public Backend {
 
 std::shared_ptr<Backend> make_cuda_backend(const Weights& weights, int device) {
   return std::make_shared<gpu::CudaBackend>(weights, device);
+}
+
+int count_cuda_devices() {
+  int devices = 0;
+  return cudaGetDeviceCount(&devices) == cudaSuccess ? devices : 0;
 }
 
 bool built_with_cuda() { return true; }

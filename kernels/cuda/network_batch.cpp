@@ -33,12 +33,23 @@ std::vector<LaneWeights> arrange_weights(const Network& network) {
   return arranged;
 }
 
-std::vector<float> biases_and_head(const Network& network) {
+std::vector<float> arrange_floats(const Network& network) {
   std::vector<float> values;
-  for (const Convolution& layer : network.layers)
-    values.insert(values.end(), layer.biases.begin(), layer.biases.end());
-  values.insert(values.end(), network.head.begin(), network.head.end());
+  const auto append = [&](const auto&... parts) { (values.insert(values.end(), parts.begin(), parts.end()), ...); };
+  for (const Convolution& layer : network.layers) append(layer.biases, layer.context);
+  append(network.policy);
+  if (const auto& head = network.value)
+    append(head->ownership, head->hidden.biases, head->hidden.weights, head->output.biases, head->output.weights);
   return values;
+}
+
+std::uint64_t layers_with_context(const Network& network) {
+  static_assert(Network::kMaxBlocks < 64);
+  std::uint64_t bits = 0;
+  for (std::size_t layer = 0; layer < network.layers.size(); layer += 2) {
+    if (!network.layers[layer].context.empty()) bits |= std::uint64_t{1} << layer / 2;
+  }
+  return bits;
 }
 
 template <class T>
@@ -53,12 +64,12 @@ class CudaNetworkBatch final : public NetworkBatch {
   CudaNetworkBatch(StreamPool& streams, const NetworkLaunch& network, std::size_t max_positions)
       : max_positions_(max_positions),
         inputs_(make_mapped_array<NetworkInput>(max_positions)),
-        logits_(make_mapped_array<Logits>(max_positions)),
+        outputs_(make_mapped_array<NetworkOutput>(max_positions)),
         activations_(make_device_array<__half>(max_positions * 2 * kMaxPoints * network.channels)),
         launch_(network),
         stream_(streams) {
     launch_.inputs = inputs_.get();
-    launch_.logits = logits_.get();
+    launch_.outputs = outputs_.get();
     launch_.activations = activations_.get();
   }
 
@@ -70,14 +81,13 @@ class CudaNetworkBatch final : public NetworkBatch {
     check(launch_network(launch_, count, stream_.begin()), "to start the network");
   }
 
-  bool is_running() override { return stream_.is_running(); }
   void wait() override { stream_.wait("in the network"); }
-  const Logits& logits(int position) const override { return logits_.get()[position]; }
+  const NetworkOutput& output(int position) const override { return outputs_.get()[position]; }
 
  private:
   std::size_t max_positions_;
   MappedArray<NetworkInput> inputs_;
-  MappedArray<Logits> logits_;
+  MappedArray<NetworkOutput> outputs_;
   DeviceArray<__half> activations_;
   NetworkLaunch launch_;
   StreamLoan stream_;
@@ -87,11 +97,13 @@ class CudaNetworkBatch final : public NetworkBatch {
 
 DeviceNetwork::DeviceNetwork(const Network& network, int device)
     : weights_(upload(arrange_weights(network))),
-      biases_(upload(biases_and_head(network))),
+      floats_(upload(arrange_floats(network))),
       launch_{.channels = network.channels,
-              .layers = static_cast<int>(network.layers.size()),
+              .blocks = static_cast<int>(network.layers.size() / 2),
+.has_context = layers_with_context(network),
+.has_value_head = network.value.has_value(),
               .weights = weights_.get(),
-              .biases = biases_.get()},
+              .floats = floats_.get()},
       streams_(device, StreamPriority::kUrgent) {}
 
 std::unique_ptr<NetworkBatch> DeviceNetwork::make_batch(int max_positions) {

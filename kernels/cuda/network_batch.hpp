@@ -17,7 +17,7 @@ class DeviceNetwork {
 
  private:
   DeviceArray<LaneWeights> weights_;
-  DeviceArray<float> biases_;
+  DeviceArray<float> floats_;
   NetworkLaunch launch_;
   StreamPool streams_;
 };

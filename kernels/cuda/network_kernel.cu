@@ -1,33 +1,20 @@
 // One board per block, through all layers. Playouts keep the card full, so each further launch would queue
 // for room again. A board outgrows shared memory, and passes through it in slices.
+#include "kernels/cuda/board_features.cuh"
 #include "kernels/cuda/network_kernel.hpp"
 #include "kernels/cuda/tensor_core.cuh"
 #include "kernels/network/network.hpp"
 
 namespace hayago::gpu {
+namespace network {
 namespace {
 
-// Four warps: two halves of a slice's points, times two halves of the outputs.
-constexpr int kThreads = 4 * kWarpSize;
 constexpr int kTilePoints = 16;
 constexpr int kWarpTiles = 4;
 constexpr int kSlicePoints = 2 * kWarpTiles * kTilePoints;
-constexpr int kResidentBlocks = 3;  // Leaves a thread the registers for its sums.
 
-constexpr int kChunkHalves = 8;
+
 constexpr int kMargin = kMaxBoardSize + 1;  // From a point to its farthest neighbour.
-
-__device__ __forceinline__ int thread() { return static_cast<int>(threadIdx.x); }
-__device__ __forceinline__ int lane() { return thread() % kWarpSize; }
-__device__ __forceinline__ int warp() { return thread() / kWarpSize; }
-
-// Four channels of a point move as one access, which a pair of __half2 would not.
-using FourHalves = uint2;
-
-__device__ __forceinline__ float4 widen(FourHalves halves) {
-  const auto half = [](std::uint32_t bits) { return __half2float(__ushort_as_half(bits & 0xffff)); };
-  return {half(halves.x), half(halves.x >> 16), half(halves.y), half(halves.y >> 16)};
-}
 
 __device__ __forceinline__ std::uint32_t rectified_pair(float low, float high) {
   const __half2_raw pair = __floats2half2_rn(fmaxf(low, 0), fmaxf(high, 0));
@@ -59,20 +46,6 @@ struct InputPlanes {
   }
 };
 
-template <int kChannels>
-struct Activations {
-  static constexpr int kInputs = kChannels;
-  __half* values;
-
-  __device__ __half* at(int point, int channel) const { return values + (point * kChannels + channel); }
-  __device__ FourHalves& four(int point, int channel) const {
-    return *reinterpret_cast<FourHalves*>(at(point, channel));
-  }
-  __device__ uint4 chunk(int point, int index) const {
-    return *reinterpret_cast<const uint4*>(at(point, index * kChunkHalves));
-  }
-};
-
 // Applies the layers, one after the other. All threads of the block take part in every call.
 template <int kChannels>
 class Tower {
@@ -81,13 +54,12 @@ class Tower {
       : slice_(slice),
         size_(launch.size),
         points_(launch.size * launch.size),
-        weights_(reinterpret_cast<const uint4*>(launch.weights) + (first_group() * kWarpSize + lane())),
-        biases_(launch.biases) {
+        weights_(reinterpret_cast<const uint4*>(launch.weights) + (first_group() * kWarpSize + lane())) {
     if (thread() < kChannels / kChunkHalves) slice.rows[slice.kZeros][thread()] = {};
   }
 
   template <bool kAddsTarget, class Source>
-  __device__ __forceinline__ void convolve(Source source, Activations<kChannels> target) {
+  __device__ __forceinline__ void convolve(Source source, const float* biases, Activations<kChannels> target) {
     constexpr int kTapSteps = Source::kInputs / kStepInputs;
     for (int first = 0; first < points_; first += kSlicePoints) {
       load_slice(source, first);
@@ -95,24 +67,11 @@ class Tower {
       if (first + first_in_slice() < points_) {
         Sums sums{};
         multiply<kTapSteps>(first, sums);
-        store<kAddsTarget>(first, sums, target);
+        store<kAddsTarget>(first, sums, biases, target);
       }
       __syncthreads();
     }
     weights_ += Convolution::kTaps * kTapSteps * kStepWeights;
-    biases_ += kChannels;
-  }
-
-  __device__ void apply_head(Activations<kChannels> trunk, float* logits) const {
-    for (int point = thread(); point < points_; point += kThreads) {
-      float sum = 0;
-      for (int channel = 0; channel < kChannels; channel += 4) {
-        const float4 values = widen(trunk.four(point, channel));
-        const float4 head = *reinterpret_cast<const float4*>(biases_ + channel);
-        sum += values.x * head.x + values.y * head.y + values.z * head.z + values.w * head.w;
-      }
-      logits[point] = sum;
-    }
   }
 
  private:
@@ -188,7 +147,7 @@ class Tower {
   }
 
   template <bool kAddsTarget>
-  __device__ __forceinline__ void store(int first, const Sums& sums, Activations<kChannels> target) const {
+  __device__ __forceinline__ void store(int first, const Sums& sums, const float* biases, Activations<kChannels> target) const {
     // A lane has two rows of each tile, half a tile apart.
     constexpr int kRows = 2 * kWarpTiles;
     const auto point = [&](int row) {
@@ -197,7 +156,7 @@ class Tower {
 #pragma unroll
     for (int group = 0; group < kWarpGroups; ++group) {
       const int channel = (first_group() + group) * kGroupOutputs + lane() % 4 * 4;
-      const float4 bias = *reinterpret_cast<const float4*>(biases_ + channel);
+      const float4 bias = *reinterpret_cast<const float4*>(biases + channel);
       // All loads come before the stores, so that they are under way together.
       std::array<FourHalves, kRows> olds{};
 #pragma unroll
@@ -221,24 +180,33 @@ class Tower {
   int size_;
   int points_;
   const uint4* weights_;  // This lane's first in the next layer.
-  const float* biases_;
 };
 
 template <int kChannels>
 __global__ __launch_bounds__(kThreads,
-                             kResidentBlocks) void evaluate(const __grid_constant__ NetworkLaunch launch) {
+                             kResidentNetworkBlocks) void evaluate(const __grid_constant__ NetworkLaunch launch) {
   __shared__ Slice<kChannels> slice;
+  __shared__ typename BoardFeatures<kChannels>::Shared shared_features;
   const std::size_t board_values = static_cast<std::size_t>(launch.size) * launch.size * kChannels;
   const Activations<kChannels> trunk{launch.activations + 2 * board_values * blockIdx.x};
   const Activations<kChannels> branch{trunk.values + board_values};
 
+  const NetworkInput& input = launch.inputs[blockIdx.x];
+  NetworkOutput& output = launch.outputs[blockIdx.x];
   Tower<kChannels> tower(slice, launch);
-  tower.template convolve<false>(InputPlanes{launch.inputs[blockIdx.x].data()}, trunk);
-  for (int layer = 1; layer < launch.layers; layer += 2) {
-    tower.template convolve<false>(trunk, branch);
-    tower.template convolve<true>(branch, trunk);
+  BoardFeatures<kChannels> features(shared_features, launch, input);
+  const auto has_context = [&](int block) { return (launch.has_context >> block & 1) != 0; };
+
+  tower.template convolve<false>(InputPlanes{input.planes.data()},
+                                 has_context(0) ? features.biases_with_scalars() : features.biases(), trunk);
+  for (int block = 1; block <= launch.blocks; ++block) {
+    tower.template convolve<false>(trunk, features.biases(), branch);
+    tower.template convolve<true>(branch, has_context(block) ? features.biases_with_pooled(branch) : features.biases(), trunk);
   }
-  tower.apply_head(trunk, launch.logits[blockIdx.x].data());
+  features.weigh_points(trunk, output.logits.data(), [](float sum) { return sum; });
+  if (!launch.has_value_head) return;
+  features.weigh_points(trunk, output.ownership.data(), [](float sum) { return tanhf(sum); });
+  features.write_scalars(trunk, output.scalars.data());
 }
 
 auto kernel_for(int channels) {
@@ -248,10 +216,11 @@ auto kernel_for(int channels) {
 }
 
 }  // namespace
+}  // namespace network
 
 cudaError_t launch_network(const NetworkLaunch& launch, int positions, cudaStream_t stream) {
-  const cudaLaunchConfig_t config{.gridDim = dim3(positions), .blockDim = dim3(kThreads), .stream = stream};
-  return cudaLaunchKernelEx(&config, kernel_for(launch.channels), launch);
+  const cudaLaunchConfig_t config{.gridDim = dim3(positions), .blockDim = dim3(network::kThreads), .stream = stream};
+  return cudaLaunchKernelEx(&config, network::kernel_for(launch.channels), launch);
 }
 
 }  // namespace hayago::gpu

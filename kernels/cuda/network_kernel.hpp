@@ -22,15 +22,22 @@ struct alignas(16) LaneWeights {
 // The kernel asks for weights this many steps before it uses them, also at the end of the last layer.
 inline constexpr int kStepsAhead = 2;
 
+// On a multiprocessor. It leaves a thread the registers for its sums.
+inline constexpr int kResidentNetworkBlocks = 3;
+
 struct NetworkLaunch {
   int channels = 0;
-  int layers = 0;
+  int blocks = 0;
+  std::uint64_t has_context = 0;  // Bit 0 for the stem, and bit i for the second layer of the i-th block.
+  bool has_value_head = false;
   const LaneWeights* weights = nullptr;  // [layer][tap][step][group][lane]
-  const float* biases = nullptr;         // [layer][channel], and then the head.
+  // All else, in the order of use: each layer's biases and context, the policy, the ownership, and each dense
+  // layer's biases and weights.
+  const float* floats = nullptr;
   int size = 0;
   // Host memory that the device reads and writes directly.
   const NetworkInput* inputs = nullptr;
-  Logits* logits = nullptr;
+  NetworkOutput* outputs = nullptr;
   __half* activations = nullptr;  // [position][trunk or branch][point][channel]
 };
 

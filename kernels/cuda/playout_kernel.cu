@@ -8,13 +8,14 @@
 namespace hayago::gpu {
 namespace {
 
-// This block's leaf, in one read across the bus: the length in lane 0, and two moves in each other lane.
+// This block's leaf, in one read across the bus: its length and root in lane 0, and two moves in each other lane.
 class Path {
  public:
   HAYAGO_WARP explicit Path(const PlayoutLaunch& launch)
       : word_(reinterpret_cast<const std::uint32_t*>(launch.leaves + blockIdx.y)[lane()]) {}
 
-  HAYAGO_WARP int length() const { return static_cast<int>(read_lane(word_, 0)); }
+  HAYAGO_WARP int length() const { return static_cast<int>(read_lane(word_, 0) & 0xffff); }
+  HAYAGO_WARP unsigned root() const { return read_lane(word_, 0) >> 16; }
   HAYAGO_WARP Move operator()(int i) const {
     return Move::from_code(static_cast<std::uint16_t>(read_lane(word_, 1 + i / 2) >> (i % 2 * 16)));
   }
@@ -37,9 +38,9 @@ HAYAGO_WARP void add_to_points(std::uint32_t* counters, int size, Rows first, st
   }
 }
 
-HAYAGO_WARP void add_outcome(const PlayoutLaunch& launch, const Outcome<Rows>& outcome, std::uint64_t playout,
+HAYAGO_WARP void add_outcome(const PlayoutLaunch& launch, const Outcome<Rows>& outcome, float komi, std::uint64_t playout,
                              std::uint32_t* sums) {
-  const std::uint32_t half_wins = black_half_wins(outcome.score, launch.komi);
+  const std::uint32_t half_wins = black_half_wins(outcome.score, komi);
   if (lane() == 0) {
     auto* totals = reinterpret_cast<LeafTotals*>(sums);
     atomicAdd(&totals->black_half_wins, half_wins);
@@ -48,7 +49,7 @@ HAYAGO_WARP void add_outcome(const PlayoutLaunch& launch, const Outcome<Rows>& o
     atomicAdd(&totals->moves, outcome.moves);
   }
   // The constants are an AmafCount and an OwnerCount as little-endian words.
-  const int size = launch.start.position.size;
+  const int size = launch.grid.size;
   if (launch.layout.amaf_points > 0) {
     const bool black_won = amaf_winner(half_wins, playout) == Color::kBlack;
     add_to_points(sums + RecordLayout::kAmaf, size, outcome.black_first, black_won ? 0x00010001 : 0x00000001,
@@ -70,15 +71,18 @@ HAYAGO_WARP void publish_if_last(const RecordLayout& layout, std::uint32_t* sums
   for (int i = lane(); i < layout.stride(); i += kWarpSize) record[i] = atomicExch(sums + i, 0);
 }
 
-// `play(path, random)` plays one playout from the root.
+// `play(root, path, random)` plays one playout from the root.
 template <class Play>
 HAYAGO_WARP void play_share(const PlayoutLaunch& launch, Random::Shared& random_storage, Play play) {
   const Path path(launch);
   const std::size_t record = std::size_t{blockIdx.y} * launch.layout.stride();
   for (unsigned i = blockIdx.x; i < launch.leaf_playouts; i += gridDim.x) {
-    const std::uint64_t playout = launch.first_playout + std::uint64_t{blockIdx.y} * launch.leaf_playouts + i;
+    const PlayoutRoot& root = launch.roots[path.root()];
+    const std::uint64_t playout = launch.first_playout + root.playout_offset + std::uint64_t{blockIdx.y} * launch.leaf_playouts + i;
     Random random(random_storage, launch.seed, playout);
-    add_outcome(launch, play(path, random), playout, launch.sums + record);
+    const Outcome<Rows> outcome = play(root, path, random);
+    // Finding the root again keeps its address out of the registers during the playout.
+    add_outcome(launch, outcome, launch.roots[path.root()].komi, playout, launch.sums + record);
     __syncwarp();
   }
   publish_if_last(launch.layout, launch.sums + record, launch.records + record);
@@ -88,10 +92,10 @@ template <int kMaxSize>
 __global__ __launch_bounds__(kWarpSize, kBlocksPerMultiprocessor) void light_playouts(
     const __grid_constant__ PlayoutLaunch launch) {
   __shared__ Storage<light::DeviceChains<kMaxSize>> storage;
-  play_share(launch, storage.random, [&](const Path& path, Random& random) {
+  play_share(launch, storage.random, [&](const PlayoutRoot& root, const Path& path, Random& random) {
     light::DeviceChains<kMaxSize> chains(storage.board, launch.grid);
-    light::Turn turn = light::reach_leaf(chains, launch.start.position, path.length(), path);
-    if (!launch.passes_are_final) turn.passes = 0;
+    light::Turn turn = light::reach_leaf(chains, root.start.position, path.length(), path);
+    if (!root.passes_are_final) turn.passes = 0;
     return light::play_out(chains, launch.grid.size, turn, random, [](bool /*played*/) {});
   });
 }
@@ -99,17 +103,17 @@ __global__ __launch_bounds__(kWarpSize, kBlocksPerMultiprocessor) void light_pla
 __global__ __launch_bounds__(kWarpSize, kBlocksPerMultiprocessor) void heavy_playouts(
     const __grid_constant__ PlayoutLaunch launch) {
   __shared__ Storage<WeightMap> storage;
-  play_share(launch, storage.random, [&](const Path& path, Random& random) {
+  play_share(launch, storage.random, [&](const PlayoutRoot& root, const Path& path, Random& random) {
     WeightMap weights(storage.board, launch.tables);
-    FastBoard<Rows> board(launch.start);
+    FastBoard<Rows> board(root.start);
     for (int i = 0, length = path.length(); i < length; ++i) board.play(path(i));
-    if (!launch.passes_are_final) board.forget_passes();
+    if (!root.passes_are_final) board.forget_passes();
     return play_heavy(board, launch.grid.size, weights, launch.tables, random);
   });
 }
 
-auto kernel_for(PlayoutKind policy, int size) {
-  if (policy == PlayoutKind::kHeavy) return heavy_playouts;
+auto kernel_for(PlayoutKind kind, int size) {
+  if (kind == PlayoutKind::kHeavy) return heavy_playouts;
   if (size <= 9) return light_playouts<9>;
   if (size <= 13) return light_playouts<13>;
   return size <= 19 ? light_playouts<19> : light_playouts<kMaxBoardSize>;
@@ -117,11 +121,11 @@ auto kernel_for(PlayoutKind policy, int size) {
 
 }  // namespace
 
-cudaError_t launch_playouts(const PlayoutLaunch& launch, PlayoutKind policy, int leaf_count,
+cudaError_t launch_playouts(const PlayoutLaunch& launch, PlayoutKind kind, int leaf_count,
                             int blocks_per_leaf, cudaStream_t stream) {
   const cudaLaunchConfig_t config{
       .gridDim = dim3(blocks_per_leaf, leaf_count), .blockDim = dim3(kWarpSize), .stream = stream};
-  return cudaLaunchKernelEx(&config, kernel_for(policy, launch.start.position.size), launch);
+  return cudaLaunchKernelEx(&config, kernel_for(kind, launch.grid.size), launch);
 }
 
 cudaError_t resident_blocks_per_multiprocessor(int& blocks) {

@@ -26,15 +26,13 @@ struct RecordLayout {
 };
 
 struct PlayoutLaunch {
-  Start start;
   light::Grid grid;
   PatternTables tables;
   RecordLayout layout;
   unsigned leaf_playouts = 0;
-  float komi = 0;
-  bool passes_are_final = false;
   std::uint64_t seed = 0;
   std::uint64_t first_playout = 0;
+  const PlayoutRoot* roots = nullptr;  // Device memory, since every playout reads its root.
   // Host memory that the device reads and writes directly, which makes a batch one driver call.
   const Leaf* leaves = nullptr;
   std::uint32_t* records = nullptr;
@@ -42,7 +40,7 @@ struct PlayoutLaunch {
   std::uint32_t* sums = nullptr;
 };
 
-cudaError_t launch_playouts(const PlayoutLaunch& launch, PlayoutKind policy, int leaf_count,
+cudaError_t launch_playouts(const PlayoutLaunch& launch, PlayoutKind kind, int leaf_count,
                             int blocks_per_leaf, cudaStream_t stream);
 
 // For the heavy kernel on the current device. It fails if the build has no code for that device.

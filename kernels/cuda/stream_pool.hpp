@@ -50,9 +50,6 @@ class StreamLoan {
     return stream_.get();
   }
 
-  // An error counts as an end, which `wait` then reports.
-  bool is_running() const { return stream_ && cudaStreamQuery(stream_.get()) == cudaErrorNotReady; }
-
   void wait(const char* doing) {
     if (!stream_) return;
     check(cudaStreamSynchronize(stream_.get()), doing);

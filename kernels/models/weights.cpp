@@ -21,7 +21,8 @@ std::string encode_weights(const Weights& weights) {
   std::string bytes;
   for (const auto* model : {&weights.playout, &weights.prior}) {
     for (const float weight : *model) {
-      append_number(bytes, std::clamp<long>(std::lround(weight * kStepsPerUnit), INT16_MIN, INT16_MAX), 2);
+      const long steps = std::clamp<long>(std::lround(weight * kStepsPerUnit), INT16_MIN, INT16_MAX);
+      append_number(bytes, static_cast<std::int16_t>(steps));
     }
   }
   return kFormat.frame(bytes);
@@ -32,7 +33,7 @@ Weights decode_weights(std::string_view bytes) {
   Weights weights{std::vector<float>(playout_layout::kSize), std::vector<float>(prior_layout::kSize)};
   for (auto* model : {&weights.playout, &weights.prior}) {
     for (float& weight : *model)
-      weight = static_cast<float>(static_cast<std::int16_t>(take_number(body, 2))) / kStepsPerUnit;
+      weight = static_cast<float>(take_number<std::int16_t>(body)) / kStepsPerUnit;
   }
   return weights;
 }

@@ -11,7 +11,9 @@
 namespace hayago {
 namespace {
 
-constexpr int kChecksumBytes = 4;
+constexpr int kChecksumBytes = sizeof(std::uint32_t);
+
+}  // namespace
 
 std::uint32_t checksum(std::string_view bytes) {
   boost::crc_32_type crc;
@@ -19,37 +21,24 @@ std::uint32_t checksum(std::string_view bytes) {
   return crc.checksum();
 }
 
-}  // namespace
-
-void append_number(std::string& bytes, std::uint32_t value, int width) {
-  for (int i = 0; i < width; ++i) bytes.push_back(static_cast<char>(value >> 8 * i));
-}
-
-std::uint32_t take_number(std::string_view& bytes, int width) {
-  std::uint32_t value = 0;
-  for (int i = 0; i < width; ++i) value |= std::uint32_t{static_cast<unsigned char>(bytes[i])} << 8 * i;
-  bytes.remove_prefix(width);
-  return value;
-}
-
 std::string WeightsFormat::frame(std::string_view body) const {
   std::string bytes(magic_);
-  append_number(bytes, version_, sizeof version_);
+  append_number(bytes, version_);
   bytes += body;
-  append_number(bytes, checksum(bytes), kChecksumBytes);
+  append_number(bytes, checksum(bytes));
   return bytes;
 }
 
 std::string WeightsFormat::describe(std::string_view bytes) const {
   bytes.remove_prefix(bytes.size() - kChecksumBytes);
-  return fmt::format("format {}, CRC-32 {:08x}", version_, take_number(bytes, kChecksumBytes));
+  return fmt::format("format {}, CRC-32 {:08x}", version_, take_number<std::uint32_t>(bytes));
 }
 
 std::string_view WeightsFormat::peek(std::string_view bytes, std::size_t least_bytes) const {
   if (!bytes.starts_with(magic_) || bytes.size() < header_bytes())
     throw std::runtime_error(fmt::format("not a Hayago {} file", kind_));
   bytes.remove_prefix(magic_.size());
-  if (const std::uint32_t version = take_number(bytes, sizeof version_); version != version_) {
+  if (const auto version = take_number<std::uint32_t>(bytes); version != version_) {
     throw std::runtime_error(
         fmt::format("its format is version {}, and this Hayago reads version {}", version, version_));
   }
@@ -61,7 +50,7 @@ std::string_view WeightsFormat::body(std::string_view bytes, std::size_t body_by
   const std::string_view rest = peek(bytes, body_bytes + kChecksumBytes);
   std::string_view tail = rest.substr(body_bytes);
   if (tail.size() > kChecksumBytes) throw std::runtime_error("damaged: it is too long");
-  if (take_number(tail, kChecksumBytes) != checksum(bytes.substr(0, header_bytes() + body_bytes)))
+  if (take_number<std::uint32_t>(tail) != checksum(bytes.substr(0, header_bytes() + body_bytes)))
     throw std::runtime_error("damaged: its checksum is wrong");
   return rest.substr(0, body_bytes);
 }

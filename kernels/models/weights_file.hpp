@@ -2,6 +2,8 @@
 // are little-endian. Faults are thrown as std::runtime_error.
 #pragma once
 
+#include <boost/endian/conversion.hpp>
+
 #include <cstdint>
 #include <filesystem>
 #include <functional>
@@ -36,8 +38,21 @@ class WeightsFormat {
   std::uint32_t version_;
 };
 
-void append_number(std::string& bytes, std::uint32_t value, int width);
+// CRC-32.
+std::uint32_t checksum(std::string_view bytes);
+
+template <class Integer>
+void append_number(std::string& bytes, Integer value) {
+  boost::endian::native_to_little_inplace(value);
+  bytes.append(reinterpret_cast<const char*>(&value), sizeof value);
+}
+
 // Removes the number from the front of `bytes`.
-std::uint32_t take_number(std::string_view& bytes, int width);
+template <class Integer>
+Integer take_number(std::string_view& bytes) {
+  const auto* first = reinterpret_cast<const unsigned char*>(bytes.data());
+  bytes.remove_prefix(sizeof(Integer));
+  return boost::endian::endian_load<Integer, sizeof(Integer), boost::endian::order::little>(first);
+}
 
 }  // namespace hayago

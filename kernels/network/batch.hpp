@@ -1,15 +1,13 @@
-// The seam between the search and the network: fill a batch with positions, submit it, wait, read the logits.
+// The seam between the search and the network: fill a batch with positions, submit it, wait, read the outputs.
 #pragma once
 
 #include <span>
 #include <stdexcept>
 
 #include "kernels/network/input.hpp"
+#include "kernels/network/output.hpp"
 
 namespace hayago {
-
-// By Point::index. A move's probability is in proportion to the exponential of its logit.
-using Logits = std::array<float, kMaxPoints>;
 
 // What every backend checks before it submits.
 inline void check_positions(int size, int count, std::size_t max_positions) {
@@ -26,10 +24,8 @@ class NetworkBatch {
   // Room for the positions, to be filled before `submit` and left alone until `wait` returns.
   virtual std::span<NetworkInput> inputs() = 0;
   virtual void submit(int size, int count) = 0;
-  // Whether `wait` would sleep. On the CPU it never does: it does the work.
-  virtual bool is_running() = 0;
   virtual void wait() = 0;
-  virtual const Logits& logits(int position) const = 0;
+  virtual const NetworkOutput& output(int position) const = 0;
 };
 
 }  // namespace hayago

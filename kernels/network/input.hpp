@@ -51,13 +51,38 @@ inline constexpr int kLargeStakeStones = 3;
 
 }  // namespace plane
 
-// By Point::index.
-using NetworkInput = std::array<std::uint32_t, kMaxPoints>;
 static_assert(plane::kCount == 32);
+
+// What the network is told of the game besides the board.
+struct GameTerms {
+  float komi = 0;  // Taken from Black's lead in area.
+  bool counts_territory = false;
+  bool passes_are_final = false;
+
+  float komi_against(Color mover) const { return mover == Color::kBlack ? komi : -komi; }
+
+  friend bool operator==(const GameTerms&, const GameTerms&) = default;
+};
+
+// From -0.5 on 9x9 to 0.5 on 19x19.
+HAYAGO_INLINE constexpr float size_feature(int size) { return static_cast<float>(size - 14) / 10; }
+
+struct NetworkInput {
+  static constexpr int kScalars = 8;
+
+  std::array<std::uint32_t, kMaxPoints> planes;  // By Point::index.
+  std::array<float, kScalars> scalars;           // The terms, the colour, the size and a last pass.
+};
+
+// What encoding finds out on its way, and a search needs too. It is not turned by the symmetry.
+struct EncodedPosition {
+  Position position;
+  PointSet moves;  // Those worth searching.
+};
 
 // Describes the position after `path`, which must be legal, as seen through `symmetry`. `recent` leads to
 // the start.
-void encode_input(const Start& start, RecentMoves recent, std::span<const Move> path, Symmetry symmetry,
-                  NetworkInput& input);
+EncodedPosition encode_input(const Start& start, const GameTerms& terms, RecentMoves recent,
+                             std::span<const Move> path, Symmetry symmetry, NetworkInput& input);
 
 }  // namespace hayago

@@ -9,6 +9,10 @@ struct Start {
   Position position;
   PointSet atari;  // Stones whose chain has one liberty.
   PointSet weak;   // Stones whose chain has one or two.
+
+  friend bool operator==(const Start&, const Start&) = default;
 };
+
+Start prepare_start(const Position& position);
 
 }  // namespace hayago

@@ -5,8 +5,8 @@
 #include <limits>
 
 #include "engine/go/game.hpp"
-#include "engine/search/search.hpp"
-#include "kernels/backends.hpp"
+#include "engine/run/memory.hpp"
+#include "engine/search/plan.hpp"
 #include "tools/bench/rows.hpp"
 #include "tools/bench/signature.hpp"
 #include "tools/cli/console.hpp"
@@ -22,6 +22,7 @@ constexpr double kDefaultSeconds = 2;
 constexpr double kSideShare = 0.25;
 // The fewest threads that reach this share of the full rate are suggested.
 constexpr double kGoodEnough = 0.9;
+constexpr int kMaxSearches = 4096;
 
 struct Settings {
   std::vector<int> sizes{9, 13, 19};
@@ -33,6 +34,7 @@ struct Settings {
   bool no_amaf = false;
   double komi = kDefaultKomi;
   int opening_moves = 0;
+  int searches = 1;
   EngineOptions engine = default_engine_options();
 };
 
@@ -59,9 +61,10 @@ bool parse_settings(const Arguments& arguments, Settings& settings) {
       return parse_flag_number("size", size, kMinBoardSize, kMaxBoardSize);
     });
   });
-  line.add({"policy", "light,heavy", "playout policies (default both, or heavy with --search)"},
+  line.add({"policy", "light,heavy", "kinds of playout (default both, or heavy with --search)"},
            [&](const std::string& text) { settings.policies = parse_list(text, parse_policy); });
   line.add_switch("search", "measure the whole search rather than playouts alone", settings.search);
+  line.add_number({"searches", "N", "with --search, run so many at once"}, settings.searches, 1, kMaxSearches);
   line.add_switch("inference", "measure the network alone, in positions a second", settings.inference);
   line.add_switch("signature", "print one number that changes whenever the search does", settings.signature);
   line.add_number({"opening-moves", "N", "start this many moves into a game"}, settings.opening_moves, 0,
@@ -73,6 +76,7 @@ bool parse_settings(const Arguments& arguments, Settings& settings) {
   if (!line.parse(arguments)) return false;
   if (settings.search && settings.no_amaf)
     throw UsageError("--search needs AMAF counts, so --no-amaf cannot go with it");
+  if (settings.searches > 1 && !settings.search) throw UsageError("--searches goes with --search");
   if (settings.inference && (settings.search || settings.engine.playouts))
     throw UsageError("--inference goes with neither --search nor --playouts");
   if (settings.policies.empty()) {
@@ -88,56 +92,59 @@ Task side_task(Task task, int threads) {
   return task;
 }
 
-int suggest_threads(const LoadedBackend& loaded, const Task& task) {
-  const double full_rate = measure_search(loaded, side_task(task, task.settings.threads)).rate();
+int suggest_threads(const std::shared_ptr<Evaluator>& evaluator, const Task& task) {
+  const double full_rate = measure_search(evaluator, side_task(task, task.settings.threads)).rate();
   int threads = task.settings.threads;
   while (threads > 1 &&
-         measure_search(loaded, side_task(task, threads / 2)).rate() >= kGoodEnough * full_rate) {
+         measure_search(evaluator, side_task(task, threads / 2)).rate() >= kGoodEnough * full_rate) {
     threads /= 2;
   }
   return threads;
 }
 
-int host_threads(const Settings& settings, const LoadedBackend& loaded) {
+int host_threads(const Settings& settings, const std::shared_ptr<Evaluator>& evaluator) {
   const int threads = settings.engine.search.threads;
-  return settings.search ? threads : playout_threads(loaded.backend->info(), threads);
+  return settings.search ? threads : playout_threads(evaluator->info(), threads);
 }
 
-Task make_task(const Settings& settings, const LoadedBackend& loaded, int size) {
+Task make_task(const Settings& settings, const std::shared_ptr<Evaluator>& evaluator, int size) {
   const EngineOptions& engine = settings.engine;
   SearchSettings search = engine.search_settings();
-  search.memory_mib = memory_beside_driver(search.memory_mib, loaded.backend->info());
-  if (uses_network(search.prior, *loaded.weights, size)) search.prior = PriorSource::kNetwork;
-  return {.position = position_after_moves(*loaded.weights, size, settings.opening_moves),
+  search.memory_mib = memory_beside_driver(search.memory_mib, evaluator->driver_mib());
+  if (search_mode(search, *evaluator->weights(), size) != SearchMode::kPatterns) search.prior = PriorSource::kNetwork;
+  return {.position = position_after_moves(*evaluator->weights(), size, settings.opening_moves),
           .settings = search,
           .komi = settings.komi,
           .collect_amaf = !settings.no_amaf,
+          .searches = settings.searches,
           .seconds =
               engine.seconds.value_or(engine.playouts ? std::numeric_limits<double>::max() : kDefaultSeconds),
           .playouts = engine.playouts.value_or(std::numeric_limits<std::uint64_t>::max())};
 }
 
-Row measure_row(const Settings& settings, const LoadedBackend& loaded, int size, PlayoutKind policy) {
+Row measure_row(const Settings& settings, const std::shared_ptr<Evaluator>& evaluator, int size, PlayoutKind policy) {
   const EngineOptions& engine = settings.engine;
-  Task task = make_task(settings, loaded, size);
-  task.settings.policy = policy;
+  Task task = make_task(settings, evaluator, size);
+  task.settings.playout_kind = policy;
 
   const auto measure = settings.search ? measure_search : measure_playouts;
-  Row row{settings.search,        loaded.backend->info(), host_threads(settings, loaded), task,
-          settings.opening_moves, measure(loaded, task)};
+  Row row{settings.search,        evaluator->info(), host_threads(settings, evaluator), task,
+          settings.opening_moves, measure(evaluator, task)};
   // Naming a backend asks for that measurement alone.
-  if (engine.backend == BackendChoice::kAuto && !row.backend.runs_on_caller()) {
-    const LoadedBackend cpu{make_cpu_backend(*loaded.weights), loaded.weights};
+  if (engine.evaluator.backend == BackendChoice::kAuto && !row.backend.limits.works_in_wait) {
+    EvaluatorOptions on_cpu = engine.evaluator;
+    on_cpu.backend = BackendChoice::kCpu;
+    const auto cpu = std::make_shared<Evaluator>(on_cpu, print_message);
     row.cpu_rate = measure(cpu, side_task(task, task.settings.threads)).rate();
   }
-  if (engine.backend == BackendChoice::kAuto && settings.search)
-    row.suggested_threads = suggest_threads(loaded, task);
+  if (engine.evaluator.backend == BackendChoice::kAuto && settings.search)
+    row.suggested_threads = suggest_threads(evaluator, task);
   return row;
 }
 
-void bench_playouts(const Settings& settings, const LoadedBackend& loaded) {
+void bench_playouts(const Settings& settings, const std::shared_ptr<Evaluator>& evaluator) {
   if (!settings.json) {
-    std::cout << table_heading(loaded.backend->info(), settings.search, host_threads(settings, loaded))
+    std::cout << table_heading(evaluator->info(), settings.search, host_threads(settings, evaluator))
               << std::endl;
   }
 
@@ -147,18 +154,18 @@ void bench_playouts(const Settings& settings, const LoadedBackend& loaded) {
     for (const PlayoutKind policy : settings.policies) {
       console.show_progress(fmt::format("Measuring {0}x{0} {1} ({2} of {3})", size, policy_name(policy),
                                         ++done, settings.sizes.size() * settings.policies.size()));
-      const Row row = measure_row(settings, loaded, size, policy);
+      const Row row = measure_row(settings, evaluator, size, policy);
       console.clear_progress();
       std::cout << (settings.json ? json_line(row) : table_line(row)) << std::endl;
     }
   }
 }
 
-void bench_inference(const Settings& settings, const LoadedBackend& loaded) {
+void bench_inference(const Settings& settings, const std::shared_ptr<Evaluator>& evaluator) {
   if (!settings.json)
-    std::cout << inference_heading(loaded.backend->info(), settings.engine.search.threads) << std::endl;
+    std::cout << inference_heading(evaluator->info(), settings.engine.search.threads) << std::endl;
   for (const int size : settings.sizes) {
-    const InferenceRow row = measure_inference(*loaded.backend, make_task(settings, loaded, size));
+    const InferenceRow row = measure_inference(*evaluator->devices().front(), make_task(settings, evaluator, size));
     std::cout << (settings.json ? json_line(row) : table_line(row)) << std::endl;
   }
 }
@@ -175,8 +182,8 @@ int run_bench(const Arguments& arguments) {
     return 0;
   }
   request_gpu_queues(settings.engine.search.memory_mib);
-  const LoadedBackend loaded = open_backend(settings.engine, print_message);
-  (settings.inference ? bench_inference : bench_playouts)(settings, loaded);
+  const auto evaluator = std::make_shared<Evaluator>(settings.engine.evaluator, print_message);
+  (settings.inference ? bench_inference : bench_playouts)(settings, evaluator);
   return 0;
 }
 

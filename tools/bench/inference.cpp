@@ -16,7 +16,7 @@ constexpr int kDevicePositions = 128;
 
 InferenceRow measure_inference(Backend& backend, const Task& task) {
   const Start start = prepare_start(task.position);
-  const int count = backend.info().runs_on_caller() ? 1 : kDevicePositions;
+  const int count = backend.info().limits.works_in_wait ? 1 : kDevicePositions;
   const auto evaluate = [&](NetworkBatch& batch) {
     batch.submit(task.position.size, count);
     batch.wait();
@@ -24,7 +24,7 @@ InferenceRow measure_inference(Backend& backend, const Task& task) {
   std::vector<std::unique_ptr<NetworkBatch>> batches(task.settings.threads);
   for (auto& batch : batches) {
     batch = backend.make_network_batch(count);
-    for (int i = 0; i < count; ++i) encode_input(start, {}, {}, {i % Symmetry::kCount}, batch->inputs()[i]);
+    for (int i = 0; i < count; ++i) encode_input(start, {}, {}, {}, {i % Symmetry::kCount}, batch->inputs()[i]);
     evaluate(*batch);
   }
 

@@ -6,13 +6,16 @@
 #include <algorithm>
 #include <atomic>
 #include <chrono>
+#include <deque>
 #include <future>
 #include <utility>
 #include <vector>
 
-#include "engine/search/search.hpp"
+#include "engine/run/memory.hpp"
+#include "engine/run/scheduler.hpp"
 #include "kernels/cpu/record.hpp"
 #include "tools/bench/energy_meter.hpp"
+#include "tools/cli/machine.hpp"
 #include "tools/cli/usage_error.hpp"
 
 namespace hayago::bench {
@@ -24,7 +27,7 @@ constexpr int kWavesPerLaunch = 32;
 constexpr int kDeviceLeafPlayouts = 128;
 constexpr int kHostLeafPlayouts = 16;
 // Enough to take first-use costs out of a search: pinned memory, streams and the pattern classes.
-constexpr std::uint64_t kWarmUpLeavesPerThread = 8;
+constexpr std::uint64_t kDeviceWarmUpLeaves = 4000;
 
 class Stopwatch {
  public:
@@ -81,30 +84,47 @@ void play_range(Batch& batch, PlayoutJob job, std::uint64_t count, Sums& sums) {
   }
 }
 
+// Runs all at once, each until the monitor or its own playouts stop it.
+void run_all(Scheduler& scheduler, std::deque<Search>& searches, const SearchRequest& request,
+             const std::function<bool(const SearchProgress&)>& monitor) {
+  std::vector<std::future<std::exception_ptr>> outcomes;
+  std::exception_ptr failure;
+  try {
+    for (Search& search : searches)
+      outcomes.push_back(scheduler.start({.search = &search, .request = request, .monitor = monitor}));
+  } catch (...) {
+    failure = std::current_exception();
+  }
+  for (auto& outcome : outcomes) {
+    if (const std::exception_ptr own = outcome.get()) failure = own;
+  }
+  if (failure) std::rethrow_exception(failure);
+}
+
 }  // namespace
 
 int playout_threads(const BackendInfo& backend, int threads) {
-  return backend.runs_on_caller() ? threads : kDeviceThreads;
+  return backend.limits.works_in_wait ? threads : kDeviceThreads;
 }
 
-Measurement measure_playouts(const LoadedBackend& loaded, const Task& task) {
-  const BackendInfo& backend = loaded.backend->info();
-  const int usual = backend.runs_on_caller() ? kHostLeafPlayouts : kDeviceLeafPlayouts;
-  const PlayoutJob job{.root = task.position,
-                       .policy = task.settings.policy,
-                       .komi = static_cast<float>(task.komi),
+Measurement measure_playouts(const std::shared_ptr<Evaluator>& evaluator, const Task& task) {
+  const Devices& devices = evaluator->devices();
+  const BackendInfo& backend = evaluator->info();
+  const int usual = backend.limits.works_in_wait ? kHostLeafPlayouts : kDeviceLeafPlayouts;
+  const PlayoutJob job{.roots = {{prepare_start(task.position), static_cast<float>(task.komi)}},
+                       .kind = task.settings.playout_kind,
                        .leaf_playouts = task.settings.leaf_playouts > 0 ? task.settings.leaf_playouts : usual,
                        .seed = task.settings.seed,
                        .collect_amaf = task.collect_amaf};
   const int leaves =
-      std::clamp(backend.resident_playouts * kWavesPerLaunch / job.leaf_playouts, 1, kMaxBatchLeaves);
+      std::clamp(backend.limits.resident_playouts * kWavesPerLaunch / job.leaf_playouts, 1, backend.limits.works_in_wait ? 1 : kMaxBatchLeaves);
   const std::uint64_t batch_playouts = static_cast<std::uint64_t>(leaves) * job.leaf_playouts;
 
-  std::vector<std::unique_ptr<Batch>> batches(playout_threads(backend, task.settings.threads));
-  for (auto& batch : batches) {
-    batch = loaded.backend->make_batch(leaves);
+  std::vector<std::unique_ptr<Batch>> batches(playout_threads(backend, task.settings.threads) * devices.size());
+  for (std::size_t i = 0; auto& batch : batches) {
+    batch = devices[i++ % devices.size()]->make_batch(leaves);
     Sums warm_up;
-    play_range(*batch, job, backend.runs_on_caller() ? 1 : batch_playouts, warm_up);
+    play_range(*batch, job, backend.limits.works_in_wait ? 1 : batch_playouts, warm_up);
   }
 
   const Stopwatch stopwatch(backend);
@@ -136,30 +156,44 @@ Measurement measure_playouts(const LoadedBackend& loaded, const Task& task) {
   return measurement;
 }
 
-Measurement measure_search(const LoadedBackend& loaded, const Task& task) {
-  Search search(loaded.backend, loaded.weights, task.settings);
+Measurement measure_search(const std::shared_ptr<Evaluator>& evaluator, const Task& task) {
+  Scheduler scheduler(evaluator, task.settings.threads, /*is_shared=*/false);
+  const auto pool = std::make_shared<NodePool>(node_bytes(task.settings.memory_mib));
   const SearchRequest request{.position = task.position,
                               .history = {hash_stones(task.position)},
                               .komi = task.komi,
                               .max_playouts = task.playouts};
-  search.run(request, [&](const SearchProgress& progress) {
-    return progress.leaves < kWarmUpLeavesPerThread * task.settings.threads;
-  });
-  search.reset(task.settings.seed);
+  std::deque<Search> searches;
+  searches.emplace_back(evaluator->weights(), task.settings, pool);
+  const std::uint64_t warm_up_leaves = evaluator->info().limits.works_in_wait ? task.settings.threads : kDeviceWarmUpLeaves;
+  run_all(scheduler, searches, request, [&](const SearchProgress& progress) { return progress.leaves < warm_up_leaves; });
+  const auto bytes_beyond_nodes = [&] { return static_cast<double>(resident_bytes()) - static_cast<double>(pool->bytes_held()); };
+  const double bytes_of_one = bytes_beyond_nodes();
 
-  const Stopwatch stopwatch(loaded.backend->info());
-  const SearchProgress done = search.run(
-      request, [&](const SearchProgress& /*progress*/) { return stopwatch.seconds() < task.seconds; });
-  Measurement measurement{.playouts = done.playouts, .leaves = done.leaves, .evaluations = done.evaluations};
+  SearchSettings settings = task.settings;
+  if (task.searches > 1) settings.threads = 1;
+  searches.clear();
+  for (; std::ssize(searches) < task.searches; ++settings.seed) searches.emplace_back(evaluator->weights(), settings, pool);
+  const Stopwatch stopwatch(evaluator->info());
+  run_all(scheduler, searches, request, [&](const SearchProgress& /*progress*/) { return stopwatch.seconds() < task.seconds; });
+
+  Measurement measurement;
   stopwatch.stop(measurement);
+  for (const Search& search : searches) {
+    const SearchProgress done = search.progress();
+    measurement.playouts += done.playouts;
+    measurement.leaves += done.leaves;
+    measurement.evaluations += done.evaluations;
+  }
+  if (task.searches > 1) measurement.bytes_per_search = std::max(bytes_beyond_nodes() - bytes_of_one, 0.0) / (task.searches - 1);
   return measurement;
 }
 
 Position position_after_moves(const Weights& weights, int size, int moves) {
   const Position empty{.size = size};
   if (moves == 0) return empty;
-  const CompiledPatterns policy(weights);
-  std::vector<Move> game = cpu::record_playout({.root = empty}, policy.tables()).moves;
+  const CompiledPatterns patterns(weights);
+  std::vector<Move> game = cpu::record_playout({.roots = {{prepare_start(empty)}}}, patterns.tables()).moves;
   const auto stones = std::ranges::find(game, Move::pass()) - game.begin();
   if (moves >= stones) {
     throw UsageError(

@@ -5,7 +5,7 @@
 #include <functional>
 #include <optional>
 
-#include "engine/play/backend_source.hpp"
+#include "engine/eval/evaluator.hpp"
 #include "engine/search/settings.hpp"
 
 namespace hayago::bench {
@@ -15,6 +15,7 @@ struct Task {
   SearchSettings settings;
   double komi = 0;
   bool collect_amaf = true;
+  int searches = 1;  // At once.
   // It ends at whichever limit comes first.
   double seconds = 0;
   std::uint64_t playouts = 0;
@@ -27,6 +28,7 @@ struct Measurement {
   // Of the search.
   std::uint64_t leaves = 0;
   std::uint64_t evaluations = 0;
+  std::optional<double> bytes_per_search;  // Of several, beyond their nodes.
   // Of playouts alone.
   double mean_moves = 0;
   double black_win_rate = 0;
@@ -38,8 +40,8 @@ struct Measurement {
 // The threads that measure_playouts runs when it may have so many. A GPU needs only a few to feed it.
 int playout_threads(const BackendInfo& backend, int threads);
 
-Measurement measure_playouts(const LoadedBackend& loaded, const Task& task);
-Measurement measure_search(const LoadedBackend& loaded, const Task& task);
+Measurement measure_playouts(const std::shared_ptr<Evaluator>& evaluator, const Task& task);
+Measurement measure_search(const std::shared_ptr<Evaluator>& evaluator, const Task& task);
 
 // The position after so many moves of one fixed heavy playout. Throws UsageError if it is over by then.
 Position position_after_moves(const Weights& weights, int size, int moves);

@@ -44,7 +44,7 @@ std::string table_line(const Row& row) {
   const std::optional<double> per_joule = playouts_per_joule(measured);
   const std::string advice = row.suggested_threads ? fmt::format("{} threads", *row.suggested_threads) : "-";
   return fmt::format(
-      kColumns, fmt::format("{0}x{0}", row.task.position.size), policy_name(row.task.settings.policy),
+      kColumns, fmt::format("{0}x{0}", row.task.position.size), policy_name(row.task.settings.playout_kind),
       abbreviate(measured.rate()),
       row.search ? abbreviate(leaf_rate(measured)) : fmt::format("{:.2f}", measured.mean_moves),
       row.search ? advice : fmt::format("{:.2f}%", 100 * measured.black_win_rate),
@@ -58,7 +58,7 @@ std::string json_line(const Row& row) {
                               {"backend", row.backend.name},
                               {"device", row.backend.device},
                               {"size", row.task.position.size},
-                              {"policy", policy_name(row.task.settings.policy)},
+                              {"policy", policy_name(row.task.settings.playout_kind)},
                               {"opening_moves", row.opening_moves},
                               {"threads", row.threads},
                               {"playouts", measured.playouts},
@@ -66,6 +66,8 @@ std::string json_line(const Row& row) {
                               {"playouts_per_second", measured.rate()}};
   if (row.search) {
     line["leaves_per_second"] = leaf_rate(measured);
+    line["searches"] = row.task.searches;
+    if (measured.bytes_per_search) line["bytes_per_search"] = *measured.bytes_per_search;
     if (row.task.settings.prior == PriorSource::kNetwork)
       line["positions_per_second"] = static_cast<double>(measured.evaluations) / measured.seconds;
   } else {

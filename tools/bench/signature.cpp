@@ -19,7 +19,7 @@ constexpr int kMoves = 3;  // The later ones reuse the tree.
 void add_trial(const Trial& trial, boost::crc_32_type& crc) {
   EngineOptions options;
   for (const auto& [name, value] : {std::pair{"backend", "cpu"},
-                                    {"seed", "1"},
+                                    {"seed", "0"},
                                     {"prior", trial.prior},
                                     {"rules", trial.rules},
                                     {"playouts", trial.playouts}})
@@ -40,7 +40,7 @@ void add_trial(const Trial& trial, boost::crc_32_type& crc) {
 
 std::uint32_t signature() {
   boost::crc_32_type crc;
-  for (const Trial& trial : {Trial{7, "policy", "chinese", "1500"}, Trial{13, "policy", "japanese", "200"},
+  for (const Trial& trial : {Trial{7, "patterns", "chinese", "1500"}, Trial{13, "patterns", "japanese", "200"},
                              Trial{9, "net", "chinese", "400"}})
     add_trial(trial, crc);
   return crc.checksum();

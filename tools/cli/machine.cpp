@@ -70,6 +70,13 @@ Allowance machine_allowance() {
   return allowance;
 }
 
+std::uint64_t resident_bytes() {
+  std::uint64_t mapped_pages = 0;
+  std::uint64_t resident_pages = 0;
+  std::ifstream("/proc/self/statm") >> mapped_pages >> resident_pages;
+  return resident_pages * sysconf(_SC_PAGESIZE);
+}
+
 void request_gpu_queues(std::size_t memory_mib) {
   setenv(gpu::kQueuesVariable, std::to_string(gpu::queues_for(memory_mib)).c_str(), /*replace=*/0);
 }

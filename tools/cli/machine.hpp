@@ -20,6 +20,9 @@ Allowance machine_allowance();
 // Reads both versions. A part of a core counts as one.
 Allowance cgroup_allowance(const std::filesystem::path& memberships, const std::filesystem::path& mount);
 
+// The memory that this process holds now.
+std::uint64_t resident_bytes();
+
 // Asks the driver for the queues that suit this much memory, unless the user has set their number. It changes
 // the environment, so call it before any thread starts.
 void request_gpu_queues(std::size_t memory_mib);

@@ -27,13 +27,14 @@ constexpr Subcommand kSubcommands[] = {
     {"gtp", "Speak GTP on standard input and output (the default).", run_gtp},
     {"bench", "Measure playouts a second.", run_bench},
     {"match", "Play a tournament between settings of Hayago and other engines.", run_match},
-    {"train", "Fit the playout policy to games.", run_train},
+    {"selfplay", "Play games for the network to learn from.", run_selfplay},
+    {"train", "Fit the playouts' patterns to games.", run_train},
 };
 
 void print_overview() {
   std::cout << "Hayago plays Go, with Monte-Carlo playouts on the GPU.\n\nCommands:\n";
   for (const Subcommand& subcommand : kSubcommands) {
-    std::cout << fmt::format("  {:<8}{}\n", subcommand.name, subcommand.summary);
+    std::cout << fmt::format("  {:<10}{}\n", subcommand.name, subcommand.summary);
   }
   std::cout << "\n'hayago COMMAND --help' describes a command. 'hayago --version' names the version, "
                "backends and weights.\n\n";

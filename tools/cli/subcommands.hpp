@@ -8,6 +8,7 @@ namespace hayago {
 int run_bench(const Arguments& arguments);
 int run_gtp(const Arguments& arguments);
 int run_match(const Arguments& arguments);
+int run_selfplay(const Arguments& arguments);
 int run_train(const Arguments& arguments);
 
 }  // namespace hayago

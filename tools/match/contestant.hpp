@@ -7,7 +7,7 @@
 #include <string>
 
 #include "engine/go/game.hpp"
-#include "engine/play/backend_source.hpp"
+#include "engine/play/engine.hpp"
 #include "engine/time/time_control.hpp"
 #include "tools/match/record.hpp"
 
@@ -48,8 +48,7 @@ class Contestant {
   virtual void end_game(bool forfeited) = 0;
 };
 
-std::unique_ptr<Contestant> make_hayago_contestant(const EngineOptions& options, const LoadedBackend& backend,
-                                                   const Notify& notify, const StopFlag& stop);
+std::unique_ptr<Contestant> make_hayago_contestant(const EngineOptions& options, const SharedEngine& shared, const StopFlag& stop);
 
 // The engine starts with its first game. `timeout` bounds every reply that the game's clock does not.
 std::unique_ptr<Contestant> make_external_contestant(const std::string& command, double timeout,

@@ -13,9 +13,9 @@ namespace {
 
 class HayagoContestant final : public Contestant {
  public:
-  HayagoContestant(const EngineOptions& options, const LoadedBackend& backend, const Notify& notify,
+  HayagoContestant(const EngineOptions& options, const SharedEngine& shared,
                    const StopFlag& stop)
-      : player_(options, std::make_shared<SteadyClock>(), notify, backend),
+      : player_(options, std::make_shared<SteadyClock>(), shared),
         own_seed_(options.seed.value_or(0)),
         stop_(stop) {}
   ~HayagoContestant() override { turn_has_come_ = true; }
@@ -68,9 +68,8 @@ class HayagoContestant final : public Contestant {
 
 }  // namespace
 
-std::unique_ptr<Contestant> make_hayago_contestant(const EngineOptions& options, const LoadedBackend& backend,
-                                                   const Notify& notify, const StopFlag& stop) {
-  return std::make_unique<HayagoContestant>(options, backend, notify, stop);
+std::unique_ptr<Contestant> make_hayago_contestant(const EngineOptions& options, const SharedEngine& shared, const StopFlag& stop) {
+  return std::make_unique<HayagoContestant>(options, shared, stop);
 }
 
 }  // namespace hayago::match

@@ -28,8 +28,9 @@ std::string define(const EngineOptions& options) {
   const EngineOptions defaults = Lineup().common;
   std::string flags;
   for (const Option& option : option_table()) {
-    const std::string value = option.value.print(options);
+    std::string value = option.value.print(options);
     if (value == option.value.print(defaults) || option.name == "device") continue;
+    if (option.name == "prior" && value == "patterns") value = "policy";  // As folders have always had it.
     if (!flags.empty()) flags += ' ';
     flags += option.value.kind == OptionValue::Kind::kSwitch
                  ? fmt::format("--{}{}", value == "true" ? "" : "no-", option.name)
@@ -69,10 +70,10 @@ void enter_hayago(const std::string& name, EngineOptions options, Plan& plan) {
   }
   if (!options.log.empty())
     throw UsageError("--log records GTP traffic, which only an --external player has");
-  if (!options.playouts && !options.seconds && plan.settings.time.system == TimeSystem::kNone) {
+  if (!options.counts_effort() && !options.seconds && plan.settings.time.system == TimeSystem::kNone) {
     options.playouts = kDefaultPlayouts;
   }
-  enter({name, false, define(options), checksum(options.weights) + checksum(options.network)}, options, plan);
+  enter({name, false, define(options), checksum(options.evaluator.weights) + checksum(options.evaluator.network)}, options, plan);
 }
 
 EngineOptions options_of(const std::string& name, const std::string& flags, const EngineOptions& common) {

@@ -5,33 +5,24 @@
 #include "tools/match/referee.hpp"
 
 namespace hayago::match {
-namespace {
 
-Notify only_once(const Notify& notify) {
-  return [notify, has_spoken = std::make_shared<std::atomic<bool>>(false)](std::string_view line) {
-    if (!has_spoken->exchange(true)) notify(line);
-  };
-}
-
-}  // namespace
-
-Roster::Roster(const Plan& plan, Notify notify, const StopFlag& stop, Opener open)
+Roster::Roster(const Plan& plan, Notify notify, const StopFlag& stop, std::optional<LoadedBackend> given)
     : plan_(plan),
       settings_(plan.settings),
       notify_(std::move(notify)),
       stop_(stop),
-      open_(std::move(open)),
+      given_(std::move(given)),
       idle_(plan.engines.size()) {
   judge_options_.backend = BackendChoice::kCpu;
   for (int player = 0; player < std::ssize(plan.engines); ++player) {
     try_out(player);
     const auto& options = plan.engines[player];
-    if (options && !backend_for(*options).loaded.backend->info().runs_on_caller()) {
-      judge_options_.backend = options->backend;
-      judge_options_.device = options->device;
+    if (options && engine_for(options->evaluator).scheduler) {
+      judge_options_.backend = options->evaluator.backend;
+      judge_options_.devices = options->evaluator.devices;
     }
   }
-  backend_for(judge_options_);
+  engine_for(judge_options_);
 }
 
 std::unique_ptr<Contestant> Roster::take(int player) {
@@ -46,8 +37,10 @@ std::unique_ptr<Contestant> Roster::take(int player) {
   const auto& options = plan_.engines[player];
   if (!options) return make_external_contestant(settings_.players[player].definition, plan_.timeout, stop_);
   // Once the constructor has opened every backend, this only reads.
-  const SharedBackend& backend = backend_for(*options);
-  return make_hayago_contestant(*options, backend.loaded, backend.notify, stop_);
+  SharedEngine engine = engine_for(options->evaluator);
+  // A search against the clock must not queue behind other games.
+  if (plan_.is_timed(player) || options->search.threads > 1) engine.scheduler = nullptr;
+  return make_hayago_contestant(*options, engine, stop_);
 }
 
 void Roster::put_back(int player, std::unique_ptr<Contestant> contestant) {
@@ -55,21 +48,18 @@ void Roster::put_back(int player, std::unique_ptr<Contestant> contestant) {
   idle_[player].push_back(std::move(contestant));
 }
 
-Judge Roster::make_judge() {
-  const SharedBackend& backend = backend_for(judge_options_);
-  return Judge(BackendSource(judge_options_, backend.notify, backend.loaded));
-}
+Judge Roster::make_judge() { return Judge(engine_for(judge_options_).evaluator); }
 
-const Roster::SharedBackend& Roster::backend_for(const EngineOptions& options) {
-  for (const SharedBackend& backend : backends_) {
-    const EngineOptions& opened = backend.options;
-    if (opened.backend == options.backend && opened.device == options.device &&
-        opened.weights == options.weights && opened.network == options.network) {
-      return backend;
-    }
+// On a card, the leaves of many games share flights. A CPU gains nothing by that.
+SharedEngine Roster::engine_for(const EvaluatorOptions& options) {
+  const auto found = std::ranges::find(engines_, options, &OpenEngine::options);
+  if (found != engines_.end()) return found->engine;
+  SharedEngine engine{std::make_shared<Evaluator>(options, notify_, given_)};
+  if (!engine.evaluator->info().limits.works_in_wait) {
+    engine.scheduler = std::make_shared<Scheduler>(engine.evaluator, default_engine_options().search.threads, /*is_shared=*/true);
   }
-  backends_.push_back({options, open_(options, notify_), only_once(notify_)});
-  return backends_.back();
+  engines_.push_back({options, engine});
+  return engine;
 }
 
 void Roster::try_out(int player) {

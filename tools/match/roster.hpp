@@ -12,11 +12,9 @@ namespace hayago::match {
 
 class Roster {
  public:
-  using Opener = std::function<LoadedBackend(const EngineOptions&, const Notify&)>;
-
   // Opens the backends and tries each external engine, so that a mistake ends the match before it has any
   // results. Throws std::runtime_error.
-  Roster(const Plan& plan, Notify notify, const StopFlag& stop, Opener open = open_backend);
+  Roster(const Plan& plan, Notify notify, const StopFlag& stop, std::optional<LoadedBackend> given = std::nullopt);
 
   // The plan's, with the version of each player's engine.
   const MatchSettings& settings() const { return settings_; }
@@ -29,22 +27,21 @@ class Roster {
   Judge make_judge();
 
  private:
-  struct SharedBackend {
-    EngineOptions options;
-    LoadedBackend loaded;
-    Notify notify;  // Each user meets a failure by itself, and only the first is heard.
+  struct OpenEngine {
+    EvaluatorOptions options;
+    SharedEngine engine;
   };
 
-  const SharedBackend& backend_for(const EngineOptions& options);
+  SharedEngine engine_for(const EvaluatorOptions& options);
   void try_out(int player);
 
   const Plan& plan_;
   MatchSettings settings_;
   Notify notify_;
   const StopFlag& stop_;
-  Opener open_;
-  std::vector<SharedBackend> backends_;
-  EngineOptions judge_options_;
+  std::optional<LoadedBackend> given_;
+  std::vector<OpenEngine> engines_;
+  EvaluatorOptions judge_options_;
   std::mutex mutex_;
   std::vector<std::vector<std::unique_ptr<Contestant>>> idle_;  // By player.
 };

@@ -3,7 +3,7 @@
 #include <cmath>
 #include <random>
 
-#include "engine/play/komi.hpp"
+#include "engine/play/request.hpp"
 #include "engine/sgf/sgf.hpp"
 #include "kernels/playout/heavy/layout.hpp"
 #include "kernels/playout/heavy/pattern_classes.hpp"

@@ -40,12 +40,12 @@ void append_game(const Record& record, bool held_out, int canvas, Words& words) 
   NetworkInput input;
   for (std::size_t i = 0; i < record.moves.size(); ++i) {
     if (label(i) != kNoMove) {
-      encode_input(start, recent, {}, {}, input);
+      encode_input(start, {}, recent, {}, {}, input);
       words.insert(words.end(),
                    {static_cast<std::uint32_t>(size), held_out ? 1U : 0U, label(i), label(i + 1)});
       auto row = words.insert(words.end(), static_cast<std::size_t>(canvas) * canvas, 0);
       for (int first = 0; first < size * size; first += size, row += canvas)
-        std::copy_n(input.begin() + first, size, row);
+        std::copy_n(input.planes.begin() + first, size, row);
     }
     start = prepare_start(position_after(start, {&record.moves[i], 1}));
     recent.push(record.moves[i]);

@@ -6,7 +6,7 @@
 #include <set>
 #include <utility>
 
-#include "engine/play/backend_source.hpp"
+#include "engine/eval/evaluator.hpp"
 #include "gtp/io/files.hpp"
 #include "tools/cli/subcommands.hpp"
 #include "tools/train/balance.hpp"
@@ -92,9 +92,10 @@ void fit_to_games(const Settings& settings, gtp::Draft& out) {
 }
 
 void balance_on_matches(const Settings& settings, gtp::Draft& out) {
-  const LoadedBackend loaded = open_backend(settings.engine, print_message);
-  const auto balancer = loaded.backend->info().runs_on_caller() ? make_cpu_balancer()
-                                                                : make_cuda_balancer(settings.engine.device);
+  Evaluator evaluator(settings.engine.evaluator, print_message);
+  const std::vector<int>& cards = settings.engine.evaluator.devices;
+  const auto balancer = evaluator.info().limits.works_in_wait ? make_cpu_balancer()
+                                                                : make_cuda_balancer(cards.empty() ? 0 : cards.front());
   const BalanceSet set = read_matches(settings.inputs);
   std::cerr << fmt::format("Positions: {} to train on, {} held out\n", set.training.size(),
                            set.held_out.size());
@@ -104,7 +105,7 @@ void balance_on_matches(const Settings& settings, gtp::Draft& out) {
                                 : fmt::format("{:.4f}", balance_error(*balancer, weights, set.held_out));
   };
   Milestones milestones(settings.positions);
-  const Weights weights = balance(*balancer, *loaded.weights, set.training,
+  const Weights weights = balance(*balancer, *evaluator.weights(), set.training,
                                   {settings.positions, static_cast<float>(settings.balance_rate)},
                                   [&](std::uint64_t used, const Weights& so_far) {
                                     if (!milestones.passed(used)) return;
@@ -113,7 +114,7 @@ void balance_on_matches(const Settings& settings, gtp::Draft& out) {
                                   });
   out.publish(encode_weights(weights));
   std::cout << fmt::format("Error of the playouts' win rate in held-out games: {} before, {} after\n",
-                           error(*loaded.weights), error(weights));
+                           error(*evaluator.weights()), error(weights));
 }
 
 }  // namespace

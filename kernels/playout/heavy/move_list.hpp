@@ -18,6 +18,7 @@ struct MoveFeatures {
   std::uint8_t captured;
   std::uint8_t rescued;
   std::uint8_t trapped;  // Put in an atari from which there is no way out.
+  std::uint8_t laddered;  // The mover's own, if the move runs with them into a ladder.
 };
 
 struct MoveList {
@@ -30,10 +31,13 @@ struct MoveList {
   }
 };
 
-Start prepare_start(const Position& position);
-
 // The position after `path`, which must be legal.
 Position position_after(const Start& start, std::span<const Move> path);
+
+// Whether a search should try the move. It leaves out one that fills an own eye, and one that runs on in a
+// lost ladder when there is no ko to make a threat for. Playouts let most such ladders escape, and game
+// records go on with only those that work, so neither values nor priors would stop the run.
+bool is_worth_searching(const MoveFeatures& move, const Position& position);
 
 // Describes the moves there, in row order.
 void list_moves(const Start& start, std::span<const Move> path, MoveList& move_list);

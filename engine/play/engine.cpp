@@ -1,0 +1,70 @@
+#include "engine/play/engine.hpp"
+
+#include <utility>
+
+#include "engine/run/memory.hpp"
+
+namespace hayago {
+
+Engine::Engine(const EngineOptions& options, std::shared_ptr<Evaluator> own_evaluator)
+    : options_(options), evaluator_(std::move(own_evaluator)), estimator_(evaluator_) {}
+
+Engine::Engine(const EngineOptions& options, const SharedEngine& shared) : Engine(options, shared.evaluator) {
+  shares_evaluator_ = true;
+  shared_scheduler_ = shared.scheduler;
+}
+
+void Engine::configure(const EngineOptions& options) {
+  if (options.search != options_.search || options.seed != options_.seed) search_.reset();
+  if (options.search.threads != options_.search.threads) own_scheduler_.reset();
+  options_ = options;
+}
+
+void Engine::new_game(std::optional<std::uint64_t> seed) {
+  options_.seed = seed;
+  if (search_) search_->reset(options_.search_settings().seed);
+}
+
+Scheduler& Engine::scheduler() {
+  if (shared_scheduler_) return *shared_scheduler_;
+  if (!own_scheduler_) own_scheduler_ = std::make_unique<Scheduler>(evaluator_, options_.search.threads, /*is_shared=*/false);
+  return *own_scheduler_;
+}
+
+Search& Engine::search(double patience) {
+  if (!search_) {
+    const std::size_t memory_mib = options_.search.memory_mib;
+    const std::size_t driver_mib = shares_evaluator_ ? 0 : evaluator_->driver_mib(patience);
+    const std::size_t bytes = shared_scheduler_ ? memory_mib * kMebibyte : node_bytes(memory_beside_driver(memory_mib, driver_mib));
+    search_ = std::make_unique<Search>(evaluator_->weights(), options_.search_settings(), std::make_shared<NodePool>(bytes));
+  }
+  return *search_;
+}
+
+void Engine::run(SearchTask task) {
+  try {
+    task.search = &search(task.patience);
+    scheduler().run(std::move(task));
+  } catch (...) {
+    search_.reset();
+    throw;
+  }
+}
+
+std::vector<float> Engine::priors(SearchRequest request) {
+  SearchSettings settings = options_.search_settings();
+  settings.tuning.prior_temperature = settings.tuning.network_temperature = settings.tuning.value_temperature = 1;
+  // The least that a tree takes is room enough for a root.
+  Search root_only(evaluator_->weights(), settings, std::make_shared<NodePool>(0));
+  request.max_leaves = 0;
+  scheduler().run({&root_only, request});
+
+  const int size = request.position.size;
+  std::vector<float> priors(static_cast<std::size_t>(size) * size);
+  for (const auto& [move, prior] : root_only.priors()) {
+    if (!move.is_pass()) priors[move.point().index(size)] = prior;
+  }
+  return priors;
+}
+
+}  // namespace hayago

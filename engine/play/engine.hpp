@@ -1,0 +1,53 @@
+// A player's means of looking ahead: its search, and what that runs on.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "engine/life/estimator.hpp"
+#include "engine/options/options.hpp"
+#include "engine/run/scheduler.hpp"
+
+namespace hayago {
+
+// What the players of one process can share.
+struct SharedEngine {
+  std::shared_ptr<Evaluator> evaluator;
+  std::shared_ptr<Scheduler> scheduler;  // Without one, a player starts threads of its own.
+};
+
+// Threads and memory are taken when they are first needed. For `patience`, see Evaluator::devices.
+class Engine {
+ public:
+  Engine(const EngineOptions& options, std::shared_ptr<Evaluator> own_evaluator);
+  // What is shared does not count against the options' memory.
+  Engine(const EngineOptions& options, const SharedEngine& shared);
+
+  // Takes new search settings. The tree is kept if they are the same.
+  void configure(const EngineOptions& options);
+  void new_game(std::optional<std::uint64_t> seed);
+
+  Evaluator& evaluator() const { return *evaluator_; }
+  StatusEstimator& estimator() { return estimator_; }
+  SearchMode mode(int board_size) const { return search_mode(options_.search, *evaluator_->weights(), board_size); }
+
+  Search& search(double patience = kForever);
+  // Runs that search. A failure drops it, since its memory may be what is lacking.
+  void run(SearchTask task);
+  // By Point::index, before any playout and at temperature 1; 0 for a move that is not searched.
+  std::vector<float> priors(SearchRequest request);
+
+ private:
+  Scheduler& scheduler();
+
+  EngineOptions options_;
+  std::shared_ptr<Evaluator> evaluator_;
+  bool shares_evaluator_ = false;
+  std::shared_ptr<Scheduler> shared_scheduler_;
+  std::unique_ptr<Scheduler> own_scheduler_;
+  std::unique_ptr<Search> search_;
+  StatusEstimator estimator_;
+};
+
+}  // namespace hayago

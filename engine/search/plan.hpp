@@ -1,0 +1,55 @@
+// A request, made ready for the threads that search it.
+#pragma once
+
+#include "engine/eval/flight.hpp"
+#include "engine/search/request.hpp"
+#include "engine/search/settings.hpp"
+#include "kernels/models/weights.hpp"
+
+namespace hayago {
+
+enum class SearchMode : std::uint8_t {
+  kPatterns,  // Playouts give the values, and patterns the priors.
+  kPolicy,    // The network replaces the priors of nodes that have earned it.
+  kValue,     // Every leaf goes to the network, for its value and its priors.
+};
+
+SearchMode search_mode(const SearchSettings& settings, const Weights& weights, int board_size);
+
+// How a search is fed to the devices.
+struct Pace {
+  BackendLimits limits;   // Of all of them together.
+  int all_flights = 1;    // That they are given at once.
+  int own_flights = 1;    // That the search may be in at once.
+};
+
+struct SearchPlan {
+  SearchPlan() = default;
+  SearchPlan(SearchRequest asked, const SearchSettings& settings, const Weights& search_weights, const Pace& search_pace);
+
+  bool occurred_in_game(std::uint64_t hash) const;
+  bool repeats_position(Move root_move) const;
+  bool bans(Color color, Move move, std::size_t depth) const;
+
+  int size() const { return request.position.size; }
+  int leaf_playouts() const { return shape.leaf_playouts; }
+  double network_weight() const { return mode == SearchMode::kValue ? tuning.value_weight : 0; }
+  // Without them, a leaf counts as one playout that agrees with the network.
+  bool runs_playouts() const { return network_weight() < 1; }
+
+  // Of a tree that has so many leaves, with so many of them pending.
+  Load next_load(std::uint64_t tree_leaves, int pending) const;
+
+  SearchRequest request;  // With its history sorted.
+  const Weights* weights = nullptr;
+  SearchTuning tuning;
+  std::uint64_t seed = 0;
+  SearchMode mode = SearchMode::kPatterns;
+  Pace pace;
+  PlayoutRoot root;
+  FlightShape shape;
+  Load room;  // Of one flight.
+  std::uint64_t max_leaves = 0;
+};
+
+}  // namespace hayago

@@ -1,0 +1,53 @@
+// Where self-play games start, and on what terms.
+#pragma once
+
+#include <optional>
+#include <random>
+#include <string>
+#include <vector>
+
+#include "engine/go/game.hpp"
+#include "kernels/network/input.hpp"
+
+namespace hayago::selfplay {
+
+using Random = std::mt19937_64;
+
+// A game from an SGF file, with moves of alternating colours.
+struct SourceGame {
+  Board start;
+  Color first = Color::kBlack;
+  std::vector<Move> moves;
+  GameTerms terms;
+  std::optional<Color> winner;
+  std::optional<double> black_lead;  // If it was counted.
+};
+
+// Leaves out games that cannot be replayed. Throws std::runtime_error, naming the file.
+std::vector<SourceGame> read_source_games(const std::vector<std::string>& files);
+
+struct Opening {
+  Game game;
+  GameTerms terms;
+  // If set, the game is the whole of this one, whose moves and result are to be learnt from.
+  const SourceGame* teacher = nullptr;
+  bool is_held_out = false;
+};
+
+// The game with this number in its files, to be played to its end.
+Opening whole_game(const SourceGame& source, std::size_t number);
+
+// Varies the size, komi, rules and handicap, and often starts part of the way into a source game.
+class OpeningDrawer {
+ public:
+  // A size that is listed twice is drawn twice as often. The sources must outlive it.
+  OpeningDrawer(std::vector<int> sizes, const std::vector<SourceGame>& sources);
+
+  Opening draw(Random& random) const;
+
+ private:
+  std::vector<int> sizes_;
+  std::array<std::vector<const SourceGame*>, kMaxBoardSize + 1> sources_;  // By size.
+};
+
+}  // namespace hayago::selfplay

@@ -1,0 +1,29 @@
+// Plays many games at once on one scheduler, and hands over each as it ends.
+#pragma once
+
+#include <functional>
+
+#include "engine/run/scheduler.hpp"
+#include "tools/selfplay/game.hpp"
+
+namespace hayago::selfplay {
+
+struct RunPlan {
+  int concurrency = 1;
+  Effort effort;
+  SearchSettings settings;  // Its memory is that of all trees together.
+  // The next game, or nothing once there are enough. One thread calls it at a time.
+  std::function<std::optional<Opening>(Random&)> next_opening;
+};
+
+struct Totals {
+  std::uint64_t games = 0;
+  std::uint64_t moves = 0;
+  std::uint64_t visits = 0;
+};
+
+// Calls `write` on this thread with whole lines. If it throws, or a search fails, the games in progress are
+// given up.
+Totals play_games(Scheduler& scheduler, const RunPlan& plan, const std::function<void(std::string_view, const Totals&)>& write);
+
+}  // namespace hayago::selfplay

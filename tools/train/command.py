@@ -1,0 +1,44 @@
+"""What the training scripts share as programs."""
+
+import argparse
+import contextlib
+import os
+import sys
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import BinaryIO
+
+import torch
+
+
+def positive(kind: Callable[[str], float]) -> Callable[[str], float]:
+    def positive_number(text: str) -> float:
+        if not kind(text) > 0:
+            raise ValueError(text)
+        return kind(text)
+
+    return positive_number
+
+
+@contextlib.contextmanager
+def replacing(file: Path) -> Iterator[BinaryIO]:
+    """The file keeps its old contents until the new ones are whole and on the disk."""
+    draft = file.with_name(file.name + ".part")
+    try:
+        with draft.open("wb") as stream:
+            yield stream
+            stream.flush()
+            os.fsync(stream.fileno())
+        draft.replace(file)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def run(work: Callable[[argparse.Namespace, torch.device], None], options: argparse.Namespace) -> None:
+    torch.backends.cudnn.benchmark = True
+    try:
+        work(options, torch.device("cuda" if torch.cuda.is_available() else "cpu"))
+    except (OSError, ValueError, torch.OutOfMemoryError) as error:
+        sys.exit(f"{Path(sys.argv[0]).stem}: {error}")
+    except KeyboardInterrupt:
+        sys.exit(130)

@@ -1,0 +1,259 @@
+#!/usr/bin/env python3
+"""Improves a network by self-play. Each generation plays, trains, meets the best network, and replaces it if
+it wins. Run it again on the same folder to go on, however it was stopped."""
+
+import argparse
+import contextlib
+import fcntl
+import io
+import json
+import math
+import shlex
+import shutil
+import subprocess
+import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import Any
+
+import torch
+from command import positive, replacing, run
+from examples import Pool, Tables, augment, first_plane, join, read_examples, unpack
+from fitting import Trainer, batches, measure_held_out
+from network import MAX_BLOCKS, encode_network, read_network
+
+ROOT = Path(__file__).resolve().parents[2]
+COMPILED_SIZE = 19
+HELD_OUT_POSITIONS = 8192
+
+# Of the positions, which resemble their neighbours in a game.
+TAKEN_FROM_RECORDS = 0.5
+TAKEN_FROM_UNSEARCHED = 0.25
+TAKEN_FROM_SEARCHED = 0.5
+# Of the examples that are trained on.
+RECORDS_SHARE = 0.25
+FIRST_RECORDS_SHARE = 0.6
+# Of the full learning rate. A new value head starts high, and falls to the usual rate.
+USUAL_RATE = 0.25
+FIRST_RATE = 0.8
+WARM_UP_SHARE = 0.04
+OPENINGS = 12_000  # More would only take longer to read.
+
+
+def say(text: str) -> None:
+    print(time.strftime("%H:%M:%S"), text, file=sys.stderr, flush=True)
+
+
+class Run:
+    """A folder of generations. A line in its log is what completes one."""
+
+    def __init__(self, options: argparse.Namespace, device: torch.device) -> None:
+        self.options = options
+        self.device = device
+        self.folder: Path = options.folder
+        for name in ("games", "networks", "gates"):
+            (self.folder / name).mkdir(parents=True, exist_ok=True)
+        self.lock = (self.folder / "lock").open("w")
+        try:
+            fcntl.flock(self.lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            raise ValueError(f"another run is using {self.folder}") from None
+
+        self.log_file = self.folder / "log.jsonl"
+        lines = self.log_file.read_text().splitlines() if self.log_file.exists() else []
+        self.log: list[dict[str, Any]] = [json.loads(line) for line in lines]
+        if not self.network_file(0).exists():
+            read_network(options.start)
+            with replacing(self.network_file(0)) as stream:
+                stream.write(options.start.read_bytes())
+        self.window: dict[int, Tables] = {}  # By generation.
+        self.records: Pool | None = None
+
+    def network_file(self, generation: int) -> Path:
+        return self.folder / "networks" / f"{generation}.network"
+
+    def best(self) -> int:
+        return max((entry["generation"] for entry in self.log if entry["promoted"]), default=0)
+
+    def make_trainer(self) -> Trainer:
+        """From the last generation's checkpoint, or from its network alone if it has to grow."""
+        last = read_network(self.network_file(len(self.log)))
+        network = last.grown(self.options.blocks or last.blocks, has_value=True).to(self.device)
+        trainer = Trainer(network, COMPILED_SIZE)
+        checkpoint = self.folder / f"{len(self.log)}.checkpoint"
+        if checkpoint.exists() and network.blocks == last.blocks:
+            trainer.restore(torch.load(checkpoint, self.device))
+        if self.device.type == "cuda":
+            blank = torch.zeros(self.options.batch, first_plane(COMPILED_SIZE) + COMPILED_SIZE**2, dtype=torch.int32, device=self.device)
+            trainer.find_gradient(augment(unpack(COMPILED_SIZE, blank)))
+        return trainer
+
+    def hayago(self, *arguments: object) -> list[str]:
+        return [str(self.options.hayago), *map(str, arguments)]
+
+    def call(self, *arguments: object) -> str:
+        done = subprocess.run(self.hayago(*arguments), capture_output=True, text=True, check=False)
+        if done.returncode != 0:
+            raise ValueError(f"hayago {arguments[0]} failed: {done.stderr.strip().rpartition(chr(10))[2]}")
+        return done.stdout.strip()
+
+    def play(self, name: str, *arguments: object) -> None:
+        """Games that an interrupted run left in the folder count too."""
+        games = self.folder / "games" / name
+        if not (games / "done").exists():
+            network = self.network_file(self.best())
+            say(self.call("selfplay", "--out", games, "--network", network, *arguments))
+            (games / "done").touch()
+
+    def export(self, name: str, share: float) -> Tables:
+        command = self.hayago("selfplay", "--examples", "--share", share, "--out", "/dev/stdout", self.folder / "games" / name)
+        with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
+            assert isinstance(process.stdout, io.BufferedReader)
+            with contextlib.suppress(OSError):  # A larger pipe is only faster.
+                fcntl.fcntl(process.stdout, fcntl.F_SETPIPE_SZ, 1 << 20)
+            tables = read_examples(process.stdout, self.device)
+        if process.returncode != 0:
+            raise ValueError(f"the games of {name} could not be read")
+        return tables
+
+    def load_records(self) -> Pool:
+        """The finished records, which stay in the folder once a run has been given any."""
+        if self.records is None:
+            is_there = (self.folder / "games" / "records" / "done").exists()
+            self.records = Pool(self.export("records", TAKEN_FROM_RECORDS) if is_there else {})
+        return self.records
+
+    def gather(self, generation: int, is_searched: bool) -> Pool:
+        """Plays the generation's games, and returns the examples of the latest generations."""
+        options = self.options
+        if options.records:
+            if not (self.folder / "games" / "records" / "done").exists():
+                shutil.rmtree(self.folder / "games" / "records", ignore_errors=True)
+            self.play("records", "--finish", "--visits", 0, *options.records)
+        openings = self.folder / "openings.sgf"
+        with ThreadPoolExecutor(1) as helper:
+            loading = helper.submit(self.load_records)
+            effort = [] if is_searched else ["--visits", 0]
+            self.play(str(generation), "--minutes", options.play_minutes, *options.selfplay, *effort, *([openings] if openings.exists() else []))
+            loading.result()
+        if not is_searched:
+            return Pool(self.export(str(generation), TAKEN_FROM_UNSEARCHED))
+        recent = [entry["generation"] for entry in self.log if entry["searched"]] + [generation]
+        self.window = {
+            past: self.window.get(past) or self.export(str(past), TAKEN_FROM_SEARCHED)
+            for past in recent[-options.window :]
+        }
+        return Pool(join(item for tables in self.window.values() for item in tables.items()))
+
+    def train(self, trainer: Trainer, games: Pool, is_searched: bool) -> int:
+        share = RECORDS_SHARE if is_searched else FIRST_RECORDS_SHARE
+        source = batches([(games, 1 - share), (self.load_records(), share)], self.options.batch)
+        positions = self.options.first_positions
+        if is_searched:
+            positions = self.options.reuse * len(games) / len(self.window)
+
+        def rate(done: float) -> float:
+            peak = USUAL_RATE if is_searched else FIRST_RATE + (USUAL_RATE - FIRST_RATE) * done
+            return peak * min(done / WARM_UP_SHARE, 1)
+
+        def report(done: float, seen: int, loss: float) -> None:
+            if not is_searched:
+                say(f"training: {done:.0%}, {seen} positions, loss {loss:.3f}")
+
+        return trainer.fit(source, lambda seen: seen / positions, rate, report)
+
+    def gate(self, generation: int) -> tuple[float, int]:
+        """The new network's points against the best one, and the games."""
+        out = self.folder / "gates" / str(generation)
+        shutil.rmtree(out, ignore_errors=True)  # What is there was played by a network that has been replaced.
+        players = {"new": generation, "best": self.best()}
+        flags = [f"--player={name}=--network {shlex.quote(str(self.network_file(number)))}" for name, number in players.items()]
+        self.call("match", "--out", out, "--seed", generation, *flags, *self.options.gate)
+        games = [json.loads(line) for line in (out / "results.jsonl").read_text().splitlines()]
+        winners = [{"B": game["black"], "W": game["white"]}.get(game["result"][0]) for game in games]
+        return winners.count("new") + winners.count(None) / 2, len(games)
+
+    def complete(self, entry: dict[str, Any]) -> None:
+        self.log.append(entry)
+        with replacing(self.log_file) as stream:
+            stream.write("".join(json.dumps(line) + "\n" for line in self.log).encode())
+        with replacing(self.folder / "best.network") as stream:
+            stream.write(self.network_file(self.best()).read_bytes())
+        (self.folder / f"{len(self.log) - 1}.checkpoint").unlink(missing_ok=True)
+
+
+def advance(run: Run, trainer: Trainer | None) -> Trainer:
+    """One generation. The first one makes the trainer while it plays, since compiling takes a minute."""
+    generation = len(run.log) + 1
+    start = time.monotonic()
+    # A network without a value head cannot search, so its games are drawn from its policy.
+    is_searched = read_network(run.network_file(run.best())).has_value
+    with ThreadPoolExecutor(1) as helper:
+        gathering = helper.submit(run.gather, generation, is_searched)
+        trainer = trainer or run.make_trainer()
+        games = gathering.result()
+    say(f"generation {generation}: training on {len(games)} positions of self-play")
+    seen = run.train(trainer, games, is_searched)
+    network = trainer.averaged.module
+    with replacing(run.network_file(generation)) as stream:
+        stream.write(encode_network(network))
+    with replacing(run.folder / f"{generation}.checkpoint") as stream:
+        torch.save(trainer.state(), stream)
+    pools = {"selfplay": games, "records": run.load_records()}
+    held_out = {name: measure_held_out(network, pool, HELD_OUT_POSITIONS) for name, pool in pools.items()}
+
+    entry: dict[str, Any] = {"generation": generation, "searched": is_searched, "positions": seen, "promoted": True}
+    if is_searched:
+        say(f"generation {generation}: meeting generation {run.best()}")
+        points, played = run.gate(generation)
+        gain = 400 * math.log10((points + 0.5) / (played - points + 0.5))
+        base = run.log[run.best() - 1].get("elo", 0) if run.best() > 0 else 0
+        entry |= {"against": run.best(), "points": points, "games": played, "elo": round(base + gain), "promoted": 2 * points >= played}
+    entry["seconds"] = round(time.monotonic() - start)
+    print(json.dumps(entry), flush=True)
+    run.complete(entry | {"held_out": held_out})
+    return trainer
+
+
+def keep_openings(records: list[Path], file: Path) -> None:
+    """The first games of each file, which must start a line to be cut off cleanly."""
+    with replacing(file) as stream:
+        for source in records:
+            stream.write(b"\n(;".join(source.read_bytes().split(b"\n(;", OPENINGS)[:OPENINGS]) + b"\n")
+
+
+def improve(options: argparse.Namespace, device: torch.device) -> None:
+    start = time.monotonic()
+    folder = Run(options, device)
+    if options.records:
+        keep_openings(options.records, folder.folder / "openings.sgf")
+    trainer = None
+    for _ in range(options.generations):
+        trainer = advance(folder, trainer)
+        if time.monotonic() - start + folder.log[-1]["seconds"] > 60 * options.minutes:
+            return
+
+
+def parse_options() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.ArgumentDefaultsHelpFormatter)
+    add = parser.add_argument
+    add("folder", type=Path, help="where the games, the networks and the log go")
+    add("--start", type=Path, default=ROOT / "kernels/models/default.network", help="a new folder's network")
+    add("--records", type=Path, nargs="+", metavar="SGF", help="games to learn from too, and to open with")
+    add("--hayago", type=Path, default=ROOT / "build/hayago", help="the engine")
+    add("--generations", type=positive(int), default=sys.maxsize, metavar="N", help="stop after so many")
+    add("--minutes", type=positive(float), default=math.inf, help="start no generation that would end later")
+    add("--play-minutes", type=positive(float), default=1, metavar="X", help="of self-play in a generation")
+    add("--window", type=positive(int), default=4, metavar="N", help="generations whose games are trained on")
+    add("--reuse", type=positive(float), default=3, metavar="X", help="examples trained on for each new one")
+    add("--first-positions", type=positive(float), default=12e6, metavar="N", help="for a new value head")
+    add("--batch", type=positive(int), default=1536, metavar="N", help="examples a step")
+    add("--blocks", type=int, choices=range(1, MAX_BLOCKS + 1), metavar="N", help="grow the tower to so many")
+    add("--selfplay", type=shlex.split, default="", metavar="FLAGS", help="more flags for hayago selfplay")
+    add("--gate", type=shlex.split, default="--size 19 --games 160 --concurrency 160 --visits 16 --value-weight 1", metavar="FLAGS", help="the flags of the match")
+    return parser.parse_args()
+
+
+if __name__ == "__main__":
+    run(improve, parse_options())
