@@ -34,6 +34,7 @@ function(hayago_add_tests name)
 endfunction()
 
 hayago_add_check(install bash ${CMAKE_CURRENT_SOURCE_DIR}/install_test.sh ${CMAKE_COMMAND} ${PROJECT_BINARY_DIR})
+hayago_add_check(toolkit bash ${CMAKE_CURRENT_SOURCE_DIR}/toolkit_test.sh ${CMAKE_COMMAND})
 
 foreach(folder kernels engine gtp tools tools/match end_to_end fuzz)
   add_subdirectory(${folder})

@@ -6,8 +6,8 @@ preset=${HAYAGO_PRESET:-default}
 build_dir=$root/build-$preset
 [[ $preset != default ]] || build_dir=$root/build
 
-build_packages=(g++ cmake ninja-build libboost-dev libboost-program-options-dev libfmt-dev nlohmann-json3-dev libeigen3-dev
-                doctest-dev)
+build_packages=(g++ cmake ninja-build libboost-dev libboost-locale-dev libboost-program-options-dev libicu-dev libfmt-dev
+                nlohmann-json3-dev libeigen3-dev doctest-dev)
 # Clang's ThreadSanitizer copes with any address randomisation, which GCC 12's does not.
 sanitizer_packages=(clang-19 libclang-rt-19-dev llvm-19)
 # shellcheck disable=SC2034  # The scripts that source this use it.
@@ -52,11 +52,12 @@ build() {
   (
     flock 9  # A client may start two engines at once.
     cd "$root" || exit
-    if ! have nvcc && [[ -z ${CUDACXX:-} && ! $preset =~ ^(cpu|$sanitizer_presets)$ ]]; then
-      say "nvcc was not found, so this build uses the CPU only. For the GPU, install the CUDA Toolkit 12 or 13" \
+    [[ -f $build_dir/build.ninja || -f $build_dir/Makefile ]] || cmake --preset "$preset" || exit
+    if grep -q '^HAYAGO_CUDA:BOOL=ON' "$build_dir/CMakeCache.txt" &&
+       ! grep -q '^CMAKE_CUDA_COMPILER:' "$build_dir/CMakeCache.txt"; then
+      say "no working nvcc was found, so this build uses the CPU only. For the GPU, install the CUDA Toolkit 12 or 13" \
           "(https://developer.nvidia.com/cuda-downloads), delete $build_dir and run this again."
     fi
-    [[ -f $build_dir/build.ninja || -f $build_dir/Makefile ]] || cmake --preset "$preset" || exit
     cmake --build "$build_dir" --target "$1" --parallel "$(nproc)"
   ) 9>"$build_dir/.lock" </dev/null >&2 || die "the build failed"
 }
