@@ -8,6 +8,7 @@
 #include <cmath>
 
 #include "engine/go/notation.hpp"
+#include "engine/statistics/wilson.hpp"
 
 namespace hayago::gtp {
 namespace {
@@ -52,13 +53,9 @@ bool is_reliable(const Candidate& candidate, const Candidate& best) {
   return candidate.win_rate <= best.win_rate + kLuckyMargin || share >= kLuckyShareOfBest;
 }
 
-// Wilson's bound, which stays within 0 and 1.
 double lower_confidence_bound(const Candidate& candidate) {
   const double count = std::max(static_cast<double>(candidate.playouts), 1.0);
-  const double rate = std::clamp(candidate.win_rate, 0.0, 1.0);
-  const double spread = kConfidenceSigmas * kConfidenceSigmas / count;
-  const double radius = std::sqrt(spread * (rate * (1 - rate) + spread / 4));
-  return std::max((rate + spread / 2 - radius) / (1 + spread), 0.0);
+  return wilson_interval(std::clamp(candidate.win_rate, 0.0, 1.0), count, kConfidenceSigmas).low;
 }
 
 // Past the limit all counts shrink alike, so that they keep their order and their shares.

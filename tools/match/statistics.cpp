@@ -2,6 +2,8 @@
 
 #include <cmath>
 
+#include "engine/statistics/wilson.hpp"
+
 namespace hayago::match {
 namespace {
 
@@ -17,14 +19,9 @@ double win_rate_from_elo(double elo) { return 1 / (1 + std::pow(10.0, -elo / kEl
 
 Estimate estimate_win_rate(const Tally& tally) {
   if (tally.games() == 0) return {0.5, 0, 1};
-  const double games = tally.games();
-  const double rate = tally.points() / games;
-  const double z_squared = kNormalQuantile95 * kNormalQuantile95;
-  const double centre = (tally.points() + z_squared / 2) / (games + z_squared);
-  const double radius =
-      kNormalQuantile95 * std::sqrt(games * rate * (1 - rate) + z_squared / 4) / (games + z_squared);
-  // The ends are exact in theory, but rounding would turn an unbounded Elo into a large number.
-  return {rate, rate == 0 ? 0 : centre - radius, rate == 1 ? 1 : centre + radius};
+  const double rate = tally.points() / tally.games();
+  const auto [low, high] = wilson_interval(rate, tally.games(), kNormalQuantile95);
+  return {rate, low, high};
 }
 
 Estimate estimate_elo(const Tally& tally) {
