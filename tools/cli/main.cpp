@@ -1,7 +1,10 @@
 // The executable: picks a subcommand, and turns failures into one line and an exit status.
+#include <fcntl.h>
 #include <fmt/format.h>
+#include <unistd.h>
 
 #include <algorithm>
+#include <csignal>
 #include <cstdlib>
 #include <iostream>
 #include <vector>
@@ -46,6 +49,16 @@ void print_version() {
             << "network: " << describe_embedded_network() << '\n';
 }
 
+// A file that is opened takes the lowest free number, and with it whatever is printed to a closed stream. The
+// stand-ins are read-only, so that writing to them still fails.
+void occupy_closed_streams() {
+  for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+    if (fcntl(stream, F_GETFD) < 0 && open("/dev/null", O_RDONLY) != stream) {
+      throw std::runtime_error("a standard stream is closed, and /dev/null cannot take its place");
+    }
+  }
+}
+
 int dispatch(const Arguments& arguments) {
   const std::string first = arguments.empty() ? "" : arguments.front();
   if (first == "--version") {
@@ -66,7 +79,9 @@ int dispatch(const Arguments& arguments) {
 }  // namespace hayago
 
 int main(int argc, char** argv) {
+  std::signal(SIGXFSZ, SIG_IGN);  // A file size limit then fails the write, as a full disk does.
   try {
+    hayago::occupy_closed_streams();
     const int status = hayago::dispatch({argv + 1, argv + argc});
     if (!std::cout.flush() || std::fflush(stdout) != 0) throw std::runtime_error("cannot write the output");
     return status;
