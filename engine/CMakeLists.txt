@@ -3,6 +3,7 @@ add_library(hayago_engine STATIC
   go/game.cpp
   go/handicap.cpp
   go/notation.cpp
+  go/rule_names.cpp
   go/rules.cpp
   go/scoring.cpp
   life/closed_fight.cpp
@@ -25,8 +26,13 @@ add_library(hayago_engine STATIC
   search/summary.cpp
   search/tree.cpp
   search/worker.cpp
+  sgf/charset.cpp
   sgf/reader.cpp
+  sgf/recording.cpp
   sgf/scanner.cpp
+  sgf/terms.cpp
+  sgf/tree.cpp
+  sgf/values.cpp
   sgf/writer.cpp
   text/encoding.cpp
   text/failure.cpp
@@ -35,3 +41,4 @@ add_library(hayago_engine STATIC
   time/time_control.cpp
 )
 target_link_libraries(hayago_engine PUBLIC hayago_kernels)
+include(text/locale.cmake)

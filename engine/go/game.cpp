@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <tuple>
 
 #include "engine/go/notation.hpp"
 
@@ -30,6 +31,30 @@ bool Game::repeats_position(Color color, Move move) const {
   Board after = board();
   after.play(color, move);
   return std::ranges::find(hashes_, after.hash()) != hashes_.end();
+}
+
+bool Game::forbids_repetition(Color color, Move move) const {
+  if (rules_.ko == KoRule::kSimple || move.is_pass()) return false;
+  if (rules_.ko == KoRule::kPositional) return repeats_position(color, move);
+  Board after = board();
+  after.play(color, move);
+  const std::uint64_t hash = after.hash();
+  for (std::size_t index = 0; index < states_.size(); ++index) {
+    if (hashes_[index] == hash && states_[index].to_move == opponent(color)) return true;
+  }
+  return false;
+}
+
+int Game::occurrences() const {
+  const auto situation = [&](std::size_t index) {
+    const State& state = states_[index];
+    return std::tuple(hashes_[index], state.to_move, state.passes, state.prisoners[0] - state.prisoners[1]);
+  };
+  int count = 0;
+  for (std::size_t index = 0; index < states_.size(); ++index) {
+    if (situation(index) == situation(states_.size() - 1)) ++count;
+  }
+  return count;
 }
 
 void Game::require_room() const {

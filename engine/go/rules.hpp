@@ -3,11 +3,20 @@
 
 #include <cstdint>
 #include <optional>
+#include <string>
 #include <string_view>
 
 namespace hayago {
 
-enum class RuleSet : std::uint8_t { kChinese, kJapanese, kAga, kTrompTaylor, kNewZealand };
+// Custom rules are given part by part, as KataGo spells them.
+enum class RuleSet : std::uint8_t { kChinese, kJapanese, kAga, kTrompTaylor, kNewZealand, kIng, kCustom };
+
+// Which repetitions are forbidden.
+enum class KoRule : std::uint8_t {
+  kSimple,       // Only retaking a ko at once.
+  kPositional,   // Any earlier position.
+  kSituational,  // Any earlier position with the same player to move.
+};
 
 enum class Counting : std::uint8_t {
   kArea,       // Stones and territory.
@@ -21,6 +30,7 @@ struct Rules {
   RuleSet set = RuleSet::kChinese;
   Counting counting = Counting::kArea;
   Compensation compensation = Compensation::kEveryStone;
+  KoRule ko = KoRule::kPositional;  // Hayago's own moves obey positional superko under any rule.
   bool allows_suicide = false;      // Of two or more stones. Hayago accepts it but never plays it.
   bool removes_dead_stones = true;  // If not, they have to be captured before the game ends.
 
@@ -31,10 +41,14 @@ struct Rules {
   friend bool operator==(const Rules&, const Rules&) = default;
 };
 
-// "chinese", "japanese", "aga", "tromp-taylor" or "new-zealand".
+// "chinese", "japanese", "aga", "tromp-taylor", "new-zealand", "ing" or "custom".
 std::string_view rule_set_name(RuleSet set);
 
-// Takes those names in any case and punctuation, and what servers and SGF files write: "NZ", "Korean".
-std::optional<RuleSet> parse_rule_set(std::string_view text);
+// The set's name, or for custom rules KataGo's string: "koSIMPLEscoreAREAtaxNONEsui0whbN".
+std::string format_rules(const Rules& rules);
+
+// Takes those in any case and punctuation, and what servers and SGF files write: "NZ", "Japanese (1989)".
+// None for rules that Hayago cannot count by.
+std::optional<Rules> parse_rules(std::string_view text);
 
 }  // namespace hayago

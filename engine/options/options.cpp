@@ -7,6 +7,7 @@
 #include <random>
 
 #include "engine/options/option_values.hpp"
+#include "engine/options/rules_value.hpp"
 
 namespace hayago {
 namespace {
@@ -47,8 +48,8 @@ std::vector<Option> make_table() {
        choice(FIELD(search.prior), {"auto", "policy", "net"})},
       {"weights", "use these weights in place of the embedded ones", text(FIELD(weights), "FILE"), kAtStart},
       {"network", "use this network in place of the embedded one", text(FIELD(network), "FILE"), kAtStart},
-      {"rules", "rule set",
-       choice(FIELD(rules), {"chinese", "japanese", "aga", "tromp-taylor", "new-zealand"})},
+      {"rules", "chinese, japanese, aga, tromp-taylor, new-zealand, ing or a KataGo rule string",
+       rules_value()},
       {"handicap-compensation", "points that White receives for n handicap stones",
        choice(FIELD(handicap_compensation), {"rules", "none", "n", "n-1"})},
       {"dynamic-komi", "keep fighting for points when far ahead or behind", on_off(FIELD(dynamic_komi))},

@@ -34,7 +34,7 @@ struct EngineOptions {
   std::string weights;                    // A file; empty for the embedded weights.
   std::string network;                    // A file; empty for the embedded network.
 
-  RuleSet rules = RuleSet::kChinese;
+  Rules rules;
   HandicapCompensation handicap_compensation = HandicapCompensation::kByRules;
   double resign_threshold = 0.1;  // A win rate; 0 never resigns.
   double lag_margin = 0.1;        // Seconds that each move may spend between the engine and the clock.

@@ -50,7 +50,7 @@ bool should_resign(const Game& game, Color color, const Decision& decision, doub
 }  // namespace
 
 Rules rules_for(const EngineOptions& options) {
-  Rules rules = Rules::of(options.rules);
+  Rules rules = options.rules;
   switch (options.handicap_compensation) {
     case HandicapCompensation::kNone: rules.compensation = Compensation::kNone; break;
     case HandicapCompensation::kN: rules.compensation = Compensation::kEveryStone; break;

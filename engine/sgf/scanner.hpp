@@ -1,7 +1,8 @@
-// SGF syntax: finds the games in a text, checks their trees and lists the properties of each main line.
+// SGF syntax: finds the games in a text, and reads each into a tree.
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -10,16 +11,6 @@
 
 namespace hayago::sgf {
 
-// One value: AB[aa][bb] is two of these.
-struct Property {
-  std::string name;        // Capitals only, so that PlayerBlack is PB.
-  std::string_view value;  // Still escaped. It points into the scanner's text.
-  int node = 0;            // The root is 0.
-};
-
-// Drops escapes and soft line breaks, and makes every line end in LF.
-std::string unescape(std::string_view value);
-
 class Scanner {
  public:
   // `text` must outlive the scanner.
@@ -27,27 +18,36 @@ class Scanner {
   Scanner(const Scanner&) = delete;
   Scanner& operator=(const Scanner&) = delete;
 
-  // Skips text up to the next game. False if there is none. Throws SgfError.
-  bool next_game(std::vector<Property>& main_line);
+  // Skips text up to the next game; none if there is none. Its values are still the file's bytes. Throws
+  // SgfError, after which the next call goes on with the game after the broken one.
+  std::optional<SgfTree> next_game();
 
-  // "line 3: KM[six] cause"
-  SgfError error(const Property& property, std::string_view cause) const;
+  // Whether the file as a whole is known to be Unicode, whatever its games declare.
+  bool is_unicode() const { return is_unicode_; }
 
  private:
-  SgfError error(std::size_t offset, std::string_view cause) const;
+  SgfError error(std::size_t offset, std::string_view cause);
+  int line_at(std::size_t offset);
   bool find_game();
+  std::size_t find_root(std::size_t offset) const;
+  SgfTree read_tree();
+  std::vector<SgfProperty> read_node();
+  void count_item();
   void skip_space();
-  void read_property(int node, std::vector<Property>* kept);
   std::string read_name();
   std::string_view read_value();
   bool syntax_follows(std::size_t offset) const;
 
   std::string converted_;
-  std::string_view text_;
+  std::string_view whole_text_;
+  std::string_view text_;  // The start of the whole text, as far as the present game may reach.
+  bool is_unicode_ = false;
+  bool has_failed_ = false;
   std::size_t offset_ = 0;
-  // Where line counting last stopped, so that a collection full of bad games is still read in one pass.
-  mutable std::size_t counted_offset_ = 0;
-  mutable std::size_t counted_lines_ = 1;
+  std::size_t items_ = 0;  // The present game's nodes and values.
+  // Where line counting last stopped.
+  std::size_t counted_offset_ = 0;
+  int counted_lines_ = 1;
 };
 
 }  // namespace hayago::sgf

@@ -5,24 +5,19 @@
 #include <filesystem>
 #include <functional>
 #include <optional>
-#include <stdexcept>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "engine/go/game.hpp"
+#include "engine/sgf/error.hpp"
+#include "engine/sgf/tree.hpp"
 
 namespace hayago {
 
 inline constexpr std::size_t kMaxSgfMib = 256;
-inline constexpr int kMaxSgfNesting = 100'000;           // Some servers open a variation at every move.
-inline constexpr std::size_t kMaxSgfValues = 1'000'000;  // On the main line of one game.
-
-// The message is one line with the cause and, where there is one, the place: "line 3: ...".
-class SgfError : public std::runtime_error {
- public:
-  using std::runtime_error::runtime_error;
-};
+inline constexpr int kMaxSgfNesting = 100'000;          // Some servers open a variation at every move.
+inline constexpr std::size_t kMaxSgfItems = 2'000'000;  // The nodes and values of one game.
 
 // What a record says beside the game itself. Empty fields are absent from the file.
 struct GameInfo {
@@ -38,9 +33,14 @@ struct GameInfo {
   friend bool operator==(const GameInfo&, const GameInfo&) = default;
 };
 
+// All text is UTF-8.
 struct SgfGame {
-  Game game;
-  GameInfo info;  // The file's bytes: only UTF-16 is converted, to UTF-8.
+  Game game;  // The main line, since its last setup.
+  GameInfo info;
+  SgfTree tree;
+  // Where `game` lies in the tree: nodes[n] holds the position after n of its moves.
+  std::vector<SgfTree::Node> nodes = {SgfTree::kRoot};
+  std::vector<std::string> warnings;  // A line for each fault that the game could do without.
 };
 
 struct SgfReadOptions {
@@ -52,17 +52,24 @@ struct SgfReadOptions {
 // The main line of the first game. Throws SgfError, also for an illegal move.
 SgfGame read_sgf(std::string_view text, const SgfReadOptions& options = {});
 
-// Visits the main line of each game in turn. A game that cannot be replayed goes to `skip`; broken syntax
-// throws SgfError.
+// Visits each game in turn. One that is broken or cannot be replayed goes to `skip`. Throws SgfError if the
+// text has no game.
 void read_sgf_collection(std::string_view text, const std::function<void(const SgfGame&)>& visit,
                          const std::function<void(const SgfError&)>& skip);
 
 // The bytes of a file. Throws SgfError if it cannot be read or has more than kMaxSgfMib.
 std::string read_sgf_file(const std::filesystem::path& file);
 
-// FF[4] in UTF-8; bytes that are not UTF-8 are replaced. `move_comments` follow `game.moves()`, and may be
-// fewer.
-std::string write_sgf(const Game& game, const GameInfo& info = {},
-                      const std::vector<std::string>& move_comments = {});
+// A new record, in FF[4]. `move_comments` follow `game.moves()`, and may be fewer.
+SgfTree record_game(const Game& game, const GameInfo& info = {},
+                    const std::vector<std::string>& move_comments = {});
+
+// The tree of `source` in FF[4], with the terms of `game`, and its moves as the main line. Where they leave
+// the old main line, that becomes a variation; what follows the last of them is left out. The nodes keep
+// their numbers. A game with another starting position keeps only the GameInfo.
+SgfTree record_game(const Game& game, const SgfGame& source);
+
+// For a tree from `record_game`, edited or not.
+std::string write_sgf(const SgfTree& tree);
 
 }  // namespace hayago

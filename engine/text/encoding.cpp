@@ -1,29 +1,37 @@
-// Text from files and other programs: UTF-8, UTF-16, and what is safe to print.
 #include "engine/text/encoding.hpp"
+
+#include <boost/locale/encoding.hpp>
 
 #include <algorithm>
 #include <array>
-#include <bit>
+#include <utility>
+
+#include "engine/text/words.hpp"
 
 namespace hayago {
 namespace {
 
+namespace conv = boost::locale::conv;
+namespace utf = boost::locale::utf;
+
 constexpr std::string_view kReplacementCharacter = "\xEF\xBF\xBD";
-constexpr std::array<char32_t, 5> kSmallestOfLength = {0, 0, 0x80, 0x800, 0x10000};
-constexpr char32_t kLargestCharacter = 0x10FFFF;
-constexpr char32_t kHighSurrogates = 0xD800;
-constexpr char32_t kLowSurrogates = 0xDC00;
 constexpr std::size_t kExcerptBytes = 200;
 
-bool is_in(char32_t surrogates, char32_t code) { return (code & ~char32_t{0x3FF}) == surrogates; }
-
-void append_utf8(std::string& text, char32_t code) {
-  int length = 4;
-  while (code < kSmallestOfLength[length]) --length;
-  const char32_t lead = length == 1 ? 0 : 0xFF00U >> length;
-  text += static_cast<char>(lead | code >> 6 * (length - 1));
-  for (int rest = length - 2; rest >= 0; --rest) text += static_cast<char>(0x80 | (code >> 6 * rest & 0x3F));
-}
+// Files name a national standard, but hold the larger set that Windows makes of it. Strict Shift-JIS would
+// also turn each backslash into a yen sign.
+constexpr auto kSupersets = std::to_array<std::pair<std::string_view, std::string_view>>({
+    {"gb2312", "GB18030"},
+    {"gbk", "GB18030"},
+    {"euccn", "GB18030"},
+    {"shiftjis", "CP932"},
+    {"sjis", "CP932"},
+    {"xsjis", "CP932"},
+    {"mskanji", "CP932"},
+    {"euckr", "CP949"},
+    {"ksc5601", "CP949"},
+    {"ksc56011987", "CP949"},
+    {"latin1", "ISO-8859-1"},
+});
 
 // C0, delete, or the UTF-8 of C1.
 bool starts_with_control(std::string_view text) {
@@ -32,19 +40,32 @@ bool starts_with_control(std::string_view text) {
 
 }  // namespace
 
-int utf8_length(std::string_view text) {
-  const auto lead = static_cast<unsigned char>(text.front());
-  const int length = std::countl_one(lead);
-  if (length == 0) return 1;
-  if (length == 1 || length > 4 || std::ssize(text) < length) return 0;
-  char32_t code = lead & 0x7FU >> length;
-  for (const char letter : text.substr(1, length - 1)) {
-    const auto byte = static_cast<unsigned char>(letter);
-    if (std::countl_one(byte) != 1) return 0;
-    code = code << 6 | (byte & 0x3FU);
+std::optional<DecodedText> to_utf8(std::string_view bytes, std::string_view charset) {
+  const std::string name(look_up(kSupersets, squashed(charset)).value_or(charset));
+  const auto convert = [&](conv::method_type method) {
+    return conv::to_utf<char>(bytes.data(), bytes.data() + bytes.size(), name, method);
+  };
+  try {
+    return DecodedText{convert(conv::stop)};
+  } catch (const conv::conversion_error&) {
+    return DecodedText{convert(conv::skip), false};
+  } catch (const conv::invalid_charset_error&) {
+    return std::nullopt;
   }
-  const bool surrogate = is_in(kHighSurrogates, code) || is_in(kLowSurrogates, code);
-  return code < kSmallestOfLength[length] || code > kLargestCharacter || surrogate ? 0 : length;
+}
+
+std::optional<std::string> from_utf16(std::string_view bytes) {
+  if (bytes.size() < 2) return std::nullopt;
+  const bool big_endian = bytes.starts_with("\xFE\xFF") || (bytes[0] == 0 && bytes[1] != 0);
+  const bool little_endian = bytes.starts_with("\xFF\xFE") || (bytes[0] != 0 && bytes[1] == 0);
+  if (!big_endian && !little_endian) return std::nullopt;
+  return to_utf8(bytes, big_endian ? "UTF-16BE" : "UTF-16LE").value().text;
+}
+
+int utf8_length(std::string_view text) {
+  auto next = text.begin();
+  const utf::code_point code = utf::utf_traits<char>::decode(next, text.end());
+  return code == utf::illegal || code == utf::incomplete ? 0 : static_cast<int>(next - text.begin());
 }
 
 std::string valid_utf8(std::string_view text) {
@@ -55,30 +76,6 @@ std::string valid_utf8(std::string_view text) {
     text.remove_prefix(length > 0 ? length : 1);
   }
   return valid;
-}
-
-std::optional<std::string> from_utf16(std::string_view text) {
-  if (text.size() < 2) return std::nullopt;
-  const bool big_endian = text.starts_with("\xFE\xFF") || (text[0] == 0 && text[1] != 0);
-  const bool little_endian = text.starts_with("\xFF\xFE") || (text[0] != 0 && text[1] == 0);
-  if (!big_endian && !little_endian) return std::nullopt;
-
-  const auto unit = [&](std::size_t offset) -> char32_t {
-    if (offset + 2 > text.size()) return 0;
-    const auto first = static_cast<unsigned char>(text[offset]);
-    const auto second = static_cast<unsigned char>(text[offset + 1]);
-    return big_endian ? first << 8 | second : second << 8 | first;
-  };
-  std::string converted;
-  for (std::size_t offset = 0; offset + 2 <= text.size(); offset += 2) {
-    char32_t code = unit(offset);
-    if (is_in(kHighSurrogates, code) && is_in(kLowSurrogates, unit(offset + 2))) {
-      offset += 2;
-      code = kSmallestOfLength[4] + ((code - kHighSurrogates) << 10) + (unit(offset) - kLowSurrogates);
-    }
-    append_utf8(converted, code);
-  }
-  return converted;
 }
 
 std::string printable(std::string_view text) {

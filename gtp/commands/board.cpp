@@ -5,6 +5,7 @@
 
 #include "engine/go/handicap.hpp"
 #include "engine/go/notation.hpp"
+#include "engine/text/encoding.hpp"
 #include "gtp/commands/commands.hpp"
 
 namespace hayago::gtp {
@@ -34,8 +35,9 @@ std::string komi(Session& session, Arguments& arguments) {
 }
 
 std::string kgs_rules(Session& session, Arguments& arguments) {
-  const auto rules = parse_rule_set(arguments.word("a rule set"));
-  if (!rules) throw Failure("unknown rules");
+  const std::string& name = arguments.word("a rule set");
+  const std::optional<Rules> rules = parse_rules(name);
+  if (!rules) throw Failure(fmt::format("unknown rules '{}'", excerpt(name)));
   EngineOptions options = session.player.options();
   options.rules = *rules;
   session.set_options(options);
@@ -139,7 +141,7 @@ std::string showboard(Session& session, Arguments&) {
   const Game& game = session.game;
   const Move last_move = game.moves().empty() ? Move::pass() : game.moves().back().move;
   return fmt::format("{} to move, komi {}, {} rules, captured by black {}, by white {}\n{}",
-                     color_name(game.to_move()), game.komi(), rule_set_name(game.rules().set),
+                     color_name(game.to_move()), game.komi(), format_rules(game.rules()),
                      game.prisoners(Color::kBlack), game.prisoners(Color::kWhite),
                      format_diagram(game.board(), last_move));
 }

@@ -3,6 +3,7 @@
 
 #include <system_error>
 
+#include "engine/text/encoding.hpp"
 #include "gtp/commands/commands.hpp"
 #include "gtp/io/files.hpp"
 
@@ -28,9 +29,13 @@ std::string loadsgf(Session& session, Arguments& arguments) {
   if (reading.before_move == 0) throw_syntax_error("a move number, counted from 1", "0");
   try {
     SgfGame record = read_sgf(read_sgf_file(file), reading);
-    options.rules = record.game.rules().set;
+    options.rules = record.game.rules();
     record.game.set_rules(rules_for(options));  // Keeps a chosen handicap compensation.
-    session.start_game(std::move(record.game), std::move(record.info));
+    for (const std::string& warning : record.warnings) {
+      session.output.message(fmt::format("warning: {}: {}", printable(file), warning));
+    }
+    session.start_game(record.game);
+    session.loaded_record = std::move(record);
   } catch (const SgfError& error) {
     throw Failure(fmt::format("cannot load file: {}", error.what()));
   }
@@ -39,8 +44,14 @@ std::string loadsgf(Session& session, Arguments& arguments) {
 
 std::string printsgf(Session& session, Arguments& arguments) {
   const std::string file = arguments.empty() ? "-" : read_file_name(arguments, false);
-  std::string text = write_sgf(session.game, session.game_info);
+  const auto& source = session.loaded_record;
+  std::string text = write_sgf(source ? record_game(session.game, *source) : record_game(session.game));
   if (file == "-") return text;
+  const EngineOptions& options = session.player.options();
+  for (const std::string& own : {options.weights, options.network, options.log}) {
+    if (would_overwrite(file, own))
+      throw Failure(fmt::format("cannot write {}: the engine uses {}", file, own));
+  }
   try {
     replace_file(file, text);
   } catch (const std::system_error& error) {

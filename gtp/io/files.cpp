@@ -12,6 +12,7 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr mode_t kPermissions = 0666;  // Less the umask.
+constexpr const char* kDraftSuffix = ".part";
 
 [[noreturn]] void fail(const char* action, const fs::path& file) {
   const int error = errno;
@@ -45,7 +46,7 @@ Draft::Draft(fs::path file) : file_(std::move(file)), target_(file_) {
   if (exists && access(file_.c_str(), W_OK) != 0) fail("write", file_);
   if (!exists || S_ISREG(old.st_mode)) {
     if (exists) target_ = fs::canonical(file_);
-    part_ = target_.string() + ".part";
+    part_ = target_.string() + kDraftSuffix;
   }
   const fs::path& written = part_.empty() ? file_ : part_;
   descriptor_ = Descriptor(open(written.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, kPermissions));
@@ -66,6 +67,13 @@ void Draft::publish(std::string_view contents) {
   write_durably(descriptor_, contents, file_);
   if (!part_.empty() && rename(part_.c_str(), target_.c_str()) != 0) fail("write", file_);
   part_.clear();
+}
+
+bool would_overwrite(const fs::path& output, const fs::path& input) {
+  std::error_code absent;
+  const fs::path draft = fs::weakly_canonical(output, absent).string() + kDraftSuffix;
+  return fs::is_regular_file(input, absent) &&
+         (fs::equivalent(output, input, absent) || fs::equivalent(draft, input, absent));
 }
 
 }  // namespace hayago::gtp

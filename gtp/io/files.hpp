@@ -27,6 +27,8 @@ class Draft {
   Draft& operator=(const Draft&) = delete;
   ~Draft();
 
+  // Empty if the file is written directly.
+  const std::filesystem::path& part() const { return part_; }
   // For contents too large to hold at once: what `publish` is given follows these.
   void append(std::string_view text);
   // Call once. Afterwards the file holds its old contents or the new, never a part.
@@ -38,6 +40,10 @@ class Draft {
   std::filesystem::path part_;    // Empty when there is none to remove.
   Descriptor descriptor_;
 };
+
+// Whether writing `output`, or its draft, would change the regular file `input`, under whatever name. Does
+// not throw.
+bool would_overwrite(const std::filesystem::path& output, const std::filesystem::path& input);
 
 inline void replace_file(const std::filesystem::path& file, std::string_view contents) {
   Draft(file).publish(contents);

@@ -5,10 +5,10 @@
 #include <cctype>
 #include <utility>
 
+#include "engine/text/encoding.hpp"
+
 namespace hayago::gtp {
 namespace {
-
-constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";  // Opens command files saved on Windows.
 
 std::vector<std::string> split_words(std::string_view line) {
   std::vector<std::string> words(1);
@@ -42,6 +42,7 @@ std::string frame(char status, std::string_view id, std::string_view text) {
 }  // namespace
 
 std::optional<Request> parse_request(std::string_view line) {
+  // It opens command files saved on Windows.
   if (line.starts_with(kByteOrderMark)) line.remove_prefix(kByteOrderMark.size());
   const std::vector<std::string> words = split_words(line.substr(0, line.find('#')));
   if (words.empty()) return std::nullopt;

@@ -6,10 +6,10 @@
 #include <algorithm>
 #include <cctype>
 #include <charconv>
-#include <cmath>
 #include <limits>
 
 #include "engine/go/notation.hpp"
+#include "engine/text/words.hpp"
 #include "gtp/io/framing.hpp"
 
 namespace hayago::gtp {
@@ -82,11 +82,8 @@ int Arguments::count() {
 
 double Arguments::number() {
   const std::string_view text = word("a number");
-  const char* const end = text.data() + text.size();
-  double value = 0;
-  const auto [stop, error] = std::from_chars(text.data() + (text.starts_with('+') ? 1 : 0), end, value);
-  if (error != std::errc{} || stop != end || !std::isfinite(value)) throw_syntax_error("a number", text);
-  return value;
+  if (const auto value = parse_number<double>(text)) return *value;
+  throw_syntax_error("a number", text);
 }
 
 double Arguments::seconds() {

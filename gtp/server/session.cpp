@@ -36,10 +36,10 @@ Session::Session(const EngineOptions& options, Input& client_input, Output& clie
           backend),
       game(kDefaultBoardSize, kDefaultKomi, rules_for(options)) {}
 
-void Session::start_game(Game new_game, GameInfo info) {
+void Session::start_game(Game new_game) {
   player.new_game();
   game = std::move(new_game);
-  game_info = std::move(info);
+  loaded_record.reset();
   last_move_explanation.clear();
   ponder_position.reset();
 }

@@ -21,13 +21,13 @@ class Session {
   Output& output;
   Player player;
   Game game;
-  GameInfo game_info;                       // Of a loaded record, for `printsgf`.
+  std::optional<SgfGame> loaded_record;     // As `loadsgf` read it, for `printsgf`.
   std::string last_move_explanation;        // Of the last generated move.
   std::optional<Position> ponder_position;  // What that move left, unless it was a resignation.
   bool client_is_gogui = false;
   bool quitting = false;
 
-  void start_game(Game new_game, GameInfo info = {});
+  void start_game(Game new_game);
   // The game follows a change of rules.
   void set_options(const EngineOptions& options);
 

@@ -7,7 +7,9 @@ hayago_add_tests(engine
     player_test.cpp
     rules_test.cpp
     search_test.cpp
+    sgf_dialects_test.cpp
     sgf_test.cpp
+    sgf_tree_test.cpp
     time_test.cpp
   LIBRARIES hayago_engine nlohmann_json::nlohmann_json
   SUITES gpu outside)

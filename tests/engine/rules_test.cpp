@@ -65,6 +65,25 @@ TEST_CASE("a ko cannot be retaken at once") {
   }
 }
 
+TEST_CASE("each rule set forbids its own repetitions") {
+  const auto forbids = [](RuleSet set, const std::string& moves, std::string_view last) {
+    Game game(2, 0, Rules::of(set));
+    play(game, moves);
+    REQUIRE(game.check(game.to_move(), move_at(last)) == Legality::kLegal);
+    REQUIRE(game.repeats_position(game.to_move(), move_at(last)));
+    return game.forbids_repetition(game.to_move(), move_at(last));
+  };
+  for (const RuleSet set : {RuleSet::kJapanese, RuleSet::kAga, RuleSet::kNewZealand, RuleSet::kChinese}) {
+    CHECK(forbids(set, "A1 B2 B1 A2 A1 B1", "A1") == (set != RuleSet::kJapanese));
+  }
+  // Black sends two and takes one back, which leaves the same stones with the other player to move.
+  for (const RuleSet set : {RuleSet::kJapanese, RuleSet::kAga, RuleSet::kChinese}) {
+    Game game = game_from(". . . . .\n . . . . .\n . . . . .\n O O X . .\n . X . X .", 0, set);
+    play(game, "A1 C1");
+    CHECK(game.forbids_repetition(kBlack, move_at("B1")) == (set == RuleSet::kChinese));
+  }
+}
+
 TEST_CASE("a snapback is not a ko") {
   Game game = game_from(". . . . .\n . . . . .\n X X X . .\n O O X . .\n . . X . .");
   play(game, "A1 B1");
@@ -207,9 +226,6 @@ TEST_CASE("notation") {
   CHECK(format_score(7) == "B+7");
   CHECK(format_score(6 - 6.1) == "W+0.1");
   CHECK(format_score(0) == "0");
-  CHECK(parse_rule_set("Tromp Taylor") == RuleSet::kTrompTaylor);
-  CHECK(parse_rule_set("new_zealand") == RuleSet::kNewZealand);
-  CHECK_FALSE(parse_rule_set("ing"));
   CHECK(format_diagram(parse_diagram("X .\n . O"), move_at("B1")) == "   A B\n 2 X . 2\n 1 .(O)1\n   A B");
   CHECK_THROWS_AS(parse_diagram("X .\n ."), std::invalid_argument);
 }

@@ -100,7 +100,7 @@ TEST_CASE("komi, rules and handicap") {
   CHECK(komi("375.0") == 375);
   CHECK(komi("") == 5);
   CHECK(read_sgf("(;RU[Japanese])").game.rules().set == RuleSet::kJapanese);
-  CHECK(read_sgf("(;RU[GOE])", {.rules = Rules::of(RuleSet::kAga)}).game.rules().set == RuleSet::kAga);
+  CHECK(read_sgf("(;RU[Martian])", {.rules = Rules::of(RuleSet::kAga)}).game.rules().set == RuleSet::kAga);
 
   const Game game = read_sgf("(;HA[2];AB[dp][pd])").game;
   CHECK(game.handicap() == 2);
@@ -130,30 +130,26 @@ TEST_CASE("errors name the cause and the line") {
   CHECK(error_in("(;SZ[9]\r;B[rs])") == "line 2: B[rs] is not a point of a 9x9 board");
   CHECK(error_in("(;SZ[19:13])") == "line 1: SZ[19:13] is not a square board of size 2 to 25");
   CHECK(error_in("(;GM[3])") == "line 1: GM[3] is not a game of Go");
-  CHECK(error_in("(;KM[nan])") == "line 1: KM[nan] is not a number such as 6.5");
-  CHECK(error_in("(;HA[-1])") == "line 1: HA[-1] is not a number of handicap stones");
-  CHECK(error_in("(;PL[x\ny])") == "line 1: PL[x?y] is not a colour");
+  CHECK(error_in("(;B[x\ny])") == "line 1: B[x?y] is not a point of a 19x19 board");
   CHECK(error_in("(;AB[aa]AW[ab][ba])") ==
         "line 1: AW[ba] ends a setup in which the stone on A19 has no liberty");
   CHECK(error_in("(;B[aa]\n;W[bb]\n") == "line 2: the record ends before its closing parenthesis");
   CHECK(error_in("(;\nC[open\n\n)") == "line 2: a value lacks its closing bracket");
-  CHECK(error_in("(;b[aa])") == "line 1: expected a property such as B[dd], found \"b[aa])\"");
+  CHECK(error_in("(;B=[aa])") == "line 1: expected a property such as B[dd], found \"B=[aa])\"");
   CHECK(error_in("(;B[aa]);W[bb])") == "line 1: a node follows the end of the game");
-  CHECK(error_in("(SZ[9](;B[aa]))") == "line 1: the game's first node lacks its semicolon");
 }
 
 TEST_CASE("nesting and length have limits") {
   const auto nested = [](int depth) { return repeated("(;", depth).append(repeated(")", depth)); };
   CHECK(error_in(nested(kMaxSgfNesting)) == "none");
   CHECK(error_in(nested(kMaxSgfNesting + 1)) == "line 1: variations are nested more than 100000 deep");
-  CHECK(error_in(std::string("(;AB").append(repeated("[aa]", kMaxSgfValues + 1))) ==
-        "line 1: the main line has more than 1000000 values");
+  CHECK(error_in(std::string("(;AB").append(repeated("[aa]", kMaxSgfItems))) ==
+        "line 1: the game has more than 2000000 nodes and values");
   CHECK_THROWS_WITH_AS(read_sgf_file("missing.sgf"), "cannot read missing.sgf: No such file or directory",
                        SgfError);
   CHECK_THROWS_WITH_AS(read_sgf_file("."), "cannot read .: Is a directory", SgfError);
   CHECK_THROWS_WITH_AS(read_sgf_file("/dev/zero"), "cannot read /dev/zero: it has more than 256 MiB",
                        SgfError);
-  CHECK(error_in("(;KM[1e300])") == "line 1: KM[1e300] is not a komi from -1000 to 1000");
 }
 
 TEST_CASE("a collection goes on after a bad game") {
@@ -165,21 +161,32 @@ TEST_CASE("a collection goes on after a bad game") {
   CHECK(events == std::vector<std::string>{"BA9B+R", "line 2: B[zz] is not a point of a 9x9 board", "WA50"});
 }
 
+TEST_CASE("a game that is cut off costs a collection no other") {
+  std::vector<std::string> events;
+  read_sgf_collection(
+      "(;SZ[9];B[aa];W\n(;SZ[9];B[bb])\n(;SZ[9];B[cc]\n(;SZ[9];B[dd])\n(;SZ[9];B[e",
+      [&](const SgfGame& record) { events.push_back(moves_of(record.game)); },
+      [&](const SgfError& /*error*/) { events.emplace_back("skipped"); });
+  CHECK(events == std::vector<std::string>{"skipped", "BB8", "skipped", "BD6", "skipped"});
+}
+
 TEST_CASE("what is written reads back") {
   Game game(9, 0.5, Rules::of(RuleSet::kAga));
   game.place_handicap(fixed_handicap(9, 2));
   play(game, "E5 pass b");
   const GameInfo info{.black_name = "a]b\\", .white_name = "\u9ED2", .result = "W+R", .comment = "one\ntwo"};
-  const std::string text = write_sgf(game, info, {"[55%]"});
+  const std::string text = write_sgf(record_game(game, info, {"[55%]"}));
   CHECK(text ==
-        "(;FF[4]GM[1]CA[UTF-8]SZ[9]KM[0.5]RU[AGA]HA[2]PB[a\\]b\\\\]PW[\u9ED2]RE[W+R]C[one\ntwo]AB[cg][gc]PL["
+        "(;FF[4]GM[1]CA[UTF-8]AP[Hayago]SZ[9]KM[0.5]RU[AGA]HA[2]PB[a\\]b\\\\]PW[\u9ED2]RE[W+R]C[one\ntwo]AB["
+        "cg][gc]PL["
         "W]\n"
         ";W[ee]C[[55%\\]];B[];PL[B])\n");
   const SgfGame record = read_sgf(text);
   CHECK(record.info == info);
-  CHECK(write_sgf(record.game, record.info, {"[55%]"}) == text);
+  CHECK(write_sgf(record_game(record.game, record)) == text);
 
-  CHECK(read_sgf(write_sgf(game, {.black_name = "a\n\x95\x5C"})).info.black_name == "a \uFFFD\\");
+  CHECK(read_sgf(write_sgf(record_game(game, GameInfo{.black_name = "a\n\x95\x5C"}))).info.black_name ==
+        "a \uFFFD\\");
   CHECK(read_sgf("(;C[soft\\\r\nbreak\r\nhard])").info.comment == "softbreak\nhard");
 }
 

@@ -10,7 +10,7 @@ namespace {
 constexpr double kKomiPrecision = 1e-6;  // Records have six decimals.
 
 void check_round_trip(const SgfGame& record) {
-  const std::string written = write_sgf(record.game, record.info);
+  const std::string written = write_sgf(record_game(record.game, record));
   std::optional<SgfGame> again;
   try {
     again = read_sgf(written);

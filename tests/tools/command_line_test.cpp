@@ -31,7 +31,7 @@ TEST_CASE("every option reads back what it prints") {
       "1.16");
   CHECK(changed.log == "my games.log");
   CHECK((changed.ponder && !changed.dynamic_komi));
-  CHECK(changed.rules == RuleSet::kTrompTaylor);
+  CHECK(changed.rules == Rules::of(RuleSet::kTrompTaylor));
   CHECK(changed.handicap_compensation == HandicapCompensation::kNMinusOne);
   CHECK(changed.search_settings().seed == 0);
   CHECK(changed.search_settings().threads == 5);

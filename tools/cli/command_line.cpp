@@ -58,12 +58,15 @@ void CommandLine::add_number(Flag flag, T& target, std::type_identity_t<T> min, 
   add(std::move(flag), std::move(handler));
 }
 
-std::vector<CommandLine::Entry> CommandLine::engine_entries() const {
+std::vector<CommandLine::Entry> CommandLine::engine_entries() {
   if (engine_options_ == nullptr) return {};
   EngineOptions& target = *engine_options_;
   std::vector<Entry> entries;
   entries.push_back({{"config", "FILE", "read options from lines of 'name = value'; flags override them"},
-                     [&target](const std::string& file) { read_config_file(file, target); }});
+                     [this, &target](const std::string& file) {
+                       read_config_file(file, target);
+                       config_files_.push_back(file);
+                     }});
   for (const Option& option : option_table()) {
     const auto has_its_name = [&](const Entry& entry) { return entry.flag.name == option.name; };
     if (std::ranges::any_of(entries_, has_its_name)) continue;
@@ -84,7 +87,7 @@ std::vector<CommandLine::Entry> CommandLine::engine_entries() const {
   return entries;
 }
 
-bool CommandLine::parse(const Arguments& arguments) const {
+bool CommandLine::parse(const Arguments& arguments) {
   std::vector<Entry> entries = engine_entries();
   po::options_description description("Options", kHelpWidth, kHelpTextWidth);
   po::options_description engine_description("Engine options", kHelpWidth, kHelpTextWidth);

@@ -43,7 +43,9 @@ class CommandLine {
   void add_engine_options(EngineOptions& target) { engine_options_ = &target; }
 
   // Returns false if it printed the help instead. Throws UsageError.
-  [[nodiscard]] bool parse(const Arguments& arguments) const;
+  [[nodiscard]] bool parse(const Arguments& arguments);
+  // Those that `parse` has read.
+  const Arguments& config_files() const { return config_files_; }
 
  private:
   struct Entry {
@@ -51,10 +53,11 @@ class CommandLine {
     Handler handler;
   };
 
-  std::vector<Entry> engine_entries() const;
+  std::vector<Entry> engine_entries();
 
   std::string heading_;
   std::vector<Entry> entries_;
+  Arguments config_files_;
   Arguments* operands_ = nullptr;
   EngineOptions* engine_options_ = nullptr;
 };

@@ -8,20 +8,13 @@
 
 #include "engine/text/encoding.hpp"
 #include "engine/text/read_file.hpp"
+#include "engine/text/words.hpp"
 #include "tools/cli/usage_error.hpp"
 
 namespace hayago {
 namespace {
 
 constexpr std::size_t kMaxConfigMib = 1;
-constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
-constexpr std::string_view kSpaces = " \t\r";
-
-std::string_view trim(std::string_view text) {
-  const std::size_t first = text.find_first_not_of(kSpaces);
-  if (first == std::string_view::npos) return {};
-  return text.substr(first, text.find_last_not_of(kSpaces) + 1 - first);
-}
 
 // Text copied from a web page has these, and an error message could not show them.
 std::string with_plain_spaces(std::string_view line) {

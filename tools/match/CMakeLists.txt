@@ -18,6 +18,7 @@ add_library(hayago_match STATIC
   roster.cpp
   runner.cpp
   schedule.cpp
+  shards.cpp
   standings.cpp
   statistics.cpp
   store.cpp

@@ -1,5 +1,6 @@
 // A GTP engine in a child process as a contestant.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <strings.h>
 
 #include <algorithm>
@@ -9,6 +10,7 @@
 
 #include "engine/go/notation.hpp"
 #include "engine/text/encoding.hpp"
+#include "engine/text/words.hpp"
 #include "gtp/client/client.hpp"
 #include "tools/match/contestant.hpp"
 
@@ -18,6 +20,11 @@ namespace {
 using Cause = gtp::ClientError::Cause;
 
 constexpr double kWaitPastFlag = 0.1;  // Seconds. The referee's clock decides the close cases.
+
+std::vector<std::string> words_of(const std::string& text) {
+  std::istringstream words(text);
+  return {std::istream_iterator<std::string>(words), {}};
+}
 
 class ExternalContestant final : public Contestant {
  public:
@@ -72,27 +79,43 @@ class ExternalContestant final : public Contestant {
  private:
   void launch() {
     client_.emplace(command_, [this] { return stop_.load(); });
-    std::istringstream names(ask("list_commands", timeout_).text);
-    commands_ = {std::istream_iterator<std::string>(names), {}};
+    const std::vector<std::string> names = words_of(ask("list_commands", timeout_).text);
+    commands_ = {names.begin(), names.end()};
   }
 
   void set_up(const Game& game, const TimeControl& time) {
     moves_known_ = 0;
     require(fmt::format("boardsize {}", game.size()), timeout_);
     require("clear_board", timeout_);
-    std::string rules(rule_set_name(game.rules().set));
-    std::ranges::replace(rules, '-', '_');
-    offer("kgs-rules", rules);
+    tell_rules(game.rules());
     require(fmt::format("komi {}", game.komi()), timeout_);
     if (time.system != TimeSystem::kNone) {
       offer("time_settings", fmt::format("{:.0f} {:.0f} {}", time.main_time, time.period, time.count));
     }
-    if (game.board().empty()) return;
-    std::string handicap = "set_free_handicap";
-    for (const Point point : game.board().points()) {
-      if (game.board().at(point)) handicap += ' ' + format_point(point);
+    if (!game.board().empty()) place_handicap(game.board());
+  }
+
+  void tell_rules(const Rules& rules) {
+    std::string name = format_rules(rules);
+    if (rules.set != RuleSet::kCustom) std::ranges::replace(name, '-', '_');
+    if (offer("kgs-rules", name)) return;
+    // The nearest of those that KGS has.
+    offer("kgs-rules", rules.counting == Counting::kTerritory ? "japanese"
+                       : rules.allows_suicide                 ? "new_zealand"
+                                                              : "chinese");
+  }
+
+  void place_handicap(const Board& board) {
+    std::vector<std::string> stones;
+    for (const Point point : board.points()) {
+      if (board.at(point)) stones.push_back(format_point(point));
     }
-    require(handicap, timeout_);
+    if (offer("set_free_handicap", fmt::to_string(fmt::join(stones, " ")))) return;
+    if (const auto placed = offer("fixed_handicap", std::to_string(stones.size()))) {
+      if (std::ranges::is_permutation(words_of(*placed), stones, {}, squashed, squashed)) return;
+      require("clear_board", timeout_);  // It has other points in mind.
+    }
+    for (const std::string& stone : stones) require("play black " + stone, timeout_);
   }
 
   gtp::Client::Reply ask(const std::string& command, double seconds, Ending if_late = Ending::kHang) {
@@ -112,9 +135,12 @@ class ExternalContestant final : public Contestant {
     throw Forfeit(Ending::kProtocol, fmt::format("refused '{}': {}", command, excerpt(reply.text)));
   }
 
-  // For a command that an engine can play without.
-  void offer(const std::string& name, const std::string& arguments) {
-    if (commands_.contains(name)) ask(name + ' ' + arguments, timeout_);
+  // For a command that an engine can play without. None if the engine lacks or refuses it.
+  std::optional<std::string> offer(const std::string& name, const std::string& arguments) {
+    if (!commands_.contains(name)) return std::nullopt;
+    gtp::Client::Reply reply = ask(name + ' ' + arguments, timeout_);
+    if (!reply.success) return std::nullopt;
+    return std::move(reply.text);
   }
 
   std::string command_;

@@ -10,7 +10,7 @@
 #include "tools/cli/subcommands.hpp"
 #include "tools/match/report.hpp"
 #include "tools/match/runner.hpp"
-#include "tools/match/text.hpp"
+#include "tools/match/shards.hpp"
 
 namespace hayago::match {
 namespace {
@@ -41,8 +41,9 @@ void play(const Plan& plan) {
   Console console;
   // The roster comes before the store, so that a mistyped command leaves no folder to refuse the right one.
   Roster roster(plan, [&](std::string_view message) { console.say(message); }, stop_flag);
-  Store store(plan.folder, roster.settings());
+  Store store(plan.folder, roster.settings(), plan.shard);
   Standings standings(plan.settings, read_records(plan.folder, plan.settings));
+  require_shard(plan.folder, standings, plan.shard);
   const MatchSettings stored = read_settings(plan.folder);
   for (int player = 0; player < std::ssize(plan.engines); ++player) {
     if (stored.players[player].engine_version != roster.settings().players[player].engine_version) {
@@ -68,7 +69,9 @@ void merge(const Plan& plan) {
   Store store(plan.folder, settings);
   Standings standings(settings, read_records(plan.folder, settings));
   std::vector<FinishedGame> added;
+  std::vector<Shard> shards;
   for (const std::filesystem::path source : plan.merge) {
+    shards.push_back(read_shard(source));
     for (const GameRecord& record : read_records(source, settings)) {
       if (standings.games().contains(record.number)) continue;
       added.push_back({record, read_sgf_file(source / sgf_path(record.number))});
@@ -76,16 +79,10 @@ void merge(const Plan& plan) {
     }
   }
   std::ranges::sort(added, {}, [](const FinishedGame& game) { return game.record.number; });
+  if (!added.empty()) store.remove_shard_mark();
   store.add(added);
   publish(standings, store, {});
-
-  // An SPRT leaves gaps on purpose.
-  const auto& games = standings.games();
-  const std::size_t gaps = games.empty() || settings.sprt ? 0 : games.rbegin()->first - games.size();
-  if (gaps > 0) {
-    std::cerr << fmt::format("warning: a shard is missing or unfinished, with at least {}\n",
-                             count_of(gaps, "game"));
-  }
+  for (const std::string& line : missing_parts(standings, shards)) std::cerr << "warning: " << line << '\n';
 }
 
 }  // namespace
@@ -96,7 +93,6 @@ int hayago::run_match(const Arguments& arguments) {
   const std::optional<match::Plan> plan = match::parse_plan(arguments, machine);
   if (!plan) return EXIT_SUCCESS;
   request_gpu_queues(machine.search.memory_mib);
-  std::signal(SIGXFSZ, SIG_IGN);  // A file size limit then fails the write, as a full disk does.
   std::signal(SIGPIPE, SIG_IGN);  // Ctrl-C also ends a `tee`, which must not cost the report.
   if (plan->merge.empty()) {
     match::play(*plan);

@@ -8,11 +8,13 @@
 #include "engine/go/handicap.hpp"
 #include "tools/match/lineup.hpp"
 #include "tools/match/openings.hpp"
+#include "tools/match/store.hpp"
 
 namespace hayago::match {
 namespace {
 
 constexpr int kUnset = -1;
+constexpr double kHandicapKomi = 0.5;
 constexpr int kDefaultGames = 20;
 constexpr int kDefaultSprtGames = 10'000;
 constexpr int kMaxConcurrency = 1024;
@@ -29,6 +31,17 @@ constexpr const char* kHeading =
     "       hayago match --merge FOLDER... --out DIR\n\n"
     "Plays a tournament; the same command resumes it. With no players named, Hayago plays itself.\n"
     "Engine options apply to every --player. One with no limit and no clock gets 10,000 playouts a move.";
+
+// The terms whose defaults depend on the handicap.
+struct GivenTerms {
+  std::optional<double> komi;
+  std::optional<bool> fixed_colors;
+};
+
+bool parse_colors(const std::string& text) {
+  if (text == "fixed" || text == "alternate") return text == "fixed";
+  throw UsageError(fmt::format("--colors must be alternate or fixed, not '{}'", text));
+}
 
 Shard parse_shard(const std::string& text) {
   const auto parts = split(text, '/');
@@ -83,11 +96,16 @@ void declare_players(CommandLine& flags, Lineup& lineup) {
   flags.add_engine_options(lineup.common);
 }
 
-void declare_games(CommandLine& flags, MatchSettings& settings) {
+void declare_games(CommandLine& flags, MatchSettings& settings, GivenTerms& given) {
   settings.opening_moves = settings.max_moves = kUnset;
   flags.add_number({"size", "N", "board size"}, settings.size, kMinBoardSize, kMaxBoardSize);
-  flags.add_number({"komi", "POINTS", "komi"}, settings.komi, -kMaxPoints, kMaxPoints);
+  flags.add({"komi", "POINTS", "komi (default: 7.5, or 0.5 with a handicap)"}, [&](const std::string& text) {
+    given.komi = parse_flag_number<double>("komi", text, -kMaxPoints, kMaxPoints);
+  });
   flags.add_number({"handicap", "N", "fixed handicap stones for Black"}, settings.handicap, 0, kMaxPoints);
+  flags.add({"colors", "alternate|fixed",
+             "fixed gives Black to the first-named player (default: fixed with a handicap)"},
+            [&](const std::string& text) { given.fixed_colors = parse_colors(text); });
   flags.add({"time", "MAIN[+PERIOD/STONES]", "a clock, in seconds, with Canadian overtime (default: none)"},
             [&](const std::string& text) { settings.time = parse_time(text); });
   flags.add_number({"opening-moves", "N", "random moves that start each game (default: 4 from 9x9 up)"},
@@ -135,6 +153,24 @@ void settle_games(MatchSettings& settings) {
   }
 }
 
+void settle_terms(const GivenTerms& given, Plan& plan) {
+  MatchSettings& settings = plan.settings;
+  if (settings.handicap > 0) {
+    settings.komi = kHandicapKomi;
+    settings.fixed_colors = true;
+    // A handicap match that was begun on the defaults of an even game goes on with them.
+    if (holds_match(plan.folder)) {
+      const MatchSettings stored = read_settings(plan.folder);
+      if (stored.handicap > 0 && !stored.fixed_colors) {
+        settings.fixed_colors = false;
+        if (stored.komi == kDefaultKomi) settings.komi = kDefaultKomi;
+      }
+    }
+  }
+  settings.komi = given.komi.value_or(settings.komi);
+  settings.fixed_colors = given.fixed_colors.value_or(settings.fixed_colors);
+}
+
 void check_merge(const Arguments& arguments, const Plan& plan) {
   if (plan.merge.empty()) throw UsageError("--merge needs the folders to merge");
   for (const std::string& word : arguments) {
@@ -149,10 +185,11 @@ void check_merge(const Arguments& arguments, const Plan& plan) {
 std::optional<Plan> parse_plan(const Arguments& arguments, const EngineOptions& machine) {
   Plan plan;
   Lineup lineup;
+  GivenTerms given;
   bool merging = false;
   CommandLine flags(kHeading);
   declare_players(flags, lineup);
-  declare_games(flags, plan.settings);
+  declare_games(flags, plan.settings, given);
   declare_run(flags, plan);
   flags.add_switch("merge", "gather the games of the given folders in --out, and report on them", merging);
   flags.add_operands(plan.merge);
@@ -164,6 +201,7 @@ std::optional<Plan> parse_plan(const Arguments& arguments, const EngineOptions& 
   }
   if (!plan.merge.empty()) throw UsageError(fmt::format("unexpected argument '{}'", plan.merge.front()));
   settle_games(plan.settings);
+  settle_terms(given, plan);
   enter_players(lineup, plan);
   share_machine(machine, plan);
   if (plan.games == kUnset) plan.games = plan.settings.sprt ? kDefaultSprtGames : kDefaultGames;

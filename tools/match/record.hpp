@@ -14,6 +14,7 @@ enum class Ending : std::uint8_t {
   kScore,
   kResignation,
   kMoveLimit,
+  kNoResult,  // An endless cycle. It counts as a draw.
   // The rest are forfeits.
   kTime,
   kIllegalMove,
@@ -22,8 +23,11 @@ enum class Ending : std::uint8_t {
   kProtocol,
 };
 
-inline constexpr std::array<std::string_view, 8> kEndingNames = {
-    "score", "resignation", "move limit", "time", "illegal move", "crash", "hang", "protocol error"};
+inline constexpr std::array<std::string_view, 9> kEndingNames = {
+    "score",        "resignation", "move limit", "no result",     "time",
+    "illegal move", "crash",       "hang",       "protocol error"};
+
+inline constexpr std::string_view kVoidResult = "Void";
 
 inline std::string_view ending_name(Ending ending) { return kEndingNames[static_cast<int>(ending)]; }
 inline bool is_forfeit(Ending ending) { return ending >= Ending::kTime; }

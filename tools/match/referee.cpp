@@ -16,12 +16,14 @@ namespace {
 
 // A scheduler or a shutdown signals the engines along with the match, in any order. That is no forfeit.
 constexpr std::chrono::milliseconds kWaitForOwnSignal{200};
+// Once round a cycle may be a way to gain time, or to see whether the opponent gives way.
+constexpr int kOccurrencesOfEndlessCycle = 3;
 
 int side(Color color) { return static_cast<int>(color); }
 
 void check_move(const Game& game, Move move) {
   const Legality legality = game.check(game.to_move(), move);
-  if (legality == Legality::kLegal && !game.repeats_position(game.to_move(), move)) return;
+  if (legality == Legality::kLegal && !game.forbids_repetition(game.to_move(), move)) return;
   const std::string_view fault = legality == Legality::kLegal ? "it repeats a position" : describe(legality);
   throw Forfeit(Ending::kIllegalMove, fmt::format("played {}, but {}", format_move(move), fault));
 }
@@ -127,6 +129,10 @@ void Referee::play_moves(Table& table, const Opening& opening) const {
     game.play(acting, turn.move);
     if (turn.win_rate && acting == Color::kWhite) turn.win_rate = 1 - *turn.win_rate;
     record.win_rates.push_back(turn.win_rate);
+    if (game.occurrences() >= kOccurrencesOfEndlessCycle) {
+      record.ending = Ending::kNoResult;
+      return;
+    }
   }
 }
 
@@ -136,6 +142,8 @@ FinishedGame Referee::write_up(Table& table) {
   if (record.ending == Ending::kScore || record.ending == Ending::kMoveLimit) {
     status = judge_.final_status(game);
     record.result = format_score(final_score(game, status));
+  } else if (record.ending == Ending::kNoResult) {
+    record.result = kVoidResult;
   } else {
     const char how = record.ending == Ending::kResignation ? 'R' : record.ending == Ending::kTime ? 'T' : 'F';
     record.result = fmt::format("{}+{}", color_letter(opponent(acting)), how);
@@ -154,7 +162,7 @@ FinishedGame Referee::write_up(Table& table) {
                       .date = today(),
                       .event = fmt::format("Hayago match, game {}", record.number),
                       .comment = record.detail};
-  return {record, write_sgf(game, info, comments)};
+  return {record, write_sgf(record_game(game, info, comments))};
 }
 
 }  // namespace hayago::match

@@ -14,6 +14,7 @@ namespace {
 using Json = nlohmann::ordered_json;
 
 constexpr std::array<std::string_view, 3> kCompensationNames = {"none", "n-1", "n"};
+constexpr std::array<std::string_view, 2> kColorsNames = {"alternate", "fixed"};
 // Ours nest three deep. The library recurses when it copies or prints.
 constexpr int kMaxNesting = 16;
 
@@ -73,9 +74,10 @@ Json to_json(const MatchSettings& settings) {
                {"gauntlet", nullptr},
                {"size", settings.size},
                {"komi", settings.komi},
-               {"rules", rule_set_name(settings.rules.set)},
+               {"rules", format_rules(settings.rules)},
                {"handicap", settings.handicap},
                {"handicap_compensation", kCompensationNames[static_cast<int>(settings.rules.compensation)]},
+               {"colors", kColorsNames[settings.fixed_colors ? 1 : 0]},
                {"opening_moves", settings.opening_moves},
                {"max_moves", settings.max_moves},
                {"time", {{"main", time.main_time}, {"period", time.period}, {"stones", time.count}}},
@@ -99,11 +101,12 @@ MatchSettings read_settings(const Json& json) {
   require(settings.players.size() >= 2 && settings.players.size() <= kMaxPlayers, "players");
   settings.size = read_integer(json, "size", kMinBoardSize, kMaxBoardSize);
   json.at("komi").get_to(settings.komi);
-  const auto rule_set = parse_rule_set(json.at("rules").get<std::string>());
-  require(rule_set.has_value(), "rules");
-  settings.rules = Rules::of(*rule_set);
+  const auto rules = parse_rules(json.at("rules").get<std::string>());
+  require(rules.has_value(), "rules");
+  settings.rules = *rules;
   settings.rules.compensation = read_enum<Compensation>(json, "handicap_compensation", kCompensationNames);
   settings.handicap = read_integer(json, "handicap", 0, kMaxPoints);
+  settings.fixed_colors = json.contains("colors") && read_enum<bool>(json, "colors", kColorsNames);
   settings.opening_moves = read_integer(json, "opening_moves", 0, kMaxPoints);
   settings.max_moves = read_integer(json, "max_moves", 1, kMaxGameMoves);
   const Json& time = json.at("time");
@@ -115,13 +118,20 @@ MatchSettings read_settings(const Json& json) {
   return settings;
 }
 
+Shard read_shard(const Json& json) {
+  if (!json.contains("shard")) return {};
+  const int count = read_integer(json.at("shard"), "count", 1, kMaxGames);
+  return {read_integer(json.at("shard"), "index", 1, count), count};
+}
+
 GameRecord read_record(const Json& json) {
   GameRecord record;
   record.number = read_integer(json, "game", 1, kMaxGames);
   json.at("black").get_to(record.black);
   json.at("white").get_to(record.white);
   json.at("result").get_to(record.result);
-  require(record.result == "0" || record.result.starts_with("B+") || record.result.starts_with("W+"),
+  require(record.result == "0" || record.result == kVoidResult || record.result.starts_with("B+") ||
+              record.result.starts_with("W+"),
           "result");
   record.ending = read_enum<Ending>(json, "reason", kEndingNames);
   record.detail = json.value("detail", "");
@@ -159,7 +169,11 @@ MatchSettings without_versions(MatchSettings settings) {
 
 std::string sgf_path(int number) { return fmt::format("games/{:05}.sgf", number); }
 
-std::string format_settings(const MatchSettings& settings) { return dump(to_json(settings), 2) + '\n'; }
+std::string format_settings(const MatchSettings& settings, Shard shard) {
+  Json json = to_json(settings);
+  if (!shard.is_whole()) json["shard"] = {{"index", shard.index}, {"count", shard.count}};
+  return dump(json, 2) + '\n';
+}
 
 std::string format_record(const GameRecord& record) {
   Json json = {{"version", kFormatVersion},      {"game", record.number},
@@ -178,6 +192,10 @@ std::string format_record(const GameRecord& record) {
 }
 
 MatchSettings parse_settings(std::string_view text) { return parse_versioned(text, read_settings); }
+
+Shard parse_stored_shard(std::string_view settings_text) {
+  return parse_versioned(settings_text, read_shard);
+}
 
 GameRecord parse_record(std::string_view line) { return parse_versioned(line, read_record); }
 

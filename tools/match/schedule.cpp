@@ -2,7 +2,7 @@
 
 namespace hayago::match {
 
-Schedule::Schedule(const MatchSettings& settings) {
+Schedule::Schedule(const MatchSettings& settings) : fixed_colors_(settings.fixed_colors) {
   const int count = static_cast<int>(settings.players.size());
   for (int player = 0; player < count; ++player) {
     if (!settings.baseline) {
@@ -17,7 +17,7 @@ Fixture Schedule::fixture(int number) const {
   const int pairing = (number - 1) % pairing_count();
   const int nth = (number - 1) / pairing_count();
   auto [black, white] = pairings_[pairing];
-  if (nth % 2 == 1) std::swap(black, white);
+  if (nth % 2 == 1 && !fixed_colors_) std::swap(black, white);
   return {number, pairing, nth / 2, black, white};
 }
 
@@ -25,8 +25,7 @@ std::vector<Fixture> Schedule::fixtures(int games_per_pairing, Shard shard) cons
   std::vector<Fixture> fixtures;
   for (int game = 1; game <= games_per_pairing * pairing_count(); ++game) {
     const Fixture next = fixture(game);
-    // Each pairing's openings are dealt out in turn, so every shard has its share of the slow players.
-    if ((next.pairing + next.opening) % shard.count == shard.index - 1) fixtures.push_back(next);
+    if (next.shard_among(shard.count) == shard) fixtures.push_back(next);
   }
   return fixtures;
 }

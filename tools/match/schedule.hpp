@@ -16,15 +16,12 @@ struct Pairing {
 struct Fixture {
   int number = 0;  // From 1.
   int pairing = 0;
-  int opening = 0;  // Each pairing plays each opening twice, with the colours swapped.
+  int opening = 0;  // Each pairing plays each opening twice, with the colours swapped unless fixed.
   int black = 0;
   int white = 0;
-};
 
-// Part `index` of `count`, from 1.
-struct Shard {
-  int index = 1;
-  int count = 1;
+  // Each pairing's openings are dealt out in turn, so every shard has its share of the slow players.
+  Shard shard_among(int count) const { return {(pairing + opening) % count + 1, count}; }
 };
 
 class Schedule {
@@ -42,6 +39,7 @@ class Schedule {
   int pairing_count() const { return static_cast<int>(pairings_.size()); }
 
   std::vector<Pairing> pairings_;
+  bool fixed_colors_;
 };
 
 }  // namespace hayago::match

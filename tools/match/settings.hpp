@@ -24,6 +24,15 @@ struct Entrant {
   std::string engine_version;    // Empty if unknown.
 };
 
+// Part `index` of `count`, from 1.
+struct Shard {
+  int index = 1;
+  int count = 1;
+
+  bool is_whole() const { return count == 1; }
+  friend bool operator==(Shard, Shard) = default;
+};
+
 struct MatchSettings {
   std::vector<Entrant> players;
   std::optional<int> baseline;  // The player whom all others meet in a gauntlet; none in a round robin.
@@ -31,6 +40,7 @@ struct MatchSettings {
   double komi = kDefaultKomi;
   Rules rules;
   int handicap = 0;
+  bool fixed_colors = false;  // If so, the first player of a pairing always has Black.
   int opening_moves = 0;
   int max_moves = 0;
   TimeControl time;

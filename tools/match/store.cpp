@@ -38,17 +38,33 @@ std::string whole_lines(const fs::path& file) {
   return text;
 }
 
-}  // namespace
-
-MatchSettings read_settings(const fs::path& folder) {
+auto read_settings_file(const fs::path& folder, auto parse) {
   const fs::path file = folder / kSettingsFile;
   const std::string text = read_file(file, kMaxSettingsMib);
   try {
-    return parse_settings(text);
+    return parse(text);
   } catch (const std::runtime_error& error) {
     throw std::runtime_error(fmt::format("{}: {}", file.string(), error.what()));
   }
 }
+
+}  // namespace
+
+bool holds_match(const fs::path& folder) {
+  std::error_code unreachable;
+  return fs::exists(folder / kSettingsFile, unreachable);
+}
+
+std::vector<std::string> match_files(const fs::path& folder) {
+  std::vector<std::string> files = {folder / kSettingsFile, folder / kResultsFile};
+  std::error_code absent;
+  for (const auto& game : fs::directory_iterator(games_folder(folder), absent)) files.push_back(game.path());
+  return files;
+}
+
+MatchSettings read_settings(const fs::path& folder) { return read_settings_file(folder, parse_settings); }
+
+Shard read_shard(const fs::path& folder) { return read_settings_file(folder, parse_stored_shard); }
 
 std::vector<GameRecord> read_records(const fs::path& folder, const MatchSettings& settings) {
   const fs::path file = folder / kResultsFile;
@@ -80,18 +96,23 @@ void require_settings(const fs::path& folder, const MatchSettings& settings) {
   }
 }
 
-Store::Store(fs::path folder, const MatchSettings& settings)
+Store::Store(fs::path folder, const MatchSettings& settings, Shard shard)
     : folder_(with_subfolders(std::move(folder))), results_(folder_ / kResultsFile) {
   const fs::path results = folder_ / kResultsFile;
-  if (fs::exists(folder_ / kSettingsFile)) {
+  if (holds_match(folder_)) {
     require_settings(folder_, settings);
     fs::resize_file(results, whole_lines(results).size());
   } else if (fs::is_empty(results)) {
-    gtp::replace_file(folder_ / kSettingsFile, format_settings(settings));
+    gtp::replace_file(folder_ / kSettingsFile, format_settings(settings, shard));
     gtp::sync_folder(folder_);
   } else {
     throw std::runtime_error(fmt::format("{} has results but no {}", folder_.string(), kSettingsFile));
   }
+}
+
+void Store::remove_shard_mark() const {
+  if (read_shard(folder_).is_whole()) return;
+  gtp::replace_file(folder_ / kSettingsFile, format_settings(read_settings(folder_)));
 }
 
 void Store::add(std::span<const FinishedGame> games) {

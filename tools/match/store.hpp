@@ -11,9 +11,14 @@
 
 namespace hayago::match {
 
-// Both leave the folder alone, so a match may be running in it. They throw std::runtime_error with the file,
+bool holds_match(const std::filesystem::path& folder);
+// The files that hold a match's settings and games.
+std::vector<std::string> match_files(const std::filesystem::path& folder);
+
+// These leave the folder alone, so a match may be running in it. They throw std::runtime_error with the file,
 // the line and the fault.
 MatchSettings read_settings(const std::filesystem::path& folder);
+Shard read_shard(const std::filesystem::path& folder);
 std::vector<GameRecord> read_records(const std::filesystem::path& folder, const MatchSettings& settings);
 
 // Throws UsageError if the folder's match has other settings.
@@ -21,8 +26,12 @@ void require_settings(const std::filesystem::path& folder, const MatchSettings& 
 
 class Store {
  public:
-  // Starts a match in the folder, or resumes the one there if its settings are the same.
-  Store(std::filesystem::path folder, const MatchSettings& settings);
+  // Starts a match in the folder, or resumes the one there if its settings are the same. A new folder
+  // is marked as the shard's.
+  Store(std::filesystem::path folder, const MatchSettings& settings, Shard shard = {});
+
+  // For a shard's folder that takes in the games of others.
+  void remove_shard_mark() const;
 
   // The games are on the disk once it returns.
   void add(std::span<const FinishedGame> games);

@@ -93,9 +93,10 @@ std::vector<Rating> ranking(const Standings& standings) {
 }
 
 std::string describe_terms(const MatchSettings& settings) {
-  std::string terms = fmt::format("{0}x{0}, komi {1}, {2} rules", settings.size, settings.komi,
-                                  rule_set_name(settings.rules.set));
+  std::string terms =
+      fmt::format("{0}x{0}, komi {1}, {2} rules", settings.size, settings.komi, format_rules(settings.rules));
   if (settings.handicap > 0) terms += fmt::format(", handicap {}", settings.handicap);
+  if (settings.fixed_colors) terms += ", fixed colours";
   const TimeControl& time = settings.time;
   if (time.system != TimeSystem::kNone) terms += fmt::format(", {} s", time.main_time);
   if (time.system == TimeSystem::kCanadian) {

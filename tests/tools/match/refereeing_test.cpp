@@ -65,6 +65,19 @@ TEST_CASE("suicide, retaking a ko and repeating a position are illegal") {
   }
 }
 
+TEST_CASE("a repetition is legal under Japanese rules, and an endless cycle has no result") {
+  const std::string flags = "--games 1 --opening-moves 0 --size 2 --rules japanese";
+  const auto once = Harness().play(scripted("b", "A1 B1 A1 A1") + scripted("w", "B2 A2 B1 resign") + flags);
+  CHECK(once.at(0).result == "B+R");
+  const Harness harness;
+  const auto endless =
+      harness.play(scripted("b", "A1 B1 A1 A1 B1 A1 A1") + scripted("w", "B2 A2 B1 B2 A2 B1") + flags);
+  CHECK(endless.at(0).ending == Ending::kNoResult);
+  CHECK(endless[0].moves == 13);
+  CHECK(endless[0].black_points() == 0.5);
+  CHECK(occurrences(harness.read("match/games/00001.sgf"), "RE[Void]") == 1);
+}
+
 TEST_CASE("the referee removes dead stones itself, unless the rules keep them") {
   // Black walls off the left five columns of 7x7, and White's one stone behind the wall is dead.
   const std::string players = scripted("b", "E1 E2 E3 E4 E5 E6 E7 C1 C2 C3 C4 C5 C6 C7") +
@@ -94,6 +107,19 @@ TEST_CASE("engines are told the terms, the handicap and their time") {
   CHECK(occurrences(harness.read("w.log"),
                     "boardsize 9\nclear_board \nkomi 0.5\ntime_settings 60 30 5\n"
                     "set_free_handicap C3 G7\ntime_left white 60 0\ngenmove white\n") > 0);
+}
+
+TEST_CASE("an engine without set_free_handicap gets its stones another way") {
+  const std::pair<std::string, const char*> cases[] = {
+      {"HANDICAP=fixed_handicap PLACED='g7 c3'", "komi 0.5\nfixed_handicap 2\ngenmove white"},
+      {"HANDICAP=fixed_handicap PLACED='C7 G3'", "clear_board \nplay black C3\nplay black G7\ngenmove white"},
+      {"HANDICAP=", "komi 0.5\nplay black C3\nplay black G7\ngenmove white"}};
+  for (const auto& [variables, commands] : cases) {
+    const Harness harness;
+    const std::string flags = scripted("b") + scripted("w", "resign") + "--games 1 --handicap 2";
+    CHECK(Job("export " + variables + "; " + harness.command(flags)).wait().status == 0);
+    CHECK(occurrences(harness.read("w.log"), commands) == 1);
+  }
 }
 
 TEST_CASE("an engine that dies between games loses nothing") {

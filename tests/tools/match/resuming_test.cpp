@@ -77,12 +77,53 @@ TEST_CASE("shards merge into the whole match, however often") {
     REQUIRE(harness.run(kMatch + "--shard " + shard + "/3 --out part" + shard).status == 0);
     CHECK(harness.games("part" + shard).size() == 4);
   }
-  CHECK(harness.run("--merge part1 part3").says("a shard is missing"));
+  CHECK(harness.run("--merge part1 part3").says("shard 2 of 3 is missing"));
+  CHECK(harness.run("--merge part1 --out first").says("shards 2, 3 of 3 are missing"));
+  CHECK(!harness.run("--merge part2").says("missing"));
   CHECK(!harness.run("--merge part1 part2 part3 part2 match").says("missing"));
   CHECK(digest(harness) == undisturbed_match());
 
   REQUIRE(harness.run(kPlayers + "--games 1 --seed 2 --out other").status == 0);
   CHECK(harness.run("--merge part1 other").status == 2);
+}
+
+// As in a folder from before the field.
+void remove_field(const Harness& harness, const std::string& name, char last_letter) {
+  std::string settings = harness.read("match/match.json");
+  const std::size_t field = settings.find('"' + name + '"');
+  REQUIRE(field != std::string::npos);
+  const std::size_t comma = settings.rfind(',', field);
+  const std::size_t end = settings.find(last_letter, field) + (last_letter == ',' ? 0 : 1);
+  harness.folder.write("match/match.json", settings.erase(comma, end - comma));
+}
+
+TEST_CASE("a shard's folder refuses any other shard, even if it has no mark") {
+  const Harness harness;
+  const std::string flags = scripted("a", "resign") + scripted("b", "resign") + "--size 3 --games 4 ";
+  harness.play(flags + "--shard 1/2");
+  for (const char* other : {"--shard 2/2", "--shard 1/3", ""}) {
+    CHECK(harness.run(flags + other).says("holds shard 1/2"));
+  }
+  remove_field(harness, "shard", '}');
+  CHECK(harness.run(flags + "--shard 2/2").says("holds game 1, which is not of shard 2/2"));
+  CHECK(harness.play(flags + "--shard 1/2 --games 6").size() == 4);
+  CHECK(harness.run("--merge match --out all").says("a shard is missing"));
+}
+
+TEST_CASE("a handicap match has komi 0.5 and fixed colours, unless it was begun otherwise") {
+  const Harness harness;
+  const std::string flags = scripted("a", "resign") + scripted("b", "resign") + "--size 7 --handicap 2 ";
+  SUBCASE("new") {
+    CHECK(harness.run(flags + "--games 2").says("komi 0.5, chinese rules, handicap 2, fixed colours"));
+    CHECK(harness.games().at(1).black == "a");
+    CHECK(harness.run(flags + "--colors alternate").status == 2);
+  }
+  SUBCASE("begun on the defaults of an even game") {
+    harness.play(flags + "--games 1 --komi 7.5 --colors alternate");
+    remove_field(harness, "colors", ',');
+    CHECK(harness.run(flags + "--games 2").says("komi 7.5"));
+    CHECK(harness.games().at(1).black == "b");
+  }
 }
 
 TEST_CASE("other settings, a second writer and damaged results are refused, and nothing is lost") {

@@ -2,6 +2,7 @@
 # Usage: scripted_engine.sh LOG ACTION...
 # A GTP engine that takes one action for each genmove of a game, and passes when they run out. An action is a
 # reply, such as C3 or resign, or one of the misdeeds below. LOG gets its process id and every command.
+# HANDICAP names the handicap commands that it lists, and PLACED is its reply to fixed_handicap.
 set -f
 log=$1
 shift
@@ -14,7 +15,8 @@ while read -r command arguments; do
   reply='='
   case $command in
     quit) exit ;;
-    list_commands) reply=$(printf '= time_settings\ntime_left\nfinal_score\nversion') ;;
+    list_commands) reply=$(printf '%s\n' '= time_settings' time_left final_score version ${HANDICAP-set_free_handicap}) ;;
+    fixed_handicap) reply="= $PLACED" ;;
     version) reply="= ${SCRIPTED_VERSION:-1}" ;;
     final_score) reply='= B+100' ;;
     clear_board) set -- $actions ;;
