@@ -6,6 +6,7 @@
 
 #include "gtp/server/server.hpp"
 #include "tools/cli/machine.hpp"
+#include "tools/cli/protect_inputs.hpp"
 #include "tools/cli/subcommands.hpp"
 
 namespace hayago {
@@ -21,10 +22,12 @@ int run_gtp(const Arguments& arguments) {
   CommandLine command_line("Usage: hayago [gtp] [OPTIONS]\nSpeaks GTP on standard input and output.");
   command_line.add_engine_options(options);
   if (!command_line.parse(arguments)) return EXIT_SUCCESS;
+  Arguments inputs = command_line.config_files();
+  inputs.insert(inputs.end(), {options.weights, options.network, "/dev/stdin"});
+  if (!options.log.empty()) protect_inputs("log", options.log, inputs);
 
   request_gpu_queues(options.search.memory_mib);
   std::signal(SIGPIPE, SIG_IGN);  // The server notices a closed output, and a closed stderr does no harm.
-  std::signal(SIGXFSZ, SIG_IGN);  // A file size limit then fails the write, as a full disk does.
   std::signal(SIGINT, leave);
   std::signal(SIGTERM, leave);
   gtp::Input input(STDIN_FILENO);

@@ -50,7 +50,7 @@ BalanceSet read_matches(const std::vector<std::string>& folders) {
   std::size_t games = 0;
   for (const std::filesystem::path folder : folders) {
     for (const match::GameRecord& result : match::read_records(folder, match::read_settings(folder))) {
-      if (match::is_forfeit(result.ending)) continue;
+      if (match::is_forfeit(result.ending) || result.ending == match::Ending::kNoResult) continue;
       add_samples(read_sgf(read_sgf_file(folder / match::sgf_path(result.number))).game, result,
                   ++games % kHeldOutEvery == 0 ? set.held_out : set.training);
     }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -25,11 +26,12 @@ inline constexpr std::size_t kHeldOutEvery = 20;
 struct Corpus {
   std::vector<Record> training;
   std::vector<Record> held_out;
-  int skipped = 0;  // Games with an illegal move.
+  int skipped = 0;  // Games that are broken, or have an illegal move.
 };
 
-// Throws std::runtime_error, naming the file, if one cannot be read.
-Corpus read_corpus(const std::vector<std::string>& files);
+// `warn` gets a line for each of the first games that are skipped. Throws std::runtime_error, naming the
+// file, if one cannot be read, and if no game is left.
+Corpus read_corpus(const std::vector<std::string>& files, const std::function<void(std::string_view)>& warn);
 
 // Calls `visit(move_list, chosen)` for every `stride`-th move from the `first` on, passes aside.
 template <class Visit>

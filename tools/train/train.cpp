@@ -1,6 +1,8 @@
 // `hayago train`.
 #include <fmt/format.h>
+#include <unistd.h>
 
+#include <csignal>
 #include <future>
 #include <iostream>
 #include <set>
@@ -8,7 +10,9 @@
 
 #include "engine/play/backend_source.hpp"
 #include "gtp/io/files.hpp"
+#include "tools/cli/protect_inputs.hpp"
 #include "tools/cli/subcommands.hpp"
+#include "tools/match/store.hpp"
 #include "tools/train/balance.hpp"
 #include "tools/train/export.hpp"
 #include "tools/train/fit.hpp"
@@ -69,10 +73,33 @@ struct Settings {
   EngineOptions engine;
 };
 
+Arguments input_files(const Settings& settings) {
+  Arguments files = {settings.engine.weights};
+  for (const std::string& input : settings.inputs) {
+    const Arguments more = settings.balance ? match::match_files(input) : Arguments{input};
+    files.insert(files.end(), more.begin(), more.end());
+  }
+  return files;
+}
+
+// A signal runs no destructor, and a draft of examples can take gigabytes.
+void remove_on_signals(const gtp::Draft& draft) {
+  static std::string part;
+  part = draft.part();
+  for (const int number : {SIGINT, SIGTERM, SIGHUP}) {
+    const auto before = std::signal(number, [](int received) {
+      unlink(part.c_str());
+      std::signal(received, SIG_DFL);
+      std::raise(received);
+    });
+    if (before == SIG_IGN) std::signal(number, SIG_IGN);  // As under nohup.
+  }
+}
+
 Corpus read_games(const Settings& settings) {
-  Corpus corpus = read_corpus(settings.inputs);
-  std::cerr << fmt::format("Games: {} to train on, {} held out, {} skipped as illegal\n",
-                           corpus.training.size(), corpus.held_out.size(), corpus.skipped);
+  Corpus corpus = read_corpus(settings.inputs, print_message);
+  std::cerr << fmt::format("Games: {} to train on, {} held out, {} skipped\n", corpus.training.size(),
+                           corpus.held_out.size(), corpus.skipped);
   return corpus;
 }
 
@@ -143,7 +170,10 @@ int run_train(const Arguments& arguments) {
   if (settings.out.empty() || settings.inputs.empty())
     throw UsageError("train needs --out FILE and something to learn from");
   if (settings.balance && settings.examples) throw UsageError("--balance and --examples cannot go together");
+  protect_inputs("out", settings.out, input_files(settings));
+  std::signal(SIGPIPE, SIG_IGN);  // A reader of the progress that leaves must not cost the result.
   gtp::Draft out(settings.out);
+  remove_on_signals(out);
   if (settings.examples) {
     write_examples(settings, out);
   } else if (settings.balance) {
