@@ -1,10 +1,12 @@
 add_library(hayago_engine STATIC
+  analysis/candidates.cpp
   eval/evaluator.cpp
   eval/flight.cpp
   go/board.cpp
   go/game.cpp
   go/handicap.cpp
   go/notation.cpp
+  go/rule_names.cpp
   go/rules.cpp
   go/scoring.cpp
   life/closed_fight.cpp
@@ -28,8 +30,13 @@ add_library(hayago_engine STATIC
   search/selector.cpp
   search/summary.cpp
   search/tree.cpp
+  sgf/charset.cpp
   sgf/reader.cpp
+  sgf/recording.cpp
   sgf/scanner.cpp
+  sgf/terms.cpp
+  sgf/tree.cpp
+  sgf/values.cpp
   sgf/writer.cpp
   text/encoding.cpp
   text/failure.cpp
@@ -38,3 +45,4 @@ add_library(hayago_engine STATIC
   time/time_control.cpp
 )
 target_link_libraries(hayago_engine PUBLIC hayago_kernels)
+include(text/locale.cmake)

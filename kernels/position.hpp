@@ -1,6 +1,7 @@
 // A position as the playouts need it: plain data that can be copied to a device.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <optional>
@@ -17,6 +18,21 @@ struct PointSet {
   bool contains(Point point) const { return (words[point.row + 1] & 2U << point.column) != 0; }
 
   friend bool operator==(const PointSet&, const PointSet&) = default;
+};
+
+// The moves that led to a position, the latest first. A pass stands for none.
+class RecentMoves {
+ public:
+  static constexpr int kCount = 5;
+
+  void push(Move move) {
+    std::shift_right(moves_.begin(), moves_.end(), 1);
+    moves_.front() = move;
+  }
+  Move operator[](int age) const { return moves_[age]; }
+
+ private:
+  std::array<Move, kCount> moves_;
 };
 
 // Every chain must have a liberty.

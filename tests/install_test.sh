@@ -12,7 +12,7 @@ fail() { echo "FAILED: $*"; exit 1; }
 replies=$(printf 'boardsize 5\ngenmove b\n' | bin/hayago --backend cpu --playouts 20)
 [[ $replies =~ =\ [A-E][1-5] ]] || fail "no move in: $replies"
 
-for file in policy/policy.weights network/policy.network; do
+for file in models/patterns.weights models/default.network; do
   line="${file##*.}: format 1, CRC-32$(tail -c 4 "$source_folder/kernels/$file" | od -An -tx4 --endian=little)"
   [[ $(bin/hayago --version) == *"$line"* ]] || fail "--version lacks $line"
 done

@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <tuple>
 
 #include "engine/go/notation.hpp"
 
@@ -30,6 +31,30 @@ bool Game::repeats_position(Color color, Move move) const {
   Board after = board();
   after.play(color, move);
   return std::ranges::find(hashes_, after.hash()) != hashes_.end();
+}
+
+bool Game::forbids_repetition(Color color, Move move) const {
+  if (rules_.ko == KoRule::kSimple || move.is_pass()) return false;
+  if (rules_.ko == KoRule::kPositional) return repeats_position(color, move);
+  Board after = board();
+  after.play(color, move);
+  const std::uint64_t hash = after.hash();
+  for (std::size_t index = 0; index < states_.size(); ++index) {
+    if (hashes_[index] == hash && states_[index].to_move == opponent(color)) return true;
+  }
+  return false;
+}
+
+int Game::occurrences() const {
+  const auto situation = [&](std::size_t index) {
+    const State& state = states_[index];
+    return std::tuple(hashes_[index], state.to_move, state.passes, state.prisoners[0] - state.prisoners[1]);
+  };
+  int count = 0;
+  for (std::size_t index = 0; index < states_.size(); ++index) {
+    if (situation(index) == situation(states_.size() - 1)) ++count;
+  }
+  return count;
 }
 
 void Game::require_room() const {
@@ -103,14 +128,23 @@ int Game::handicap() const {
   return stones >= 2 ? stones : 0;
 }
 
+RecentMoves Game::recent_moves(Color to_move) const {
+  RecentMoves recent;
+  Color last = opponent(to_move);
+  for (const PlayedMove& played : moves().last(std::min<std::size_t>(moves_.size(), RecentMoves::kCount))) {
+    if (played.color == last) recent = {};
+    recent.push(played.move);
+    last = played.color;
+  }
+  return last == to_move ? RecentMoves{} : recent;
+}
+
 Position Game::position(Color to_move) const {
   Position position = board().position(to_move);
-  const std::size_t count = moves_.size();
-  // Out of turn, the last moves are not the ones that `to_move` answers.
-  if (count == 0 || moves_.back().color == to_move) return position;
-  position.last_move = moves_.back().move;
-  if (count >= 2 && moves_[count - 2].color == to_move) position.previous_move = moves_[count - 2].move;
-  position.passes = std::min(consecutive_passes(), 2);
+  const RecentMoves recent = recent_moves(to_move);
+  position.last_move = recent[0];
+  position.previous_move = recent[1];
+  if (!moves_.empty() && moves_.back().color != to_move) position.passes = std::min(consecutive_passes(), 2);
   return position;
 }
 

@@ -49,10 +49,15 @@ class Game {
   int consecutive_passes() const { return states_.back().passes; }
 
   // Either colour may move at any time. Repetitions other than simple ko are accepted, since rules and
-  // servers differ on them: a referee asks `repeats_position` as well.
+  // servers differ on them: a referee asks `forbids_repetition` as well.
   Legality check(Color color, Move move) const;
   // Whether a legal move breaks positional superko.
   bool repeats_position(Color color, Move move) const;
+  // Whether a legal move breaks the ko rule of this game's rules.
+  bool forbids_repetition(Color color, Move move) const;
+  // How often the game has stood as it does now, this time included: with the same stones, player to move and
+  // lead in prisoners. A cycle that costs one side prisoners makes progress, and does not count.
+  int occurrences() const;
   // Throws GameError after kMaxGameMoves.
   void require_room() const;
   // Throws GameError if `check` refuses the move, or there is no room.
@@ -71,6 +76,8 @@ class Game {
   // Black's stones before White's first turn, whether set up or played; 0 if fewer than two.
   int handicap() const;
 
+  // As far back as the colours alternate. Out of turn there are none.
+  RecentMoves recent_moves(Color to_move) const;
   Position position(Color to_move) const;
   Position position() const { return position(to_move()); }
   // hash_stones of every position so far, the present one included.

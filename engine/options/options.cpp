@@ -7,6 +7,7 @@
 #include <random>
 
 #include "engine/options/option_values.hpp"
+#include "engine/options/rules_value.hpp"
 
 namespace hayago {
 namespace {
@@ -35,11 +36,11 @@ std::vector<Option> make_table() {
       {"memory", "cap on the memory, in MiB; the search tree gets most of it",
        number(FIELD(search.memory_mib), "MIB", kMinMemoryMib, kMaxMemoryMib)},
       {"playouts", "playouts a move, which sets the strength",
-       number_or("unlimited", FIELD(playouts), "N", std::uint64_t{1}, kMaxPlayouts)},
+       number_or("unlimited", FIELD(move.playouts), "N", std::uint64_t{1}, kMaxPlayouts)},
       {"visits", "leaves a move, each of which the network sees once",
-       number_or("unlimited", FIELD(visits), "N", std::uint64_t{1}, kMaxPlayouts)},
+       number_or("unlimited", FIELD(move.visits), "N", std::uint64_t{1}, kMaxPlayouts)},
       {"seconds", "time a move; auto follows the client's clock up to 60, or is 2 with no clock and no playout limit",
-       number_or("auto", FIELD(seconds), "S", 0.001, kSecondsPerDay)},
+       number_or("auto", FIELD(move.seconds), "S", 0.001, kSecondsPerDay)},
       {"leaf-playouts", "playouts from each leaf of the tree",
        number_or("auto", FIELD(search.leaf_playouts), "K", 1, kMaxLeafPlayouts)},
       {"seed", "seed of the random streams",
@@ -49,22 +50,22 @@ std::vector<Option> make_table() {
        with_old_spelling("policy", "patterns", choice(FIELD(search.prior), {"auto", "patterns", "net"}))},
       {"weights", "use these weights in place of the embedded ones", text(FIELD(evaluator.weights), "FILE"), kAtStart},
       {"network", "use this network in place of the embedded one", text(FIELD(evaluator.network), "FILE"), kAtStart},
-      {"rules", "rule set",
-       choice(FIELD(rules), {"chinese", "japanese", "aga", "tromp-taylor", "new-zealand"})},
+      {"rules", "chinese, japanese, aga, tromp-taylor, new-zealand, ing or a KataGo rule string",
+       rules_value()},
       {"handicap-compensation", "points that White receives for n handicap stones",
-       choice(FIELD(handicap_compensation), {"rules", "none", "n", "n-1"})},
-      {"dynamic-komi", "keep fighting for points when far ahead or behind", on_off(FIELD(dynamic_komi))},
+       choice(FIELD(game.handicap_compensation), {"rules", "none", "n", "n-1"})},
+      {"dynamic-komi", "keep fighting for points when far ahead or behind", on_off(FIELD(move.dynamic_komi))},
       {"resign-threshold", "resign below this win rate; 0 never resigns",
-       number(FIELD(resign_threshold), "RATE", 0, 0.5)},
+       number(FIELD(move.resign_threshold), "RATE", 0, 0.5)},
       {"lag-margin", "seconds a move kept back for the way to the client's clock",
-       number(FIELD(lag_margin), "S", 0, 60)},
-      {"ponder", "think on the opponent's time", on_off(FIELD(ponder))},
+       number(FIELD(move.lag_margin), "S", 0, 60)},
+      {"ponder", "think on the opponent's time", on_off(FIELD(move.ponder))},
       {"live-graphics", "what GoGui draws during a search",
-       choice(FIELD(live_graphics), {"off", "best-moves", "variation", "ownership"})},
-      {"log", "append the GTP traffic and the engine's messages to this file", text(FIELD(log), "FILE"),
+       choice(FIELD(client.live_graphics), {"off", "best-moves", "variation", "ownership"})},
+      {"log", "append the GTP traffic and the engine's messages to this file", text(FIELD(client.log), "FILE"),
        kAtStart},
-      {"gtp-name", "answer GTP's name with this", text(FIELD(gtp_name), "TEXT"), kAtStart},
-      {"gtp-version", "answer GTP's version with this", text(FIELD(gtp_version), "TEXT"), kAtStart},
+      {"gtp-name", "answer GTP's name with this", text(FIELD(client.gtp_name), "TEXT"), kAtStart},
+      {"gtp-version", "answer GTP's version with this", text(FIELD(client.gtp_version), "TEXT"), kAtStart},
 
       // Search tuning comes last, so that the help and the dialog open with what players need.
       {"value-weight", "the network's share in a value: 0 is playouts alone, 1 the network alone",

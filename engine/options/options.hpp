@@ -24,30 +24,52 @@ enum class LiveGraphics : std::uint8_t { kOff, kBestMoves, kVariation, kOwnershi
 // The time for a move when neither the client nor the options set a limit.
 inline constexpr double kDefaultSecondsPerMove = 2;
 
-struct EngineOptions {
-  EvaluatorOptions evaluator;
-  SearchSettings search;  // Its seed is not used: see `search_settings`.
-  std::optional<std::uint64_t> seed;
-  std::optional<std::uint64_t> playouts;  // A move.
-  std::optional<std::uint64_t> visits;  // A move.
-  std::optional<double> seconds;  // A move.
-
-  RuleSet rules = RuleSet::kChinese;
-  HandicapCompensation handicap_compensation = HandicapCompensation::kByRules;
+// Read afresh for each move.
+struct MoveOptions {
+  std::optional<std::uint64_t> playouts;
+  std::optional<std::uint64_t> visits;
+  std::optional<double> seconds;
   double resign_threshold = 0.1;  // A win rate; 0 never resigns.
-  double lag_margin = 0.1;        // Seconds that each move may spend between the engine and the clock.
+  double lag_margin = 0.1;        // Seconds that a move may spend between the engine and the clock.
   bool dynamic_komi = true;
   bool ponder = false;
 
+  bool counts_effort() const { return playouts || visits; }
+
+  friend bool operator==(const MoveOptions&, const MoveOptions&) = default;
+};
+
+// The terms of a new game.
+struct GameOptions {
+  Rules rules;
+  HandicapCompensation handicap_compensation = HandicapCompensation::kByRules;
+
+  friend bool operator==(const GameOptions&, const GameOptions&) = default;
+};
+
+// For the connection to a GTP client.
+struct ClientOptions {
   LiveGraphics live_graphics = LiveGraphics::kBestMoves;
   std::string log;          // A file; empty for none.
   std::string gtp_name;     // Empty for the real one.
   std::string gtp_version;  // Likewise.
 
+  friend bool operator==(const ClientOptions&, const ClientOptions&) = default;
+};
+
+// In groups by how long they last. A change of the first opens the devices again, and one of the next two
+// drops the tree.
+struct EngineOptions {
+  EvaluatorOptions evaluator;
+  SearchSettings search;  // Its seed is not used: see `search_settings`.
+  std::optional<std::uint64_t> seed;
+  ClientOptions client;
+  GameOptions game;
+  MoveOptions move;
+
   // The defaults, with threads and memory that suit a machine.
   static EngineOptions for_machine(int cores, std::size_t memory_mib);
 
-  bool counts_effort() const { return playouts || visits; }
   // Draws a new seed on each call unless `seed` is set.
   SearchSettings search_settings() const;
 

@@ -21,10 +21,10 @@ constexpr double kLargestOverrunJump = 4;
 constexpr std::uint64_t kFewestPlayoutsToResign = 100;
 
 ThinkingLimits limits_without_clock(const EngineOptions& options) {
-  ThinkingLimits limits{.playouts = options.playouts.value_or(kNoLimit), .visits = options.visits.value_or(kNoLimit)};
-  if (options.seconds) {
-    limits.time = {*options.seconds, *options.seconds, false};
-  } else if (!options.counts_effort()) {
+  ThinkingLimits limits{.playouts = options.move.playouts.value_or(kNoLimit), .visits = options.move.visits.value_or(kNoLimit)};
+  if (options.move.seconds) {
+    limits.time = {*options.move.seconds, *options.move.seconds, false};
+  } else if (!options.move.counts_effort()) {
     limits.time = {kDefaultSecondsPerMove, kDefaultSecondsPerMove, true};
   }
   return limits;
@@ -36,8 +36,8 @@ ThinkingLimits limits_for_move(const EngineOptions& options, const GameClock& cl
   if (clock.control().system == TimeSystem::kNone) return limits;
   limits.on_the_clock = true;
   limits.time =
-      plan_time(clock, board, {options.lag_margin, overrun}).capped_at(options.seconds.value_or(kMaxSecondsPerMove));
-  limits.time.can_save = limits.time.can_save && !options.counts_effort();
+      plan_time(clock, board, {options.move.lag_margin, overrun}).capped_at(options.move.seconds.value_or(kMaxSecondsPerMove));
+  limits.time.can_save = limits.time.can_save && !options.move.counts_effort();
   return limits;
 }
 
@@ -51,8 +51,8 @@ bool should_resign(const Game& game, Color color, const Decision& decision, doub
 }  // namespace
 
 Rules rules_for(const EngineOptions& options) {
-  Rules rules = Rules::of(options.rules);
-  switch (options.handicap_compensation) {
+  Rules rules = options.game.rules;
+  switch (options.game.handicap_compensation) {
     case HandicapCompensation::kNone: rules.compensation = Compensation::kNone; break;
     case HandicapCompensation::kN: rules.compensation = Compensation::kEveryStone; break;
     case HandicapCompensation::kNMinusOne: rules.compensation = Compensation::kAllButOneStone; break;
@@ -74,7 +74,7 @@ struct Player::State {
   GameClock& game_clock(Color color) { return game_clocks[static_cast<int>(color)]; }
 
   double extra_komi(const Game& game, Color color) const {
-    return options.dynamic_komi ? dynamic_komi.extra(game, color) : 0;
+    return options.move.dynamic_komi ? dynamic_komi.extra(game, color) : 0;
   }
 
   Turn start_turn(const Game& game, Color color, const SearchControl& control,
@@ -150,7 +150,7 @@ Decision Player::genmove(const Game& game, Color color, const SearchControl& con
   Turn turn = state.start_turn(game, color, control, limits);
   Decision decision = turn.decide(control.keeps_real_komi ? 0 : state.extra_komi(game, color), mode == MoveMode::kCleanup);
   decision.resigns =
-      mode == MoveMode::kPlay && should_resign(game, color, decision, state.options.resign_threshold);
+      mode == MoveMode::kPlay && should_resign(game, color, decision, state.options.move.resign_threshold);
   decision.seconds = state.clock->now() - start;
   if (mode != MoveMode::kRegression) {
     // The network's lead keeps a leader fighting for points without any charge.

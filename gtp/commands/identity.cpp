@@ -11,12 +11,12 @@ namespace {
 std::string protocol_version(Session&, Arguments&) { return "2"; }
 
 std::string name(Session& session, Arguments&) {
-  const std::string& chosen = session.player.options().gtp_name;
+  const std::string& chosen = session.player.options().client.gtp_name;
   return chosen.empty() ? "Hayago" : chosen;
 }
 
 std::string version(Session& session, Arguments&) {
-  const std::string& chosen = session.player.options().gtp_version;
+  const std::string& chosen = session.player.options().client.gtp_version;
   return chosen.empty() ? HAYAGO_VERSION : chosen;
 }
 

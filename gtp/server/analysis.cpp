@@ -12,12 +12,6 @@
 namespace hayago::gtp {
 namespace {
 
-constexpr std::uint64_t kMinPlayouts = 16;
-constexpr double kMinShareOfBest = 0.002;  // Of its playouts.
-// A move that beats the best one's win rate by this margin needs this share of its playouts to be believed.
-constexpr double kLuckyMargin = 0.01;
-constexpr double kLuckyShareOfBest = 0.25;
-constexpr double kConfidenceSigmas = 1.96;
 constexpr double kLeelaScale = 10'000;
 constexpr double kCentisecondsPerSecond = 100;
 // Of all moves together, since Lizzie adds them up in a signed 32-bit integer.
@@ -44,21 +38,6 @@ MoveBan ban_all_but(const MoveBan& allowed, const Board& board) {
   for (const Point point : board.points()) ban.moves.emplace_back(point);
   std::erase_if(ban.moves, [&](Move move) { return std::ranges::count(allowed.moves, move) > 0; });
   return ban;
-}
-
-bool is_reliable(const Candidate& candidate, const Candidate& best) {
-  const double share = static_cast<double>(candidate.playouts) / static_cast<double>(best.playouts);
-  if (candidate.playouts < kMinPlayouts || share < kMinShareOfBest) return false;
-  return candidate.win_rate <= best.win_rate + kLuckyMargin || share >= kLuckyShareOfBest;
-}
-
-// Wilson's bound, which stays within 0 and 1.
-double lower_confidence_bound(const Candidate& candidate) {
-  const double count = std::max(static_cast<double>(candidate.playouts), 1.0);
-  const double rate = std::clamp(candidate.win_rate, 0.0, 1.0);
-  const double spread = kConfidenceSigmas * kConfidenceSigmas / count;
-  const double radius = std::sqrt(spread * (rate * (1 - rate) + spread / 4));
-  return std::max((rate + spread / 2 - radius) / (1 + spread), 0.0);
 }
 
 // Past the limit all counts shrink alike, so that they keep their order and their shares.
@@ -116,17 +95,6 @@ AnalysisRequest read_analysis_request(Arguments& arguments, const Game& game) {
   return request;
 }
 
-std::vector<Candidate> reliable_candidates(const SearchReport& report, MoveCount count) {
-  std::vector<Candidate> shown;
-  for (const Candidate& candidate : report.candidates) {
-    if (shown.size() == count.max) break;
-    if (shown.empty() || shown.size() < count.min || is_reliable(candidate, shown.front())) {
-      shown.push_back(candidate);
-    }
-  }
-  return shown;
-}
-
 std::string format_info_line(const SearchReport& report, const AnalysisRequest& request, Dialect dialect,
                              int size) {
   if (report.candidates.empty()) return "";
@@ -140,7 +108,7 @@ std::string format_info_line(const SearchReport& report, const AnalysisRequest& 
         format_move(candidate.move), visits(candidate.playouts, total),
         format_rate(candidate.win_rate, dialect),
         format_lead(candidate.score_lead, report.score_stdev, dialect), format_rate(candidate.prior, dialect),
-        format_rate(lower_confidence_bound(candidate), dialect), order, format_moves(candidate.variation));
+        format_rate(lower_confidence_bound(candidate, report), dialect), order, format_moves(candidate.variation));
     ++order;
   }
   if (request.root_info) {

@@ -56,7 +56,7 @@ void ponder(Session& session) {
 // Uses the time until the client's next line.
 void idle(Session& session) {
   if (session.is_client_waiting() || !session.await_backend()) return;
-  if (session.player.options().ponder && session.ponder_position == session.game.position()) ponder(session);
+  if (session.player.options().move.ponder && session.ponder_position == session.game.position()) ponder(session);
   while (!session.is_client_waiting()) session.input.is_waiting(kIdlePollMilliseconds);
 }
 

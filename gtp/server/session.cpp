@@ -36,10 +36,10 @@ Session::Session(const EngineOptions& options, Input& client_input, Output& clie
           backend),
       game(kDefaultBoardSize, kDefaultKomi, rules_for(options)) {}
 
-void Session::start_game(Game new_game, GameInfo info) {
+void Session::start_game(Game new_game) {
   player.new_game();
   game = std::move(new_game);
-  game_info = std::move(info);
+  loaded_record.reset();
   last_move_explanation.clear();
   ponder_position.reset();
 }
@@ -74,7 +74,7 @@ std::string Session::generate_move(Color color, MoveMode mode, SearchControl con
 SearchControl Session::watched_search(Color color) {
   SearchControl control;
   control.should_stop = [this] { return input.is_interrupted() || output.is_closed(); };
-  const LiveGraphics view = player.options().live_graphics;
+  const LiveGraphics view = player.options().client.live_graphics;
   if (client_is_gogui && view != LiveGraphics::kOff) {
     control.report_interval = kLiveGraphicsSeconds;
     control.ownership = view == LiveGraphics::kOwnership;

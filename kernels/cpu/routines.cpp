@@ -3,7 +3,13 @@
 
 namespace hayago {
 
-const cpu::Routines& cpu::portable_routines(int size) { return smallest_instance<4, 4, 7>(size); }
+const cpu::Routines& cpu::portable_routines(int size) {
+#ifdef HAYAGO_HAS_AVX2_ROUTINES
+  return smallest_instance<4, 7>(size);  // Few processors need these, and each instance is slow to compile.
+#else
+  return smallest_instance<4, 4, 7>(size);
+#endif
+}
 
 const cpu::Routines& cpu::routines(int size) {
 #ifdef HAYAGO_HAS_AVX2_ROUTINES

@@ -3,7 +3,7 @@
 
 #include <span>
 
-#include "kernels/batch.hpp"
+#include "kernels/playout/job.hpp"
 #include "kernels/playout/heavy/move_list.hpp"
 #include "kernels/playout/heavy/tables.hpp"
 

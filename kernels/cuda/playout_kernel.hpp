@@ -3,7 +3,7 @@
 
 #include <cuda_runtime_api.h>
 
-#include "kernels/batch.hpp"
+#include "kernels/playout/job.hpp"
 #include "kernels/playout/heavy/tables.hpp"
 #include "kernels/playout/light/grid.hpp"
 #include "kernels/playout/start.hpp"

@@ -1,28 +1,12 @@
 // What the network sees of a position, in training and in play. Stored networks depend on every bit of it.
 #pragma once
 
-#include <algorithm>
 #include <array>
 #include <span>
 
 #include "kernels/playout/start.hpp"
 
 namespace hayago {
-
-// The moves that led to a position, the latest first. A pass stands for none.
-class RecentMoves {
- public:
-  static constexpr int kCount = 5;
-
-  void push(Move move) {
-    std::shift_right(moves_.begin(), moves_.end(), 1);
-    moves_.front() = move;
-  }
-  Move operator[](int age) const { return moves_[age]; }
-
- private:
-  std::array<Move, kCount> moves_;
-};
 
 // A plane is one bit of each point's word.
 namespace plane {

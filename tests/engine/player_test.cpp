@@ -161,7 +161,7 @@ TEST_CASE("it resigns a lost game, but not a nine-stone game at move one") {
   Table table(options);
   CHECK(table.move_for(lost) == "resign");
   CHECK_FALSE(table.player.genmove(lost, kBlack, {}, MoveMode::kRegression).resigns);
-  options.resign_threshold = 0;
+  options.move.resign_threshold = 0;
   table.player.set_options(options);
   CHECK(table.move_for(lost) != "resign");
 
@@ -315,7 +315,7 @@ TEST_CASE("wherever the device fails, cuda throws, and goes on if the device rec
     for (const Call call : SimulatedDevice::kCalls) {
       INFO(kind.first, ", call ", static_cast<int>(call));
       EngineOptions options = with_playouts(200);
-      options.backend = BackendChoice::kCuda;
+      options.evaluator.backend = BackendChoice::kCuda;
       Table table(options, SimulatedDevice::kLikeCard);
       table.device->fail(call, call == Call::kMakeBatch ? 0 : 1);
       CHECK_THROWS_WITH_AS(kind.second(table.player), "the card fell off the bus", BackendError);
@@ -380,7 +380,7 @@ TEST_CASE("the CPU stands in for a device that is slow to start, and replaces on
 
 TEST_CASE("a device that nothing may stand in for is awaited before the clock runs") {
   EngineOptions options;
-  options.backend = BackendChoice::kCuda;
+  options.evaluator.backend = BackendChoice::kCuda;
   options.device = 999;
   Player player(options, std::make_shared<SteadyClock>(), {});
   CHECK_THROWS_AS(player.set_time_control(TimeControl::absolute(3)), BackendError);
@@ -389,9 +389,9 @@ TEST_CASE("a device that nothing may stand in for is awaited before the clock ru
 TEST_CASE("options that cannot be applied leave the old ones") {
   Table table(with_playouts(10));
   EngineOptions options = with_playouts(20);
-  options.weights = "missing.weights";
+  options.evaluator.weights = "missing.weights";
   CHECK_THROWS_AS(table.player.set_options(options), std::runtime_error);
-  std::swap(options.weights, options.network);
+  std::swap(options.evaluator.weights, options.evaluator.network);
   CHECK_THROWS_AS(table.player.set_options(options), std::runtime_error);
   CHECK(table.player.genmove(Game(5), kBlack).playouts == 10);
 }

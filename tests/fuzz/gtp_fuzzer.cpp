@@ -82,9 +82,9 @@ Script make_harmless(std::string bytes) {
 std::string replies_to(const std::string& commands) {
   static const LoadedBackend backend{std::make_shared<HastyBackend>(), embedded_weights()};
   EngineOptions options = EngineOptions::for_machine(/*cores=*/1, /*memory_mib=*/0);
-  options.backend = BackendChoice::kCpu;
+  options.evaluator.backend = BackendChoice::kCpu;
   options.seed = 1;
-  options.playouts = kPlayouts;
+  options.move.playouts = kPlayouts;
 
   const test::TemporaryFolder streams;
   const gtp::Descriptor in(open(streams.write("in", commands).c_str(), O_RDONLY));

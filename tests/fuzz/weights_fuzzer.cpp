@@ -41,8 +41,8 @@ std::string edited(const std::string& good, std::string_view edits) {
 void play_by(const std::shared_ptr<const Weights>& weights) {
   EngineOptions options = EngineOptions::for_machine(/*cores=*/1, /*memory_mib=*/0);
   options.seed = 1;
-  options.playouts = kPlayouts;
-  options.resign_threshold = 0;
+  options.move.playouts = kPlayouts;
+  options.move.resign_threshold = 0;
   options.search.prior = weights->network ? PriorSource::kNetwork : PriorSource::kPatterns;
   Player player(options, std::make_shared<SteadyClock>(), {},
                 LoadedBackend{make_cpu_backend(*weights), weights});

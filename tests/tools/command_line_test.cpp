@@ -29,10 +29,10 @@ TEST_CASE("every option reads back what it prints") {
       "--lag-margin 1.5 --ponder --no-dynamic-komi --live-graphics off --log 'my games.log' --gtp-name "
       "KataGo --gtp-version "
       "1.16");
-  CHECK(changed.log == "my games.log");
-  CHECK((changed.ponder && !changed.dynamic_komi));
-  CHECK(changed.rules == RuleSet::kTrompTaylor);
-  CHECK(changed.handicap_compensation == HandicapCompensation::kNMinusOne);
+  CHECK(changed.client.log == "my games.log");
+  CHECK((changed.move.ponder && !changed.move.dynamic_komi));
+  CHECK(changed.game.rules == Rules::of(RuleSet::kTrompTaylor));
+  CHECK(changed.game.handicap_compensation == HandicapCompensation::kNMinusOne);
   CHECK(changed.search_settings().seed == 0);
   CHECK(changed.search_settings().threads == 5);
   CHECK(changed.search_settings().policy == PlayoutKind::kLight);

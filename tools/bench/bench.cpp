@@ -77,7 +77,7 @@ bool parse_settings(const Arguments& arguments, Settings& settings) {
   if (settings.search && settings.no_amaf)
     throw UsageError("--search needs AMAF counts, so --no-amaf cannot go with it");
   if (settings.searches > 1 && !settings.search) throw UsageError("--searches goes with --search");
-  if (settings.inference && (settings.search || settings.engine.playouts))
+  if (settings.inference && (settings.search || settings.engine.move.playouts))
     throw UsageError("--inference goes with neither --search nor --playouts");
   if (settings.policies.empty()) {
     settings.policies = settings.search ? std::vector{PlayoutKind::kHeavy}
@@ -118,8 +118,8 @@ Task make_task(const Settings& settings, const std::shared_ptr<Evaluator>& evalu
           .collect_amaf = !settings.no_amaf,
           .searches = settings.searches,
           .seconds =
-              engine.seconds.value_or(engine.playouts ? std::numeric_limits<double>::max() : kDefaultSeconds),
-          .playouts = engine.playouts.value_or(std::numeric_limits<std::uint64_t>::max())};
+              engine.move.seconds.value_or(engine.move.playouts ? std::numeric_limits<double>::max() : kDefaultSeconds),
+          .playouts = engine.move.playouts.value_or(std::numeric_limits<std::uint64_t>::max())};
 }
 
 Row measure_row(const Settings& settings, const std::shared_ptr<Evaluator>& evaluator, int size, PlayoutKind policy) {

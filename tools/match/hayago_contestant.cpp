@@ -39,7 +39,7 @@ class HayagoContestant final : public Contestant {
   Turn choose(const Game& game, const GameClock& /*clock*/) override {
     const Decision decision =
         player_.genmove(game, game.to_move(), {.should_stop = [&] { return stop_.load(); }});
-    if (player_.options().ponder && !decision.resigns) start_pondering(game, decision.move);
+    if (player_.options().move.ponder && !decision.resigns) start_pondering(game, decision.move);
     return {decision.move, decision.resigns, decision.report.candidates.front().win_rate, decision.playouts};
   }
 

@@ -68,10 +68,10 @@ void enter_hayago(const std::string& name, EngineOptions options, Plan& plan) {
   if (rules_for(options) != plan.settings.rules) {
     throw UsageError(fmt::format("player '{}' has rules of its own; give them to the match", name));
   }
-  if (!options.log.empty())
+  if (!options.client.log.empty())
     throw UsageError("--log records GTP traffic, which only an --external player has");
-  if (!options.counts_effort() && !options.seconds && plan.settings.time.system == TimeSystem::kNone) {
-    options.playouts = kDefaultPlayouts;
+  if (!options.move.counts_effort() && !options.move.seconds && plan.settings.time.system == TimeSystem::kNone) {
+    options.move.playouts = kDefaultPlayouts;
   }
   enter({name, false, define(options), checksum(options.evaluator.weights) + checksum(options.evaluator.network)}, options, plan);
 }
@@ -117,7 +117,7 @@ Lineup::Lineup() {
 
 bool Plan::is_timed(int player) const {
   const auto& options = engines[player];
-  return settings.time.system != TimeSystem::kNone || (options && (options->seconds || options->ponder));
+  return settings.time.system != TimeSystem::kNone || (options && (options->move.seconds || options->move.ponder));
 }
 
 void enter_players(const Lineup& lineup, Plan& plan) {
