@@ -10,6 +10,7 @@ add_library(hayago_kernels STATIC
   cuda/queues.cpp
   models/embedded.cpp
   network/input.cpp
+  network/liberties.cpp
   network/network.cpp
   network/output.cpp
   network/safetensors.cpp
@@ -30,9 +31,9 @@ set_source_files_properties(models/embedded.cpp PROPERTIES
 # add_convolution(<instruction set> <flag>...) compiles cpu::convolve_<instruction set>.
 function(add_convolution set)
   add_library(hayago_convolve_${set} OBJECT cpu/convolution.cpp)
-  target_compile_definitions(hayago_convolve_${set} PRIVATE HAYAGO_CONVOLVE=convolve_${set} Eigen=Eigen_${set})
+  target_compile_definitions(hayago_convolve_${set} PRIVATE HAYAGO_CONVOLVE=convolve_${set})
   target_compile_options(hayago_convolve_${set} PRIVATE ${ARGN})
-  target_link_libraries(hayago_convolve_${set} PRIVATE hayago_common Eigen3::Eigen)
+  target_link_libraries(hayago_convolve_${set} PRIVATE hayago_common)
   target_sources(hayago_kernels PRIVATE $<TARGET_OBJECTS:hayago_convolve_${set}>)
 endfunction()
 add_convolution(portable)

@@ -15,7 +15,7 @@ namespace {
 
 // Longer patience means waiting without a timer, which could overflow.
 constexpr double kLongestTimedWait = 3600;
-constexpr double kMultiplyAddsOnSlowCpu = 1.2e10;  // A second.
+constexpr double kMultiplyAddsOnSlowCpu = 3e10;  // A second.
 constexpr double kTimingLearningRate = 0.2;
 
 std::shared_ptr<const Weights> weights_for(const EvaluatorOptions& options) {

@@ -3,7 +3,8 @@
 
 #include <optional>
 
-#include "engine/play/backend_source.hpp"
+#include "engine/eval/evaluator.hpp"
+#include "engine/options/options.hpp"
 #include "gtp/io/input.hpp"
 #include "gtp/io/output.hpp"
 

@@ -1,5 +1,6 @@
 // The CPU backend. A batch runs on the thread that waits for it, so callers bring their own threads.
 #include <fstream>
+#include <optional>
 #include <vector>
 
 #include "kernels/backends.hpp"
@@ -66,7 +67,9 @@ class CpuBatch final : public Batch {
 
 class CpuBackend final : public Backend {
  public:
-  explicit CpuBackend(const Weights& weights) : patterns_(weights), network_(weights.network) {}
+  explicit CpuBackend(const Weights& weights) : patterns_(weights) {
+    if (weights.network) network_.emplace(weights.network);
+  }
 
   const BackendInfo& info() const override { return info_; }
   std::unique_ptr<Batch> make_batch(int max_leaves) override {
@@ -74,12 +77,12 @@ class CpuBackend final : public Backend {
   }
   std::unique_ptr<NetworkBatch> make_network_batch(int max_positions) override {
     if (!network_) throw std::invalid_argument("the backend has no network");
-    return cpu::make_network_batch(*network_, max_positions);
+    return network_->make_batch(max_positions);
   }
 
  private:
   CompiledPatterns patterns_;
-  std::shared_ptr<const Network> network_;
+  std::optional<cpu::HostNetwork> network_;
   BackendInfo info_{.name = "cpu", .device = processor_model()};
 };
 

@@ -1,19 +1,38 @@
-// The network's matrix products, with an instance for each instruction set.
+// The network's convolutions by Winograd's F(4x4, 3x3), which takes a quarter of the multiplications. There is
+// an instance for each instruction set.
 #pragma once
 
 #include <cstddef>
 
 namespace hayago::cpu {
 
-// Activations are a run of cells, each a vector of channels. Rows are `pitch` cells apart.
+inline constexpr int kTileSide = 4;                // Of the outputs that are made together,
+inline constexpr int kWindowSide = kTileSide + 2;  // and of the inputs that they need.
+inline constexpr int kWindowCells = kWindowSide * kWindowSide;
+inline constexpr int kPanelOutputs = 16;
+inline constexpr int kTilesAtOnce = 5;  // Their sums for a panel fill the registers.
+
+// A board's activations are square, with a vector of channels in each cell. A frame of zeros lies round the
+// board, one cell wide before it and up to the end of the last window after it.
+struct Tiling {
+  int size;
+
+  constexpr int tiles_across() const { return (size + kTileSide - 1) / kTileSide; }
+  constexpr int padded_tiles() const { return (tiles_across() * tiles_across() + kTilesAtOnce - 1) / kTilesAtOnce * kTilesAtOnce; }
+  constexpr std::ptrdiff_t pitch() const { return kTileSide * tiles_across() + 2; }
+  constexpr std::ptrdiff_t cell(int row, int column) const { return (row + 1) * pitch() + column + 1; }
+};
+
 struct ConvolutionTask {
-  const float* weights;  // As in Convolution.
+  Tiling tiling;
   std::ptrdiff_t inputs;
   std::ptrdiff_t outputs;
-  std::ptrdiff_t pitch;
-  std::ptrdiff_t cells;
-  const float* source;  // Is read from `pitch + 1` cells before the first to as many after the last.
-  float* target;        // Is added to.
+  const float* weights;  // Transformed: [window cell][panel][input][output in the panel]
+  const float* biases;
+  const float* source;
+  float* target;
+  bool adds_target;  // Before the ReLU.
+  float* scratch;    // For `inputs + outputs` values of each window cell of each padded tile.
 };
 
 void convolve_portable(const ConvolutionTask& task);

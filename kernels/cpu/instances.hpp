@@ -1,7 +1,6 @@
 // Fills in Routines. Each instruction set includes this with a lane count of its own.
 #pragma once
 
-#include "kernels/cpu/liberties.hpp"
 #include "kernels/cpu/move_list.hpp"
 #include "kernels/cpu/play_leaf.hpp"
 
@@ -17,7 +16,7 @@ const Routines& smallest_instance(int size) {
     static_assert(Fitted::kMaxSize >= kMaxBoardSize);
   }
   static constexpr Routines kRoutines{prepare<Fitted>, position_after<Fitted>, list_moves<Fitted>,
-                                      count_liberties<Fitted>, play_leaf<Fitted>};
+                                      play_leaf<Fitted>};
   return kRoutines;
 }
 

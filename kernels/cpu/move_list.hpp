@@ -64,11 +64,12 @@ void read_fight(const FastBoard<Rows>& board, Cell cell, MoveFeatures& features)
 }
 
 template <class Rows>
-void list_moves(const Start& start, std::span<const Move> path, MoveList& move_list) {
+void list_moves(const Start& start, std::span<const Move> path, MoveList& move_list, Listing listing) {
   FastBoard<Rows> board(start);
   move_list.position = replay(board, start.position, path);
 
-  const Rows legal = board.legal_points();
+  Rows legal = board.legal_points();
+  if (listing == Listing::kContested) legal &= adjacent(board.weak()) | ~adjacent(board.empty());
   const PatternReader<Rows> patterns(pattern_planes(board));
   std::array<std::array<MoveFeatures*, kMaxBoardSize + 1>, Rows::kRows> features_at;
   move_list.move_count = 0;
@@ -79,6 +80,7 @@ void list_moves(const Start& start, std::span<const Move> path, MoveList& move_l
   });
   for_each_cell(legal & adjacent(board.weak()),
                 [&](Cell cell) { read_fight(board, cell, *features_at[cell.row][cell.column]); });
+  if (listing == Listing::kContested) return;
   find_tactics(board, [&](Rows points, int motive) {
     for_each_cell(points & legal,
                   [&](Cell cell) { features_at[cell.row][cell.column]->tactics |= 1U << motive; });

@@ -6,21 +6,21 @@
 namespace hayago::cpu {
 namespace {
 
-// A vector of channels for each point, in a frame of zeros. Neighbouring rows share the cell between them.
+// See Tiling.
 class Activations {
  public:
-  void reset(int size, int channels) {
+  // Convolutions leave the frame alone, so it is cleared only for a new size.
+  void fit(int size, int channels) {
+    if (size == size_) return;
     size_ = size;
     channels_ = channels;
-    values_.assign(((size + 2) * pitch() + 1) * channels, 0);
+    values_.assign(tiling().pitch() * tiling().pitch() * channels, 0);
   }
 
-  std::ptrdiff_t pitch() const { return size_ + 1; }
-  // From the first point to the last.
-  std::ptrdiff_t cells() const { return size_ * pitch() - 1; }
-
+  Tiling tiling() const { return {size_}; }
+  float* data() { return values_.data(); }
   std::span<float> at(Point point) {
-    return std::span(values_).subspan(((point.row + 1) * pitch() + point.column + 1) * channels_, channels_);
+    return std::span(values_).subspan(tiling().cell(point.row, point.column) * channels_, channels_);
   }
 
   // Calls `visit(index, channels)`.
@@ -43,14 +43,10 @@ class Activations {
     return pooled;
   }
 
-  void clear_between_rows() {
-    for (int row = 0; row < size_; ++row) std::ranges::fill(at({row, size_}), 0);
-  }
-
  private:
   int size_ = 0;
   int channels_ = 0;
-  std::vector<float> values_;
+  AlignedFloats values_;
 };
 
 // The weights are [input][output].
@@ -66,10 +62,31 @@ float weigh(std::span<const float> channels, const std::vector<float>& weights) 
   return std::transform_reduce(channels.begin(), channels.end(), weights.begin(), 0.0F);
 }
 
+std::array<float, kWindowSide> transform_taps(float a, float b, float c) {
+  return {a / 4, -(a + b + c) / 6, -(a - b + c) / 6, a / 24 + b / 12 + c / 6, a / 24 - b / 12 + c / 6, c};
+}
+
+// See ConvolutionTask. A spare panel follows, for the last one's prefetches to point into.
+AlignedFloats transform_weights(const Convolution& layer, std::size_t outputs) {
+  const std::size_t inputs = layer.inputs;
+  AlignedFloats transformed((kWindowCells * outputs + kPanelOutputs + 1) * inputs);
+  for (std::size_t place = 0; place < outputs * inputs; ++place) {
+    const std::size_t output = place / (kPanelOutputs * inputs) * kPanelOutputs + place % kPanelOutputs;
+    const float* taps = &layer.weights[output * Convolution::kTaps * inputs + place / kPanelOutputs % inputs];
+    const auto row = [&](std::size_t first) { return transform_taps(taps[first * inputs], taps[(first + 1) * inputs], taps[(first + 2) * inputs]); };
+    const std::array rows{row(0), row(3), row(6)};
+    for (int column = 0; column < kWindowSide; ++column) {
+      const auto line = transform_taps(rows[0][column], rows[1][column], rows[2][column]);
+      for (int i = 0; i < kWindowSide; ++i) transformed[(i * kWindowSide + column) * outputs * inputs + place] = line[i];
+    }
+  }
+  return transformed;
+}
+
 class CpuNetworkBatch final : public NetworkBatch {
  public:
-  CpuNetworkBatch(const Network& network, int max_positions, Convolve convolve)
-      : network_(network), convolve_(convolve), inputs_(max_positions), outputs_(max_positions) {}
+  CpuNetworkBatch(const HostNetwork& host, int max_positions, Convolve convolve)
+      : host_(host), network_(host.plain()), convolve_(convolve), inputs_(max_positions), outputs_(max_positions) {}
 
   std::span<NetworkInput> inputs() override { return inputs_; }
 
@@ -86,31 +103,27 @@ class CpuNetworkBatch final : public NetworkBatch {
   const NetworkOutput& output(int position) const override { return outputs_[position]; }
 
  private:
-  // Adds to what the target holds, which is how a block's input joins its output.
-  void apply(const Convolution& layer, std::span<const float> context, Activations& source, Activations& target) const {
+  // A block's second layer adds to what the target holds, which is how the block's input joins its output.
+  void apply(std::size_t index, std::span<const float> context, Activations& source, Activations& target) {
+    const Convolution& layer = network_.layers[index];
     const std::vector<float> biases = add_product(layer.biases, layer.context, context);
-    convolve_({layer.weights.data(), layer.inputs, network_.channels, target.pitch(), target.cells(),
-               source.at({}).data(), target.at({}).data()});
-    target.for_each_point([&](int /*index*/, std::span<float> channels) {
-      for (std::size_t i = 0; i < channels.size(); ++i)
-        channels[i] = std::max(channels[i] + biases[i], 0.0F);
-    });
-    target.clear_between_rows();
+    convolve_({target.tiling(), layer.inputs, network_.channels, host_.transformed_weights(index), biases.data(),
+               source.data(), target.data(), index > 0 && index % 2 == 0, scratch_.data()});
   }
 
   void evaluate(const NetworkInput& input, NetworkOutput& output) {
-    branch_.reset(size_, plane::kCount);
-    branch_.for_each_point([&](int index, std::span<float> planes) {
+    planes_.fit(size_, plane::kCount);
+    trunk_.fit(size_, network_.channels);
+    branch_.fit(size_, network_.channels);
+    scratch_.resize(std::size_t{2} * kWindowCells * trunk_.tiling().padded_tiles() * network_.channels);
+    planes_.for_each_point([&](int index, std::span<float> planes) {
       for (int plane = 0; plane < plane::kCount; ++plane)
         planes[plane] = static_cast<float>(input.planes[index] >> plane & 1);
     });
-    trunk_.reset(size_, network_.channels);
-    apply(network_.layers.front(), input.scalars, branch_, trunk_);
+    apply(0, input.scalars, planes_, trunk_);
     for (std::size_t layer = 1; layer < network_.layers.size(); layer += 2) {
-      branch_.reset(size_, network_.channels);
-      apply(network_.layers[layer], {}, trunk_, branch_);
-      const Convolution& second = network_.layers[layer + 1];
-      apply(second, second.context.empty() ? std::vector<float>() : branch_.pool(), branch_, trunk_);
+      apply(layer, {}, trunk_, branch_);
+      apply(layer + 1, network_.layers[layer + 1].context.empty() ? std::vector<float>() : branch_.pool(), branch_, trunk_);
     }
     trunk_.for_each_point([&](int index, std::span<float> channels) {
       output.logits[index] = weigh(channels, network_.policy);
@@ -129,12 +142,15 @@ class CpuNetworkBatch final : public NetworkBatch {
     std::ranges::copy(add_product(head.output.biases, head.output.weights, hidden), output.scalars.begin());
   }
 
+  const HostNetwork& host_;
   const Network& network_;
   Convolve convolve_;
   std::vector<NetworkInput> inputs_;
   std::vector<NetworkOutput> outputs_;
   int size_ = 0;
   int waiting_ = 0;
+  AlignedFloats scratch_;
+  Activations planes_;
   Activations trunk_;
   Activations branch_;
 };
@@ -148,9 +164,12 @@ Convolve best_convolve() {
   return convolve_portable;
 }
 
-std::unique_ptr<NetworkBatch> make_network_batch(const Network& network, int max_positions,
-                                                 Convolve convolve) {
-  return std::make_unique<CpuNetworkBatch>(network, max_positions, convolve);
+HostNetwork::HostNetwork(std::shared_ptr<const Network> network) : network_(std::move(network)) {
+  for (const Convolution& layer : network_->layers) transformed_.push_back(transform_weights(layer, network_->channels));
+}
+
+std::unique_ptr<NetworkBatch> HostNetwork::make_batch(int max_positions, Convolve convolve) const {
+  return std::make_unique<CpuNetworkBatch>(*this, max_positions, convolve);
 }
 
 }  // namespace hayago::cpu

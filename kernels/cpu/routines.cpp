@@ -25,12 +25,8 @@ Position position_after(const Start& start, std::span<const Move> path) {
   return cpu::routines(start.position.size).position_after(start, path);
 }
 
-void list_moves(const Start& start, std::span<const Move> path, MoveList& move_list) {
-  cpu::routines(start.position.size).list_moves(start, path, move_list);
-}
-
-void count_liberties(const Start& start, std::span<const Move> path, LibertyCounts& counts) {
-  cpu::routines(start.position.size).count_liberties(start, path, counts);
+void list_moves(const Start& start, std::span<const Move> path, MoveList& move_list, Listing listing) {
+  cpu::routines(start.position.size).list_moves(start, path, move_list, listing);
 }
 
 }  // namespace hayago

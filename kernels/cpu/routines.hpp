@@ -28,8 +28,7 @@ struct LeafTask {
 struct Routines {
   Start (*prepare)(const Position&);
   Position (*position_after)(const Start&, std::span<const Move>);
-  void (*list_moves)(const Start&, std::span<const Move>, MoveList&);
-  void (*count_liberties)(const Start&, std::span<const Move>, LibertyCounts&);
+  void (*list_moves)(const Start&, std::span<const Move>, MoveList&, Listing);
   void (*play_leaf)(const LeafTask&, const LeafSums&);
 };
 

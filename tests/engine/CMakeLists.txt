@@ -6,10 +6,12 @@ hayago_add_tests(engine
     network_prior_test.cpp
     player_test.cpp
     rules_test.cpp
+    scheduler_test.cpp
     search_test.cpp
     sgf_dialects_test.cpp
     sgf_test.cpp
     sgf_tree_test.cpp
     time_test.cpp
+    value_search_test.cpp
   LIBRARIES hayago_engine nlohmann_json::nlohmann_json
   SUITES gpu outside)

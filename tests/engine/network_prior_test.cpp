@@ -7,15 +7,17 @@
 #include <set>
 
 #include "engine/go/notation.hpp"
-#include "engine/play/turn.hpp"
-#include "engine/search/consultant.hpp"
+#include "engine/search/expander.hpp"
 #include "tests/support/gpu.hpp"
 #include "tests/support/network.hpp"
+#include "tests/support/searches.hpp"
 #include "tests/support/simulated_device.hpp"
 
 namespace hayago {
 namespace {
 
+using test::request_for;
+using test::Searcher;
 using test::SimulatedDevice;
 
 constexpr int kSize = 9;
@@ -26,7 +28,7 @@ constexpr SearchSettings kWithNetwork{
     .tuning = {.network_visits = 32, .network_trust = 0.9, .network_temperature = 1}};
 constexpr SearchSettings kWithoutNetwork{.prior = PriorSource::kPatterns};
 
-// It likes only the neighbours of the fifth move back, which the policy cannot see.
+// It likes only the neighbours of the fifth move back, which the patterns cannot see.
 std::shared_ptr<const Weights> nostalgic_weights(float logit = 20) {
   return test::weights_with(test::network_drawn_to(plane::kRecent + 4, logit));
 }
@@ -39,41 +41,39 @@ Game opening(int moves = 5) {
   return game;
 }
 
-SearchRequest request_for(const Game& game, std::uint64_t playouts = 1) {
-  SearchRequest request = make_request(game, game.to_move());
-  request.max_playouts = playouts;
-  return request;
+SearchProgress run(Searcher& searcher, const SearchRequest& request) {
+  searcher.run(request);
+  return searcher.search.progress();
 }
 
-SearchProgress run(Search& search, const SearchRequest& request) {
-  return search.run(request, [](const SearchProgress& /*progress*/) { return true; });
-}
-
+// Without the pass.
 std::vector<float> priors(const std::shared_ptr<const Weights>& weights, const SearchSettings& settings) {
-  return Search(make_cpu_backend(*weights), weights, settings).priors(request_for(opening()));
+  std::vector<float> all = Searcher(settings, weights).priors(request_for(opening(), 1));
+  all.pop_back();
+  return all;
 }
 
 TEST_CASE("the root's prior is the network's as far as it is trusted, under every symmetry") {
   const auto weights = nostalgic_weights();
-  const std::vector<float> policy = priors(weights, kWithoutNetwork);
-  const float stones = std::reduce(policy.begin(), policy.end());
+  const std::vector<float> patterns = priors(weights, kWithoutNetwork);
+  const float stones = std::reduce(patterns.begin(), patterns.end());
   SearchSettings settings = kWithNetwork;
   settings.tuning.network_trust = 0.75;
   for (; settings.seed < Symmetry::kCount; ++settings.seed) {
-    std::vector<float> network(policy.size());
+    std::vector<float> network(patterns.size());
     for (const Point point : Board(kSize).neighbors(kOldest)) network[point.index(kSize)] = stones / 3;
     const std::vector<float> mixed = priors(weights, settings);
     for (std::size_t i = 0; i < mixed.size(); ++i)
-      REQUIRE(mixed[i] == doctest::Approx(0.75 * network[i] + 0.25 * policy[i]));
+      REQUIRE(mixed[i] == doctest::Approx(0.75 * network[i] + 0.25 * patterns[i]));
   }
 }
 
 TEST_CASE("the network is the default from 9x9 up") {
   const auto weights = nostalgic_weights();
   CHECK(priors(weights, {}) != priors(weights, kWithoutNetwork));
-  CHECK(uses_network(PriorSource::kAuto, *weights, 25));
-  CHECK_FALSE(uses_network(PriorSource::kAuto, *weights, 8));
-  CHECK(uses_network(PriorSource::kNetwork, *weights, 8));
+  CHECK(search_mode({}, *weights, 25) == SearchMode::kPolicy);
+  CHECK(search_mode({}, *weights, 8) == SearchMode::kPatterns);
+  CHECK(search_mode(kWithNetwork, *weights, 8) == SearchMode::kPolicy);
 }
 
 TEST_CASE("the network's temperature sharpens its prior, and its exploration draws the visits") {
@@ -83,9 +83,9 @@ TEST_CASE("the network's temperature sharpens its prior, and its exploration dra
     settings.tuning.network_trust = 1;
     settings.tuning.network_temperature = temperature;
     settings.tuning.network_exploration = exploration;
-    Search search(make_cpu_backend(*weights), weights, settings);
+    Searcher search(settings, weights);
     run(search, request_for(opening(), 200));
-    return search.report().candidates.front();
+    return search.search.report().candidates.front();
   };
   // Three of the 76 empty points have the logit 2, and the rest 0.
   for (const double temperature : {1.0, 0.5}) {
@@ -95,31 +95,28 @@ TEST_CASE("the network's temperature sharpens its prior, and its exploration dra
   CHECK(leader_with(1, 0.01).prior < 0.02);
 }
 
-TEST_CASE("a network that overflows leaves the policy's prior") {
+TEST_CASE("a network that overflows leaves the patterns' prior") {
   const auto weights = nostalgic_weights(std::numeric_limits<float>::infinity());
   CHECK(priors(weights, kWithNetwork) == priors(weights, kWithoutNetwork));
 }
 
 TEST_CASE("a late answer adds the network's moves to a node, and leaves the others in their places") {
   const auto weights = nostalgic_weights();
-  const auto batch = make_cpu_backend(*weights)->make_network_batch(1);
-  const SearchRoot root(request_for(opening(4)));
-  const std::array path{opening().moves().back().move};
-  Tree tree(0);
+  const auto backend = make_cpu_backend(*weights);
+  const auto batch = backend->make_network_batch(1);
+  const SearchPlan plan(request_for(opening(4), 1), kWithNetwork, *weights, {});
+  Query query{.path = {.length = 1, .path = {opening().moves().back().move}}};
+  Tree tree(std::make_shared<NodePool>(0));
   Node& node = *tree.allocate();
-  Expander(*weights, {}).widen(node, Node::kPageMoves, root, path, tree);
+  Expander expander(plan, tree);
+  expander.widen(node, Node::kPageMoves, query.path.moves());
   const Node::PerMove<Move> first_moves = node.move;
 
-  Consultant consultant(*batch, tree, root, *weights, kWithNetwork);
-  consultant.ask(node, path, node.move_count);
-  consultant.ask(tree.root(), {}, 1);
-  CHECK_FALSE(tree.root().awaits_network);  // The batch is full.
-  consultant.exchange();
-  CHECK(node.evaluations == 0);
-  consultant.ask(tree.root(), {}, 1);
-  CHECK(tree.root().awaits_network);
-  consultant.finish();
-  CHECK_FALSE(tree.root().awaits_network);
+  query.encoded = encode_input(plan.root.start, {}, plan.request.recent_moves, query.path.moves(), {}, batch->inputs()[0]);
+  batch->submit(kSize, 1);
+  batch->wait();
+  expander.weigh_answer(query, batch->output(0));
+  expander.revise(node, node.move_count);
 
   CHECK(node.evaluations == 1);
   CHECK(node.move == first_moves);
@@ -138,7 +135,7 @@ TEST_CASE("nodes earn the network by their visits, and a search with it repeats 
   const auto search_with = [&](double network_visits) {
     SearchSettings settings = kWithNetwork;
     settings.tuning.network_visits = network_visits;
-    Search search(std::make_shared<SimulatedDevice>(SimulatedDevice::kLikeCard, weights), weights, settings);
+    Searcher search(settings, weights, std::make_shared<SimulatedDevice>(SimulatedDevice::kLikeCard, weights));
     const SearchProgress done = run(search, request_for(opening(), 4000));
     return std::pair(done.evaluations, done.best_win_rate);
   };
@@ -146,21 +143,6 @@ TEST_CASE("nodes earn the network by their visits, and a search with it repeats 
   CHECK(search_with(32).first > 0);
   CHECK(search_with(4).first > 2 * search_with(32).first);
   CHECK(search_with(4) == search_with(0));  // The default on a card.
-}
-
-TEST_CASE("threads go on while the network is busy") {
-  const auto weights = nostalgic_weights(2);
-  const auto device = std::make_shared<SimulatedDevice>(SimulatedDevice::kLikeCard, weights);
-  device->network_seems_busy = true;
-  SearchSettings settings = kWithNetwork;
-  settings.threads = 2;
-  settings.tuning.network_visits = 1;
-  Search search(device, weights, settings);
-  const SearchProgress done = run(search, request_for(opening(), 4000));
-  CHECK(done.playouts == 4000);
-  // Each thread's first batch is all that it ever sends.
-  CHECK(done.evaluations > 0);
-  CHECK(device->network_submissions <= 1 + settings.threads);
 }
 
 TEST_CASE("a search with the network goes on when its memory is full, and in a tree that it has kept") {
@@ -171,7 +153,7 @@ TEST_CASE("a search with the network goes on when its memory is full, and in a t
   settings.memory_mib = 1;
   settings.tuning.expand_visits = 1;
   settings.tuning.network_visits = 2;
-  Search search(std::make_shared<SimulatedDevice>(SimulatedDevice::kLikeCard, weights), weights, settings);
+  Searcher search(settings, weights, std::make_shared<SimulatedDevice>(SimulatedDevice::kLikeCard, weights));
   Game game(5, 24.5);
   for (int move = 0; move < 2; ++move) {
     const SearchProgress done = run(search, request_for(game, 3000));
@@ -185,7 +167,7 @@ TEST_CASE("a search can start again after the network has failed, at the root or
   const auto weights = nostalgic_weights(2);
   for (const int good_calls : {0, 3}) {
     const auto device = std::make_shared<SimulatedDevice>(SimulatedDevice::kLikeCard, weights);
-    Search search(device, weights, kWithNetwork);
+    Searcher search(kWithNetwork, weights, device);
     device->fail(SimulatedDevice::Call::kEvaluate, good_calls);
     CHECK_THROWS_AS(run(search, request_for(opening(), 4000)), BackendError);
     device->repair();
@@ -209,8 +191,8 @@ TEST_SUITE("gpu") {
     if (cuda == nullptr) return;
     SearchSettings settings = kWithNetwork;
     settings.threads = 8;
-    Search search(cuda, weights, settings);
-    CHECK(search.priors(request_for(opening())).front() == doctest::Approx(0.3).epsilon(0.01));
+    Searcher search(settings, weights, cuda);
+    CHECK(search.priors(request_for(opening(), 1)).front() == doctest::Approx(0.3).epsilon(0.01));
     const SearchProgress done = run(search, request_for(opening(), 40'000));
     CHECK(done.playouts == 40'000);
     CHECK(done.evaluations > 0);

@@ -9,20 +9,22 @@
 
 #include "engine/go/handicap.hpp"
 #include "engine/play/komi.hpp"
-#include "engine/play/thinker.hpp"
+#include "engine/play/request.hpp"
 #include "tests/engine/games.hpp"
+#include "tests/support/errors.hpp"
+#include "tests/support/network.hpp"
 #include "tests/support/simulated_device.hpp"
 
 namespace hayago::test {
 namespace {
 
 EngineOptions with_playouts(std::optional<std::uint64_t> playouts) {
-  return {.seed = 1, .playouts = playouts};
+  return {.seed = 1, .move = {.playouts = playouts}};
 }
 
 struct Table {
-  explicit Table(const EngineOptions& options, int resident_playouts = 0)
-      : device(std::make_shared<SimulatedDevice>(resident_playouts)),
+  explicit Table(const EngineOptions& options, int resident_playouts = 0, const std::shared_ptr<const Weights>& weights = embedded_weights())
+      : device(std::make_shared<SimulatedDevice>(resident_playouts, weights)),
         player(
             options, device, [this](std::string_view line) { notices.emplace_back(line); },
             device->loaded()) {
@@ -103,6 +105,67 @@ TEST_CASE("it fills the last dame, and closes a border before it passes") {
     game.set_up(board, kBlack);
     CHECK(Table(with_playouts(1000)).move_for(game) == gap);
   }
+}
+
+TEST_CASE("after a pass it takes the points that are left, however far ahead it is") {
+  for (const auto& [rules, expected] : {std::pair{RuleSet::kChinese, "E5"}, {RuleSet::kJapanese, "pass"}}) {
+    Game game = game_from(kFinished, -20, rules);
+    Board board = game.board();
+    board.set(point_at("E5"), std::nullopt);
+    game.set_up(board, kWhite);
+    play(game, "pass");
+    CHECK(Table(with_playouts(600)).move_for(game) == expected);
+  }
+}
+
+TEST_CASE("it does not spend a period on answering a pass, nor days on a move") {
+  Table table(with_playouts(std::nullopt));
+  table.device->batch_seconds = 0.02;
+  table.player.set_time_control(TimeControl::byo_yomi(0, 30, 3));
+  Game game = game_from(kFinished);
+  play(game, "w pass");
+  const Decision decision = table.player.genmove(game, kBlack);
+  CHECK(decision.move.is_pass());
+  CHECK(decision.seconds < 1.5);
+
+  table.device->batch_seconds = 1;
+  table.player.set_time_control(TimeControl::byo_yomi(0, 86'400, 1));
+  CHECK(table.player.genmove(Game(5), kBlack).seconds == kMaxSecondsPerMove);
+}
+
+TEST_CASE("a player with the network uses it, unless one evaluation would outlast the move") {
+  const auto weights = weights_with(network_of_influence());
+  const Game game(19);
+  Table table(with_playouts(80), 0, weights);
+  CHECK(table.player.genmove(game, kBlack).report.leaf_playouts > 1);
+
+  table.device->fail(SimulatedDevice::Call::kEvaluate, 0);
+  table.player.set_time_control(TimeControl::absolute(60));
+  table.player.set_time_left(kBlack, 0.1, 0);
+  CHECK(table.player.genmove(game, kBlack).report.leaf_playouts == 1);
+  CHECK(table.notices.empty());
+}
+
+TEST_CASE("a game with the network's values ends in two passes, at the visits asked for") {
+  EngineOptions options{.search = {.prior = PriorSource::kNetwork}, .seed = 1, .move = {.visits = 12}};
+  Table table(options, 0, weights_with(network_of_influence()));
+  Game game(5);
+  const Decision first = table.play_move(game);
+  CHECK(first.playouts == 12 * first.report.leaf_playouts);
+  while (game.consecutive_passes() < 2) {
+    REQUIRE(game.moves().size() < 150);
+    table.play_move(game);
+  }
+}
+
+TEST_CASE("analysis has the real komi, also after a move under dynamic komi") {
+  Game game(9, 0.5);
+  game.place_handicap(fixed_handicap(9, 5));
+  Table table(with_playouts(300));
+  CHECK(table.player.genmove(game, kWhite, {}, MoveMode::kRegression).report.win_rate > 0.2);
+  int polls = 0;
+  CHECK(table.player.analyze(game, kWhite, {.should_stop = [&] { return ++polls == 300; }}).win_rate < 0.15);
+  CHECK(table.player.genmove(game, kWhite, {.keeps_real_komi = true}).extra_komi == 0);
 }
 
 TEST_CASE("it answers a threat inside its own territory") {
@@ -331,7 +394,7 @@ TEST_CASE("a move keeps to its time, however late in it the device fails") {
   Game ending = game_from(kFinished);
   play(ending, "w pass");
   for (const Game& game : {Game(7), ending}) {
-    for (const int batches : {0, 1, 2, 20, 35}) {
+    for (const int batches : {0, 1, 2, 8, game.consecutive_passes() == 0 ? 35 : 12}) {
       CAPTURE(batches);
       Table table(with_playouts(std::nullopt), SimulatedDevice::kLikeCard);
       table.device->batch_seconds = table.device->reading_seconds = 0.01;
@@ -339,7 +402,7 @@ TEST_CASE("a move keeps to its time, however late in it the device fails") {
       table.player.set_time_control(TimeControl::byo_yomi(0, 1, 1));
       for (int move = 0; move < 2; ++move) {
         const Decision decision = table.player.genmove(game, kBlack);
-        CHECK(decision.seconds > 0.7);
+        if (game.consecutive_passes() == 0) CHECK(decision.seconds > 0.7);
         CHECK(decision.seconds < 1);
         CHECK(decision.move.is_pass() == (game.consecutive_passes() > 0));
       }
@@ -350,30 +413,32 @@ TEST_CASE("a move keeps to its time, however late in it the device fails") {
 
 TEST_CASE("a study that was planned for a device is not repeated on the CPU unasked") {
   const auto device = std::make_shared<SimulatedDevice>();
-  Thinker thinker({}, BackendSource({}, {}, device->loaded()));
+  const auto evaluator = std::make_shared<Evaluator>(EvaluatorOptions{}, Notify(), device->loaded());
+  StatusEstimator estimator(evaluator);
   device->fail(Call::kWait, 1);
   const Board board = parse_diagram(kFinished);
-  CHECK_FALSE(thinker.try_study(board));
-  CHECK(thinker.backend().info().name == "cpu");
-  CHECK(vertices(board, thinker.study(board).status.dead) == "B8 H2");
+  CHECK_FALSE(estimator.try_study(board));
+  CHECK(evaluator->info().name == "cpu");
+  CHECK(vertices(board, estimator.study(board).status.dead) == "B8 H2");
 }
 
 TEST_CASE("the CPU stands in for a device that is slow to start, and replaces one that cannot") {
   std::vector<std::string> notices;
   const Notify notify = [&](std::string_view line) { notices.emplace_back(line); };
   std::promise<std::shared_ptr<Backend>> device;
-  BackendSource source([&] { return device.get_future().get(); }, embedded_weights(), true, notify);
+  Evaluator source([&] { return Devices{device.get_future().get()}; }, embedded_weights(), true, notify);
   CHECK_FALSE(source.is_ready());
-  CHECK(source.get(0)->info().name == "cpu");
+  CHECK(source.info(0).name == "cpu");
   CHECK(notices.empty());
 
   SUBCASE("it starts") {
     device.set_value(std::make_shared<SimulatedDevice>());
-    CHECK(source.get()->info().name == "simulated");
+    CHECK(source.info().name == "simulated");
   }
   SUBCASE("it fails") {
     device.set_exception(std::make_exception_ptr(BackendError("no driver")));
-    CHECK(source.get() == source.get());
+    CHECK(source.info().name == "cpu");
+    CHECK(source.is_ready());
     CHECK(notices == std::vector<std::string>{"using the CPU: no driver"});
   }
 }
@@ -381,8 +446,8 @@ TEST_CASE("the CPU stands in for a device that is slow to start, and replaces on
 TEST_CASE("a device that nothing may stand in for is awaited before the clock runs") {
   EngineOptions options;
   options.evaluator.backend = BackendChoice::kCuda;
-  options.device = 999;
-  Player player(options, std::make_shared<SteadyClock>(), {});
+  options.evaluator.devices = {999};
+  Player player(options, std::make_shared<SteadyClock>(), Notify());
   CHECK_THROWS_AS(player.set_time_control(TimeControl::absolute(3)), BackendError);
 }
 
@@ -390,9 +455,9 @@ TEST_CASE("options that cannot be applied leave the old ones") {
   Table table(with_playouts(10));
   EngineOptions options = with_playouts(20);
   options.evaluator.weights = "missing.weights";
-  CHECK_THROWS_AS(table.player.set_options(options), std::runtime_error);
+  check_error<std::runtime_error>("the weights in missing", [&] { table.player.set_options(options); });
   std::swap(options.evaluator.weights, options.evaluator.network);
-  CHECK_THROWS_AS(table.player.set_options(options), std::runtime_error);
+  check_error<std::runtime_error>("the network in missing", [&] { table.player.set_options(options); });
   CHECK(table.player.genmove(Game(5), kBlack).playouts == 10);
 }
 

@@ -6,50 +6,20 @@
 #include <algorithm>
 #include <numeric>
 
-#include "engine/go/game.hpp"
-#include "engine/go/notation.hpp"
 #include "engine/search/backup.hpp"
 #include "engine/search/descent.hpp"
-#include "engine/search/summary.hpp"
-#include "engine/search/tree.hpp"
-#include "kernels/backends.hpp"
+#include "tests/engine/games.hpp"
 #include "tests/support/gpu.hpp"
+#include "tests/support/searches.hpp"
 #include "tests/support/simulated_device.hpp"
 
-namespace hayago {
+namespace hayago::test {
 namespace {
 
 constexpr int kWideDevice = 512;
 
-Search make_search(const SearchSettings& settings = {}, bool wide = false) {
-  return {wide ? std::make_shared<test::SimulatedDevice>(kWideDevice) : make_cpu_backend(*embedded_weights()),
-          embedded_weights(), settings};
-}
-
-SearchRequest request_for(const Game& game, std::uint64_t playouts) {
-  return {
-      .position = game.position(), .history = game.history(), .komi = game.komi(), .max_playouts = playouts};
-}
-
-SearchReport run(Search& search, const SearchRequest& request) {
-  search.run(request, [](const SearchProgress& /*progress*/) { return true; });
-  return search.report();
-}
-
-std::uint64_t total_playouts(const SearchReport& report) {
-  return std::transform_reduce(report.candidates.begin(), report.candidates.end(), std::uint64_t{0},
-                               std::plus(), [](const Candidate& candidate) { return candidate.playouts; });
-}
-
-bool considers(const SearchReport& report, Move move) {
-  return std::ranges::count(report.candidates, move, &Candidate::move) > 0;
-}
-
-Game game_from(std::string_view diagram, double komi) {
-  const Board board = parse_diagram(diagram);
-  Game game(board.size(), komi);
-  game.set_up(board, Color::kBlack);
-  return game;
+Searcher make_search(const SearchSettings& settings = {}, bool wide = false) {
+  return Searcher(settings, embedded_weights(), wide ? std::make_shared<SimulatedDevice>(kWideDevice) : nullptr);
 }
 
 TEST_CASE("the search kills a group, with one thread or many, and narrow or wide batches") {
@@ -66,10 +36,10 @@ TEST_CASE("the search kills a group, with one thread or many, and narrow or wide
     for (const int threads : {1, 4}) {
       CAPTURE(wide);
       CAPTURE(threads);
-      Search search = make_search({.threads = threads, .leaf_playouts = wide ? 4 : 1}, wide);
+      Searcher search = make_search({.threads = threads, .leaf_playouts = wide ? 4 : 1}, wide);
       SearchRequest request = request_for(game, 6000);
       request.collect_ownership = true;
-      const SearchReport report = run(search, request);
+      const SearchReport report = search.run(request);
       CHECK(format_move(report.candidates.front().move) == "B1");
       CHECK(report.win_rate > 0.8);
       CHECK(report.score_lead > 10);
@@ -82,9 +52,10 @@ TEST_CASE("the search kills a group, with one thread or many, and narrow or wide
 
 TEST_CASE("with one thread and a seed, a search repeats exactly") {
   const auto playouts_by_move = [](std::uint64_t seed) {
-    Search search = make_search({.leaf_playouts = 2, .seed = seed}, true);
+    Searcher search = make_search({.leaf_playouts = 2, .seed = seed}, true);
     std::vector<std::uint64_t> playouts;
-    for (const Candidate& move : run(search, request_for(Game(7), 1000)).candidates)
+    const SearchReport report = search.run(request_for(Game(7), 1000));
+    for (const Candidate& move : report.candidates)
       playouts.push_back(move.playouts);
     return playouts;
   };
@@ -94,44 +65,111 @@ TEST_CASE("with one thread and a seed, a search repeats exactly") {
 
 TEST_CASE("the tree is kept for the moves played, and dropped when the terms change") {
   Game game(5, 24.5);
-  Search search = make_search();
-  const std::vector<Move> line = run(search, request_for(game, 3000)).candidates.front().variation;
+  Searcher search = make_search();
+  const std::vector<Move> line = search.run(request_for(game, 3000)).candidates.front().variation;
   REQUIRE(line.size() > 2);
   game.play(Color::kBlack, line[0]);
   game.play(Color::kWhite, line[1]);
-  CHECK(total_playouts(run(search, request_for(game, 10))) > 20);
+  CHECK(total_playouts(search.run(request_for(game, 10))) > 20);
 
   SearchRequest request = request_for(game, 10);
   request.extra_komi = 2;
-  CHECK(total_playouts(run(search, request)) > 30);
+  CHECK(total_playouts(search.run(request)) > 30);
   request.komi = 0.5;
-  CHECK(total_playouts(run(search, request)) == 10);
+  CHECK(total_playouts(search.run(request)) == 10);
+  CHECK(total_playouts(search.run(request)) == 20);
+  request.extra_komi = 0;  // What was won under another komi must not pass for a real win.
+  CHECK(total_playouts(search.run(request)) == 10);
+}
+
+TEST_CASE("a search can be driven by hand, and cancelled visits leave no trace") {
+  const auto backend = make_cpu_backend(*embedded_weights());
+  const auto first_moves = [&](bool cancels) {
+    Search search(embedded_weights(), {.leaf_playouts = 1}, std::make_shared<NodePool>(kMebibyte));
+    search.begin(request_for(Game(7), 6), {.limits = {64, 1, 1, false}});
+    Flight flight;
+    Trail trail;
+    for (int round = cancels ? 0 : 3; round <= 3; ++round) {
+      if (round > 0 && cancels) search.cancel(trail);
+      flight.open(*backend, search.flight_shape(), search.flight_room());
+      REQUIRE(search.gather(flight, trail));
+    }
+    CHECK(search.is_spent());
+    CHECK(search.progress().playouts == 0);
+    flight.submit();
+    flight.wait();
+    search.apply(flight, trail);
+    CHECK(total_playouts(search.report()) == 6);
+    std::vector<Move> moves;
+    for (const Leaf& leaf : trail.leaves) moves.push_back(leaf.path.front());
+    return moves;
+  };
+  CHECK(first_moves(true) == first_moves(false));
+}
+
+TEST_CASE("a position that would repeat deep in the tree is banned, but only while its history holds") {
+  const Game game(3, 8.5);
+  Searcher search = make_search();
+  const std::vector<Move> line = search.run(request_for(game, 3000)).candidates.front().variation;
+  REQUIRE(line.size() >= 3);
+  REQUIRE_FALSE(line[2].is_pass());
+  const auto main_line_with = [&](std::size_t repeated_after) {
+    SearchRequest request = request_for(game, 3000);
+    if (repeated_after > 0)
+      request.history.push_back(hash_stones(position_after(prepare_start(game.position()), std::span(line).first(repeated_after))));
+    // The replies are fixed, so that the line can change at its third move alone.
+    request.bans = {{kWhite, {Move::pass()}, 2}};
+    for (const Point point : game.board().points()) {
+      if (Move(point) != line[1]) request.bans.front().moves.emplace_back(point);
+    }
+    if (line[1].is_pass()) request.bans.front().moves.erase(request.bans.front().moves.begin());
+    return search.run(request).candidates;
+  };
+  const auto third_move = [&](const std::vector<Candidate>& candidates) {
+    const auto found = std::ranges::find(candidates, line[0], &Candidate::move);
+    REQUIRE(found != candidates.end());
+    return found->variation.at(2);
+  };
+  CHECK(third_move(main_line_with(3)) != line[2]);
+  CHECK(std::ranges::count(main_line_with(1), line[0], &Candidate::move) == 0);
+  CHECK(std::ranges::count(main_line_with(0), line[0], &Candidate::move) == 1);
+}
+
+TEST_CASE("a lost ladder is not run, unless it has a breaker or there is a ko to threaten") {
+  const auto runs = [](const std::string& last_moves) {
+    Game game(13);
+    play(game, "D9 E9 E10 pass D8 pass F9 E8 E7 F8 G8 F7 " + last_moves);
+    return make_search().priors(request_for(game, 1))[point_at("G7").index(13)] > 0;
+  };
+  CHECK_FALSE(runs("F6"));
+  CHECK(runs("pass L3 F6"));
+  CHECK(runs("F6 A13 A12 B12 pass C13 B13"));
 }
 
 TEST_CASE("the monitor sees progress and stops the search") {
-  Search search = make_search({.threads = 2});
-  SearchRequest request{.position = Game(5).position()};
-  const SearchProgress done =
-      search.run(request, [](const SearchProgress& progress) { return progress.playouts < 300; });
+  Searcher search = make_search({.threads = 2});
+  search.scheduler.run({&search.search, request_for(Game(5), kNoLimit), [](const SearchProgress& progress) { return progress.playouts < 300; }});
+  const SearchProgress done = search.search.progress();
   CHECK(done.playouts >= 300);
-  CHECK(done.best_move == search.report().candidates.front().move);
-  CHECK(done.best_playouts >= done.runner_up_playouts);
+  CHECK(done.best_move == search.search.report().candidates.at(0).move);
+  CHECK(done.best_playouts == search.search.report().candidates.at(0).playouts);
+  CHECK(done.runner_up_playouts == search.search.report().candidates.at(1).playouts);
 }
 
 TEST_CASE("banned moves and repeated positions are not searched") {
   Game game(3, 0);
   const Move centre(Point{1, 1});
-  Search search = make_search();
+  Searcher search = make_search();
   SearchRequest request = request_for(game, 500);
-  CHECK(considers(run(search, request), centre));
+  CHECK(considers(search.run(request), centre));
 
   request.bans = {{Color::kBlack, {centre}, 1}};
-  CHECK_FALSE(considers(run(search, request), centre));
+  CHECK_FALSE(considers(search.run(request), centre));
 
   request.bans.clear();
   game.play(Color::kBlack, centre);
   request.history = game.history();
-  CHECK_FALSE(considers(run(search, request), centre));
+  CHECK_FALSE(considers(search.run(request), centre));
   CHECK(search.priors(request)[centre.point().index(3)] == 0);
 }
 
@@ -141,10 +179,11 @@ TEST_CASE("a pass is left when every move is banned or fills an eye") {
       X X X
       X X .)",
                               0.5);
-  Search search = make_search();
+  Searcher search = make_search();
   SearchRequest request = request_for(game, 50);
+  request.komi = 0.5;
   request.bans = {{Color::kBlack, {Move::pass()}, 1}};
-  const SearchReport report = run(search, request);
+  const SearchReport report = search.run(request);
   REQUIRE(report.candidates.size() == 1);
   CHECK(report.candidates.front().move.is_pass());
   CHECK(report.score_lead == 8.5);
@@ -159,10 +198,10 @@ TEST_CASE("a final pass is not played while dead stones would count") {
       . . X O .)",
                         0.5);
   game.play(Color::kWhite, Move::pass());
-  Search search = make_search();
+  Searcher search = make_search();
   SearchRequest request = request_for(game, 2000);
   request.passes_are_final = true;
-  const SearchReport report = run(search, request);
+  const SearchReport report = search.run(request);
   CHECK_FALSE(report.candidates.front().move.is_pass());
   const auto pass = std::ranges::find(report.candidates, Move::pass(), &Candidate::move);
   REQUIRE(pass != report.candidates.end());
@@ -172,15 +211,16 @@ TEST_CASE("a final pass is not played while dead stones would count") {
 TEST_CASE("a search goes on when its memory is full") {
   SearchSettings settings{.threads = 2, .leaf_playouts = 2, .memory_mib = 1};
   settings.tuning.expand_visits = 1;
-  Search search = make_search(settings, true);
-  const SearchReport report = run(search, request_for(Game(5, 24.5), 20'000));
+  Searcher search = make_search(settings, true);
+  const SearchReport report = search.run(request_for(Game(5, 24.5), 20'000));
   CHECK(total_playouts(report) == 20'000);
   CHECK(format_move(report.candidates.front().move) == "C3");
 }
 
 TEST_CASE("the tree stays within its memory, and reuses what it drops") {
   constexpr std::size_t kBytes = 1 << 20;
-  Tree tree(kBytes);
+  const auto pool = std::make_shared<NodePool>(kBytes);
+  Tree tree(pool);
   const auto grow_line = [&] {
     int nodes = 0;
     for (Node* node = &tree.root(); node != nullptr; node = node->child[0]) {
@@ -197,16 +237,46 @@ TEST_CASE("the tree stays within its memory, and reuses what it drops") {
   CHECK(grow_line() == (capacity + 1) / 2);
   tree.clear();
   CHECK(grow_line() == capacity);
-  CHECK(tree.bytes_held() <= kBytes);
+  CHECK(pool->bytes_held() <= kBytes);
+}
+
+TEST_CASE("pruning keeps the most visited nodes, and the statistics of the rest") {
+  Tree tree(std::make_shared<NodePool>(0));
+  Node& root = tree.root();
+  root.used = 2;
+  for (const int slot : {0, 1}) {
+    for (Edge edge{&root, slot}; (edge.child() = tree.allocate()) != nullptr; edge = {edge.child(), 0}) {
+      edge.add({.playouts = slot == 0 ? 1.0 : 9.0});
+      edge.child()->used = 1;
+      if (slot == 0) break;
+    }
+  }
+  tree.prune();
+  CHECK(root.child[0] == nullptr);
+  CHECK(root.playouts[0] == 1);
+  CHECK(root.child[1] != nullptr);
+}
+
+TEST_CASE("trees share a pool, and a greedy one leaves room for the others") {
+  constexpr std::size_t kSlabs = 12;
+  const auto pool = std::make_shared<NodePool>(kSlabs * sizeof(NodePool::Slab));
+  std::array trees{Tree(pool), Tree(pool), Tree(pool)};
+  const auto fill = [](Tree& tree) {
+    std::size_t nodes = 1;
+    while (tree.allocate() != nullptr) ++nodes;
+    return nodes / NodePool::kSlabNodes;
+  };
+  for (Tree& tree : trees) CHECK(fill(tree) == kSlabs / 3);
+  CHECK(pool->bytes_held() == kSlabs * sizeof(NodePool::Slab));
 }
 
 TEST_CASE("after days at full speed, every playout still counts") {
   constexpr std::uint64_t kEarlier = 10'000'000'000'000;
   constexpr int kLeaves = 3;
-  const SearchRoot root(request_for(Game(3), 1));
-  Tree tree(0);
+  const SearchPlan plan(request_for(Game(3), 1), {}, *embedded_weights(), {});
+  Tree tree(std::make_shared<NodePool>(0));
   Node& node = tree.root();
-  Expander(*embedded_weights(), {}).widen(node, kMaxPoints, root, {}, tree);
+  Expander(plan, tree).widen(node, kMaxPoints, {});
   for_each_edge(node, [&](Edge edge) {
     const Tally earlier{kEarlier, kEarlier / 2.0, 0};
     edge.add(earlier);
@@ -215,26 +285,25 @@ TEST_CASE("after days at full speed, every playout still counts") {
   node.amaf_playouts.fill(1 << 24);  // Where a float stops counting.
 
   const auto backend = make_cpu_backend(*embedded_weights());
-  const auto batch = backend->make_batch(kLeaves);
+  Flight flight;
+  flight.open(*backend, plan.shape, {kLeaves, 0});
   Trail trail;
-  Descent(tree, root, *embedded_weights(), {}, 1, nullptr).gather(batch->leaves(), trail);
-  batch->submit({.root = root.request.position, .collect_amaf = true}, kLeaves);
-  batch->wait();
-  Backup(root.request.position, 1).apply(*batch, trail);
-  PlayoutTotals totals;
-  totals.add(*batch, kLeaves, std::numeric_limits<int>::max());
+  Descent(plan, tree, flight, trail, 0).gather(kLeaves);
+  flight.add_leaves(plan.root, trail.leaves, 0);
+  flight.submit();
+  flight.wait();
+  LeafSums sums(plan);
+  Backup(plan, tree, flight, trail).apply(sums);
 
-  CHECK(total_playouts(summarize(node, totals, root.request)) == node.move_count * kEarlier + kLeaves);
-  CHECK(summarize_progress(node, totals).playouts ==
-        std::uint64_t{kLeaves} * std::numeric_limits<int>::max());
+  CHECK(total_playouts(summarize(node, sums, plan)) == node.move_count * kEarlier + kLeaves);
   CHECK(node.amaf_playouts.front() < 1 << 24);
 }
 
 TEST_CASE("the driver's memory comes out of the cap, but leaves a tree to play with") {
-  CHECK(memory_beside_driver(256, {}) == 256);
-  CHECK(memory_beside_driver(256, {.driver_mib = 152}) == 104);
-  CHECK(memory_beside_driver(64, {.driver_mib = 97}) == 48);
-  CHECK(memory_beside_driver(16, {.driver_mib = 97}) == 16);
+  CHECK(memory_beside_driver(256, 0) == 256);
+  CHECK(memory_beside_driver(256, 152) == 104);
+  CHECK(memory_beside_driver(64, 97) == 48);
+  CHECK(memory_beside_driver(16, 97) == 16);
 }
 
 TEST_SUITE("gpu") {
@@ -242,18 +311,17 @@ TEST_SUITE("gpu") {
     const auto cuda = test::cuda_or_skip();
     if (cuda == nullptr) return;
     const SearchRequest request = request_for(Game(9), 8000);
-    Search on_gpu(cuda, embedded_weights(), {});
-    Search on_cpu(std::make_shared<test::SimulatedDevice>(cuda->info().resident_playouts), embedded_weights(),
-                  {});
-    const Candidate found = run(on_gpu, request).candidates.front();
-    const Candidate expected = run(on_cpu, request).candidates.front();
+    Searcher on_gpu({}, embedded_weights(), cuda);
+    Searcher on_cpu({}, embedded_weights(), std::make_shared<SimulatedDevice>(cuda->info().limits.resident_playouts));
+    const Candidate found = on_gpu.run(request).candidates.front();
+    const Candidate expected = on_cpu.run(request).candidates.front();
     CHECK(found.variation == expected.variation);
     CHECK(found.win_rate == expected.win_rate);
 
-    Search threaded(cuda, embedded_weights(), {.threads = 8});
-    CHECK(total_playouts(run(threaded, request)) == 8000);
+    Searcher threaded({.threads = 8}, embedded_weights(), cuda);
+    CHECK(total_playouts(threaded.run(request)) == 8000);
   }
 }
 
 }  // namespace
-}  // namespace hayago
+}  // namespace hayago::test

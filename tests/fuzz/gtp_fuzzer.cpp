@@ -27,7 +27,7 @@ class HastyBatch final : public Batch {
   std::span<Leaf> leaves() override { return batch_->leaves(); }
   void submit(const PlayoutJob& job, int leaf_count) override {
     PlayoutJob hasty = job;
-    hasty.policy = PlayoutKind::kLight;
+    hasty.kind = PlayoutKind::kLight;
     hasty.leaf_playouts = 1;
     batch_->submit(hasty, leaf_count);
   }

@@ -44,7 +44,7 @@ void play_by(const std::shared_ptr<const Weights>& weights) {
   options.move.playouts = kPlayouts;
   options.move.resign_threshold = 0;
   options.search.prior = weights->network ? PriorSource::kNetwork : PriorSource::kPatterns;
-  Player player(options, std::make_shared<SteadyClock>(), {},
+  Player player(options, std::make_shared<SteadyClock>(), Notify(),
                 LoadedBackend{make_cpu_backend(*weights), weights});
   Game game(kBoardSize, kDefaultKomi, rules_for(options));
   for (int move = 0; move < kMoves; ++move) {

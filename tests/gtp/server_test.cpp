@@ -60,7 +60,7 @@ class Connection {
 };
 
 TEST_CASE("a failure with no fallback is one line, and the game stays") {
-  Connection engine({.backend = BackendChoice::kCuda, .playouts = 1});
+  Connection engine({.evaluator = {BackendChoice::kCuda}, .move = {.playouts = 1}});
   std::string cause = "the card fell off the bus";
   std::string command = "genmove w";
   SUBCASE("in a move") {}
@@ -88,7 +88,7 @@ TEST_CASE("a failure with no fallback is one line, and the game stays") {
 
 TEST_CASE("a failure while pondering is one line, and only cuda counts it as a failure") {
   for (const BackendChoice backend : {BackendChoice::kAuto, BackendChoice::kCuda}) {
-    Connection engine({.backend = backend, .playouts = 1, .ponder = true});
+    Connection engine({.evaluator = {backend}, .move = {.playouts = 1, .ponder = true}});
     engine.device->fail(SimulatedDevice::Call::kSubmit, 20);
     engine.send("genmove b\n");
     engine.await_message();
@@ -102,7 +102,7 @@ TEST_CASE("a failure while pondering is one line, and only cuda counts it as a f
 }
 
 TEST_CASE("a full game refuses moves without a search, and a refused sequence changes nothing") {
-  Connection engine({.playouts = 1});
+  Connection engine({.move = {.playouts = 1}});
   engine.device->fail(SimulatedDevice::Call::kMakeBatch, 0);
   for (int move = 1; move < kMaxGameMoves; ++move) engine.send("play b pass\n");
   engine.send("gogui-play_sequence b A1 w A2\nplay w A1\ngenmove b\n");

@@ -32,9 +32,8 @@ void check_reference(Backend& backend, const Reference& reference, int leaves) {
   const double playouts = static_cast<double>(leaves) * kMaxLeafPlayouts;
   const auto batch = backend.make_batch(leaves);
   for (const float komi : {0.5F, 7.5F}) {
-    batch->submit({.root = {.size = reference.size},
-                   .policy = PlayoutKind::kLight,
-                   .komi = komi,
+    batch->submit({.roots = {{prepare_start({.size = reference.size}), komi}},
+                   .kind = PlayoutKind::kLight,
                    .leaf_playouts = kMaxLeafPlayouts,
                    .seed = static_cast<std::uint64_t>(komi)},
                   leaves);
@@ -61,14 +60,17 @@ void append_bytes(std::vector<std::byte>& bytes, std::span<const std::byte> more
 // Everything that a backend returns for leaves at several depths below a position.
 std::vector<std::byte> all_results(Backend& backend, const Game& game, PlayoutJob job) {
   constexpr int kLeaves = 6;
-  job.root = game.position();
+  job.roots.front().start = prepare_start(game.position());
   const std::vector<Move> line = cpu::record_playout(job, test::default_tables()).moves;
   const auto batch = backend.make_batch(kLeaves);
   for (std::size_t i = 0; i < kLeaves; ++i) {
     Leaf& leaf = batch->leaves()[i];
+    leaf.root = i % 2;
     leaf.length = std::min({i * i * i, line.size(), leaf.path.size()});
     std::copy_n(line.begin(), leaf.length, leaf.path.begin());
   }
+  // Every other leaf has a root with terms of its own.
+  job.roots.push_back({job.roots.front().start, -3, !job.roots.front().passes_are_final, 1000});
   std::vector<std::byte> bytes;
   // The second round finds out whether the first left anything behind.
   for (const bool collect_amaf : {true, false}) {
@@ -94,12 +96,12 @@ TEST_CASE("light playouts on the CPU have the reference statistics") {
 
 TEST_CASE("the portable routines play the same moves as this processor's fastest") {
   for (const int size : {2, 9, 14, 15, 19, 25}) {
-    for (const PlayoutKind policy : {PlayoutKind::kLight, PlayoutKind::kHeavy}) {
-      const PlayoutJob job{.root = test::game_after(size, size, 1).position(), .policy = policy, .seed = 2};
+    for (const PlayoutKind kind : {PlayoutKind::kLight, PlayoutKind::kHeavy}) {
+      const PlayoutJob job{.roots = {{prepare_start(test::game_after(size, size, 1).position())}}, .kind = kind, .seed = 2};
       const cpu::Routines& portable = cpu::portable_routines(size);
       LeafTotals totals;
       std::vector<Move> moves(max_playout_moves(size));
-      portable.play_leaf({job, portable.prepare(job.root), test::default_tables(), {}, 0},
+      portable.play_leaf({job, {portable.prepare(job.roots.front().start.position)}, test::default_tables(), {}, 0},
                          {.totals = &totals, .moves = moves});
       moves.resize(totals.moves);
       CHECK(moves == cpu::record_playout(job, test::default_tables()).moves);
@@ -110,9 +112,12 @@ TEST_CASE("the portable routines play the same moves as this processor's fastest
 TEST_CASE("a job out of range is refused") {
   const auto backend = make_cpu_backend(*embedded_weights());
   const auto batch = backend->make_batch(2);
-  CHECK_THROWS_AS(batch->submit({.root = {.size = 26}}, 1), std::invalid_argument);
-  CHECK_THROWS_AS(batch->submit({.root = {.size = 9}, .leaf_playouts = 256}, 1), std::invalid_argument);
-  CHECK_THROWS_AS(batch->submit({.root = {.size = 9}}, 3), std::invalid_argument);
+  CHECK_THROWS_AS(batch->submit({.roots = {{{{.size = 26}}}}}, 1), std::invalid_argument);
+  CHECK_THROWS_AS(batch->submit({.roots = {{prepare_start({.size = 9})}}, .leaf_playouts = 256}, 1), std::invalid_argument);
+  CHECK_THROWS_AS(batch->submit({.roots = {{prepare_start({.size = 9})}}}, 3), std::invalid_argument);
+  CHECK_THROWS_AS(batch->submit({.roots = {{prepare_start({.size = 9})}, {prepare_start({.size = 7})}}}, 2), std::invalid_argument);
+  batch->leaves()[0].root = 1;
+  CHECK_THROWS_AS(batch->submit({.roots = {{prepare_start({.size = 9})}}}, 1), std::invalid_argument);
 }
 
 TEST_SUITE("gpu") {
@@ -121,18 +126,17 @@ TEST_SUITE("gpu") {
     if (cuda == nullptr) return;
     const auto cpu = make_cpu_backend(*embedded_weights());
     for (const int size : {2, 5, 9, 13, 19, 25}) {
-      for (const PlayoutKind policy : {PlayoutKind::kLight, PlayoutKind::kHeavy}) {
+      for (const PlayoutKind kind : {PlayoutKind::kLight, PlayoutKind::kHeavy}) {
         for (int quarters = 0; quarters < 5; ++quarters) {
           CAPTURE(size);
-          CAPTURE(policy);
+          CAPTURE(kind);
           CAPTURE(quarters);
           const Game game = test::game_after(size, quarters * size * size / 4, size);
-          const PlayoutJob job{.policy = policy,
-                               .komi = static_cast<float>(quarters) / 2,
+          const PlayoutJob job{.roots = {{{}, static_cast<float>(quarters) / 2, quarters % 2 == 0}},
+                               .kind = kind,
                                .leaf_playouts = 5,
                                .seed = 0x9e3779b97f4a7c15 * (quarters + 1),
                                .first_playout = 0xfffffff0,
-                               .passes_are_final = quarters % 2 == 0,
                                .collect_ownership = true};
           CHECK(all_results(*cuda, game, job) == all_results(*cpu, game, job));
         }

@@ -14,8 +14,8 @@ namespace {
 std::vector<std::uint32_t> encode(const Position& position, std::span<const Move> path = {},
                                   const RecentMoves& recent = {}, Symmetry symmetry = {}) {
   NetworkInput input;
-  encode_input(prepare_start(position), recent, path, symmetry, input);
-  return {input.begin(), input.begin() + std::ptrdiff_t{position.size} * position.size};
+  encode_input(prepare_start(position), {}, recent, path, symmetry, input);
+  return {input.planes.begin(), input.planes.begin() + std::ptrdiff_t{position.size} * position.size};
 }
 
 // The planes of stones, legal moves and liberties, from bit 0.

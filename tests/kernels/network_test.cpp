@@ -8,7 +8,7 @@
 #include <fstream>
 #include <random>
 
-#include "engine/play/turn.hpp"
+#include "engine/play/request.hpp"
 #include "engine/sgf/sgf.hpp"
 #include "kernels/cpu/network_batch.hpp"
 #include "kernels/models/weights_file.hpp"
@@ -23,17 +23,16 @@ namespace {
 // The record is rounded to 0.0001.
 constexpr float kSinglePrecisionTolerance = 0.0002F;
 constexpr float kHalfPrecisionTolerance = 0.03F;
-// The embedded network is deeper, and its logits span some 50.
-constexpr float kEmbeddedToleranceFactor = 3;
 
 std::filesystem::path fixture(const char* name) {
   return std::filesystem::path(HAYAGO_NETWORK_FIXTURES) / name;
 }
 
 // With a NaN, the result is one.
-float largest_difference(const Logits& a, const Logits& b, int size) {
+template <class Values>
+float largest_difference(const Values& a, const Values& b, int count) {
   float largest = 0;
-  for (int i = 0; i < size * size && !std::isnan(largest); ++i)
+  for (int i = 0; i < count && !std::isnan(largest); ++i)
     largest = std::max(std::abs(a[i] - b[i]), largest);
   return largest;
 }
@@ -47,17 +46,17 @@ void check_against_record(NetworkBatch& batch, const char* file, float tolerance
     while (game.moves().back().move.is_pass()) game.undo();
     game.undo();
     const SearchRequest request = make_request(game, game.to_move());
-    encode_input(prepare_start(request.position), request.recent_moves, {}, {}, batch.inputs()[0]);
+    encode_input(prepare_start(request.position), {}, request.recent_moves, {}, {}, batch.inputs()[0]);
     batch.submit(game.size(), 1);
     batch.wait();
 
     int size = 0;
     record >> size;
     REQUIRE(size == game.size());
-    Logits expected{};
+    decltype(NetworkOutput::logits) expected{};
     for (int i = 0; i < size * size; ++i) record >> expected[i];
     CAPTURE(size);
-    CHECK(largest_difference(batch.logits(0), expected, size) < tolerance);
+    CHECK(largest_difference(batch.output(0).logits, expected, size * size) < tolerance);
     ++games;
   };
   read_sgf_collection(read_sgf_file(fixture("games.sgf")), check_game, [](const SgfError& /*error*/) {});
@@ -65,12 +64,10 @@ void check_against_record(NetworkBatch& batch, const char* file, float tolerance
 }
 
 TEST_CASE("the CPU's logits are PyTorch's, with each instruction set") {
-  const auto network = load_network(fixture("tiny.network"));
+  const cpu::HostNetwork network(load_network(fixture("tiny.network")));
   for (const cpu::Convolve convolve : {cpu::best_convolve(), &cpu::convolve_portable})
-    check_against_record(*cpu::make_network_batch(*network, 1, convolve), "logits.txt",
+    check_against_record(*network.make_batch(1, convolve), "logits.txt",
                          kSinglePrecisionTolerance);
-  check_against_record(*cpu::make_network_batch(*embedded_network(), 1), "embedded_logits.txt",
-                       kEmbeddedToleranceFactor * kSinglePrecisionTolerance);
 }
 
 TEST_CASE("a network batch refuses what it has no room for") {
@@ -82,18 +79,18 @@ TEST_CASE("a network batch refuses what it has no room for") {
 }
 
 // A file of no blocks, whose values are all `half`.
-std::string network_file(std::uint32_t channels, std::uint32_t blocks, std::uint32_t half) {
+std::string network_file(std::uint32_t channels, std::uint32_t blocks, std::uint16_t half) {
   std::string body;
-  append_number(body, channels, 4);
-  append_number(body, blocks, 4);
-  for (int i = 0; i < 32 * (9 * 32 + 2); ++i) append_number(body, half, 2);
+  append_number(body, channels);
+  append_number(body, blocks);
+  for (int i = 0; i < 32 * (9 * 32 + 2); ++i) append_number(body, half);
   return WeightsFormat("network", "HAYAGONN", 1).frame(body);
 }
 
 TEST_CASE("a network's weights are read exactly, down to the smallest") {
-  CHECK(decode_network(network_file(32, 0, 0xc248)).head.back() == -3.140625F);
-  CHECK(decode_network(network_file(32, 0, 0x7bff)).head.back() == 65504);
-  CHECK(decode_network(network_file(32, 0, 0x0001)).head.back() == 0x1p-24F);
+  CHECK(decode_network(network_file(32, 0, 0xc248)).policy.back() == -3.140625F);
+  CHECK(decode_network(network_file(32, 0, 0x7bff)).policy.back() == 65504);
+  CHECK(decode_network(network_file(32, 0, 0x0001)).policy.back() == 0x1p-24F);
 }
 
 TEST_CASE("a damaged network file is refused with the cause") {
@@ -121,13 +118,18 @@ Network random_network(int channels, int blocks) {
     for (float& value : values) value = static_cast<float>(static_cast<int>(random() % 129) - 64) * step;
     return values;
   };
-  Network network{.channels = channels, .head = draw(channels, 0x1p-6F)};
+  const int pooled = kPoolings * channels;
+  Network network{.channels = channels, .policy = draw(channels, 0x1p-6F)};
   for (int layer = 0; layer <= 2 * blocks; ++layer) {
     const int inputs = layer == 0 ? plane::kCount : channels;
     network.layers.push_back({inputs,
                               draw(channels * Convolution::kTaps * inputs, layer == 0 ? 0x1p-8F : 0x1p-11F),
                               draw(channels, 0x1p-8F)});
+    if (layer % 4 == 0) network.layers.back().context = draw((layer == 0 ? NetworkInput::kScalars : pooled) * channels, 0x1p-11F);
   }
+  network.value = {draw(channels, 0x1p-8F),
+                   {draw((pooled + NetworkInput::kScalars) * channels, 0x1p-10F), draw(channels, 0x1p-8F)},
+                   {draw(channels * NetworkOutput::kScalars, 0x1p-8F), draw(NetworkOutput::kScalars, 0x1p-6F)}};
   return network;
 }
 
@@ -136,12 +138,9 @@ TEST_SUITE("gpu") {
     const auto cuda = test::cuda_or_skip(*test::weights_with(*load_network(fixture("tiny.network"))));
     if (cuda == nullptr) return;
     check_against_record(*cuda->make_network_batch(1), "logits.txt", kHalfPrecisionTolerance);
-    const auto with_embedded = make_cuda_backend(*test::weights_with(*embedded_network()), 0);
-    check_against_record(*with_embedded->make_network_batch(1), "embedded_logits.txt",
-                         kEmbeddedToleranceFactor * kHalfPrecisionTolerance);
   }
 
-  TEST_CASE("the GPU's logits are the CPU's, for each width, in batches, and where slices end") {
+  TEST_CASE("the GPU's outputs are the CPU's, for each width, in batches, and where slices end") {
     constexpr int kPositions = 3;
     for (const int channels : Network::kChannels) {
       const auto weights =
@@ -149,20 +148,26 @@ TEST_SUITE("gpu") {
       const auto cuda = test::cuda_or_skip(*weights);
       if (cuda == nullptr) return;
       const auto found = cuda->make_network_batch(kPositions);
-      const auto expected = cpu::make_network_batch(*weights->network, kPositions);
+      const cpu::HostNetwork host(weights->network);
+      const auto expected = host.make_batch(kPositions);
       for (const int size : {25, 2, 8, 9, 12, 16, 19}) {
         for (NetworkBatch* batch : {found.get(), expected.get()}) {
           for (int i = 0; i < kPositions; ++i) {
             const Position position = test::game_after(size, size * size / 2, i).position();
-            encode_input(prepare_start(position), {}, {}, {}, batch->inputs()[i]);
+            encode_input(prepare_start(position), {.komi = 7.0F * static_cast<float>(i)}, {}, {}, {}, batch->inputs()[i]);
           }
           batch->submit(size, kPositions);
           batch->wait();
         }
         CAPTURE(channels);
         CAPTURE(size);
-        for (int i = 0; i < kPositions; ++i)
-          CHECK(largest_difference(found->logits(i), expected->logits(i), size) < kHalfPrecisionTolerance);
+        for (int i = 0; i < kPositions; ++i) {
+          const NetworkOutput& gpu = found->output(i);
+          const NetworkOutput& cpu = expected->output(i);
+          CHECK(largest_difference(gpu.logits, cpu.logits, size * size) < kHalfPrecisionTolerance);
+          CHECK(largest_difference(gpu.ownership, cpu.ownership, size * size) < kHalfPrecisionTolerance);
+          CHECK(largest_difference(gpu.scalars, cpu.scalars, NetworkOutput::kScalars) < kHalfPrecisionTolerance);
+        }
       }
     }
   }

@@ -69,13 +69,13 @@ void check_heavy_move(const Game& game, Move move) {
   }
 }
 
-void check_playout(Game game, PlayoutKind policy, std::uint64_t seed) {
-  const PlayoutJob job{.root = game.position(), .policy = policy, .seed = seed};
+void check_playout(Game game, PlayoutKind kind, std::uint64_t seed) {
+  const PlayoutJob job{.roots = {{prepare_start(game.position())}}, .kind = kind, .seed = seed};
   const cpu::RecordedPlayout playout = cpu::record_playout(job, test::default_tables());
   const std::vector<Point> points = game.board().points();
   for (const Move move : playout.moves) {
     REQUIRE(game.check(game.to_move(), move) == Legality::kLegal);
-    if (policy == PlayoutKind::kHeavy) {
+    if (kind == PlayoutKind::kHeavy) {
       check_heavy_move(game, move);
     } else if (move.is_pass()) {
       REQUIRE(std::ranges::none_of(points, [&](Point point) { return light_may_play(game, point); }));
@@ -131,7 +131,7 @@ TEST_CASE("a leaf's AMAF and ownership are those of its moves") {
   for (std::uint64_t seed = 0; seed < 20; ++seed) {
     Game game = test::game_after(kSize, 10, seed);
     const PlayoutJob job{
-        .root = game.position(), .komi = 0.5, .seed = seed, .collect_amaf = true, .collect_ownership = true};
+        .roots = {{prepare_start(game.position()), 0.5}}, .seed = seed, .collect_amaf = true, .collect_ownership = true};
     batch->submit(job, 1);
     batch->wait();
     const LeafResult result = batch->result(0);
@@ -162,7 +162,7 @@ TEST_CASE("two passes end the game only if they are final") {
   game.play(Color::kWhite, Move::pass());
   game.play(Color::kBlack, Move::pass());
   const auto play = [&](bool final) {
-    return cpu::record_playout({.root = game.position(), .passes_are_final = final}, test::default_tables());
+    return cpu::record_playout({.roots = {{prepare_start(game.position()), 0, final}}}, test::default_tables());
   };
   CHECK(play(true).moves.empty());
   CHECK(play(true).score == 25);

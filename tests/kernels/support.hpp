@@ -14,7 +14,7 @@ inline const PatternTables& default_tables() {
 // So many moves into a light playout, which is full of captures and kos.
 inline Game game_after(int size, int moves, std::uint64_t seed) {
   Game game(size);
-  const PlayoutJob job{.root = game.position(), .policy = PlayoutKind::kLight, .seed = seed};
+  const PlayoutJob job{.roots = {{prepare_start(game.position())}}, .kind = PlayoutKind::kLight, .seed = seed};
   for (const Move move : cpu::record_playout(job, default_tables()).moves) {
     if (std::ssize(game.moves()) < moves) game.play(game.to_move(), move);
   }

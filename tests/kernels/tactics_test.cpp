@@ -38,7 +38,7 @@ class Problem {
   double chance_of(std::string_view vertex) const {
     int hits = 0;
     for (std::uint64_t seed = 0; seed < kPlayouts; ++seed) {
-      const auto playout = cpu::record_playout({.root = position_, .seed = seed}, test::default_tables());
+      const auto playout = cpu::record_playout({.roots = {{prepare_start(position_)}}, .seed = seed}, test::default_tables());
       hits += playout.moves.front() == move(vertex) ? 1 : 0;
     }
     return static_cast<double>(hits) / kPlayouts;
@@ -48,7 +48,7 @@ class Problem {
   double black_owns(std::string_view vertex) const {
     const auto backend = make_cpu_backend(*embedded_weights());
     const auto batch = backend->make_batch(1);
-    batch->submit({.root = position_, .leaf_playouts = kPlayouts, .collect_ownership = true}, 1);
+    batch->submit({.roots = {{prepare_start(position_)}}, .leaf_playouts = kPlayouts, .collect_ownership = true}, 1);
     batch->wait();
     return static_cast<double>(
                batch->result(0).ownership[move(vertex).point().index(position_.size)].owned[0]) /
@@ -278,7 +278,7 @@ TEST_CASE("a ko is not retaken at once, but may be after a threat") {
   game.play(Color::kBlack, parse_move("C3", 5).value());
   int later = 0;
   for (std::uint64_t seed = 0; seed < 100; ++seed) {
-    const auto playout = cpu::record_playout({.root = game.position(), .seed = seed}, test::default_tables());
+    const auto playout = cpu::record_playout({.roots = {{prepare_start(game.position())}}, .seed = seed}, test::default_tables());
     CHECK(playout.moves[0] != retake);
     later += playout.moves[2] == retake ? 1 : 0;
   }

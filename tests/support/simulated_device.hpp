@@ -8,7 +8,7 @@
 #include <mutex>
 #include <optional>
 
-#include "engine/play/backend_source.hpp"
+#include "engine/eval/evaluator.hpp"
 #include "engine/time/clock.hpp"
 #include "kernels/backends.hpp"
 
@@ -26,14 +26,15 @@ class SimulatedDevice final : public Backend,
 
   explicit SimulatedDevice(int resident_playouts = 0,
                            std::shared_ptr<const Weights> weights = embedded_weights())
-      : weights_(std::move(weights)), info_{.name = "simulated", .resident_playouts = resident_playouts} {}
+      : weights_(std::move(weights)), info_{.name = "simulated"} {
+    if (resident_playouts > 0) info_.limits = {resident_playouts, resident_playouts / 4, 2, false};
+  }
 
   LoadedBackend loaded() { return {shared_from_this(), weights_}; }
 
   double batch_seconds = 0.001;
   double reading_seconds = 0;       // Of each look at the clock, so that time also passes on another backend.
-  bool network_seems_busy = false;  // Until it is waited for.
-  std::atomic<int> network_submissions = 0;
+  std::atomic<std::size_t> most_roots = 0;  // Of one batch.
   std::function<void()> throw_failure = [] { throw BackendError("the card fell off the bus"); };
 
   // From now on, all calls of one kind fail but the first few.
@@ -67,6 +68,7 @@ class SimulatedDevice final : public Backend,
     std::span<Leaf> leaves() override { return batch_->leaves(); }
     void submit(const PlayoutJob& job, int leaf_count) override {
       device_.receive(Call::kSubmit);
+      if (job.roots.size() > device_.most_roots) device_.most_roots = job.roots.size();
       device_.time_ += device_.batch_seconds;
       batch_->submit(job, leaf_count);
     }
@@ -89,21 +91,14 @@ class SimulatedDevice final : public Backend,
     std::span<NetworkInput> inputs() override { return batch_->inputs(); }
     void submit(int size, int count) override {
       device_.receive(Call::kEvaluate);
-      ++device_.network_submissions;
-      is_running_ = device_.network_seems_busy;
       batch_->submit(size, count);
     }
-    bool is_running() override { return is_running_; }
-    void wait() override {
-      is_running_ = false;
-      batch_->wait();
-    }
-    const Logits& logits(int position) const override { return batch_->logits(position); }
+    void wait() override { batch_->wait(); }
+    const NetworkOutput& output(int position) const override { return batch_->output(position); }
 
    private:
     SimulatedDevice& device_;
     std::unique_ptr<NetworkBatch> batch_;
-    bool is_running_ = false;
   };
 
   void receive(Call call) {

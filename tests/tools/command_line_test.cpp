@@ -35,7 +35,7 @@ TEST_CASE("every option reads back what it prints") {
   CHECK(changed.game.handicap_compensation == HandicapCompensation::kNMinusOne);
   CHECK(changed.search_settings().seed == 0);
   CHECK(changed.search_settings().threads == 5);
-  CHECK(changed.search_settings().policy == PlayoutKind::kLight);
+  CHECK(changed.search_settings().playout_kind == PlayoutKind::kLight);
 
   const auto overwrite = [](EngineOptions target, const EngineOptions& source) {
     for (const Option& option : option_table()) option.set(target, option.value.print(source));

@@ -5,7 +5,7 @@
 
 #include <cstring>
 
-#include "engine/play/turn.hpp"
+#include "engine/play/request.hpp"
 #include "tests/kernels/support.hpp"
 
 namespace hayago::train {
@@ -43,11 +43,11 @@ TEST_CASE("an example holds what the search would show the network, and the move
   game.undo();
   const SearchRequest request = make_request(game, game.to_move());
   NetworkInput input;
-  encode_input(prepare_start(request.position), request.recent_moves, {}, {}, input);
+  encode_input(prepare_start(request.position), {}, request.recent_moves, {}, {}, input);
   std::vector<std::uint32_t> expected{5, 0, static_cast<std::uint32_t>(move.index(7)),
                                       static_cast<std::uint32_t>(reply.index(7))};
   for (const Point point : large.board().points())
-    expected.push_back(game.board().contains(point) ? input[point.index(5)] : 0);
+    expected.push_back(game.board().contains(point) ? input.planes[point.index(5)] : 0);
   CHECK(part(kHeaderWords + 10 * kExampleWords, kExampleWords) == expected);
 }
 

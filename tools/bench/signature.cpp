@@ -24,7 +24,7 @@ void add_trial(const Trial& trial, boost::crc_32_type& crc) {
                                     {"rules", trial.rules},
                                     {"playouts", trial.playouts}})
     find_option(name).set(options, value);
-  Player player(options, std::make_shared<SteadyClock>(), {});
+  Player player(options, std::make_shared<SteadyClock>(), Notify());
   Game game(trial.size, kDefaultKomi, rules_for(options));
   for (int move = 0; move < kMoves; ++move) {
     const Decision decision = player.genmove(game, game.to_move());

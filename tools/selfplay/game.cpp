@@ -100,7 +100,8 @@ SelfPlayGame::SelfPlayGame(Opening opening, const Effort& effort, std::uint64_t 
 bool SelfPlayGame::is_over() const {
   const double points = game_.board().point_count();
   const auto moves = static_cast<double>(game_.moves().size());
-  return game_.consecutive_passes() >= 2 || moves >= points * (effort_.visits == 0 ? kUnsearchedLength : kLongest) ||
+  const bool was_counted = teacher_ != nullptr && teacher_->black_lead;
+  return was_counted || game_.consecutive_passes() >= 2 || moves >= points * (effort_.visits == 0 ? kUnsearchedLength : kLongest) ||
          (!plays_to_the_end_ && settled_moves_ > kSettledLength * points);
 }
 

@@ -12,7 +12,7 @@ constexpr std::chrono::milliseconds kWriteInterval{250};
 // Each table plays one game after another. Its work is done by whichever thread finished its last search.
 class Hall {
  public:
-  Hall(Scheduler& scheduler, const RunPlan& plan) : scheduler_(scheduler), plan_(plan), random_(plan.settings.seed) {
+  Hall(Scheduler& scheduler, const RunPlan& plan) : scheduler_(scheduler), plan_(plan) {
     const auto pool = std::make_shared<NodePool>(node_bytes(plan.settings.memory_mib));
     for (int table = 0; table < plan.concurrency; ++table) tables_.emplace_back(scheduler.evaluator().weights(), plan.settings, pool);
   }
@@ -77,10 +77,11 @@ class Hall {
   }
 
   bool start_game(Table& table) {
-    std::unique_lock lock(openings_mutex_);
-    std::optional<Opening> opening = plan_.next_opening(random_);
-    const std::uint64_t seed = random_();
-    lock.unlock();
+    const std::uint64_t number = next_game_++;
+    std::seed_seq seeds{plan_.settings.seed, plan_.settings.seed >> 32, number};
+    Random random(seeds);
+    std::optional<Opening> opening = plan_.opening(number, random);
+    const std::uint64_t seed = random();
     if (!opening) return false;
     table.search.reset(seed);
     table.game.emplace(*std::move(opening), plan_.effort, seed);
@@ -96,8 +97,7 @@ class Hall {
   Scheduler& scheduler_;
   const RunPlan& plan_;
   std::deque<Table> tables_;
-  std::mutex openings_mutex_;
-  Random random_;
+  std::atomic<std::uint64_t> next_game_ = 0;
 
   std::mutex mutex_;
   std::condition_variable all_done_;

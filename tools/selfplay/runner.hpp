@@ -12,8 +12,8 @@ struct RunPlan {
   int concurrency = 1;
   Effort effort;
   SearchSettings settings;  // Its memory is that of all trees together.
-  // The next game, or nothing once there are enough. One thread calls it at a time.
-  std::function<std::optional<Opening>(Random&)> next_opening;
+  // The game with this number, or nothing once there are enough. Many threads call it at once.
+  std::function<std::optional<Opening>(std::uint64_t, Random&)> opening;
 };
 
 struct Totals {

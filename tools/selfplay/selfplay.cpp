@@ -8,8 +8,10 @@
 #include "engine/run/memory.hpp"
 #include "engine/time/clock.hpp"
 #include "gtp/io/files.hpp"
+#include "kernels/network/network.hpp"
 #include "tools/cli/console.hpp"
 #include "tools/cli/machine.hpp"
+#include "tools/cli/protect_inputs.hpp"
 #include "tools/cli/subcommands.hpp"
 #include "tools/selfplay/examples.hpp"
 #include "tools/selfplay/runner.hpp"
@@ -84,9 +86,7 @@ void write_examples(const Settings& settings) {
     }
   }
   std::ranges::sort(plan.files);
-  for (const std::filesystem::path& file : plan.files) {
-    if (gtp::would_overwrite(settings.out, file)) throw UsageError(fmt::format("--out would overwrite {}", file.string()));
-  }
+  protect_inputs("out", settings.out, {plan.files.begin(), plan.files.end()});
   gtp::Draft out(settings.out);
   const std::uint64_t examples = export_examples(plan, [&](std::string_view piece) { out.append(piece); }, print_message);
   if (examples == 0) throw std::runtime_error("the games hold no examples");
@@ -124,13 +124,11 @@ void play(const Settings& settings) {
   gtp::sync_folder(settings.out);
 
   const double start = clock.now();
-  std::uint64_t started = 0;
-  plan.next_opening = [&](Random& random) -> std::optional<Opening> {
-    if ((settings.games > 0 && started == settings.games) || (settings.finish && started == sources.size()) ||
+  plan.opening = [&](std::uint64_t number, Random& random) -> std::optional<Opening> {
+    if ((settings.games > 0 && number >= settings.games) || (settings.finish && number >= sources.size()) ||
         (settings.minutes > 0 && clock.now() - start > 60 * settings.minutes)) {
       return std::nullopt;
     }
-    const std::uint64_t number = started++;
     return settings.finish ? whole_game(sources[number], number) : openings.draw(random);
   };
   const auto describe = [&](const Totals& totals) {

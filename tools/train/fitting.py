@@ -24,6 +24,8 @@ WEIGHTS = {"policy": 1.0, "ownership": 4.0, "lead": 0.003, "win": 0.6, "stdev": 
 LEAD_LOSS_KNEE = 8  # In points. Beyond it the loss is linear.
 # A size is drawn by its count of examples to this power, since records of small boards are scarce.
 SIZE_EXPONENT = 0.8
+# A few labels in a batch must not weigh as much as many.
+LEAST_LABELLED_SHARE = 0.3
 MEASURING_BATCH = 1024
 
 
@@ -32,7 +34,8 @@ def measure(network: Network, batch: Batch, stages: Stages = EAGER) -> dict[str,
     logits, value = network(batch.words, batch.scalars, batch.labels[:, KOMI], stages)
 
     def mean(values: Tensor, column: int) -> Tensor:
-        return (values * batch.labels[:, column]).sum() / batch.labels[:, column].sum().clamp(min=1)
+        least = LEAST_LABELLED_SHARE * len(values) if network.training else 1
+        return (values * batch.labels[:, column]).sum() / batch.labels[:, column].sum().clamp(min=least)
 
     listed = logits.log_softmax(1).gather(1, batch.moves)
     rest = (1 - (listed.exp() * (batch.shares > 0)).sum(1)).clamp(min=1e-5).log()
@@ -59,6 +62,7 @@ def measure(network: Network, batch: Batch, stages: Stages = EAGER) -> dict[str,
 
 
 @torch.no_grad()
+@torch.backends.cudnn.flags(enabled=True, benchmark=False)  # Its batches have many lengths.
 def measure_held_out(network: Network, pool: Pool, most: int) -> dict[int, dict[str, float]]:
     results = {}
     for size in pool.tables:

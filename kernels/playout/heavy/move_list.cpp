@@ -5,7 +5,7 @@
 namespace hayago {
 
 bool is_worth_searching(const MoveFeatures& move, const Position& position) {
-  constexpr int kMostStonesToSacrifice = 255;
+  constexpr int kMostStonesToSacrifice = 3;
   const PatternClasses& classes = PatternClasses::instance();
   return classes.is_playable(classes.of(move.pattern)) &&
          (move.laddered <= kMostStonesToSacrifice || !position.ko.is_pass());

@@ -39,12 +39,14 @@ Position position_after(const Start& start, std::span<const Move> path);
 // records go on with only those that work, so neither values nor priors would stop the run.
 bool is_worth_searching(const MoveFeatures& move, const Position& position);
 
-// Describes the moves there, in row order.
-void list_moves(const Start& start, std::span<const Move> path, MoveList& move_list);
+enum class Listing : std::uint8_t {
+  kAll,
+  // Only the moves beside a chain that is short of liberties, or with no empty neighbour, and without their
+  // tactics. Any other is worth searching, and has no risk and nothing at stake.
+  kContested,
+};
 
-// By Point::index: the liberties of the chain at each of the mover's stones, and of the chain that each legal
-// move would make.
-using LibertyCounts = std::array<std::uint16_t, kMaxPoints>;
-void count_liberties(const Start& start, std::span<const Move> path, LibertyCounts& counts);
+// Describes the legal moves there, in row order.
+void list_moves(const Start& start, std::span<const Move> path, MoveList& move_list, Listing listing = Listing::kAll);
 
 }  // namespace hayago

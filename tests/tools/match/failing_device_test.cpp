@@ -20,7 +20,7 @@ struct SharedDeviceMatch {
     StopFlag stop = false;
     Roster roster(
         plan, [&](std::string_view line) { notices.emplace_back(line); }, stop,
-        [&](const EngineOptions&, const Notify&) { return device->loaded(); });
+        device->loaded());
     Store store(folder.path(), plan.settings);
     Standings standings(plan.settings, games());
     Console console;

@@ -27,7 +27,7 @@ TEST_CASE("with no players named, Hayago plays itself on every core") {
   const Plan plan = plan_of("");
   REQUIRE(plan.engines.size() == 2);
   CHECK(plan.concurrency == 8);
-  CHECK(plan.engines[1]->playouts == 10'000);
+  CHECK(plan.engines[1]->move.playouts == 10'000);
   CHECK(plan.engines[1]->search.threads == 1);
   CHECK(plan.engines[1]->search.memory_mib == 256);
 }
@@ -35,7 +35,7 @@ TEST_CASE("with no players named, Hayago plays itself on every core") {
 TEST_CASE("a timed game has the machine to itself unless told otherwise") {
   CHECK(plan_of("--seconds 0.1").concurrency == 1);
   CHECK(plan_of("--time 10").engines[0]->search.threads == 8);
-  CHECK(!plan_of("--time 10").engines[0]->playouts);
+  CHECK(!plan_of("--time 10").engines[0]->move.playouts);
   CHECK(plan_of("--seconds 0.1 --concurrency 4").engines[0]->search.threads == 2);
   CHECK(plan_of("--threads 4").concurrency == 2);
 }
@@ -45,8 +45,8 @@ TEST_CASE("players keep their order, and override the common options") {
       plan_of("--external 'x=a b=c' --playouts 50 --player a --player 'b=--playouts 7 --device 1'");
   CHECK(plan.settings.players[0].definition == "a b=c");
   CHECK(!plan.engines[0]);
-  CHECK(plan.engines[1]->playouts == 50);
-  CHECK(plan.engines[2]->device == 1);
+  CHECK(plan.engines[1]->move.playouts == 50);
+  CHECK(plan.engines[2]->evaluator.devices == std::vector{1});
   CHECK(plan.settings.players[2].definition == "--playouts 7");
   CHECK(Schedule(plan.settings).pairings().size() == 3);
 }

@@ -1,0 +1,109 @@
+// The search that mixes the network's values with the playouts'.
+#include <doctest/doctest.h>
+
+#include <cmath>
+
+#include "tests/engine/games.hpp"
+#include "tests/support/network.hpp"
+#include "tests/support/searches.hpp"
+#include "tests/support/simulated_device.hpp"
+
+namespace hayago::test {
+namespace {
+
+const std::shared_ptr<const Weights> kWeights = weights_with(network_of_influence());
+
+SearchSettings with_weight(double value_weight, int threads = 1) {
+  return {.threads = threads, .leaf_playouts = 4, .prior = PriorSource::kNetwork, .tuning = {.value_weight = value_weight}};
+}
+
+TEST_CASE("a value is the network's and the playouts' in the proportion asked for") {
+  Game game(7, 0.5);
+  play(game, "C3 pass E5 pass");
+  SearchRequest request = request_for(game, kNoLimit);
+  request.max_leaves = 1;
+  request.collect_ownership = true;
+  const auto first_leaf = [&](double weight) { return Searcher(with_weight(weight), kWeights).run(request); };
+  const SearchReport network = first_leaf(1);
+  const SearchReport half = first_leaf(0.5);
+  const SearchReport quarter = first_leaf(0.25);
+  REQUIRE(half.candidates.front().move == network.candidates.front().move);
+  CHECK(network.score_lead != half.score_lead);
+  CHECK(quarter.score_lead == doctest::Approx(std::lerp(network.score_lead, half.score_lead, 1.5)));
+  CHECK(quarter.win_rate == doctest::Approx(std::lerp(network.win_rate, half.win_rate, 1.5)));
+  CHECK(quarter.ownership[0] == doctest::Approx(std::lerp(network.ownership[0], half.ownership[0], 1.5)));
+}
+
+TEST_CASE("the network's lead and ownership come back for the mover, under every symmetry") {
+  Game game(9, 2);
+  play(game, "B2 H7 pass");
+  SearchRequest request = request_for(game, 1);
+  request.collect_ownership = true;
+  request.bans = {{kWhite, {Move::pass()}, 1}};
+  for (const Point point : game.board().points()) {
+    if (point != point_at("E5")) request.bans.front().moves.emplace_back(point);
+  }
+  for (SearchSettings settings = with_weight(1); settings.seed < Symmetry::kCount; ++settings.seed) {
+    const SearchReport report = Searcher(settings, kWeights).run(request);
+    // White has two stones with their neighbours to Black's one.
+    CHECK(report.score_lead == doctest::Approx(5 + 2).epsilon(0.001));
+    CHECK(report.win_rate == doctest::Approx(1 / (1 + std::exp(-7 / 4.5))).epsilon(0.001));
+    CHECK(report.ownership[point_at("H8").index(9)] > 0.99);
+    CHECK(report.ownership[point_at("B1").index(9)] < -0.99);
+    CHECK(report.ownership[point_at("B7").index(9)] == 0);
+  }
+}
+
+TEST_CASE("it finds the capture that the network's values reward, with any threads and flights") {
+  const Game game = game_from(R"(
+      . . . . . . .
+      . . X X X . .
+      . X O O O X .
+      . X O O O X .
+      . . X X . . .
+      . . . . . . .
+      . . . . . . .)", 0.5);
+  for (const int resident : {0, 64}) {
+    for (const int threads : {1, 4}) {
+      Searcher searcher(with_weight(0.75, threads), kWeights, std::make_shared<SimulatedDevice>(resident, kWeights));
+      const SearchReport report = searcher.run(request_for(game, 1200));
+      CHECK(format_move(report.candidates.front().move) == "E3");
+      CHECK(total_playouts(report) == 1200);
+      CHECK(searcher.search.progress().evaluations < 330);  // One for each of the 300 leaves, and a few to widen.
+    }
+  }
+}
+
+TEST_CASE("two final passes are counted, whatever the network thinks") {
+  Game game = game_from(kFinished, 0.5, RuleSet::kTrompTaylor);
+  play(game, "w pass");
+  const SearchReport report = Searcher(with_weight(1), kWeights).run(request_for(game, 200));
+  const auto pass = std::ranges::find(report.candidates, Move::pass(), &Candidate::move);
+  REQUIRE(pass != report.candidates.end());
+  CHECK(pass->score_lead == area_difference(game.board()) - 0.5);
+}
+
+TEST_CASE("it goes on when its memory is full, and in a tree that it has kept") {
+  SearchSettings settings = with_weight(1, 3);
+  settings.memory_mib = 0;
+  Searcher searcher(settings, kWeights, std::make_shared<SimulatedDevice>(SimulatedDevice::kLikeCard, kWeights));
+  Game game(4);
+  const SearchReport first = searcher.run(request_for(game, 600));
+  CHECK(total_playouts(first) == 600);
+  game.play(kBlack, first.candidates.front().move);
+  CHECK(total_playouts(searcher.run(request_for(game, 100))) > 100);
+}
+
+TEST_CASE("a search that is stopped at its root still has a move and a value") {
+  Game game(9, 0);
+  play(game, "E5 pass");
+  Searcher searcher(with_weight(1), kWeights);
+  searcher.scheduler.run({&searcher.search, request_for(game, 100), [](const SearchProgress&) { return false; }});
+  const SearchReport report = searcher.search.report();
+  CHECK(report.candidates.front().playouts == 0);
+  CHECK(report.candidates.front().prior > 0);
+  CHECK(report.score_lead == doctest::Approx(5).epsilon(0.001));
+}
+
+}  // namespace
+}  // namespace hayago::test
