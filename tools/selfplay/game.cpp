@@ -27,9 +27,9 @@ constexpr double kUnsearchedTemperature = 0.4;
 // Lengths of a game, in moves for each point of the board.
 constexpr double kEarliestEnd = 0.35;
 constexpr double kSettledLength = 0.07;  // For so long, a game may go on with nothing in doubt.
-constexpr double kUnsearchedLength = 0.85;
+constexpr double kUnsearchedLength = 0.8;
 constexpr double kLongest = 2;
-constexpr double kSettledShare = 0.96;
+constexpr double kSettledShare = 0.94;
 constexpr double kPlayedToTheEnd = 0.15;
 
 constexpr std::uint64_t kLabelPlayouts = 128;

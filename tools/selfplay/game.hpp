@@ -8,7 +8,7 @@ namespace hayago::selfplay {
 
 // Most moves get a quick search, and teach only values. With no visits, moves are drawn from the policy.
 struct Effort {
-  int visits = 40;
+  int visits = 32;
   int quick_visits = 8;
   double full_share = 0.25;
 };

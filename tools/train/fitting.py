@@ -1,5 +1,6 @@
 """The losses, and the steps that lower them."""
 
+import copy
 import math
 import random
 from collections.abc import Callable, Iterator
@@ -17,13 +18,13 @@ MUON_RATE = 0.0015
 WEIGHT_DECAY = 0.25
 ADAM_RATE = 0.002
 # Single steps shift the lead by points, so what is played with is a running mean of the weights.
-AVERAGED_STEPS = 120
+AVERAGED_STEPS = 80
 LARGEST_GRADIENT = 4
 
 WEIGHTS = {"policy": 1.0, "ownership": 4.0, "lead": 0.003, "win": 0.6, "stdev": 0.05}
 LEAD_LOSS_KNEE = 8  # In points. Beyond it the loss is linear.
 # A size is drawn by its count of examples to this power, since records of small boards are scarce.
-SIZE_EXPONENT = 0.8
+SIZE_EXPONENT = 0.9
 # A few labels in a batch must not weigh as much as many.
 LEAST_LABELLED_SHARE = 0.3
 MEASURING_BATCH = 1024
@@ -91,7 +92,7 @@ def batches(pools: list[tuple[Pool, float]], batch_size: int) -> Iterator[Batch]
         (size,) = random.choices(list(odds), size_odds)
         counts = [int(batch_size * share / sum(odds[size])) for share in odds[size]]
         counts[counts.index(max(counts))] += batch_size - sum(counts)
-        parts = [pool.draw(size, count) for (pool, _), count in zip(pools, counts, strict=True) if count > 0]
+        parts = [pool.draw(size, n) for (pool, _), n in zip(pools, counts, strict=True) if n > 0]
         yield augment(unpack(size, torch.cat(parts)))
 
 
@@ -101,7 +102,7 @@ class Trainer:
         self.network = network
         self.compiled_size = compiled_size
         self.compiled = EAGER.compiled() if network.policy.is_cuda else EAGER
-        self.averaged = swa_utils.AveragedModel(network, multi_avg_fn=swa_utils.get_ema_multi_avg_fn(1 - 1 / AVERAGED_STEPS))
+        self.averaged = copy.deepcopy(network).requires_grad_(False)
         # Muon for the matrices, where it learned more than Adam in short trials.
         matrices = [tensor for tensor in network.parameters() if tensor.dim() == 2]
         others = [tensor for tensor in network.parameters() if tensor.dim() == 1]
@@ -120,6 +121,7 @@ class Trainer:
 
     def fit(self, source: Iterator[Batch], progress: Callable[[int], float], rate: Callable[[float], float], report: Callable[[float, int, float], None]) -> int:
         """Until `progress(examples seen)` reaches 1. `rate` gives a share of the full learning rate."""
+        average = swa_utils.get_ema_multi_avg_fn(1 - 1 / AVERAGED_STEPS)
         seen = tenths = 0
         losses = []
         while (done := progress(seen)) < 1:
@@ -129,7 +131,8 @@ class Trainer:
             for optimizer in self.optimizers:
                 optimizer.param_groups[0]["lr"] = optimizer.defaults["lr"] * rate(done)
                 optimizer.step()
-            self.averaged.update_parameters(self.network)
+            # AveragedModel would wait for the GPU at every step.
+            average(list(self.averaged.parameters()), list(self.network.parameters()), None)
             seen += len(batch.words)
             if int(10 * done) > tenths:
                 tenths = int(10 * done)

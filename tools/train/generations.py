@@ -29,15 +29,16 @@ HELD_OUT_POSITIONS = 8192
 
 # Of the positions, which resemble their neighbours in a game.
 TAKEN_FROM_RECORDS = 0.5
-TAKEN_FROM_UNSEARCHED = 0.25
+TAKEN_FROM_UNSEARCHED = 0.5
 TAKEN_FROM_SEARCHED = 0.5
 # Of the examples that are trained on.
 RECORDS_SHARE = 0.25
-FIRST_RECORDS_SHARE = 0.6
+FIRST_RECORDS_SHARE = 0.75
 # Of the full learning rate. A new value head starts high, and falls to the usual rate.
 USUAL_RATE = 0.25
 FIRST_RATE = 0.8
 WARM_UP_SHARE = 0.04
+UNSEARCHED_MINUTES_SHARE = 0.5  # Such games are many times faster, and teach less.
 OPENINGS = 12_000  # More would only take longer to read.
 
 
@@ -134,8 +135,9 @@ class Run:
         openings = self.folder / "openings.sgf"
         with ThreadPoolExecutor(1) as helper:
             loading = helper.submit(self.load_records)
+            minutes = options.play_minutes * (1 if is_searched else UNSEARCHED_MINUTES_SHARE)
             effort = [] if is_searched else ["--visits", 0]
-            self.play(str(generation), "--minutes", options.play_minutes, *options.selfplay, *effort, *([openings] if openings.exists() else []))
+            self.play(str(generation), "--minutes", minutes, *options.selfplay, *effort, *([openings] if openings.exists() else []))
             loading.result()
         if not is_searched:
             return Pool(self.export(str(generation), TAKEN_FROM_UNSEARCHED))
@@ -158,7 +160,7 @@ class Run:
             return peak * min(done / WARM_UP_SHARE, 1)
 
         def report(done: float, seen: int, loss: float) -> None:
-            if not is_searched:
+            if not is_searched or done >= 0.9:
                 say(f"training: {done:.0%}, {seen} positions, loss {loss:.3f}")
 
         return trainer.fit(source, lambda seen: seen / positions, rate, report)
@@ -195,7 +197,7 @@ def advance(run: Run, trainer: Trainer | None) -> Trainer:
         games = gathering.result()
     say(f"generation {generation}: training on {len(games)} positions of self-play")
     seen = run.train(trainer, games, is_searched)
-    network = trainer.averaged.module
+    network = trainer.averaged
     with replacing(run.network_file(generation)) as stream:
         stream.write(encode_network(network))
     with replacing(run.folder / f"{generation}.checkpoint") as stream:
@@ -247,11 +249,11 @@ def parse_options() -> argparse.Namespace:
     add("--play-minutes", type=positive(float), default=1, metavar="X", help="of self-play in a generation")
     add("--window", type=positive(int), default=4, metavar="N", help="generations whose games are trained on")
     add("--reuse", type=positive(float), default=3, metavar="X", help="examples trained on for each new one")
-    add("--first-positions", type=positive(float), default=12e6, metavar="N", help="for a new value head")
-    add("--batch", type=positive(int), default=1536, metavar="N", help="examples a step")
+    add("--first-positions", type=positive(float), default=11e6, metavar="N", help="for a new value head")
+    add("--batch", type=positive(int), default=2560, metavar="N", help="examples a step")
     add("--blocks", type=int, choices=range(1, MAX_BLOCKS + 1), metavar="N", help="grow the tower to so many")
     add("--selfplay", type=shlex.split, default="", metavar="FLAGS", help="more flags for hayago selfplay")
-    add("--gate", type=shlex.split, default="--size 19 --games 160 --concurrency 160 --visits 16 --value-weight 1", metavar="FLAGS", help="the flags of the match")
+    add("--gate", type=shlex.split, default="--size 19 --games 128 --concurrency 128 --visits 16 --value-weight 1", metavar="FLAGS", help="the flags of the match")
     return parser.parse_args()
 
 
