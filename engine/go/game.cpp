@@ -5,13 +5,14 @@
 
 #include <algorithm>
 
+#include "engine/go/handicap.hpp"
 #include "engine/go/notation.hpp"
 
 namespace hayago {
 namespace {
 
-// Clients send diagrams as plain moves too. A run of Black's moves is a handicap only if the colours then
-// alternate for this many moves, or for as many as there are.
+// Clients send diagrams as handicap stones and plain moves too. Black's stones are a handicap only if the
+// colours then alternate for this many moves, or for as many as there are.
 constexpr std::size_t kMovesThatConfirmHandicap = 10;
 
 }  // namespace
@@ -93,14 +94,18 @@ int Game::handicap() const {
   if (declared_handicap_ > 0) return declared_handicap_;
   if (start_board().stone_count(Color::kWhite) > 0) return 0;
 
+  Board stones = start_board();
   std::size_t run = 0;
-  while (run < moves_.size() && moves_[run].color == Color::kBlack && !moves_[run].move.is_pass()) ++run;
+  for (; run < moves_.size() && moves_[run].color == Color::kBlack && !moves_[run].move.is_pass(); ++run) {
+    stones.set(moves_[run].move.point(), Color::kBlack);
+  }
   const std::size_t confirmed = std::min(moves_.size(), run + kMovesThatConfirmHandicap);
-  for (std::size_t index = run + 1; run > 0 && index < confirmed; ++index) {
+  for (std::size_t index = run + 1; index < confirmed; ++index) {
     if (moves_[index].color == moves_[index - 1].color) return 0;
   }
-  const int stones = start_board().stone_count(Color::kBlack) + static_cast<int>(run);
-  return stones >= 2 ? stones : 0;
+  const int count = stones.stone_count(Color::kBlack);
+  const bool is_offered_as_handicap = run == 0 && start_color() == Color::kWhite;
+  return count >= 2 && (is_offered_as_handicap || is_spread_like_handicap(stones)) ? count : 0;
 }
 
 Position Game::position(Color to_move) const {

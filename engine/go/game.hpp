@@ -66,9 +66,10 @@ class Game {
   // Throws GameError unless the board is empty and the points are two or more, distinct and not all there
   // are.
   void place_handicap(std::span<const Point> points);
-  // For a record that starts in mid-game, where the handicap cannot be seen.
+  // For a handicap that is beyond doubt, or cannot be seen because the record starts in mid-game.
   void declare_handicap(int stones) { declared_handicap_ = stones; }
-  // Black's stones before White's first turn, whether set up or played; 0 if fewer than two.
+  // Black's stones before White's first turn, whether set up or played; 0 if fewer than two, or if they are
+  // part of a diagram.
   int handicap() const;
 
   Position position(Color to_move) const;

@@ -4,8 +4,6 @@
 #include <algorithm>
 #include <stdexcept>
 
-#include "engine/go/board.hpp"
-
 namespace hayago {
 namespace {
 
@@ -60,6 +58,13 @@ std::vector<Point> free_handicap(int size, int stones) {
         std::ranges::max(candidates, {}, [&](Point point) { return openness(point, size, points); }));
   }
   return points;
+}
+
+bool is_spread_like_handicap(const Board& board) {
+  const auto is_empty = [&](Point point) { return !board.at(point); };
+  return std::ranges::all_of(board.points(), [&](Point point) {
+    return is_empty(point) || std::ranges::count_if(board.neighbors(point), is_empty) == 4;
+  });
 }
 
 }  // namespace hayago

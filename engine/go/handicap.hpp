@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "kernels/types.hpp"
+#include "engine/go/board.hpp"
 
 namespace hayago {
 
@@ -16,5 +16,8 @@ std::vector<Point> fixed_handicap(int size, int stones);
 // The fixed points first, then the most open ones. On a crowded board it stops short, as GTP allows. Throws
 // std::invalid_argument unless there are at least two stones, and fewer than the board has points.
 std::vector<Point> free_handicap(int size, int stones);
+
+// No stone is on the edge or touches another, as some do in nearly every composed position.
+bool is_spread_like_handicap(const Board& board);
 
 }  // namespace hayago

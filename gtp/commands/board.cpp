@@ -88,6 +88,7 @@ std::string place_handicap(Game& game, int stones, int max_stones, std::vector<P
   if (stones < 2 || stones > max_stones) throw Failure("invalid number of stones");
   const std::vector<Point> points = layout(game.size(), stones);
   game.place_handicap(points);
+  game.declare_handicap(static_cast<int>(points.size()));  // No diagram arrives this way.
   return format_points(points);
 }
 
