@@ -1,13 +1,20 @@
 add_library(hayago_engine STATIC
+  go/agreed_board.cpp
   go/board.cpp
+  go/capture_reader.cpp
+  go/dame_filling.cpp
   go/game.cpp
   go/handicap.cpp
   go/notation.cpp
+  go/reading_board.cpp
   go/rules.cpp
   go/scoring.cpp
+  life/bent_four.cpp
   life/closed_fight.cpp
   life/final_status.cpp
+  life/group.cpp
   life/ownership.cpp
+  life/seki.cpp
   life/settlement.cpp
   options/options.cpp
   play/backend_source.cpp

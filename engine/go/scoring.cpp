@@ -3,6 +3,8 @@
 
 #include <algorithm>
 
+#include "engine/go/dame_filling.hpp"
+
 namespace hayago {
 namespace {
 
@@ -25,20 +27,41 @@ std::optional<Color> area_owner(const Board& board, const std::vector<Point>& bl
   return black ? Color::kBlack : Color::kWhite;
 }
 
+// For a point in a region that filling could not close, as in a record that stops early.
+std::optional<Color> likely_owner(const Board& board, const FinalStatus& status, Point point) {
+  for (const Color color : {Color::kBlack, Color::kWhite}) {
+    const auto is_enemy = [&](Point neighbor) { return board.at(neighbor) == opponent(color); };
+    if (status.sphere(color).contains(point) && !touches(board, {point}, is_enemy)) return color;
+  }
+  return std::nullopt;
+}
+
 int territory_difference(const Game& game, const FinalStatus& status) {
-  const Board board = without_dead_stones(game.board(), status);
-  int lead = game.prisoners(Color::kBlack) - game.prisoners(Color::kWhite);
+  AgreedBoard filled(game.board(), status);
+  fill_dame(filled, status, game.to_move());
+  const Board& board = filled.living();
+  const auto prisoners = [&](Color captor) { return game.prisoners(captor) + filled.prisoners(captor); };
+  int lead = prisoners(Color::kBlack) - prisoners(Color::kWhite);
   for (const std::vector<Point>& block : board.blocks()) {
     if (board.at(block.front())) continue;
     // What a seki encloses is no territory, and dead stones there are not taken off.
     if (touches(board, block, [&](Point point) { return status.seki.contains(point); })) continue;
-    lead += value_for_black(area_owner(board, block)) * static_cast<int>(block.size());
-    for (const Point point : block) lead -= value_for_black(game.board().at(point));
+    const std::optional<Color> owner = area_owner(board, block);
+    for (const Point point : block) {
+      lead += value_for_black(owner ? owner : likely_owner(board, status, point));
+      lead -= value_for_black(filled.stones().at(point));
+    }
   }
   return lead;
 }
 
 }  // namespace
+
+FinalStatus with_ruling(const FinalStatus& status, const Rules& rules) {
+  if (rules.counting == Counting::kArea) return {.dead = status.dead, .seki = status.seki};
+  const auto ruling = status.japanese_ruling.value_or(FinalStatus::Ruling{status.dead, status.seki});
+  return {.dead = ruling.dead, .seki = ruling.seki, .spheres = status.spheres};
+}
 
 std::vector<std::vector<Point>> chains_with_status(const Board& board, const FinalStatus& status,
                                                    StoneStatus wanted) {
@@ -75,7 +98,7 @@ int area_difference(const Board& board) {
 double final_score(const Game& game, const FinalStatus& status) {
   const int points = game.rules().counting == Counting::kArea
                          ? area_difference(without_dead_stones(game.board(), status))
-                         : territory_difference(game, status);
+                         : territory_difference(game, with_ruling(status, game.rules()));
   return points - game.rules().handicap_points(game.handicap()) - game.komi();
 }
 

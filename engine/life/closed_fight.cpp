@@ -27,7 +27,6 @@ std::optional<ClosedFight> ClosedFight::around(const Board& board, const PointSe
 
   ClosedFight fight(board, stone);
   fight.add_to_zone(space);
-  bool is_race = false;
   std::vector<Point> walls;
   for (const Point point : space) {
     for (const Point wall : living.neighbors(point)) {
@@ -38,13 +37,12 @@ std::optional<ClosedFight> ClosedFight::around(const Board& board, const PointSe
       const auto leads_out = [&](Point liberty) {
         return !holds(space, liberty) && living.block(liberty).size() > kLargestEye;
       };
-      if (std::ranges::any_of(liberties, leads_out)) continue;
-      is_race = true;
+      if (std::ranges::any_of(liberties, leads_out)) return std::nullopt;
       for (const Point liberty : liberties) fight.add_to_zone(living.block(liberty));
       if (chain.size() <= kLargestSacrifice) fight.add_to_zone(chain);
     }
   }
-  if (!is_race || fight.zone_.size() > kLargestZone) return std::nullopt;
+  if (fight.zone_.size() > kLargestZone) return std::nullopt;
   return fight;
 }
 

@@ -11,7 +11,8 @@ inline constexpr int kJudgingPlayouts = 1024;
 // It ignores the rules, so that a caller under Tromp-Taylor rules learns what is left to capture.
 FinalStatus judge_stones(const Board& board, const Ownership& ownership);
 
-// What the game's rules make of that: where dead stones have to be captured, none is dead.
-FinalStatus under_rules(FinalStatus status, const Rules& rules);
+// What the game's rules make of that: where dead stones have to be captured, none is dead, and
+// Japanese rules kill bent four in the corner.
+FinalStatus under_rules(const FinalStatus& status, const Rules& rules);
 
 }  // namespace hayago

@@ -2,7 +2,10 @@ find_package(nlohmann_json REQUIRED)
 
 hayago_add_tests(engine
   SOURCES
+    capture_reader_test.cpp
+    counting_test.cpp
     final_status_test.cpp
+    handicap_test.cpp
     network_prior_test.cpp
     player_test.cpp
     rules_test.cpp

@@ -71,6 +71,21 @@ TEST_CASE("stones that playouts sacrifice live if they cannot be captured") {
   CHECK(vertices(board, settlement_of(board).status.dead) == "A2 B1");
 }
 
+TEST_CASE("a loose stone of a living wall starts no closed fight") {
+  // White can take D1 and E1, but the rest of Black has nothing to fear.
+  const Board board = parse_diagram(R"(
+    . . . . . . .
+    . . . . . . .
+    . . . . . . .
+    . . . . . . .
+    X X X X X X X
+    X O O O O X X
+    X O . X X O .)");
+  PointSet white;
+  for (const char* stone : {"B1", "B2", "C2", "D2", "E2", "F1"}) white.insert(point_at(stone));
+  CHECK_FALSE(ClosedFight::around(board, white, point_at("B1")).has_value());
+}
+
 TEST_CASE("a group with one big eye is dead") {
   const Board board = parse_diagram(R"(
     . . . . . . .

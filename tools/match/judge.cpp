@@ -38,7 +38,8 @@ FinalStatus Judge::final_status(const Game& game) {
   if (!game.rules().removes_dead_stones) return {};
   return with_fallback([&](Backend& backend) {
     if (!sampler_) sampler_ = std::make_unique<OwnershipSampler>(backend);
-    return judge_stones(game.board(), sampler_->sample(game.board(), kJudgingPlayouts));
+    return under_rules(judge_stones(game.board(), sampler_->sample(game.board(), kJudgingPlayouts)),
+                       game.rules());
   });
 }
 
