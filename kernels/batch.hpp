@@ -30,7 +30,8 @@ inline void check_job(const PlayoutJob& job, int leaf_count, std::span<const Lea
       job.leaf_playouts < 1 || job.leaf_playouts > kMaxLeafPlayouts || leaf_count < 1 ||
       leaf_count > kMaxBatchLeaves || leaf_count > std::ssize(leaves) ||
       std::ranges::any_of(leaves.first(leaf_count), lacks_root)) {
-    throw std::invalid_argument("a batch's roots, board size, playouts a leaf or leaf count are out of range");
+    throw std::invalid_argument(
+        "a batch's roots, board size, playouts a leaf or leaf count are out of range");
   }
 }
 

@@ -40,13 +40,15 @@ Devices open_devices(const EvaluatorOptions& options, const Weights& weights) {
 double guess_seconds_per_point(const Weights& weights) {
   if (!weights.network) return 0;
   double multiply_adds = 0;
-  for (const Convolution& layer : weights.network->layers) multiply_adds += static_cast<double>(layer.weights.size());
+  for (const Convolution& layer : weights.network->layers)
+    multiply_adds += static_cast<double>(layer.weights.size());
   return multiply_adds / kMultiplyAddsOnSlowCpu;
 }
 
 }  // namespace
 
-Evaluator::Evaluator(const EvaluatorOptions& options, Notify notify, const std::optional<LoadedBackend>& given)
+Evaluator::Evaluator(const EvaluatorOptions& options, Notify notify,
+                     const std::optional<LoadedBackend>& given)
     : Evaluator(options, given ? given->weights : weights_for(options), std::move(notify),
                 given ? given->backend : nullptr) {}
 

@@ -35,7 +35,8 @@ class Evaluator {
 
   // Returns at once, and opens the devices in the background unless it is given one. Throws
   // std::runtime_error for a bad weights file.
-  Evaluator(const EvaluatorOptions& options, Notify notify, const std::optional<LoadedBackend>& given = std::nullopt);
+  Evaluator(const EvaluatorOptions& options, Notify notify,
+            const std::optional<LoadedBackend>& given = std::nullopt);
   // `open` runs on another thread.
   Evaluator(Opener open, std::shared_ptr<const Weights> weights, bool may_fall_back, Notify notify);
 
@@ -47,7 +48,9 @@ class Evaluator {
   const Devices& devices(double patience = kForever);
   const BackendInfo& info(double patience = kForever) { return devices(patience).front()->info(); }
   // The host memory that they take.
-  std::size_t driver_mib(double patience = kForever) { return info(patience).driver_mib * devices(patience).size(); }
+  std::size_t driver_mib(double patience = kForever) {
+    return info(patience).driver_mib * devices(patience).size();
+  }
 
   // Moves to the CPU for good, with one line that says why. False if the work cannot be tried again.
   bool fall_back(const Devices& failed, const BackendError& error);

@@ -20,7 +20,8 @@ void Flight::open(Backend& backend, const FlightShape& shape, Load room) {
 }
 
 int Flight::add_leaves(const PlayoutRoot& root, std::span<const Leaf> leaves, std::uint64_t first_playout) {
-  if (!playouts_ || std::ssize(playouts_->leaves()) < room_.leaves) playouts_ = backend_->make_batch(room_.leaves);
+  if (!playouts_ || std::ssize(playouts_->leaves()) < room_.leaves)
+    playouts_ = backend_->make_batch(room_.leaves);
   const int first = used_.leaves;
   if (first == 0) job_.first_playout = first_playout;
   job_.roots.push_back(root);

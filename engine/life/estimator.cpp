@@ -8,7 +8,8 @@ namespace hayago {
 
 Settlement StatusEstimator::glance(const Board& board, double patience) {
   for (;;) {
-    if (auto settlement = try_look(board, OwnershipSampler::kFewestPlayouts, patience)) return *std::move(settlement);
+    if (auto settlement = try_look(board, OwnershipSampler::kFewestPlayouts, patience))
+      return *std::move(settlement);
   }
 }
 

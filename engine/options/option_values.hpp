@@ -72,7 +72,8 @@ OptionValue number_or(std::string_view word, Field field, const char* placeholde
 // Numbers with commas between them, or a word for none.
 template <typename Field>
 OptionValue numbers_or(std::string_view word, Field field, const char* placeholder, int min, int max) {
-  return {OptionValue::Kind::kNumber, placeholder, fmt::format("{}, several with commas between, or {}", describe_range(min, max), word),
+  return {OptionValue::Kind::kNumber, placeholder,
+          fmt::format("{}, several with commas between, or {}", describe_range(min, max), word),
           [=](EngineOptions& options, std::string_view text) {
             std::vector<int> values;
             for (std::size_t first = 0; first <= text.size() && !same_word(text, word);) {
@@ -86,7 +87,8 @@ OptionValue numbers_or(std::string_view word, Field field, const char* placehold
             return true;
           },
           [=](const EngineOptions& options) {
-            return field(options).empty() ? std::string(word) : fmt::to_string(fmt::join(field(options), ","));
+            return field(options).empty() ? std::string(word)
+                                          : fmt::to_string(fmt::join(field(options), ","));
           }};
 }
 

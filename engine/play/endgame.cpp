@@ -105,14 +105,17 @@ bool Endgame::loses_by_passing(const SearchReport& report, std::optional<Prospec
 // One that the search found sound, or else a safe one that it did not get to.
 std::optional<Move> Endgame::useful_move(const SearchReport& report, bool must_gain) const {
   const auto is_useful = [&](Move move) {
-    return std::ranges::find(useful_moves_, move) != useful_moves_.end() && (!must_gain || gains_points(move));
+    return std::ranges::find(useful_moves_, move) != useful_moves_.end() &&
+           (!must_gain || gains_points(move));
   };
   const auto is_wanted = [&](Move move) {
     return is_useful(move) && (has_stones_to_capture_ || is_safe(move));
   };
   if (const std::optional<Move> move = best_sound_move(report, is_wanted)) return move;
   for (const Move move : useful_moves_) {
-    if (std::ranges::count(report.candidates, move, &Candidate::move) == 0 && is_useful(move) && is_safe(move)) return move;
+    if (std::ranges::count(report.candidates, move, &Candidate::move) == 0 && is_useful(move) &&
+        is_safe(move))
+      return move;
   }
   return std::nullopt;
 }

@@ -27,7 +27,8 @@ void Engine::new_game(std::optional<std::uint64_t> seed) {
 
 Scheduler& Engine::scheduler() {
   if (shared_scheduler_) return *shared_scheduler_;
-  if (!own_scheduler_) own_scheduler_ = std::make_unique<Scheduler>(evaluator_, options_.search.threads, /*is_shared=*/false);
+  if (!own_scheduler_)
+    own_scheduler_ = std::make_unique<Scheduler>(evaluator_, options_.search.threads, /*is_shared=*/false);
   return *own_scheduler_;
 }
 
@@ -35,8 +36,10 @@ Search& Engine::search(double patience) {
   if (!search_) {
     const std::size_t memory_mib = options_.search.memory_mib;
     const std::size_t driver_mib = shares_evaluator_ ? 0 : evaluator_->driver_mib(patience);
-    const std::size_t bytes = shared_scheduler_ ? memory_mib * kMebibyte : node_bytes(memory_beside_driver(memory_mib, driver_mib));
-    search_ = std::make_unique<Search>(evaluator_->weights(), options_.search_settings(), std::make_shared<NodePool>(bytes));
+    const std::size_t bytes =
+        shared_scheduler_ ? memory_mib * kMebibyte : node_bytes(memory_beside_driver(memory_mib, driver_mib));
+    search_ = std::make_unique<Search>(evaluator_->weights(), options_.search_settings(),
+                                       std::make_shared<NodePool>(bytes));
   }
   return *search_;
 }
@@ -53,7 +56,8 @@ void Engine::run(SearchTask task) {
 
 std::vector<float> Engine::priors(SearchRequest request) {
   SearchSettings settings = options_.search_settings();
-  settings.tuning.prior_temperature = settings.tuning.network_temperature = settings.tuning.value_temperature = 1;
+  settings.tuning.prior_temperature = settings.tuning.network_temperature =
+      settings.tuning.value_temperature = 1;
   // The least that a tree takes is room enough for a root.
   Search root_only(evaluator_->weights(), settings, std::make_shared<NodePool>(0));
   request.max_leaves = 0;

@@ -30,7 +30,9 @@ class Engine {
 
   Evaluator& evaluator() const { return *evaluator_; }
   StatusEstimator& estimator() { return estimator_; }
-  SearchMode mode(int board_size) const { return search_mode(options_.search, *evaluator_->weights(), board_size); }
+  SearchMode mode(int board_size) const {
+    return search_mode(options_.search, *evaluator_->weights(), board_size);
+  }
 
   Search& search(double patience = kForever);
   // Runs that search. A failure drops it, since its memory may be what is lacking.

@@ -21,7 +21,8 @@ constexpr double kLargestOverrunJump = 4;
 constexpr std::uint64_t kFewestPlayoutsToResign = 100;
 
 ThinkingLimits limits_without_clock(const EngineOptions& options) {
-  ThinkingLimits limits{.playouts = options.move.playouts.value_or(kNoLimit), .visits = options.move.visits.value_or(kNoLimit)};
+  ThinkingLimits limits{.playouts = options.move.playouts.value_or(kNoLimit),
+                        .visits = options.move.visits.value_or(kNoLimit)};
   if (options.move.seconds) {
     limits.time = {*options.move.seconds, *options.move.seconds, false};
   } else if (!options.move.counts_effort()) {
@@ -35,8 +36,8 @@ ThinkingLimits limits_for_move(const EngineOptions& options, const GameClock& cl
   ThinkingLimits limits = limits_without_clock(options);
   if (clock.control().system == TimeSystem::kNone) return limits;
   limits.on_the_clock = true;
-  limits.time =
-      plan_time(clock, board, {options.move.lag_margin, overrun}).capped_at(options.move.seconds.value_or(kMaxSecondsPerMove));
+  limits.time = plan_time(clock, board, {options.move.lag_margin, overrun})
+                    .capped_at(options.move.seconds.value_or(kMaxSecondsPerMove));
   limits.time.can_save = limits.time.can_save && !options.move.counts_effort();
   return limits;
 }
@@ -94,7 +95,8 @@ Player::Player(const EngineOptions& options, std::shared_ptr<const Clock> clock,
   state_->options = options;
   state_->clock = std::move(clock);
   state_->notify = std::move(notify);
-  state_->engine = std::make_unique<Engine>(options, std::make_shared<Evaluator>(options.evaluator, state_->notify, shared));
+  state_->engine = std::make_unique<Engine>(
+      options, std::make_shared<Evaluator>(options.evaluator, state_->notify, shared));
 }
 
 Player::Player(const EngineOptions& options, std::shared_ptr<const Clock> clock, const SharedEngine& shared)
@@ -110,7 +112,8 @@ const EngineOptions& Player::options() const { return state_->options; }
 
 void Player::set_options(const EngineOptions& options) {
   if (options.evaluator != state_->options.evaluator) {
-    auto engine = std::make_unique<Engine>(options, std::make_shared<Evaluator>(options.evaluator, state_->notify));
+    auto engine =
+        std::make_unique<Engine>(options, std::make_shared<Evaluator>(options.evaluator, state_->notify));
     engine->evaluator().devices();
     state_->engine = std::move(engine);
   }
@@ -148,7 +151,8 @@ Decision Player::genmove(const Game& game, Color color, const SearchControl& con
   const ThinkingLimits limits =
       limits_for_move(state.options, state.game_clock(color), game.board(), state.overrun);
   Turn turn = state.start_turn(game, color, control, limits);
-  Decision decision = turn.decide(control.keeps_real_komi ? 0 : state.extra_komi(game, color), mode == MoveMode::kCleanup);
+  Decision decision =
+      turn.decide(control.keeps_real_komi ? 0 : state.extra_komi(game, color), mode == MoveMode::kCleanup);
   decision.resigns =
       mode == MoveMode::kPlay && should_resign(game, color, decision, state.options.move.resign_threshold);
   decision.seconds = state.clock->now() - start;

@@ -19,7 +19,7 @@ SearchRequest make_request(const Game& game, Color color) {
           .recent_moves = game.recent_moves(color),
           .komi = area_komi(game, color),
           .passes_are_final = !game.rules().removes_dead_stones,
-.counts_territory = game.rules().counting == Counting::kTerritory};
+          .counts_territory = game.rules().counting == Counting::kTerritory};
 }
 
 }  // namespace hayago

@@ -29,7 +29,8 @@ constexpr double kGlanceSecondsPerPoint = 40e-6;
 
 // How many of them take as long.
 int glances_in_study(const BackendLimits& limits) {
-  return limits.works_in_wait ? kJudgingPlayouts / OwnershipSampler::kFewestPlayouts : kGlancesInStudyOnDevice;
+  return limits.works_in_wait ? kJudgingPlayouts / OwnershipSampler::kFewestPlayouts
+                              : kGlancesInStudyOnDevice;
 }
 
 }  // namespace
@@ -62,7 +63,8 @@ Decision Turn::decide(double extra_komi, bool cleanup) {
   const bool may_overrule = control_.bans.empty();
   const std::optional<Endgame> endgame = may_overrule ? foresee_end() : std::nullopt;
   std::optional<Prospect> after_pass;
-  if (endgame && endgame->needs_reply_to_pass() && std::min(limits_.playouts, limits_.visits) >= kPartsForPassing)
+  if (endgame && endgame->needs_reply_to_pass() &&
+      std::min(limits_.playouts, limits_.visits) >= kPartsForPassing)
     after_pass = try_passing();
 
   const bool opponent_passed = request_.position.passes > 0;
@@ -132,12 +134,17 @@ Prospect Turn::try_passing() {
 }
 
 SearchReport Turn::search(const TimeBudget& budget, int parts, bool shows_reports) {
-  const auto share = [&](std::uint64_t limit, std::uint64_t used) { return limit == kNoLimit ? limit : (limit - used) / parts; };
+  const auto share = [&](std::uint64_t limit, std::uint64_t used) {
+    return limit == kNoLimit ? limit : (limit - used) / parts;
+  };
   request_.max_playouts = share(limits_.playouts, playouts_);
   request_.max_leaves = share(limits_.visits, visits_);
   Search& search = engine_.search(patience());
-  const double evaluation = engine_.mode(game_.size()) == SearchMode::kPatterns ? 0 : engine_.evaluator().network_seconds(game_.size(), patience());
-  request_.has_time_for_network = evaluation == 0 || kLeastEvaluations * evaluation < budget.target - elapsed();
+  const double evaluation = engine_.mode(game_.size()) == SearchMode::kPatterns
+                                ? 0
+                                : engine_.evaluator().network_seconds(game_.size(), patience());
+  request_.has_time_for_network =
+      evaluation == 0 || kLeastEvaluations * evaluation < budget.target - elapsed();
   // The next results are this far off, and the clock is not looked at meanwhile.
   const double step = request_.has_time_for_network ? evaluation : 0;
 
@@ -145,7 +152,8 @@ SearchReport Turn::search(const TimeBudget& budget, int parts, bool shows_report
   double last_report = search_start;
   const auto monitor = [&](const SearchProgress& progress) {
     const double now = clock_.now();
-    if (shows_reports && control_.report && progress.leaves > 0 && now - last_report >= control_.report_interval) {
+    if (shows_reports && control_.report && progress.leaves > 0 &&
+        now - last_report >= control_.report_interval) {
       last_report = now;
       control_.report(search.report());
     }

@@ -137,7 +137,8 @@ Load Scheduler::choose_jobs(Trip& trip, int lane) {
     dequeue(job);
   }
   for (const Trip::Passenger& passenger : trip.aboard()) {
-    if (!passenger.prunes && passenger.job->flights < passenger.job->max_flights) enqueue(*passenger.job, false);
+    if (!passenger.prunes && passenger.job->flights < passenger.job->max_flights)
+      enqueue(*passenger.job, false);
   }
   if (!ready_.empty()) has_work_.notify_one();
   return room;

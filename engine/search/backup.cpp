@@ -59,7 +59,8 @@ void Backup::apply(LeafSums& sums) {
   for (const Query& query : trail_.queries) {
     if (query.node != nullptr) answer_node(query);
   }
-  for (const int root : trail_.descents) merge_node(trail_.steps[root], plan_.request.position.to_move, 1, scratch_.front());
+  for (const int root : trail_.descents)
+    merge_node(trail_.steps[root], plan_.request.position.to_move, 1, scratch_.front());
 }
 
 void Backup::answer_node(const Query& query) {
@@ -70,7 +71,8 @@ void Backup::answer_node(const Query& query) {
   expander_.revise(node, query.wanted);
   node.awaits_network = false;
   // Any other node has had a value since it was a leaf.
-  if (lacks_value && node.total.playouts == 0) node.total = with_network_value({}, query, plan_.leaf_playouts());
+  if (lacks_value && node.total.playouts == 0)
+    node.total = with_network_value({}, query, plan_.leaf_playouts());
 }
 
 Tally Backup::merge_node(const Step& into, Color mover, int depth, AmafSums& amaf) {
@@ -106,7 +108,8 @@ Tally Backup::with_network_value(Tally tally, const Query& query, double playout
                                  : read_value(output, position.size, komi);
   tally.network_wins = playouts * value.win_rate;
   tally.network_score = playouts * value.area_lead;
-  if (tally.playouts == 0) tally = {playouts, tally.network_wins, tally.network_score, tally.network_wins, tally.network_score};
+  if (tally.playouts == 0)
+    tally = {playouts, tally.network_wins, tally.network_score, tally.network_wins, tally.network_score};
   sums_->add_network(value, output, query, playouts);
   return tally;
 }
@@ -118,7 +121,8 @@ Tally Backup::merge_leaves(int index, Color mover, AmafSums& amaf) {
     const LeafResult result = flight_.result(trail_.first_leaf + step.first_leaf + leaf);
     black += {static_cast<double>(plan_.leaf_playouts()), result.totals.black_half_wins / 2.0,
               static_cast<double>(result.totals.score)};
-    add_counters(reinterpret_cast<const std::uint8_t*>(result.amaf.data()), result.amaf.size_bytes(), amaf.data());
+    add_counters(reinterpret_cast<const std::uint8_t*>(result.amaf.data()), result.amaf.size_bytes(),
+                 amaf.data());
     sums_->add_playouts(result, plan_.leaf_playouts());
   }
   if (step.query < 0) return mover == Color::kBlack ? black : black.for_opponent();

@@ -36,8 +36,8 @@ class Backup {
   Expander expander_;
   std::minstd_rand coin_;
   LeafSums* sums_ = nullptr;
-  std::vector<Tally> tallies_;    // By step.
-  std::vector<Node*> new_nodes_;  // By step.
+  std::vector<Tally> tallies_;                        // By step.
+  std::vector<Node*> new_nodes_;                      // By step.
   std::array<AmafSums, kMaxPathLength + 1> scratch_;  // By depth.
 };
 

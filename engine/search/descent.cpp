@@ -30,7 +30,8 @@ void Descent::ask_for_root(int wanted) {
 void Descent::gather(int leaves) {
   for (int descent = 0; descent < kMaxDescents && std::ssize(trail_.leaves) < leaves; ++descent) {
     trail_.descents.push_back(static_cast<int>(trail_.steps.size()));
-    trail_.steps.push_back({.visits = leaves - static_cast<int>(trail_.leaves.size()), .node = &tree_.root()});
+    trail_.steps.push_back(
+        {.visits = leaves - static_cast<int>(trail_.leaves.size()), .node = &tree_.root()});
     visit_node(trail_.descents.back(), 0.5);
   }
   // These were asked under their nodes' locks, where there is no time to encode them.
@@ -69,7 +70,8 @@ Step Descent::plan_step(const Share& share) {
 
   const int leaf_playouts = plan_.leaf_playouts();
   const double earlier_leaves = (edge.tally().playouts + edge.pending()) / leaf_playouts - share.leaves;
-  const double missing = std::ceil(plan_.tuning.expand_visits / selector_.visits(leaf_playouts) - earlier_leaves);
+  const double missing =
+      std::ceil(plan_.tuning.expand_visits / selector_.visits(leaf_playouts) - earlier_leaves);
   if (missing < share.leaves && !ends_path(edge.move(), cursor_.length)) edge.child() = tree_.allocate();
   const int stopping = edge.child() == nullptr ? share.leaves : static_cast<int>(std::max(missing, 0.0));
   return {.edge = edge, .visits = share.leaves, .leaf_count = stopping, .node = edge.child()};
@@ -137,7 +139,8 @@ bool Descent::ask_for_value(Step& step) {
   const std::size_t depth = cursor_.length - 1;
   const auto turn = static_cast<int>(std::bit_cast<std::uint16_t>(move) * 0x9e3779b1U >> 24);
   step.query = static_cast<int>(trail_.queries.size());
-  Query& query = trail_.queries.emplace_back(Query{.path = cursor_, .symmetry = draw_symmetry(hashes_[depth], turn)});
+  Query& query =
+      trail_.queries.emplace_back(Query{.path = cursor_, .symmetry = draw_symmetry(hashes_[depth], turn)});
   encode(query);
   if (repeats_position(hash_stones(query.encoded.position))) return false;
   if (!ends_path(move, depth)) query.wanted = Node::kPageMoves;
@@ -157,7 +160,8 @@ void Descent::encode(Query& query) {
 
 bool Descent::repeats_position(std::uint64_t hash) const {
   if (path().empty() || path().back().is_pass()) return false;
-  return std::count(hashes_.begin(), hashes_.begin() + cursor_.length, hash) > 0 || plan_.occurred_in_game(hash);
+  return std::count(hashes_.begin(), hashes_.begin() + cursor_.length, hash) > 0 ||
+         plan_.occurred_in_game(hash);
 }
 
 // Whether the move, after so many of the cursor's, leaves nothing to search.

@@ -50,12 +50,15 @@ void Expander::weigh_by_patterns(std::span<const Move> path) {
   ranked_.reserve(list.move_count + 1);
   float sum = 0;
   for (const MoveFeatures& features : list.moves()) {
-    if (!is_worth_searching(features, position) || plan_.bans(position.to_move, features.move, path.size())) continue;
-    const float logit = prior_logit(plan_.weights->prior, position, features, classes.of(features.pattern)) * inverse_temperature;
+    if (!is_worth_searching(features, position) || plan_.bans(position.to_move, features.move, path.size()))
+      continue;
+    const float logit = prior_logit(plan_.weights->prior, position, features, classes.of(features.pattern)) *
+                        inverse_temperature;
     ranked_.push_back({features.move, std::exp(std::clamp(logit, -kMaxLogit, kMaxLogit))});
     sum += ranked_.back().prior;
   }
-  add_pass(position.passes > 0 ? kFinalPassPrior : kPassShare / static_cast<float>(ranked_.size() + 1), sum, position, path.size());
+  add_pass(position.passes > 0 ? kFinalPassPrior : kPassShare / static_cast<float>(ranked_.size() + 1), sum,
+           position, path.size());
 }
 
 // The other moves, whose weights add up to `others`, share what the pass leaves.
@@ -86,7 +89,9 @@ void Expander::weigh_by_network(const Query& query, const NetworkOutput& output)
   if (!std::isfinite(check)) return weigh_by_patterns(query.path.moves());
 
   const auto inverse_temperature = static_cast<float>(1 / plan_.tuning.value_temperature);
-  const auto odds = [&](float logit) { return std::exp(std::max((logit - highest) * inverse_temperature, kLeastExponent)); };
+  const auto odds = [&](float logit) {
+    return std::exp(std::max((logit - highest) * inverse_temperature, kLeastExponent));
+  };
   float sum = 0;
   for (RankedMove& ranked : ranked_) sum += ranked.prior = odds(ranked.prior);
   const float pass = odds(output.pass_logit()) / (sum + odds(output.pass_logit()));

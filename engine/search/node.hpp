@@ -51,7 +51,9 @@ struct Tally {
     network_score += other.network_score;
     return *this;
   }
-  Tally for_opponent() const { return {playouts, playouts - wins, -score, playouts - network_wins, -network_score}; }
+  Tally for_opponent() const {
+    return {playouts, playouts - wins, -score, playouts - network_wins, -network_score};
+  }
 
   // The one place where the two sources meet. They err in different positions, so a mixture can beat both.
   Estimate mix(double network_weight) const {
@@ -107,7 +109,10 @@ struct Edge {
   float& pending() const { return page->pending[slot]; }
   Node*& child() const { return page->child[slot]; }
   bool is_banned() const { return prior() == Node::kBanned; }
-  Tally tally() const { return {page->playouts[slot], page->wins[slot], page->score[slot], page->network_wins[slot], page->network_score[slot]}; }
+  Tally tally() const {
+    return {page->playouts[slot], page->wins[slot], page->score[slot], page->network_wins[slot],
+            page->network_score[slot]};
+  }
 
   void add(const Tally& tally) const {
     page->playouts[slot] += tally.playouts;

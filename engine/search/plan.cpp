@@ -41,7 +41,9 @@ Load flight_room(SearchMode mode, const Pace& pace, int leaf_playouts) {
     return {leaves, leaves + (leaves + 1) / 2};
   }
   const int playouts = limits.resident_playouts * kPlayoutOversubscription / pace.all_flights;
-  const int leaves = limits.works_in_wait ? 1 : std::clamp(std::min(playouts, kMaxBatchPlayouts) / leaf_playouts, 1, kMaxBatchLeaves);
+  const int leaves = limits.works_in_wait ? 1
+                                          : std::clamp(std::min(playouts, kMaxBatchPlayouts) / leaf_playouts,
+                                                       1, kMaxBatchLeaves);
   if (mode == SearchMode::kPatterns) return {leaves, 0};
   return {leaves, limits.works_in_wait ? 1 : std::max(leaves / kLeavesPerPrior, kLeastDevicePriors)};
 }
@@ -54,15 +56,18 @@ SearchMode search_mode(const SearchSettings& settings, const Weights& weights, i
   const bool is_chosen = settings.prior == PriorSource::kAuto ? board_size >= kLeastNetworkSize
                                                               : settings.prior == PriorSource::kNetwork;
   if (!is_chosen || !weights.network) return SearchMode::kPatterns;
-  return weights.network->value && settings.tuning.value_weight > 0 ? SearchMode::kValue : SearchMode::kPolicy;
+  return weights.network->value && settings.tuning.value_weight > 0 ? SearchMode::kValue
+                                                                    : SearchMode::kPolicy;
 }
 
-SearchPlan::SearchPlan(SearchRequest asked, const SearchSettings& settings, const Weights& search_weights, const Pace& search_pace)
+SearchPlan::SearchPlan(SearchRequest asked, const SearchSettings& settings, const Weights& search_weights,
+                       const Pace& search_pace)
     : request(std::move(asked)),
       weights(&search_weights),
       tuning(settings.tuning),
       seed(settings.seed),
-      mode(request.has_time_for_network ? search_mode(settings, search_weights, size()) : SearchMode::kPatterns),
+      mode(request.has_time_for_network ? search_mode(settings, search_weights, size())
+                                        : SearchMode::kPatterns),
       pace(search_pace) {
   // Play may go on after two passes.
   request.position.passes = std::min(request.position.passes, 1);
@@ -71,10 +76,12 @@ SearchPlan::SearchPlan(SearchRequest asked, const SearchSettings& settings, cons
   root = {prepare_start(request.position), static_cast<float>(request.komi + request.extra_komi),
           request.passes_are_final};
 
-  const int preferred = settings.leaf_playouts > 0 ? settings.leaf_playouts : default_leaf_playouts(mode, pace.limits, size());
+  const int preferred =
+      settings.leaf_playouts > 0 ? settings.leaf_playouts : default_leaf_playouts(mode, pace.limits, size());
   shape = {.board_size = size(),
            .kind = settings.playout_kind,
-           .leaf_playouts = static_cast<int>(std::clamp<std::uint64_t>(request.max_playouts, 1, runs_playouts() ? preferred : 1)),
+           .leaf_playouts = static_cast<int>(
+               std::clamp<std::uint64_t>(request.max_playouts, 1, runs_playouts() ? preferred : 1)),
            .collect_amaf = mode != SearchMode::kValue,
            .collect_ownership = request.collect_ownership};
   room = flight_room(mode, pace, leaf_playouts());
@@ -104,7 +111,8 @@ Load SearchPlan::next_load(std::uint64_t tree_leaves, int pending) const {
     return {leaves, std::min(room.positions, leaves)};
   }
   const int least = std::min(kLeastDeviceLeaves, room.leaves);
-  const double allowed = std::max<double>(tuning.value_in_flight * tree, pace.limits.works_in_wait ? pace.own_flights : least);
+  const double allowed =
+      std::max<double>(tuning.value_in_flight * tree, pace.limits.works_in_wait ? pace.own_flights : least);
   if (pending >= allowed) return {};
   const auto leaves = static_cast<int>(std::clamp<double>(allowed / pace.own_flights, least, room.leaves));
   return {leaves, leaves + 1 + leaves / kLeavesPerPrior};

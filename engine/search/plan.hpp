@@ -18,14 +18,15 @@ SearchMode search_mode(const SearchSettings& settings, const Weights& weights, i
 
 // How a search is fed to the devices.
 struct Pace {
-  BackendLimits limits;   // Of all of them together.
-  int all_flights = 1;    // That they are given at once.
-  int own_flights = 1;    // That the search may be in at once.
+  BackendLimits limits;  // Of all of them together.
+  int all_flights = 1;   // That they are given at once.
+  int own_flights = 1;   // That the search may be in at once.
 };
 
 struct SearchPlan {
   SearchPlan() = default;
-  SearchPlan(SearchRequest asked, const SearchSettings& settings, const Weights& search_weights, const Pace& search_pace);
+  SearchPlan(SearchRequest asked, const SearchSettings& settings, const Weights& search_weights,
+             const Pace& search_pace);
 
   bool occurred_in_game(std::uint64_t hash) const;
   bool repeats_position(Move root_move) const;

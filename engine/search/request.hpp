@@ -63,7 +63,7 @@ struct SearchReport {
   double win_rate = 0;
   double score_lead = 0;
   double score_stdev = 0;
-  int leaf_playouts = 1;  // Those of one leaf are alike, and so tell less than as many others.
+  int leaf_playouts = 1;         // Those of one leaf are alike, and so tell less than as many others.
   std::vector<float> ownership;  // -1 to 1 by Point::index, if requested.
 };
 

@@ -27,7 +27,8 @@ std::vector<const Node*> nodes_along(Node& root, std::span<const Move> path) {
 
 }  // namespace
 
-Search::Search(std::shared_ptr<const Weights> weights, const SearchSettings& settings, std::shared_ptr<NodePool> pool)
+Search::Search(std::shared_ptr<const Weights> weights, const SearchSettings& settings,
+               std::shared_ptr<NodePool> pool)
     : weights_(std::move(weights)), settings_(settings), tree_(std::move(pool)) {
   reset(settings.seed);
 }
@@ -47,8 +48,8 @@ void Search::reset(std::uint64_t seed) {
 bool Search::reuse_tree(const SearchPlan& next) {
   const SearchRequest& last = plan_.request;
   const SearchRequest& request = next.request;
-  const bool has_same_terms = plan_.size() == next.size() && plan_.mode == next.mode && last.terms() == request.terms() &&
-                              last.bans == request.bans;
+  const bool has_same_terms = plan_.size() == next.size() && plan_.mode == next.mode &&
+                              last.terms() == request.terms() && last.bans == request.bans;
   // Win rates under dynamic komi would pass for real ones, and superko bans would outlive their cause.
   if (!has_same_terms || (has_seen_extra_komi_ && request.extra_komi == 0) ||
       !std::ranges::includes(request.history, last.history)) {
@@ -60,7 +61,8 @@ bool Search::reuse_tree(const SearchPlan& next) {
     const auto path = std::span(latest).last(length);
     const std::vector<const Node*> nodes = nodes_along(tree_.root(), path);
     const auto occurred = [&](const Node* node) { return next.occurred_in_game(node->hash); };
-    if (nodes.size() == length && std::ranges::all_of(nodes, occurred) && position_after(plan_.root.start, path) == request.position) {
+    if (nodes.size() == length && std::ranges::all_of(nodes, occurred) &&
+        position_after(plan_.root.start, path) == request.position) {
       tree_.descend(path);
       return true;
     }
@@ -120,7 +122,8 @@ void Search::add_root_noise() {
 }
 
 Load Search::demand() const {
-  if (const RootState root = root_; root != RootState::kOpen) return {0, root == RootState::kNeedsNetwork ? 1 : 0};
+  if (const RootState root = root_; root != RootState::kOpen)
+    return {0, root == RootState::kNeedsNetwork ? 1 : 0};
   const std::uint64_t finished = finished_leaves_;
   const std::uint64_t claimed = claimed_leaves_;
   return plan_.next_load(reused_leaves_ + claimed, static_cast<int>(claimed - finished));
@@ -147,7 +150,8 @@ bool Search::gather(Flight& flight, Trail& trail) {
   const Load room = flight.room_left();
   const int positions = std::min(wanted.positions, room.positions);
   const bool needs_values = plan_.mode == SearchMode::kValue;
-  const int leaves = claim_leaves(std::min({wanted.leaves, room.leaves, needs_values ? positions : room.leaves}));
+  const int leaves =
+      claim_leaves(std::min({wanted.leaves, room.leaves, needs_values ? positions : room.leaves}));
   if (leaves == 0) return false;
   Descent(plan_, tree_, flight, trail, needs_values ? positions - leaves : positions).gather(leaves);
   claimed_leaves_ -= leaves - trail.leaves.size();

@@ -19,7 +19,8 @@ struct MovePrior {
 
 class Search {
  public:
-  Search(std::shared_ptr<const Weights> weights, const SearchSettings& settings, std::shared_ptr<NodePool> pool);
+  Search(std::shared_ptr<const Weights> weights, const SearchSettings& settings,
+         std::shared_ptr<NodePool> pool);
 
   const SearchSettings& settings() const { return settings_; }
 

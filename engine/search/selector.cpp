@@ -30,9 +30,10 @@ float result_spread(float win_rate) {
 Selector::Selector(const SearchPlan& plan)
     : plan_(plan),
       leaf_playouts_(static_cast<float>(plan.leaf_playouts())),
-      visits_per_playout_(plan.mode == SearchMode::kValue
-                              ? 1 / leaf_playouts_
-                              : static_cast<float>(std::pow(plan.leaf_playouts(), plan.tuning.leaf_exponent - 1))) {}
+      visits_per_playout_(
+          plan.mode == SearchMode::kValue
+              ? 1 / leaf_playouts_
+              : static_cast<float>(std::pow(plan.leaf_playouts(), plan.tuning.leaf_exponent - 1))) {}
 
 // With n visits and r AMAF visits, AMAF gets Silver's weight r / (r + n + rn / equivalence).
 void Selector::appraise_page_by_playouts(const Node& page, int first, float win_rate, float mean_score) {
@@ -97,8 +98,9 @@ void Selector::appraise_by_value(Node& node, int leaves) {
   });
   const double all_visits = visits(node.total.playouts + pending) + (leaves - 1) / 2.0;
   virtual_loss_ = kValueVirtualLoss;
-  exploration_ = spread * static_cast<float>(tuning.value_exploration * std::sqrt(all_visits) *
-                                             (1 + kExplorationGrowth * std::log1p(all_visits / kExplorationBaseVisits)));
+  exploration_ =
+      spread * static_cast<float>(tuning.value_exploration * std::sqrt(all_visits) *
+                                  (1 + kExplorationGrowth * std::log1p(all_visits / kExplorationBaseVisits)));
   const double untried = -tuning.value_first_play * spread * std::sqrt(tried_prior);
   const double point_value = tuning.value_score_weight / plan_.size();
 

@@ -25,14 +25,16 @@ void for_each_visited_move(Node& node, const SearchPlan& plan, Visit visit) {
   const std::scoped_lock guard(node.lock);
   for_each_edge(node, [&](Edge edge) {
     if (edge.tally().playouts > 0 && !edge.is_banned())
-      visit({edge.move(), edge.prior(), edge.tally().playouts, edge.tally().mix(plan.network_weight()), edge.child()});
+      visit({edge.move(), edge.prior(), edge.tally().playouts, edge.tally().mix(plan.network_weight()),
+             edge.child()});
   });
 }
 
 std::vector<Move> variation_from(Snapshot step, const SearchPlan& plan) {
   std::vector<Move> moves{step.move};
   while (Node* node = std::exchange(step, {}).child) {
-    for_each_visited_move(*node, plan, [&](const Snapshot& move) { step = is_better(move, step) ? move : step; });
+    for_each_visited_move(*node, plan,
+                          [&](const Snapshot& move) { step = is_better(move, step) ? move : step; });
     if (step.playouts > 0) moves.push_back(step.move);
   }
   return moves;
@@ -77,12 +79,14 @@ void LeafSums::add_playouts(const LeafResult& result, int playouts) {
     playouts_.ownership[i] += result.ownership[i].owned[0] - result.ownership[i].owned[1];
 }
 
-void LeafSums::add_network(const NetworkValue& value, const NetworkOutput& output, const Query& query, double weight) {
+void LeafSums::add_network(const NetworkValue& value, const NetworkOutput& output, const Query& query,
+                           double weight) {
   const Position& position = query.encoded.position;
   const double for_black = position.to_move == Color::kBlack ? weight : -weight;
   network_.weight += weight;
   network_.score += for_black * value.area_lead;
-  network_.score_squared += weight * (value.area_lead * value.area_lead + value.area_stdev * value.area_stdev);
+  network_.score_squared +=
+      weight * (value.area_lead * value.area_lead + value.area_stdev * value.area_stdev);
   if (network_.ownership.empty()) return;
   const int size = position.size;
   for (Point point; point.row < size; ++point.row) {
@@ -104,7 +108,8 @@ void LeafSums::describe(SearchReport& report, const SearchPlan& plan) const {
   const double sign = plan.request.position.to_move == Color::kBlack ? 1 : -1;
   report.score_stdev = std::lerp(playouts_.stdev(), network_.stdev(), network_weight);
   for (std::size_t i = 0; i < playouts_.ownership.size(); ++i) {
-    const double owner = std::lerp(playouts_.mean(playouts_.ownership[i]), network_.mean(network_.ownership[i]), network_weight);
+    const double owner = std::lerp(playouts_.mean(playouts_.ownership[i]),
+                                   network_.mean(network_.ownership[i]), network_weight);
     report.ownership.push_back(static_cast<float>(sign * owner));
   }
 }
@@ -133,7 +138,8 @@ SearchReport summarize(Node& root, const LeafSums& sums, const SearchPlan& plan)
   SearchReport report;
   for (const Snapshot& move : moves) {
     report.candidates.push_back({move.move, static_cast<std::uint64_t>(move.playouts), move.prior,
-                                 move.estimate.win_rate, move.estimate.area_lead - komi, variation_from(move, plan)});
+                                 move.estimate.win_rate, move.estimate.area_lead - komi,
+                                 variation_from(move, plan)});
   }
   // The best move's figures, since the root's own average includes every bad move that was tried.
   report.win_rate = report.candidates.front().win_rate;

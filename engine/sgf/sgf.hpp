@@ -55,7 +55,8 @@ SgfGame read_sgf(std::string_view text, const SgfReadOptions& options = {});
 // Visits each game in turn. One that is broken or cannot be replayed goes to `skip`. Throws SgfError if the
 // text has no game.
 void read_sgf_collection(std::string_view text, const std::function<void(const SgfGame&)>& visit,
-                         const std::function<void(const SgfError&)>& skip, const SgfReadOptions& options = {});
+                         const std::function<void(const SgfError&)>& skip,
+                         const SgfReadOptions& options = {});
 
 // The bytes of a file. Throws SgfError if it cannot be read or has more than kMaxSgfMib.
 std::string read_sgf_file(const std::filesystem::path& file);

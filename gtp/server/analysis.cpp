@@ -103,12 +103,13 @@ std::string format_info_line(const SearchReport& report, const AnalysisRequest& 
   std::string line;
   int order = 0;
   for (const Candidate& candidate : reliable_candidates(report, request.moves)) {
-    line += fmt::format(
-        "{}info move {} visits {} winrate {}{} prior {} lcb {} order {} pv {}", order == 0 ? "" : " ",
-        format_move(candidate.move), visits(candidate.playouts, total),
-        format_rate(candidate.win_rate, dialect),
-        format_lead(candidate.score_lead, report.score_stdev, dialect), format_rate(candidate.prior, dialect),
-        format_rate(lower_confidence_bound(candidate, report), dialect), order, format_moves(candidate.variation));
+    line += fmt::format("{}info move {} visits {} winrate {}{} prior {} lcb {} order {} pv {}",
+                        order == 0 ? "" : " ", format_move(candidate.move), visits(candidate.playouts, total),
+                        format_rate(candidate.win_rate, dialect),
+                        format_lead(candidate.score_lead, report.score_stdev, dialect),
+                        format_rate(candidate.prior, dialect),
+                        format_rate(lower_confidence_bound(candidate, report), dialect), order,
+                        format_moves(candidate.variation));
     ++order;
   }
   if (request.root_info) {

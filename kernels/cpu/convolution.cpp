@@ -1,5 +1,5 @@
-// Compiled once for each instruction set, with HAYAGO_CONVOLVE as the function's name. The transforms are those
-// of Lavin and Gray (2016).
+// Compiled once for each instruction set, with HAYAGO_CONVOLVE as the function's name. The transforms are
+// those of Lavin and Gray (2016).
 #include "kernels/cpu/convolution.hpp"
 
 #include <array>
@@ -12,7 +12,8 @@ constexpr int kLanes = 8;
 #else
 constexpr int kLanes = 4;
 #endif
-using Vector [[gnu::vector_size(kLanes * sizeof(float)), gnu::aligned(sizeof(float)), gnu::may_alias]] = float;
+using Vector [[gnu::vector_size(kLanes * sizeof(float)), gnu::aligned(sizeof(float)), gnu::may_alias]] =
+    float;
 
 // The attributes would be lost on a template's argument.
 struct Lanes {
@@ -31,7 +32,12 @@ WindowLine transform_input(Line in) {
   const Vector odd = in(3) - 4 * in(1);
   const Vector near = in(4) - in(2);
   const Vector far = 2 * (in(3) - in(1));
-  return {{{4 * in(0) - 5 * in(2) + in(4)}, {even + odd}, {even - odd}, {near + far}, {near - far}, {4 * in(1) - 5 * in(3) + in(5)}}};
+  return {{{4 * in(0) - 5 * in(2) + in(4)},
+           {even + odd},
+           {even - odd},
+           {near + far},
+           {near - far},
+           {4 * in(1) - 5 * in(3) + in(5)}}};
 }
 
 template <class Line>
@@ -40,7 +46,10 @@ TileLine transform_output(Line in) {
   const Vector difference = in(1) - in(2);
   const Vector outer_sum = in(3) + in(4);
   const Vector outer_difference = in(3) - in(4);
-  return {{{in(0) + sum + outer_sum}, {difference + 2 * outer_difference}, {sum + 4 * outer_sum}, {difference + 8 * outer_difference + in(5)}}};
+  return {{{in(0) + sum + outer_sum},
+           {difference + 2 * outer_difference},
+           {sum + 4 * outer_sum},
+           {difference + 8 * outer_difference + in(5)}}};
 }
 
 // A tile's transformed values lie `step` apart, a window cell at a time.
@@ -53,21 +62,25 @@ void read_window(const ConvolutionTask& task, int top, int left, float* transfor
     }
     for (int column = 0; column < kWindowSide; ++column) {
       const WindowLine line = transform_input([&](int i) { return rows[i][column].values; });
-      for (int row = 0; row < kWindowSide; ++row) store(transformed + (row * kWindowSide + column) * step + channel, line[row].values);
+      for (int row = 0; row < kWindowSide; ++row)
+        store(transformed + (row * kWindowSide + column) * step + channel, line[row].values);
     }
   }
 }
 
-void write_tile(const ConvolutionTask& task, int top, int left, const float* transformed, std::ptrdiff_t step) {
+void write_tile(const ConvolutionTask& task, int top, int left, const float* transformed,
+                std::ptrdiff_t step) {
   for (int channel = 0; channel < task.outputs; channel += kLanes) {
     std::array<TileLine, kWindowSide> rows;
     for (int row = 0; row < kWindowSide; ++row)
-      rows[row] = transform_output([&](int i) { return load(transformed + (row * kWindowSide + i) * step + channel); });
+      rows[row] = transform_output(
+          [&](int i) { return load(transformed + (row * kWindowSide + i) * step + channel); });
     for (int column = 0; column < kTileSide && left + column < task.tiling.size; ++column) {
       const TileLine line = transform_output([&](int i) { return rows[i][column].values; });
       for (int row = 0; row < kTileSide && top + row < task.tiling.size; ++row) {
         float* target = task.target + task.tiling.cell(top + row, left + column) * task.outputs + channel;
-        const Vector sum = line[row].values + load(task.biases + channel) + (task.adds_target ? load(target) : Vector{});
+        const Vector sum =
+            line[row].values + load(task.biases + channel) + (task.adds_target ? load(target) : Vector{});
         store(target, sum < 0 ? Vector{} : sum);
       }
     }
@@ -107,17 +120,21 @@ void HAYAGO_CONVOLVE(const ConvolutionTask& task) {
   float* const outputs = inputs + kWindowCells * input_step;
 
   for (int tile = 0; tile < across * across; ++tile)
-    read_window(task, tile / across * kTileSide, tile % across * kTileSide, inputs + tile * task.inputs, input_step);
+    read_window(task, tile / across * kTileSide, tile % across * kTileSide, inputs + tile * task.inputs,
+                input_step);
   for (int cell = 0; cell < kWindowCells; ++cell) {
     for (int output = 0; output < task.outputs; output += 2 * kLanes) {
       const int in_panel = output % kPanelOutputs;
-      const float* weights = task.weights + (cell * task.outputs + output - in_panel) * task.inputs + in_panel;
+      const float* weights =
+          task.weights + (cell * task.outputs + output - in_panel) * task.inputs + in_panel;
       for (int tile = 0; tile < tiles; tile += kTilesAtOnce)
-        multiply(task, weights, inputs + cell * input_step + tile * task.inputs, outputs + cell * output_step + tile * task.outputs + output);
+        multiply(task, weights, inputs + cell * input_step + tile * task.inputs,
+                 outputs + cell * output_step + tile * task.outputs + output);
     }
   }
   for (int tile = 0; tile < across * across; ++tile)
-    write_tile(task, tile / across * kTileSide, tile % across * kTileSide, outputs + tile * task.outputs, output_step);
+    write_tile(task, tile / across * kTileSide, tile % across * kTileSide, outputs + tile * task.outputs,
+               output_step);
 }
 
 }  // namespace hayago::cpu

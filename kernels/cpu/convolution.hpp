@@ -1,5 +1,5 @@
-// The network's convolutions by Winograd's F(4x4, 3x3), which takes a quarter of the multiplications. There is
-// an instance for each instruction set.
+// The network's convolutions by Winograd's F(4x4, 3x3), which takes a quarter of the multiplications. There
+// is an instance for each instruction set.
 #pragma once
 
 #include <cstddef>
@@ -18,7 +18,9 @@ struct Tiling {
   int size;
 
   constexpr int tiles_across() const { return (size + kTileSide - 1) / kTileSide; }
-  constexpr int padded_tiles() const { return (tiles_across() * tiles_across() + kTilesAtOnce - 1) / kTilesAtOnce * kTilesAtOnce; }
+  constexpr int padded_tiles() const {
+    return (tiles_across() * tiles_across() + kTilesAtOnce - 1) / kTilesAtOnce * kTilesAtOnce;
+  }
   constexpr std::ptrdiff_t pitch() const { return kTileSide * tiles_across() + 2; }
   constexpr std::ptrdiff_t cell(int row, int column) const { return (row + 1) * pitch() + column + 1; }
 };

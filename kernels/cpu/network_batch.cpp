@@ -50,7 +50,8 @@ class Activations {
 };
 
 // The weights are [input][output].
-std::vector<float> add_product(std::vector<float> sums, std::span<const float> weights, std::span<const float> inputs) {
+std::vector<float> add_product(std::vector<float> sums, std::span<const float> weights,
+                               std::span<const float> inputs) {
   for (std::size_t first = 0; first < weights.size(); first += sums.size()) {
     const float input = inputs[first / sums.size()];
     for (std::size_t i = 0; i < sums.size(); ++i) sums[i] += input * weights[first + i];
@@ -73,11 +74,14 @@ AlignedFloats transform_weights(const Convolution& layer, std::size_t outputs) {
   for (std::size_t place = 0; place < outputs * inputs; ++place) {
     const std::size_t output = place / (kPanelOutputs * inputs) * kPanelOutputs + place % kPanelOutputs;
     const float* taps = &layer.weights[output * Convolution::kTaps * inputs + place / kPanelOutputs % inputs];
-    const auto row = [&](std::size_t first) { return transform_taps(taps[first * inputs], taps[(first + 1) * inputs], taps[(first + 2) * inputs]); };
+    const auto row = [&](std::size_t first) {
+      return transform_taps(taps[first * inputs], taps[(first + 1) * inputs], taps[(first + 2) * inputs]);
+    };
     const std::array rows{row(0), row(3), row(6)};
     for (int column = 0; column < kWindowSide; ++column) {
       const auto line = transform_taps(rows[0][column], rows[1][column], rows[2][column]);
-      for (int i = 0; i < kWindowSide; ++i) transformed[(i * kWindowSide + column) * outputs * inputs + place] = line[i];
+      for (int i = 0; i < kWindowSide; ++i)
+        transformed[(i * kWindowSide + column) * outputs * inputs + place] = line[i];
     }
   }
   return transformed;
@@ -86,7 +90,11 @@ AlignedFloats transform_weights(const Convolution& layer, std::size_t outputs) {
 class CpuNetworkBatch final : public NetworkBatch {
  public:
   CpuNetworkBatch(const HostNetwork& host, int max_positions, Convolve convolve)
-      : host_(host), network_(host.plain()), convolve_(convolve), inputs_(max_positions), outputs_(max_positions) {}
+      : host_(host),
+        network_(host.plain()),
+        convolve_(convolve),
+        inputs_(max_positions),
+        outputs_(max_positions) {}
 
   std::span<NetworkInput> inputs() override { return inputs_; }
 
@@ -107,8 +115,8 @@ class CpuNetworkBatch final : public NetworkBatch {
   void apply(std::size_t index, std::span<const float> context, Activations& source, Activations& target) {
     const Convolution& layer = network_.layers[index];
     const std::vector<float> biases = add_product(layer.biases, layer.context, context);
-    convolve_({target.tiling(), layer.inputs, network_.channels, host_.transformed_weights(index), biases.data(),
-               source.data(), target.data(), index > 0 && index % 2 == 0, scratch_.data()});
+    convolve_({target.tiling(), layer.inputs, network_.channels, host_.transformed_weights(index),
+               biases.data(), source.data(), target.data(), index > 0 && index % 2 == 0, scratch_.data()});
   }
 
   void evaluate(const NetworkInput& input, NetworkOutput& output) {
@@ -123,7 +131,8 @@ class CpuNetworkBatch final : public NetworkBatch {
     apply(0, input.scalars, planes_, trunk_);
     for (std::size_t layer = 1; layer < network_.layers.size(); layer += 2) {
       apply(layer, {}, trunk_, branch_);
-      apply(layer + 1, network_.layers[layer + 1].context.empty() ? std::vector<float>() : branch_.pool(), branch_, trunk_);
+      apply(layer + 1, network_.layers[layer + 1].context.empty() ? std::vector<float>() : branch_.pool(),
+            branch_, trunk_);
     }
     trunk_.for_each_point([&](int index, std::span<float> channels) {
       output.logits[index] = weigh(channels, network_.policy);
@@ -165,7 +174,8 @@ Convolve best_convolve() {
 }
 
 HostNetwork::HostNetwork(std::shared_ptr<const Network> network) : network_(std::move(network)) {
-  for (const Convolution& layer : network_->layers) transformed_.push_back(transform_weights(layer, network_->channels));
+  for (const Convolution& layer : network_->layers)
+    transformed_.push_back(transform_weights(layer, network_->channels));
 }
 
 std::unique_ptr<NetworkBatch> HostNetwork::make_batch(int max_positions, Convolve convolve) const {

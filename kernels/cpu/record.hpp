@@ -19,7 +19,8 @@ inline RecordedPlayout record_playout(PlayoutJob job, const PatternTables& table
   LeafTotals totals;
   std::vector<Move> moves(max_playout_moves(job.board_size()));
   routines(job.board_size())
-      .play_leaf({job, job.roots.front(), tables, {}, job.first_playout}, {.totals = &totals, .moves = moves});
+      .play_leaf({job, job.roots.front(), tables, {}, job.first_playout},
+                 {.totals = &totals, .moves = moves});
   moves.resize(totals.moves);
   return {moves, totals.score};
 }

@@ -3,9 +3,9 @@
 
 #include <span>
 
-#include "kernels/playout/job.hpp"
 #include "kernels/playout/heavy/move_list.hpp"
 #include "kernels/playout/heavy/tables.hpp"
+#include "kernels/playout/job.hpp"
 
 namespace hayago::cpu {
 

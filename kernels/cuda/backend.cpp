@@ -25,7 +25,11 @@ class CudaBatch final : public Batch {
         sums_(make_device_array<std::uint32_t>(max_leaves * kMaxRecordWords)),
         staged_roots_(make_mapped_array<PlayoutRoot>(max_leaves)),
         roots_(make_device_array<PlayoutRoot>(max_leaves)),
-        launch_{.tables = tables, .roots = roots_.get(), .leaves = leaves_.get(), .records = records_.get(), .sums = sums_.get()},
+        launch_{.tables = tables,
+                .roots = roots_.get(),
+                .leaves = leaves_.get(),
+                .records = records_.get(),
+                .sums = sums_.get()},
         stream_(streams) {}
 
   std::span<Leaf> leaves() override { return {leaves_.get(), max_leaves_}; }
@@ -43,8 +47,7 @@ class CudaBatch final : public Batch {
 
     // A block waits on the bus when it starts and ends, so in a large batch each plays several playouts.
     const int blocks_per_leaf = std::clamp(kMaxWaves * resident_blocks_ / leaf_count, 1, job.leaf_playouts);
-    check(launch_playouts(launch_, job.kind, leaf_count, blocks_per_leaf, stream),
-          "to start playouts");
+    check(launch_playouts(launch_, job.kind, leaf_count, blocks_per_leaf, stream), "to start playouts");
   }
 
   void wait() override { stream_.wait("during playouts"); }
@@ -65,7 +68,8 @@ class CudaBatch final : public Batch {
   void upload_roots(std::span<const PlayoutRoot> roots, cudaStream_t stream) {
     if (std::ranges::equal(roots, std::span(staged_roots_.get(), roots.size()))) return;
     std::ranges::copy(roots, staged_roots_.get());
-    check(cudaMemcpyAsync(roots_.get(), staged_roots_.get(), roots.size_bytes(), cudaMemcpyHostToDevice, stream),
+    check(cudaMemcpyAsync(roots_.get(), staged_roots_.get(), roots.size_bytes(), cudaMemcpyHostToDevice,
+                          stream),
           "to copy to the GPU");
   }
 

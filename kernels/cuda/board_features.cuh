@@ -29,7 +29,9 @@ class BoardFeatures {
   }
 
   __device__ const float* biases() { return take(kChannels); }
-  __device__ const float* biases_with_scalars() { return dense<NetworkInput::kScalars>(&shared_.features[kPooled]); }
+  __device__ const float* biases_with_scalars() {
+    return dense<NetworkInput::kScalars>(&shared_.features[kPooled]);
+  }
   __device__ const float* biases_with_pooled(Activations<kChannels> source) {
     pool(source);
     return dense<kPooled>(shared_.features.data());
@@ -76,7 +78,8 @@ class BoardFeatures {
       for (int point = pooler; point < size_ * size_; point += kPoolers) {
         const float4 values = widen(source.four(point, channel));
         sum = {sum.x + values.x, sum.y + values.y, sum.z + values.z, sum.w + values.w};
-        most = {fmaxf(most.x, values.x), fmaxf(most.y, values.y), fmaxf(most.z, values.z), fmaxf(most.w, values.w)};
+        most = {fmaxf(most.x, values.x), fmaxf(most.y, values.y), fmaxf(most.z, values.z),
+                fmaxf(most.w, values.w)};
       }
       *reinterpret_cast<float4*>(&shared_.sums[pooler][channel]) = sum;
       *reinterpret_cast<float4*>(&shared_.maxima[pooler][channel]) = most;

@@ -35,11 +35,14 @@ std::vector<LaneWeights> arrange_weights(const Network& network) {
 
 std::vector<float> arrange_floats(const Network& network) {
   std::vector<float> values;
-  const auto append = [&](const auto&... parts) { (values.insert(values.end(), parts.begin(), parts.end()), ...); };
+  const auto append = [&](const auto&... parts) {
+    (values.insert(values.end(), parts.begin(), parts.end()), ...);
+  };
   for (const Convolution& layer : network.layers) append(layer.biases, layer.context);
   append(network.policy);
   if (const auto& head = network.value)
-    append(head->ownership, head->hidden.biases, head->hidden.weights, head->output.biases, head->output.weights);
+    append(head->ownership, head->hidden.biases, head->hidden.weights, head->output.biases,
+           head->output.weights);
   return values;
 }
 
@@ -100,8 +103,8 @@ DeviceNetwork::DeviceNetwork(const Network& network, int device)
       floats_(upload(arrange_floats(network))),
       launch_{.channels = network.channels,
               .blocks = static_cast<int>(network.layers.size() / 2),
-.has_context = layers_with_context(network),
-.has_value_head = network.value.has_value(),
+              .has_context = layers_with_context(network),
+              .has_value_head = network.value.has_value(),
               .weights = weights_.get(),
               .floats = floats_.get()},
       streams_(device, StreamPriority::kUrgent) {}

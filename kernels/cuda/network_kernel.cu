@@ -13,7 +13,6 @@ constexpr int kTilePoints = 16;
 constexpr int kWarpTiles = 4;
 constexpr int kSlicePoints = 2 * kWarpTiles * kTilePoints;
 
-
 constexpr int kMargin = kMaxBoardSize + 1;  // From a point to its farthest neighbour.
 
 __device__ __forceinline__ std::uint32_t rectified_pair(float low, float high) {
@@ -59,7 +58,8 @@ class Tower {
   }
 
   template <bool kAddsTarget, class Source>
-  __device__ __forceinline__ void convolve(Source source, const float* biases, Activations<kChannels> target) {
+  __device__ __forceinline__ void convolve(Source source, const float* biases,
+                                           Activations<kChannels> target) {
     constexpr int kTapSteps = Source::kInputs / kStepInputs;
     for (int first = 0; first < points_; first += kSlicePoints) {
       load_slice(source, first);
@@ -147,7 +147,8 @@ class Tower {
   }
 
   template <bool kAddsTarget>
-  __device__ __forceinline__ void store(int first, const Sums& sums, const float* biases, Activations<kChannels> target) const {
+  __device__ __forceinline__ void store(int first, const Sums& sums, const float* biases,
+                                        Activations<kChannels> target) const {
     // A lane has two rows of each tile, half a tile apart.
     constexpr int kRows = 2 * kWarpTiles;
     const auto point = [&](int row) {
@@ -183,8 +184,8 @@ class Tower {
 };
 
 template <int kChannels>
-__global__ __launch_bounds__(kThreads,
-                             kResidentNetworkBlocks) void evaluate(const __grid_constant__ NetworkLaunch launch) {
+__global__ __launch_bounds__(kThreads, kResidentNetworkBlocks) void evaluate(
+    const __grid_constant__ NetworkLaunch launch) {
   __shared__ Slice<kChannels> slice;
   __shared__ typename BoardFeatures<kChannels>::Shared shared_features;
   const std::size_t board_values = static_cast<std::size_t>(launch.size) * launch.size * kChannels;
@@ -201,7 +202,8 @@ __global__ __launch_bounds__(kThreads,
                                  has_context(0) ? features.biases_with_scalars() : features.biases(), trunk);
   for (int block = 1; block <= launch.blocks; ++block) {
     tower.template convolve<false>(trunk, features.biases(), branch);
-    tower.template convolve<true>(branch, has_context(block) ? features.biases_with_pooled(branch) : features.biases(), trunk);
+    tower.template convolve<true>(
+        branch, has_context(block) ? features.biases_with_pooled(branch) : features.biases(), trunk);
   }
   features.weigh_points(trunk, output.logits.data(), [](float sum) { return sum; });
   if (!launch.has_value_head) return;
@@ -219,7 +221,8 @@ auto kernel_for(int channels) {
 }  // namespace network
 
 cudaError_t launch_network(const NetworkLaunch& launch, int positions, cudaStream_t stream) {
-  const cudaLaunchConfig_t config{.gridDim = dim3(positions), .blockDim = dim3(network::kThreads), .stream = stream};
+  const cudaLaunchConfig_t config{
+      .gridDim = dim3(positions), .blockDim = dim3(network::kThreads), .stream = stream};
   return cudaLaunchKernelEx(&config, network::kernel_for(launch.channels), launch);
 }
 

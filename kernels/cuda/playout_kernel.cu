@@ -8,7 +8,8 @@
 namespace hayago::gpu {
 namespace {
 
-// This block's leaf, in one read across the bus: its length and root in lane 0, and two moves in each other lane.
+// This block's leaf, in one read across the bus: its length and root in lane 0, and two moves in each other
+// lane.
 class Path {
  public:
   HAYAGO_WARP explicit Path(const PlayoutLaunch& launch)
@@ -38,8 +39,8 @@ HAYAGO_WARP void add_to_points(std::uint32_t* counters, int size, Rows first, st
   }
 }
 
-HAYAGO_WARP void add_outcome(const PlayoutLaunch& launch, const Outcome<Rows>& outcome, float komi, std::uint64_t playout,
-                             std::uint32_t* sums) {
+HAYAGO_WARP void add_outcome(const PlayoutLaunch& launch, const Outcome<Rows>& outcome, float komi,
+                             std::uint64_t playout, std::uint32_t* sums) {
   const std::uint32_t half_wins = black_half_wins(outcome.score, komi);
   if (lane() == 0) {
     auto* totals = reinterpret_cast<LeafTotals*>(sums);
@@ -78,7 +79,8 @@ HAYAGO_WARP void play_share(const PlayoutLaunch& launch, Random::Shared& random_
   const std::size_t record = std::size_t{blockIdx.y} * launch.layout.stride();
   for (unsigned i = blockIdx.x; i < launch.leaf_playouts; i += gridDim.x) {
     const PlayoutRoot& root = launch.roots[path.root()];
-    const std::uint64_t playout = launch.first_playout + root.playout_offset + std::uint64_t{blockIdx.y} * launch.leaf_playouts + i;
+    const std::uint64_t playout =
+        launch.first_playout + root.playout_offset + std::uint64_t{blockIdx.y} * launch.leaf_playouts + i;
     Random random(random_storage, launch.seed, playout);
     const Outcome<Rows> outcome = play(root, path, random);
     // Finding the root again keeps its address out of the registers during the playout.

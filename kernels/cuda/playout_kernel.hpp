@@ -3,8 +3,8 @@
 
 #include <cuda_runtime_api.h>
 
-#include "kernels/playout/job.hpp"
 #include "kernels/playout/heavy/tables.hpp"
+#include "kernels/playout/job.hpp"
 #include "kernels/playout/light/grid.hpp"
 #include "kernels/playout/start.hpp"
 

@@ -32,8 +32,7 @@ Weights decode_weights(std::string_view bytes) {
   std::string_view body = kFormat.body(bytes, kBodyBytes);
   Weights weights{std::vector<float>(playout_layout::kSize), std::vector<float>(prior_layout::kSize)};
   for (auto* model : {&weights.playout, &weights.prior}) {
-    for (float& weight : *model)
-      weight = static_cast<float>(take_number<std::int16_t>(body)) / kStepsPerUnit;
+    for (float& weight : *model) weight = static_cast<float>(take_number<std::int16_t>(body)) / kStepsPerUnit;
   }
   return weights;
 }

@@ -1,4 +1,5 @@
-// The seam between the search and the network: fill a batch with positions, submit it, wait, read the outputs.
+// The seam between the search and the network: fill a batch with positions, submit it, wait, read the
+// outputs.
 #pragma once
 
 #include <span>

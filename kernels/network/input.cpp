@@ -16,7 +16,9 @@ class InputWriter {
         row_step_(symmetry({1, 0}, size).index(size) - symmetry({0, 0}, size).index(size)),
         column_step_(symmetry({0, 1}, size).index(size) - symmetry({0, 0}, size).index(size)) {}
 
-  std::uint32_t& at(Point point) const { return planes_[point.row * row_step_ + point.column * column_step_]; }
+  std::uint32_t& at(Point point) const {
+    return planes_[point.row * row_step_ + point.column * column_step_];
+  }
   void set(Move move, int plane) const {
     if (!move.is_pass()) at(move.point()) |= 1U << plane;
   }
@@ -32,7 +34,9 @@ std::uint32_t liberty_planes(int first_plane, int liberties) {
 }
 
 std::uint32_t move_planes(int player, int liberties) {
-  return liberties == 0 ? 0 : 1U << (player + plane::kLegal) | liberty_planes(player + plane::kLibertiesAfter, liberties);
+  return liberties == 0
+             ? 0
+             : 1U << (player + plane::kLegal) | liberty_planes(player + plane::kLibertiesAfter, liberties);
 }
 
 // Writes every point's stones and liberties. Finds the mover's legal moves, and the chains that are weak.
@@ -111,7 +115,8 @@ EncodedPosition encode_input(const Start& start, const GameTerms& terms, RecentM
   const Start here = describe_points(position, writer, encoded.moves);
   describe_fights(list, plane::kMover, writer);
   for (const MoveFeatures& features : list.moves()) {
-    if (!is_worth_searching(features, position)) encoded.moves.words[features.move.point().row + 1] &= ~(2U << features.move.point().column);
+    if (!is_worth_searching(features, position))
+      encoded.moves.words[features.move.point().row + 1] &= ~(2U << features.move.point().column);
   }
   const Move pass = Move::pass();
   list_moves(here, {&pass, 1}, list, Listing::kContested);

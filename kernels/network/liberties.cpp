@@ -17,10 +17,12 @@ LibertyMap::LibertyMap(const Position& position) {
   contents_.fill(kBorder);
   const auto for_each_stone = [&](const PointSet& stones, auto visit) {
     for (int row = 1; row <= position.size; ++row) {
-      for (std::uint32_t bits = stones.words[row]; bits != 0; bits &= bits - 1) visit(row * kPitch + std::countr_zero(bits));
+      for (std::uint32_t bits = stones.words[row]; bits != 0; bits &= bits - 1)
+        visit(row * kPitch + std::countr_zero(bits));
     }
   };
-  for (int row = 0; row < position.size; ++row) std::fill_n(&contents_[cell_of({row, 0})], position.size, kEmpty);
+  for (int row = 0; row < position.size; ++row)
+    std::fill_n(&contents_[cell_of({row, 0})], position.size, kEmpty);
   for_each_stone(position.black, [&](int cell) { contents_[cell] = kBlack; });
   for_each_stone(position.white, [&](int cell) { contents_[cell] = kWhite; });
   for (const PointSet* stones : {&position.black, &position.white}) {
@@ -55,7 +57,8 @@ int LibertyMap::after_move(Point point, Color color) const {
   // The move's own point comes first, so that it is not counted again.
   Liberties liberties{{static_cast<std::int16_t>(move)}, 1};
   for (const int side : kSides) {
-    if (contents_[move + side] == kEmpty) liberties.cells[liberties.count++] = static_cast<std::int16_t>(move + side);
+    if (contents_[move + side] == kEmpty)
+      liberties.cells[liberties.count++] = static_cast<std::int16_t>(move + side);
   }
   for (const int side : kSides) {
     if (liberties.count == kMany) break;
@@ -80,7 +83,8 @@ void LibertyMap::add_captured(const Chain& captured, int move, Content own, Libe
                             }));
   };
   for (int i = captured.first_stone; i < captured.end_stone; ++i) {
-    if (std::ranges::any_of(kSides, [&](int side) { return is_joined(stones_[i] + side); })) liberties.add(stones_[i]);
+    if (std::ranges::any_of(kSides, [&](int side) { return is_joined(stones_[i] + side); }))
+      liberties.add(stones_[i]);
   }
 }
 

@@ -73,7 +73,8 @@ Network decode_second_version(std::string_view bytes) {
     Convolution convolution{inputs, file.take(name(layer, "weight"), {channels, 3, 3, inputs}),
                             file.take(name(layer, "bias"), {channels})};
     if (layer % 2 == 0 && file.contains(name(layer, "context")))
-      convolution.context = file.take(name(layer, "context"), {layer == 0 ? NetworkInput::kScalars : pooled, channels});
+      convolution.context =
+          file.take(name(layer, "context"), {layer == 0 ? NetworkInput::kScalars : pooled, channels});
     network.layers.push_back(std::move(convolution));
   }
   network.value = {file.take("ownership", {channels}),

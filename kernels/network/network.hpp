@@ -45,7 +45,7 @@ struct Network {
   int channels = 0;
   // The stem, then two for each block. The second adds the block's input before its ReLU.
   std::vector<Convolution> layers;
-  std::vector<float> policy;  // Weighs a point's channels into its logit.
+  std::vector<float> policy;       // Weighs a point's channels into its logit.
   std::optional<ValueHead> value;  // A file of version 1 has none.
 };
 

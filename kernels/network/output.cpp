@@ -11,7 +11,9 @@ namespace {
 constexpr float kPassScale = 4;
 constexpr float kLargestExponent = 5;
 
-float bounded_exp(float exponent) { return std::exp(std::clamp(exponent, -kLargestExponent, kLargestExponent)); }
+float bounded_exp(float exponent) {
+  return std::exp(std::clamp(exponent, -kLargestExponent, kLargestExponent));
+}
 
 }  // namespace
 
@@ -20,8 +22,9 @@ float NetworkOutput::pass_logit() const { return kPassScale * scalars[kPass]; }
 NetworkValue read_value(const NetworkOutput& output, int size, float komi_against_mover) {
   const float unit = static_cast<float>(size) / 2;
   const auto points = static_cast<float>(size * size);
-  const float area = std::reduce(output.ownership.begin(), output.ownership.begin() + std::ptrdiff_t{size} * size) +
-                     unit * output.scalars[NetworkOutput::kAreaCorrection];
+  const float area =
+      std::reduce(output.ownership.begin(), output.ownership.begin() + std::ptrdiff_t{size} * size) +
+      unit * output.scalars[NetworkOutput::kAreaCorrection];
   const float logit =
       (area - komi_against_mover) / unit * bounded_exp(output.scalars[NetworkOutput::kSharpness]) +
       output.scalars[NetworkOutput::kWinCorrection];

@@ -1,10 +1,10 @@
 #include "kernels/network/safetensors.hpp"
 
+#include <Eigen/Core>
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 #include <nlohmann/json.hpp>
 
-#include <Eigen/Core>
 #include <numeric>
 #include <stdexcept>
 

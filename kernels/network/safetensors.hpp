@@ -9,7 +9,8 @@
 
 namespace hayago {
 
-// Little-endian IEEE 754 binary16. Removes them from the front of `bytes`, and refuses any that is not finite.
+// Little-endian IEEE 754 binary16. Removes them from the front of `bytes`, and refuses any that is not
+// finite.
 std::vector<float> take_halves(std::string_view& bytes, std::size_t count);
 
 // Faults are thrown as std::runtime_error.

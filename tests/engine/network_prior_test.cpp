@@ -112,7 +112,8 @@ TEST_CASE("a late answer adds the network's moves to a node, and leaves the othe
   expander.widen(node, Node::kPageMoves, query.path.moves());
   const Node::PerMove<Move> first_moves = node.move;
 
-  query.encoded = encode_input(plan.root.start, {}, plan.request.recent_moves, query.path.moves(), {}, batch->inputs()[0]);
+  query.encoded = encode_input(plan.root.start, {}, plan.request.recent_moves, query.path.moves(), {},
+                               batch->inputs()[0]);
   batch->submit(kSize, 1);
   batch->wait();
   expander.weigh_answer(query, batch->output(0));
@@ -135,7 +136,8 @@ TEST_CASE("nodes earn the network by their visits, and a search with it repeats 
   const auto search_with = [&](double network_visits) {
     SearchSettings settings = kWithNetwork;
     settings.tuning.network_visits = network_visits;
-    Searcher search(settings, weights, std::make_shared<SimulatedDevice>(SimulatedDevice::kLikeCard, weights));
+    Searcher search(settings, weights,
+                    std::make_shared<SimulatedDevice>(SimulatedDevice::kLikeCard, weights));
     const SearchProgress done = run(search, request_for(opening(), 4000));
     return std::pair(done.evaluations, done.best_win_rate);
   };

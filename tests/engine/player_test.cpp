@@ -23,7 +23,8 @@ EngineOptions with_playouts(std::optional<std::uint64_t> playouts) {
 }
 
 struct Table {
-  explicit Table(const EngineOptions& options, int resident_playouts = 0, const std::shared_ptr<const Weights>& weights = embedded_weights())
+  explicit Table(const EngineOptions& options, int resident_playouts = 0,
+                 const std::shared_ptr<const Weights>& weights = embedded_weights())
       : device(std::make_shared<SimulatedDevice>(resident_playouts, weights)),
         player(
             options, device, [this](std::string_view line) { notices.emplace_back(line); },

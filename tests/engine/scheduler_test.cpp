@@ -16,7 +16,8 @@ constexpr int kSearches = 12;
 
 // They differ in komi, rules, position and size.
 SearchRequest varied_request(int number) {
-  Game game(number % 3 == 0 ? 5 : 6, number - 4.5, Rules::of(number % 2 == 0 ? RuleSet::kChinese : RuleSet::kTrompTaylor));
+  Game game(number % 3 == 0 ? 5 : 6, number - 4.5,
+            Rules::of(number % 2 == 0 ? RuleSet::kChinese : RuleSet::kTrompTaylor));
   game.play(Color::kBlack, Move(Point::from_index(number, 5)));
   return request_for(game, 240);
 }
@@ -29,7 +30,8 @@ std::vector<double> findings(const std::shared_ptr<Evaluator>& evaluator, int at
   std::vector<std::future<std::exception_ptr>> running;
   for (int number = 0; number < kSearches; ++number) {
     SearchSettings settings{.seed = static_cast<std::uint64_t>(number), .prior = PriorSource::kNetwork};
-    running.push_back(scheduler.start({&searches.emplace_back(evaluator->weights(), settings, pool), varied_request(number)}));
+    running.push_back(scheduler.start(
+        {&searches.emplace_back(evaluator->weights(), settings, pool), varied_request(number)}));
     if (std::ssize(running) < at_once) continue;
     for (auto& outcome : running) REQUIRE(outcome.get() == nullptr);
     running.clear();
@@ -59,7 +61,8 @@ TEST_CASE("a search gives way to one of higher priority") {
   Search pondering(embedded_weights(), {}, pool);
   Search urgent(embedded_weights(), {}, pool);
   std::atomic<bool> is_over = false;
-  auto pondered = scheduler.start({&pondering, request_for(Game(5), kNoLimit), [&](const SearchProgress&) { return !is_over; }});
+  auto pondered = scheduler.start(
+      {&pondering, request_for(Game(5), kNoLimit), [&](const SearchProgress&) { return !is_over; }});
   std::vector<std::uint64_t> meanwhile;
   const auto watch = [&](const SearchProgress& /*progress*/) {
     meanwhile.push_back(pondering.progress().playouts);
@@ -75,7 +78,8 @@ TEST_CASE("a search gives way to one of higher priority") {
 TEST_CASE("what a monitor throws ends its own search alone") {
   Searcher searcher({.threads = 2});
   const auto complain = [](const SearchProgress& /*progress*/) -> bool { throw std::length_error("enough"); };
-  CHECK_THROWS_AS(searcher.scheduler.run({&searcher.search, request_for(Game(5), 100), complain}), std::length_error);
+  CHECK_THROWS_AS(searcher.scheduler.run({&searcher.search, request_for(Game(5), 100), complain}),
+                  std::length_error);
   CHECK(total_playouts(searcher.run(request_for(Game(5), 100))) == 100);
 }
 

@@ -19,7 +19,8 @@ namespace {
 constexpr int kWideDevice = 512;
 
 Searcher make_search(const SearchSettings& settings = {}, bool wide = false) {
-  return Searcher(settings, embedded_weights(), wide ? std::make_shared<SimulatedDevice>(kWideDevice) : nullptr);
+  return Searcher(settings, embedded_weights(),
+                  wide ? std::make_shared<SimulatedDevice>(kWideDevice) : nullptr);
 }
 
 TEST_CASE("the search kills a group, with one thread or many, and narrow or wide batches") {
@@ -55,8 +56,7 @@ TEST_CASE("with one thread and a seed, a search repeats exactly") {
     Searcher search = make_search({.leaf_playouts = 2, .seed = seed}, true);
     std::vector<std::uint64_t> playouts;
     const SearchReport report = search.run(request_for(Game(7), 1000));
-    for (const Candidate& move : report.candidates)
-      playouts.push_back(move.playouts);
+    for (const Candidate& move : report.candidates) playouts.push_back(move.playouts);
     return playouts;
   };
   CHECK(playouts_by_move(1) == playouts_by_move(1));
@@ -116,7 +116,8 @@ TEST_CASE("a position that would repeat deep in the tree is banned, but only whi
   const auto main_line_with = [&](std::size_t repeated_after) {
     SearchRequest request = request_for(game, 3000);
     if (repeated_after > 0)
-      request.history.push_back(hash_stones(position_after(prepare_start(game.position()), std::span(line).first(repeated_after))));
+      request.history.push_back(
+          hash_stones(position_after(prepare_start(game.position()), std::span(line).first(repeated_after))));
     // The replies are fixed, so that the line can change at its third move alone.
     request.bans = {{kWhite, {Move::pass()}, 2}};
     for (const Point point : game.board().points()) {
@@ -148,7 +149,8 @@ TEST_CASE("a lost ladder is not run, unless it has a breaker or there is a ko to
 
 TEST_CASE("the monitor sees progress and stops the search") {
   Searcher search = make_search({.threads = 2});
-  search.scheduler.run({&search.search, request_for(Game(5), kNoLimit), [](const SearchProgress& progress) { return progress.playouts < 300; }});
+  search.scheduler.run({&search.search, request_for(Game(5), kNoLimit),
+                        [](const SearchProgress& progress) { return progress.playouts < 300; }});
   const SearchProgress done = search.search.progress();
   CHECK(done.playouts >= 300);
   CHECK(done.best_move == search.search.report().candidates.at(0).move);
@@ -312,7 +314,8 @@ TEST_SUITE("gpu") {
     if (cuda == nullptr) return;
     const SearchRequest request = request_for(Game(9), 8000);
     Searcher on_gpu({}, embedded_weights(), cuda);
-    Searcher on_cpu({}, embedded_weights(), std::make_shared<SimulatedDevice>(cuda->info().limits.resident_playouts));
+    Searcher on_cpu({}, embedded_weights(),
+                    std::make_shared<SimulatedDevice>(cuda->info().limits.resident_playouts));
     const Candidate found = on_gpu.run(request).candidates.front();
     const Candidate expected = on_cpu.run(request).candidates.front();
     CHECK(found.variation == expected.variation);

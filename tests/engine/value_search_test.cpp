@@ -14,7 +14,10 @@ namespace {
 const std::shared_ptr<const Weights> kWeights = weights_with(network_of_influence());
 
 SearchSettings with_weight(double value_weight, int threads = 1) {
-  return {.threads = threads, .leaf_playouts = 4, .prior = PriorSource::kNetwork, .tuning = {.value_weight = value_weight}};
+  return {.threads = threads,
+          .leaf_playouts = 4,
+          .prior = PriorSource::kNetwork,
+          .tuning = {.value_weight = value_weight}};
 }
 
 TEST_CASE("a value is the network's and the playouts' in the proportion asked for") {
@@ -62,14 +65,17 @@ TEST_CASE("it finds the capture that the network's values reward, with any threa
       . X O O O X .
       . . X X . . .
       . . . . . . .
-      . . . . . . .)", 0.5);
+      . . . . . . .)",
+                              0.5);
   for (const int resident : {0, 64}) {
     for (const int threads : {1, 4}) {
-      Searcher searcher(with_weight(0.75, threads), kWeights, std::make_shared<SimulatedDevice>(resident, kWeights));
+      Searcher searcher(with_weight(0.75, threads), kWeights,
+                        std::make_shared<SimulatedDevice>(resident, kWeights));
       const SearchReport report = searcher.run(request_for(game, 1200));
       CHECK(format_move(report.candidates.front().move) == "E3");
       CHECK(total_playouts(report) == 1200);
-      CHECK(searcher.search.progress().evaluations < 330);  // One for each of the 300 leaves, and a few to widen.
+      CHECK(searcher.search.progress().evaluations <
+            330);  // One for each of the 300 leaves, and a few to widen.
     }
   }
 }
@@ -86,7 +92,8 @@ TEST_CASE("two final passes are counted, whatever the network thinks") {
 TEST_CASE("it goes on when its memory is full, and in a tree that it has kept") {
   SearchSettings settings = with_weight(1, 3);
   settings.memory_mib = 0;
-  Searcher searcher(settings, kWeights, std::make_shared<SimulatedDevice>(SimulatedDevice::kLikeCard, kWeights));
+  Searcher searcher(settings, kWeights,
+                    std::make_shared<SimulatedDevice>(SimulatedDevice::kLikeCard, kWeights));
   Game game(4);
   const SearchReport first = searcher.run(request_for(game, 600));
   CHECK(total_playouts(first) == 600);
@@ -98,7 +105,8 @@ TEST_CASE("a search that is stopped at its root still has a move and a value") {
   Game game(9, 0);
   play(game, "E5 pass");
   Searcher searcher(with_weight(1), kWeights);
-  searcher.scheduler.run({&searcher.search, request_for(game, 100), [](const SearchProgress&) { return false; }});
+  searcher.scheduler.run(
+      {&searcher.search, request_for(game, 100), [](const SearchProgress&) { return false; }});
   const SearchReport report = searcher.search.report();
   CHECK(report.candidates.front().playouts == 0);
   CHECK(report.candidates.front().prior > 0);

@@ -97,12 +97,14 @@ TEST_CASE("light playouts on the CPU have the reference statistics") {
 TEST_CASE("the portable routines play the same moves as this processor's fastest") {
   for (const int size : {2, 9, 14, 15, 19, 25}) {
     for (const PlayoutKind kind : {PlayoutKind::kLight, PlayoutKind::kHeavy}) {
-      const PlayoutJob job{.roots = {{prepare_start(test::game_after(size, size, 1).position())}}, .kind = kind, .seed = 2};
+      const PlayoutJob job{
+          .roots = {{prepare_start(test::game_after(size, size, 1).position())}}, .kind = kind, .seed = 2};
       const cpu::Routines& portable = cpu::portable_routines(size);
       LeafTotals totals;
       std::vector<Move> moves(max_playout_moves(size));
-      portable.play_leaf({job, {portable.prepare(job.roots.front().start.position)}, test::default_tables(), {}, 0},
-                         {.totals = &totals, .moves = moves});
+      portable.play_leaf(
+          {job, {portable.prepare(job.roots.front().start.position)}, test::default_tables(), {}, 0},
+          {.totals = &totals, .moves = moves});
       moves.resize(totals.moves);
       CHECK(moves == cpu::record_playout(job, test::default_tables()).moves);
     }
@@ -113,9 +115,11 @@ TEST_CASE("a job out of range is refused") {
   const auto backend = make_cpu_backend(*embedded_weights());
   const auto batch = backend->make_batch(2);
   CHECK_THROWS_AS(batch->submit({.roots = {{{{.size = 26}}}}}, 1), std::invalid_argument);
-  CHECK_THROWS_AS(batch->submit({.roots = {{prepare_start({.size = 9})}}, .leaf_playouts = 256}, 1), std::invalid_argument);
+  CHECK_THROWS_AS(batch->submit({.roots = {{prepare_start({.size = 9})}}, .leaf_playouts = 256}, 1),
+                  std::invalid_argument);
   CHECK_THROWS_AS(batch->submit({.roots = {{prepare_start({.size = 9})}}}, 3), std::invalid_argument);
-  CHECK_THROWS_AS(batch->submit({.roots = {{prepare_start({.size = 9})}, {prepare_start({.size = 7})}}}, 2), std::invalid_argument);
+  CHECK_THROWS_AS(batch->submit({.roots = {{prepare_start({.size = 9})}, {prepare_start({.size = 7})}}}, 2),
+                  std::invalid_argument);
   batch->leaves()[0].root = 1;
   CHECK_THROWS_AS(batch->submit({.roots = {{prepare_start({.size = 9})}}}, 1), std::invalid_argument);
 }

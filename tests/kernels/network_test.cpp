@@ -32,8 +32,7 @@ std::filesystem::path fixture(const char* name) {
 template <class Values>
 float largest_difference(const Values& a, const Values& b, int count) {
   float largest = 0;
-  for (int i = 0; i < count && !std::isnan(largest); ++i)
-    largest = std::max(std::abs(a[i] - b[i]), largest);
+  for (int i = 0; i < count && !std::isnan(largest); ++i) largest = std::max(std::abs(a[i] - b[i]), largest);
   return largest;
 }
 
@@ -66,8 +65,7 @@ void check_against_record(NetworkBatch& batch, const char* file, float tolerance
 TEST_CASE("the CPU's logits are PyTorch's, with each instruction set") {
   const cpu::HostNetwork network(load_network(fixture("tiny.network")));
   for (const cpu::Convolve convolve : {cpu::best_convolve(), &cpu::convolve_portable})
-    check_against_record(*network.make_batch(1, convolve), "logits.txt",
-                         kSinglePrecisionTolerance);
+    check_against_record(*network.make_batch(1, convolve), "logits.txt", kSinglePrecisionTolerance);
 }
 
 TEST_CASE("a network batch refuses what it has no room for") {
@@ -125,11 +123,14 @@ Network random_network(int channels, int blocks) {
     network.layers.push_back({inputs,
                               draw(channels * Convolution::kTaps * inputs, layer == 0 ? 0x1p-8F : 0x1p-11F),
                               draw(channels, 0x1p-8F)});
-    if (layer % 4 == 0) network.layers.back().context = draw((layer == 0 ? NetworkInput::kScalars : pooled) * channels, 0x1p-11F);
+    if (layer % 4 == 0)
+      network.layers.back().context =
+          draw((layer == 0 ? NetworkInput::kScalars : pooled) * channels, 0x1p-11F);
   }
-  network.value = {draw(channels, 0x1p-8F),
-                   {draw((pooled + NetworkInput::kScalars) * channels, 0x1p-10F), draw(channels, 0x1p-8F)},
-                   {draw(channels * NetworkOutput::kScalars, 0x1p-8F), draw(NetworkOutput::kScalars, 0x1p-6F)}};
+  network.value = {
+      draw(channels, 0x1p-8F),
+      {draw((pooled + NetworkInput::kScalars) * channels, 0x1p-10F), draw(channels, 0x1p-8F)},
+      {draw(channels * NetworkOutput::kScalars, 0x1p-8F), draw(NetworkOutput::kScalars, 0x1p-6F)}};
   return network;
 }
 
@@ -154,7 +155,8 @@ TEST_SUITE("gpu") {
         for (NetworkBatch* batch : {found.get(), expected.get()}) {
           for (int i = 0; i < kPositions; ++i) {
             const Position position = test::game_after(size, size * size / 2, i).position();
-            encode_input(prepare_start(position), {.komi = 7.0F * static_cast<float>(i)}, {}, {}, {}, batch->inputs()[i]);
+            encode_input(prepare_start(position), {.komi = 7.0F * static_cast<float>(i)}, {}, {}, {},
+                         batch->inputs()[i]);
           }
           batch->submit(size, kPositions);
           batch->wait();
@@ -166,7 +168,8 @@ TEST_SUITE("gpu") {
           const NetworkOutput& cpu = expected->output(i);
           CHECK(largest_difference(gpu.logits, cpu.logits, size * size) < kHalfPrecisionTolerance);
           CHECK(largest_difference(gpu.ownership, cpu.ownership, size * size) < kHalfPrecisionTolerance);
-          CHECK(largest_difference(gpu.scalars, cpu.scalars, NetworkOutput::kScalars) < kHalfPrecisionTolerance);
+          CHECK(largest_difference(gpu.scalars, cpu.scalars, NetworkOutput::kScalars) <
+                kHalfPrecisionTolerance);
         }
       }
     }

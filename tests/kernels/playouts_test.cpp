@@ -130,8 +130,10 @@ TEST_CASE("a leaf's AMAF and ownership are those of its moves") {
   const auto batch = backend->make_batch(1);
   for (std::uint64_t seed = 0; seed < 20; ++seed) {
     Game game = test::game_after(kSize, 10, seed);
-    const PlayoutJob job{
-        .roots = {{prepare_start(game.position()), 0.5}}, .seed = seed, .collect_amaf = true, .collect_ownership = true};
+    const PlayoutJob job{.roots = {{prepare_start(game.position()), 0.5}},
+                         .seed = seed,
+                         .collect_amaf = true,
+                         .collect_ownership = true};
     batch->submit(job, 1);
     batch->wait();
     const LeafResult result = batch->result(0);
@@ -162,7 +164,8 @@ TEST_CASE("two passes end the game only if they are final") {
   game.play(Color::kWhite, Move::pass());
   game.play(Color::kBlack, Move::pass());
   const auto play = [&](bool final) {
-    return cpu::record_playout({.roots = {{prepare_start(game.position()), 0, final}}}, test::default_tables());
+    return cpu::record_playout({.roots = {{prepare_start(game.position()), 0, final}}},
+                               test::default_tables());
   };
   CHECK(play(true).moves.empty());
   CHECK(play(true).score == 25);

@@ -23,19 +23,22 @@ inline Network network_drawn_to(int plane, float logit) {
   return {kChannels, {stem}, std::vector<float>(kChannels, logit)};
 }
 
-// A stem with a value head. Each stone owns its point and its four neighbours, and moves beside the opponent's
-// stones in atari are liked.
+// A stem with a value head. Each stone owns its point and its four neighbours, and moves beside the
+// opponent's stones in atari are liked.
 inline Network network_of_influence() {
   constexpr std::size_t kChannels = Network::kChannels.front();
   constexpr float kCertain = 8;
   Network network = network_drawn_to(plane::kOpponent + plane::kLiberties, 2);
   network.policy[1] = network.policy[2] = 0;
   ValueHead head{.ownership = std::vector<float>(kChannels),
-                 .hidden = {std::vector<float>((kPoolings * kChannels + NetworkInput::kScalars) * kChannels), std::vector<float>(kChannels)},
-                 .output = {std::vector<float>(kChannels * NetworkOutput::kScalars), std::vector<float>(NetworkOutput::kScalars)}};
+                 .hidden = {std::vector<float>((kPoolings * kChannels + NetworkInput::kScalars) * kChannels),
+                            std::vector<float>(kChannels)},
+                 .output = {std::vector<float>(kChannels * NetworkOutput::kScalars),
+                            std::vector<float>(NetworkOutput::kScalars)}};
   for (const auto& [channel, player] : {std::pair{1, plane::kMover}, {2, plane::kOpponent}}) {
     for (const int tap : {1, 3, 4, 5, 7})
-      network.layers[0].weights[(channel * Convolution::kTaps + tap) * plane::kCount + player + plane::kStones] = 1;
+      network.layers[0]
+          .weights[(channel * Convolution::kTaps + tap) * plane::kCount + player + plane::kStones] = 1;
     head.ownership[channel] = player == plane::kMover ? kCertain : -kCertain;
   }
   network.value = std::move(head);

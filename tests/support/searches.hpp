@@ -8,8 +8,10 @@
 
 namespace hayago::test {
 
-inline std::shared_ptr<Evaluator> evaluator_of(Devices devices, std::shared_ptr<const Weights> weights = embedded_weights()) {
-  return std::make_shared<Evaluator>([devices] { return devices; }, std::move(weights), /*may_fall_back=*/false, Notify());
+inline std::shared_ptr<Evaluator> evaluator_of(Devices devices,
+                                               std::shared_ptr<const Weights> weights = embedded_weights()) {
+  return std::make_shared<Evaluator>([devices] { return devices; }, std::move(weights),
+                                     /*may_fall_back=*/false, Notify());
 }
 
 inline SearchRequest request_for(const Game& game, std::uint64_t playouts) {
@@ -29,10 +31,12 @@ inline bool considers(const SearchReport& report, Move move) {
 }
 
 struct Searcher {
-  explicit Searcher(const SearchSettings& settings = {}, const std::shared_ptr<const Weights>& weights = embedded_weights(),
+  explicit Searcher(const SearchSettings& settings = {},
+                    const std::shared_ptr<const Weights>& weights = embedded_weights(),
                     const std::shared_ptr<Backend>& backend = nullptr)
       : search(weights, settings, std::make_shared<NodePool>(node_bytes(settings.memory_mib))),
-        scheduler(evaluator_of({backend ? backend : make_cpu_backend(*weights)}, weights), settings.threads, /*is_shared=*/false) {}
+        scheduler(evaluator_of({backend ? backend : make_cpu_backend(*weights)}, weights), settings.threads,
+                  /*is_shared=*/false) {}
 
   SearchReport run(const SearchRequest& request) {
     scheduler.run({&search, request});
@@ -45,7 +49,8 @@ struct Searcher {
     run(request);
     const int size = request.position.size;
     std::vector<float> priors(size * size + 1);
-    for (const auto& [move, prior] : search.priors()) (move.is_pass() ? priors.back() : priors[move.point().index(size)]) = prior;
+    for (const auto& [move, prior] : search.priors())
+      (move.is_pass() ? priors.back() : priors[move.point().index(size)]) = prior;
     return priors;
   }
 

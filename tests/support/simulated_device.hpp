@@ -33,7 +33,7 @@ class SimulatedDevice final : public Backend,
   LoadedBackend loaded() { return {shared_from_this(), weights_}; }
 
   double batch_seconds = 0.001;
-  double reading_seconds = 0;       // Of each look at the clock, so that time also passes on another backend.
+  double reading_seconds = 0;  // Of each look at the clock, so that time also passes on another backend.
   std::atomic<std::size_t> most_roots = 0;  // Of one batch.
   std::function<void()> throw_failure = [] { throw BackendError("the card fell off the bus"); };
 

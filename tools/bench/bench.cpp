@@ -64,7 +64,8 @@ bool parse_settings(const Arguments& arguments, Settings& settings) {
   line.add({"policy", "light,heavy", "kinds of playout (default both, or heavy with --search)"},
            [&](const std::string& text) { settings.policies = parse_list(text, parse_policy); });
   line.add_switch("search", "measure the whole search rather than playouts alone", settings.search);
-  line.add_number({"searches", "N", "with --search, run so many at once"}, settings.searches, 1, kMaxSearches);
+  line.add_number({"searches", "N", "with --search, run so many at once"}, settings.searches, 1,
+                  kMaxSearches);
   line.add_switch("inference", "measure the network alone, in positions a second", settings.inference);
   line.add_switch("signature", "print one number that changes whenever the search does", settings.signature);
   line.add_number({"opening-moves", "N", "start this many moves into a game"}, settings.opening_moves, 0,
@@ -111,24 +112,26 @@ Task make_task(const Settings& settings, const std::shared_ptr<Evaluator>& evalu
   const EngineOptions& engine = settings.engine;
   SearchSettings search = engine.search_settings();
   search.memory_mib = memory_beside_driver(search.memory_mib, evaluator->driver_mib());
-  if (search_mode(search, *evaluator->weights(), size) != SearchMode::kPatterns) search.prior = PriorSource::kNetwork;
+  if (search_mode(search, *evaluator->weights(), size) != SearchMode::kPatterns)
+    search.prior = PriorSource::kNetwork;
   return {.position = position_after_moves(*evaluator->weights(), size, settings.opening_moves),
           .settings = search,
           .komi = settings.komi,
           .collect_amaf = !settings.no_amaf,
           .searches = settings.searches,
-          .seconds =
-              engine.move.seconds.value_or(engine.move.playouts ? std::numeric_limits<double>::max() : kDefaultSeconds),
+          .seconds = engine.move.seconds.value_or(engine.move.playouts ? std::numeric_limits<double>::max()
+                                                                       : kDefaultSeconds),
           .playouts = engine.move.playouts.value_or(std::numeric_limits<std::uint64_t>::max())};
 }
 
-Row measure_row(const Settings& settings, const std::shared_ptr<Evaluator>& evaluator, int size, PlayoutKind policy) {
+Row measure_row(const Settings& settings, const std::shared_ptr<Evaluator>& evaluator, int size,
+                PlayoutKind policy) {
   const EngineOptions& engine = settings.engine;
   Task task = make_task(settings, evaluator, size);
   task.settings.playout_kind = policy;
 
   const auto measure = settings.search ? measure_search : measure_playouts;
-  Row row{settings.search,        evaluator->info(), host_threads(settings, evaluator), task,
+  Row row{settings.search,        evaluator->info(),       host_threads(settings, evaluator), task,
           settings.opening_moves, measure(evaluator, task)};
   // Naming a backend asks for that measurement alone.
   if (engine.evaluator.backend == BackendChoice::kAuto && !row.backend.limits.works_in_wait) {
@@ -165,7 +168,8 @@ void bench_inference(const Settings& settings, const std::shared_ptr<Evaluator>&
   if (!settings.json)
     std::cout << inference_heading(evaluator->info(), settings.engine.search.threads) << std::endl;
   for (const int size : settings.sizes) {
-    const InferenceRow row = measure_inference(*evaluator->devices().front(), make_task(settings, evaluator, size));
+    const InferenceRow row =
+        measure_inference(*evaluator->devices().front(), make_task(settings, evaluator, size));
     std::cout << (settings.json ? json_line(row) : table_line(row)) << std::endl;
   }
 }

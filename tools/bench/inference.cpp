@@ -24,7 +24,8 @@ InferenceRow measure_inference(Backend& backend, const Task& task) {
   std::vector<std::unique_ptr<NetworkBatch>> batches(task.settings.threads);
   for (auto& batch : batches) {
     batch = backend.make_network_batch(count);
-    for (int i = 0; i < count; ++i) encode_input(start, {}, {}, {}, {i % Symmetry::kCount}, batch->inputs()[i]);
+    for (int i = 0; i < count; ++i)
+      encode_input(start, {}, {}, {}, {i % Symmetry::kCount}, batch->inputs()[i]);
     evaluate(*batch);
   }
 

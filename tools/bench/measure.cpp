@@ -116,11 +116,12 @@ Measurement measure_playouts(const std::shared_ptr<Evaluator>& evaluator, const 
                        .leaf_playouts = task.settings.leaf_playouts > 0 ? task.settings.leaf_playouts : usual,
                        .seed = task.settings.seed,
                        .collect_amaf = task.collect_amaf};
-  const int leaves =
-      std::clamp(backend.limits.resident_playouts * kWavesPerLaunch / job.leaf_playouts, 1, backend.limits.works_in_wait ? 1 : kMaxBatchLeaves);
+  const int leaves = std::clamp(backend.limits.resident_playouts * kWavesPerLaunch / job.leaf_playouts, 1,
+                                backend.limits.works_in_wait ? 1 : kMaxBatchLeaves);
   const std::uint64_t batch_playouts = static_cast<std::uint64_t>(leaves) * job.leaf_playouts;
 
-  std::vector<std::unique_ptr<Batch>> batches(playout_threads(backend, task.settings.threads) * devices.size());
+  std::vector<std::unique_ptr<Batch>> batches(playout_threads(backend, task.settings.threads) *
+                                              devices.size());
   for (std::size_t i = 0; auto& batch : batches) {
     batch = devices[i++ % devices.size()]->make_batch(leaves);
     Sums warm_up;
@@ -165,17 +166,23 @@ Measurement measure_search(const std::shared_ptr<Evaluator>& evaluator, const Ta
                               .max_playouts = task.playouts};
   std::deque<Search> searches;
   searches.emplace_back(evaluator->weights(), task.settings, pool);
-  const std::uint64_t warm_up_leaves = evaluator->info().limits.works_in_wait ? task.settings.threads : kDeviceWarmUpLeaves;
-  run_all(scheduler, searches, request, [&](const SearchProgress& progress) { return progress.leaves < warm_up_leaves; });
-  const auto bytes_beyond_nodes = [&] { return static_cast<double>(resident_bytes()) - static_cast<double>(pool->bytes_held()); };
+  const std::uint64_t warm_up_leaves =
+      evaluator->info().limits.works_in_wait ? task.settings.threads : kDeviceWarmUpLeaves;
+  run_all(scheduler, searches, request,
+          [&](const SearchProgress& progress) { return progress.leaves < warm_up_leaves; });
+  const auto bytes_beyond_nodes = [&] {
+    return static_cast<double>(resident_bytes()) - static_cast<double>(pool->bytes_held());
+  };
   const double bytes_of_one = bytes_beyond_nodes();
 
   SearchSettings settings = task.settings;
   if (task.searches > 1) settings.threads = 1;
   searches.clear();
-  for (; std::ssize(searches) < task.searches; ++settings.seed) searches.emplace_back(evaluator->weights(), settings, pool);
+  for (; std::ssize(searches) < task.searches; ++settings.seed)
+    searches.emplace_back(evaluator->weights(), settings, pool);
   const Stopwatch stopwatch(evaluator->info());
-  run_all(scheduler, searches, request, [&](const SearchProgress& /*progress*/) { return stopwatch.seconds() < task.seconds; });
+  run_all(scheduler, searches, request,
+          [&](const SearchProgress& /*progress*/) { return stopwatch.seconds() < task.seconds; });
 
   Measurement measurement;
   stopwatch.stop(measurement);
@@ -185,7 +192,8 @@ Measurement measure_search(const std::shared_ptr<Evaluator>& evaluator, const Ta
     measurement.leaves += done.leaves;
     measurement.evaluations += done.evaluations;
   }
-  if (task.searches > 1) measurement.bytes_per_search = std::max(bytes_beyond_nodes() - bytes_of_one, 0.0) / (task.searches - 1);
+  if (task.searches > 1)
+    measurement.bytes_per_search = std::max(bytes_beyond_nodes() - bytes_of_one, 0.0) / (task.searches - 1);
   return measurement;
 }
 

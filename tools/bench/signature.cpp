@@ -40,8 +40,8 @@ void add_trial(const Trial& trial, boost::crc_32_type& crc) {
 
 std::uint32_t signature() {
   boost::crc_32_type crc;
-  for (const Trial& trial : {Trial{7, "patterns", "chinese", "1500"}, Trial{13, "patterns", "japanese", "200"},
-                             Trial{9, "net", "chinese", "400"}})
+  for (const Trial& trial : {Trial{7, "patterns", "chinese", "1500"},
+                             Trial{13, "patterns", "japanese", "200"}, Trial{9, "net", "chinese", "400"}})
     add_trial(trial, crc);
   return crc.checksum();
 }

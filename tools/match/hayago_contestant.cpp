@@ -13,8 +13,7 @@ namespace {
 
 class HayagoContestant final : public Contestant {
  public:
-  HayagoContestant(const EngineOptions& options, const SharedEngine& shared,
-                   const StopFlag& stop)
+  HayagoContestant(const EngineOptions& options, const SharedEngine& shared, const StopFlag& stop)
       : player_(options, std::make_shared<SteadyClock>(), shared),
         own_seed_(options.seed.value_or(0)),
         stop_(stop) {}
@@ -68,7 +67,8 @@ class HayagoContestant final : public Contestant {
 
 }  // namespace
 
-std::unique_ptr<Contestant> make_hayago_contestant(const EngineOptions& options, const SharedEngine& shared, const StopFlag& stop) {
+std::unique_ptr<Contestant> make_hayago_contestant(const EngineOptions& options, const SharedEngine& shared,
+                                                   const StopFlag& stop) {
   return std::make_unique<HayagoContestant>(options, shared, stop);
 }
 

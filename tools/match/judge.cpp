@@ -1,5 +1,6 @@
 #include "tools/match/judge.hpp"
 
+#include "engine/life/final_status.hpp"
 #include "engine/play/request.hpp"
 
 namespace hayago::match {
@@ -22,7 +23,8 @@ std::vector<std::optional<double>> playout_win_rates(Game game, Backend& backend
 }  // namespace
 
 FinalStatus Judge::final_status(const Game& game) {
-  return game.rules().removes_dead_stones ? estimator_.study(game.board()).status : FinalStatus{};
+  if (!game.rules().removes_dead_stones) return {};
+  return under_rules(estimator_.study(game.board()).status, game.rules());
 }
 
 std::vector<std::optional<double>> Judge::win_rates(const Game& game) {

@@ -15,7 +15,8 @@ namespace hayago::match {
 // as the evaluator allows.
 class Judge {
  public:
-  explicit Judge(const std::shared_ptr<Evaluator>& evaluator) : evaluator_(evaluator), estimator_(evaluator) {}
+  explicit Judge(const std::shared_ptr<Evaluator>& evaluator)
+      : evaluator_(evaluator), estimator_(evaluator) {}
 
   FinalStatus final_status(const Game& game);
   // Black's share of plain playouts after each move.

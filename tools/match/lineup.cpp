@@ -70,10 +70,13 @@ void enter_hayago(const std::string& name, EngineOptions options, Plan& plan) {
   }
   if (!options.client.log.empty())
     throw UsageError("--log records GTP traffic, which only an --external player has");
-  if (!options.move.counts_effort() && !options.move.seconds && plan.settings.time.system == TimeSystem::kNone) {
+  if (!options.move.counts_effort() && !options.move.seconds &&
+      plan.settings.time.system == TimeSystem::kNone) {
     options.move.playouts = kDefaultPlayouts;
   }
-  enter({name, false, define(options), checksum(options.evaluator.weights) + checksum(options.evaluator.network)}, options, plan);
+  enter({name, false, define(options),
+         checksum(options.evaluator.weights) + checksum(options.evaluator.network)},
+        options, plan);
 }
 
 EngineOptions options_of(const std::string& name, const std::string& flags, const EngineOptions& common) {
@@ -117,7 +120,8 @@ Lineup::Lineup() {
 
 bool Plan::is_timed(int player) const {
   const auto& options = engines[player];
-  return settings.time.system != TimeSystem::kNone || (options && (options->move.seconds || options->move.ponder));
+  return settings.time.system != TimeSystem::kNone ||
+         (options && (options->move.seconds || options->move.ponder));
 }
 
 void enter_players(const Lineup& lineup, Plan& plan) {

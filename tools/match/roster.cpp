@@ -56,7 +56,8 @@ SharedEngine Roster::engine_for(const EvaluatorOptions& options) {
   if (found != engines_.end()) return found->engine;
   SharedEngine engine{std::make_shared<Evaluator>(options, notify_, given_)};
   if (!engine.evaluator->info().limits.works_in_wait) {
-    engine.scheduler = std::make_shared<Scheduler>(engine.evaluator, default_engine_options().search.threads, /*is_shared=*/true);
+    engine.scheduler = std::make_shared<Scheduler>(engine.evaluator, default_engine_options().search.threads,
+                                                   /*is_shared=*/true);
   }
   engines_.push_back({options, engine});
   return engine;

@@ -14,7 +14,8 @@ class Roster {
  public:
   // Opens the backends and tries each external engine, so that a mistake ends the match before it has any
   // results. Throws std::runtime_error.
-  Roster(const Plan& plan, Notify notify, const StopFlag& stop, std::optional<LoadedBackend> given = std::nullopt);
+  Roster(const Plan& plan, Notify notify, const StopFlag& stop,
+         std::optional<LoadedBackend> given = std::nullopt);
 
   // The plan's, with the version of each player's engine.
   const MatchSettings& settings() const { return settings_; }

@@ -49,7 +49,8 @@ struct Chunks {
   std::vector<std::string> warnings;
 };
 
-void append_example(const Record& record, const Ply& ply, Estimate target, Color mover, const NetworkInput& input, std::string& rows) {
+void append_example(const Record& record, const Ply& ply, Estimate target, Color mover,
+                    const NetworkInput& input, std::string& rows) {
   const int size = record.start.size;
   const int points = size * size;
   const float sign = mover == Color::kBlack ? 1 : -1;
@@ -61,11 +62,13 @@ void append_example(const Record& record, const Ply& ply, Estimate target, Color
                 .win_rate = 0.5F + sign * static_cast<float>(target.win_rate - 0.5),
                 .scalars = input.scalars};
   std::ranges::transform(ply.policy, labels.policy.begin(), [&](MovePrior move) {
-    return Labels::Share{static_cast<std::uint16_t>(move.move.is_pass() ? points : move.move.point().index(size)),
-                         static_cast<std::uint16_t>(std::lround(move.prior * UINT16_MAX))};
+    return Labels::Share{
+        static_cast<std::uint16_t>(move.move.is_pass() ? points : move.move.point().index(size)),
+        static_cast<std::uint16_t>(std::lround(move.prior * UINT16_MAX))};
   });
   rows.append(reinterpret_cast<const char*>(&labels), sizeof labels);
-  for (const float owner : record.ownership) rows += static_cast<char>(static_cast<std::int8_t>(sign * owner * INT8_MAX));
+  for (const float owner : record.ownership)
+    rows += static_cast<char>(static_cast<std::int8_t>(sign * owner * INT8_MAX));
   rows.append(-points & 3, '\0');
   rows.append(reinterpret_cast<const char*>(input.planes.data()), points * sizeof(std::uint32_t));
 }
@@ -104,12 +107,14 @@ void append_game(const Record& record, double share, std::mt19937_64& random, Ch
   }
 }
 
-Chunks encode_games(const std::vector<std::string>& lines, const std::string& file, std::size_t first_line, double share, std::uint64_t seed) {
+Chunks encode_games(const std::vector<std::string>& lines, const std::string& file, std::size_t first_line,
+                    double share, std::uint64_t seed) {
   Chunks chunks;
   std::mt19937_64 random(seed);
   for (std::size_t i = 0; i < lines.size(); ++i) {
     try {
-      if (lines[i].find_first_not_of(" \t\r") != std::string::npos) append_game(parse_record(lines[i]), share, random, chunks);
+      if (lines[i].find_first_not_of(" \t\r") != std::string::npos)
+        append_game(parse_record(lines[i]), share, random, chunks);
     } catch (const std::runtime_error& error) {
       chunks.warnings.push_back(fmt::format("skipped line {} of {}: {}", first_line + i, file, error.what()));
     }
@@ -121,7 +126,8 @@ Chunks encode_games(const std::vector<std::string>& lines, const std::string& fi
 
 std::vector<Estimate> value_targets(const Record& record) {
   const auto blend = [](Estimate from, Estimate to, double share) {
-    return Estimate{std::lerp(from.win_rate, to.win_rate, share), std::lerp(from.area_lead, to.area_lead, share)};
+    return Estimate{std::lerp(from.win_rate, to.win_rate, share),
+                    std::lerp(from.area_lead, to.area_lead, share)};
   };
   const double fading = 1 / (1 + kHorizon * record.start.size * record.start.size);
   std::vector<Estimate> targets(record.plies.size() + 1, record.outcome);
@@ -160,11 +166,14 @@ std::uint64_t export_examples(const ExportPlan& plan, const std::function<void(s
     std::ifstream stream(file);
     for (std::size_t first_line = 1; stream; first_line += kGamesPerTask) {
       std::vector<std::string> lines;
-      for (std::string line; lines.size() < kGamesPerTask && std::getline(stream, line);) lines.push_back(std::move(line));
-      tasks.push_back(std::async(std::launch::async, encode_games, std::move(lines), file.string(), first_line, plan.share, seeds()));
+      for (std::string line; lines.size() < kGamesPerTask && std::getline(stream, line);)
+        lines.push_back(std::move(line));
+      tasks.push_back(std::async(std::launch::async, encode_games, std::move(lines), file.string(),
+                                 first_line, plan.share, seeds()));
       if (std::ssize(tasks) > plan.threads) write_oldest();
     }
-    if (!stream.eof()) throw std::runtime_error(fmt::format("cannot read {}: {}", file.string(), std::strerror(errno)));
+    if (!stream.eof())
+      throw std::runtime_error(fmt::format("cannot read {}: {}", file.string(), std::strerror(errno)));
   }
   while (!tasks.empty()) write_oldest();
   return examples;

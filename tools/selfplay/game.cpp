@@ -60,7 +60,8 @@ Estimate expected_value(const std::vector<MovePrior>& policy, const SearchReport
 
 }  // namespace
 
-std::vector<MovePrior> improve_policy(std::vector<MovePrior> priors, const SearchReport& report, int size, const GameTerms& terms) {
+std::vector<MovePrior> improve_policy(std::vector<MovePrior> priors, const SearchReport& report, int size,
+                                      const GameTerms& terms) {
   const Estimate usual = expected_value(priors, report);
   double listed = 0;
   double total = 0;
@@ -70,7 +71,8 @@ std::vector<MovePrior> improve_policy(std::vector<MovePrior> priors, const Searc
     const auto found = std::ranges::find(report.candidates, move, &Candidate::move);
     if (found != report.candidates.end()) {
       const double visits = static_cast<double>(found->playouts) / report.leaf_playouts;
-      const double points = found->score_lead - usual.area_lead + kWinInBoardWidths * size * (found->win_rate - usual.win_rate);
+      const double points =
+          found->score_lead - usual.area_lead + kWinInBoardWidths * size * (found->win_rate - usual.win_rate);
       logit = std::clamp(kLogitPerPoint * points * visits / (visits + 1), -10.0, 10.0);
       if (move.is_pass()) logit += terms.counts_territory ? kPassLogitUnderTerritory : kPassLogitUnderArea;
     }
@@ -87,8 +89,11 @@ SelfPlayGame::SelfPlayGame(Opening opening, const Effort& effort, std::uint64_t 
       teacher_(opening.teacher),
       effort_(effort),
       random_(seed),
-      record_{.start = game_.start_board().position(game_.start_color()), .terms = opening.terms, .is_held_out = opening.is_held_out},
-      plays_to_the_end_(opening.terms.passes_are_final || std::bernoulli_distribution(kPlayedToTheEnd)(random_)) {
+      record_{.start = game_.start_board().position(game_.start_color()),
+              .terms = opening.terms,
+              .is_held_out = opening.is_held_out},
+      plays_to_the_end_(opening.terms.passes_are_final ||
+                        std::bernoulli_distribution(kPlayedToTheEnd)(random_)) {
   // A game that is cut short has to be counted with its dead stones gone.
   if (effort.visits == 0) record_.terms.passes_are_final = false;
   for (const PlayedMove& played : game_.moves()) {
@@ -101,7 +106,8 @@ bool SelfPlayGame::is_over() const {
   const double points = game_.board().point_count();
   const auto moves = static_cast<double>(game_.moves().size());
   const bool was_counted = teacher_ != nullptr && teacher_->black_lead;
-  return was_counted || game_.consecutive_passes() >= 2 || moves >= points * (effort_.visits == 0 ? kUnsearchedLength : kLongest) ||
+  return was_counted || game_.consecutive_passes() >= 2 ||
+         moves >= points * (effort_.visits == 0 ? kUnsearchedLength : kLongest) ||
          (!plays_to_the_end_ && settled_moves_ > kSettledLength * points);
 }
 
@@ -122,7 +128,8 @@ SearchRequest SelfPlayGame::next_request() {
   request.max_leaves = is_full_search_ ? effort_.visits : std::min(effort_.visits, effort_.quick_visits);
   request.widens_root = false;
   request.root_noise = is_full_search_ ? kRootNoise : 0;
-  request.collect_ownership = effort_.visits > 0 && static_cast<double>(game_.moves().size()) > kEarliestEnd * game_.board().point_count();
+  request.collect_ownership = effort_.visits > 0 && static_cast<double>(game_.moves().size()) >
+                                                        kEarliestEnd * game_.board().point_count();
   return request;
 }
 
@@ -145,11 +152,17 @@ void SelfPlayGame::play_searched_move(const Search& search) {
   settled_moves_ = certainty(report.ownership) >= kSettledShare ? settled_moves_ + 1 : 0;
   std::vector<MovePrior> policy = improve_policy(search.priors(), report, game_.size(), record_.terms);
   const Estimate own = expected_value(policy, report);
-  const Estimate for_black = game_.to_move() == Color::kBlack ? own : Estimate{1 - own.win_rate, -own.area_lead};
-  Ply& ply = record_.plies.emplace_back(Ply{.is_example = true, .value = Estimate{for_black.win_rate, for_black.area_lead + record_.terms.komi}});
-  if (is_full_search_) ply.policy.assign(policy.begin(), policy.begin() + std::min<std::ptrdiff_t>(std::ssize(policy), kMaxPolicyMoves));
+  const Estimate for_black =
+      game_.to_move() == Color::kBlack ? own : Estimate{1 - own.win_rate, -own.area_lead};
+  Ply& ply = record_.plies.emplace_back(Ply{
+      .is_example = true, .value = Estimate{for_black.win_rate, for_black.area_lead + record_.terms.komi}});
+  if (is_full_search_)
+    ply.policy.assign(policy.begin(),
+                      policy.begin() + std::min<std::ptrdiff_t>(std::ssize(policy), kMaxPolicyMoves));
 
-  std::erase_if(policy, [&](MovePrior move) { return std::ranges::count(report.candidates, move.move, &Candidate::move) == 0; });
+  std::erase_if(policy, [&](MovePrior move) {
+    return std::ranges::count(report.candidates, move.move, &Candidate::move) == 0;
+  });
   const double cooling = std::exp2(-static_cast<double>(game_.moves().size()) / game_.size());
   ply.move = draw_move(policy, std::lerp(kLastTemperature, kFirstTemperature, cooling));
 }

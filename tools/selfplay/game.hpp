@@ -15,7 +15,8 @@ struct Effort {
 
 // The prior, moved towards what the search found: Grill and others' regularised policy. A move that was not
 // visited is taken to be as good as the position. Best first.
-std::vector<MovePrior> improve_policy(std::vector<MovePrior> priors, const SearchReport& report, int size, const GameTerms& terms);
+std::vector<MovePrior> improve_policy(std::vector<MovePrior> priors, const SearchReport& report, int size,
+                                      const GameTerms& terms);
 
 class SelfPlayGame {
  public:

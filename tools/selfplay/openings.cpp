@@ -16,7 +16,7 @@ constexpr std::size_t kHeldOutEvery = 20;
 
 // Shares of the games.
 constexpr double kFromSources = 0.75;
-constexpr double kWithHandicap = 0.2;  // Of the others.
+constexpr double kWithHandicap = 0.2;    // Of the others.
 constexpr double kWithStrayMove = 0.25;  // And as many of those have another, and so on.
 constexpr double kWithOddKomi = 0.12;
 constexpr double kCountingTerritory = 0.3;
@@ -37,11 +37,13 @@ const auto& one_of(const Items& items, Random& random) {
 // Nothing if the colours do not alternate, or a move is one that playouts cannot follow.
 std::optional<SourceGame> to_source(const SgfGame& sgf) {
   const Game& game = sgf.game;
-  SourceGame source{game.start_board(), game.moves().empty() ? game.start_color() : game.moves().front().color};
+  SourceGame source{game.start_board(),
+                    game.moves().empty() ? game.start_color() : game.moves().front().color};
   Board board = source.start;
   Color to_move = source.first;
   for (const PlayedMove& played : game.moves()) {
-    if (played.color != to_move || (game.rules().allows_suicide && board.play(to_move, played.move).own > 0)) return std::nullopt;
+    if (played.color != to_move || (game.rules().allows_suicide && board.play(to_move, played.move).own > 0))
+      return std::nullopt;
     source.moves.push_back(played.move);
     to_move = opponent(to_move);
   }
@@ -53,7 +55,8 @@ std::optional<SourceGame> to_source(const SgfGame& sgf) {
   if (result.size() < 2 || result[1] != '+' || result.find_first_of("TF") != std::string::npos) return source;
   source.winner = result[0] == 'B' ? Color::kBlack : Color::kWhite;
   double margin = 0;
-  if (std::from_chars(&result[2], &result[result.size()], margin).ec == std::errc{} && margin < board.point_count())
+  if (std::from_chars(&result[2], &result[result.size()], margin).ec == std::errc{} &&
+      margin < board.point_count())
     source.black_lead = source.winner == Color::kBlack ? margin : -margin;
   return source;
 }
@@ -81,7 +84,8 @@ std::vector<SourceGame> read_source_games(const std::vector<std::string>& files)
   for (const std::string& file : files) {
     try {
       // Records that name no rules are mostly Japanese.
-      read_sgf_collection(read_sgf_file(file), keep, [](const SgfError& /*error*/) {}, {.rules = Rules::of(RuleSet::kJapanese)});
+      read_sgf_collection(read_sgf_file(file), keep, [](const SgfError& /*error*/) {},
+                          {.rules = Rules::of(RuleSet::kJapanese)});
     } catch (const SgfError& error) {
       throw std::runtime_error(fmt::format("{}: {}", file, error.what()));
     }
@@ -93,7 +97,8 @@ Opening whole_game(const SourceGame& source, std::size_t number) {
   return {replay(source, source.moves.size()), source.terms, &source, (number + 1) % kHeldOutEvery == 0};
 }
 
-OpeningDrawer::OpeningDrawer(std::vector<int> sizes, const std::vector<SourceGame>& sources) : sizes_(std::move(sizes)) {
+OpeningDrawer::OpeningDrawer(std::vector<int> sizes, const std::vector<SourceGame>& sources)
+    : sizes_(std::move(sizes)) {
   for (std::size_t number = 0; const SourceGame& source : sources) {
     if (++number % kHeldOutEvery != 0) sources_[source.start.size()].push_back(&source);
   }
@@ -109,7 +114,8 @@ Opening OpeningDrawer::draw(Random& random) const {
     opening.game = replay(source, static_cast<std::size_t>(share * static_cast<double>(source.moves.size())));
     komi = source.terms.komi;
   } else if (max_fixed_handicap(size) >= 2 && happens(kWithHandicap, random)) {
-    const int stones = std::uniform_int_distribution(2, std::clamp(size / 2 - 2, 2, max_fixed_handicap(size)))(random);
+    const int stones =
+        std::uniform_int_distribution(2, std::clamp(size / 2 - 2, 2, max_fixed_handicap(size)))(random);
     opening.game.place_handicap(fixed_handicap(size, stones));
     komi = std::uniform_real_distribution<>(0, kPointsPerHandicapStone * stones)(random);
   }

@@ -18,7 +18,9 @@ constexpr int kVersion = 1;
 // Keeps the lines short.
 double rounded(double value, double steps) { return std::round(value * steps) / steps; }
 
-Json to_json(Estimate estimate) { return {rounded(estimate.win_rate, 1000), rounded(estimate.area_lead, 100)}; }
+Json to_json(Estimate estimate) {
+  return {rounded(estimate.win_rate, 1000), rounded(estimate.area_lead, 100)};
+}
 
 Json to_json(const Ply& ply) {
   Json json{{"move", format_move(ply.move)}};
@@ -99,7 +101,8 @@ Record parse_record(std::string_view line) {
   try {
     const Json json = Json::parse(line);
     if (json.at("version") != kVersion)
-      throw std::runtime_error(fmt::format("its format is not version {}, which this Hayago reads", kVersion));
+      throw std::runtime_error(
+          fmt::format("its format is not version {}, which this Hayago reads", kVersion));
     Record record{.start = read_start(json),
                   .terms = {static_cast<float>(read_number(json.at("area_komi"), -kMaxKomi, kMaxKomi)),
                             json.at("counts_territory"), json.at("passes_are_final")},
@@ -109,7 +112,8 @@ Record parse_record(std::string_view line) {
     for (const Json& ply : json.at("moves")) record.plies.push_back(read_ply(ply, size));
     for (const Json& owner : json.at("ownership"))
       record.ownership.push_back(static_cast<float>(read_number(owner, -100, 100)) / 100);
-    if (std::ssize(record.ownership) != std::ptrdiff_t{size} * size) throw std::runtime_error("its ownership does not fit its board");
+    if (std::ssize(record.ownership) != std::ptrdiff_t{size} * size)
+      throw std::runtime_error("its ownership does not fit its board");
     return record;
   } catch (const Json::exception&) {
     throw std::runtime_error("it is not a self-play game");

@@ -14,7 +14,8 @@ class Hall {
  public:
   Hall(Scheduler& scheduler, const RunPlan& plan) : scheduler_(scheduler), plan_(plan) {
     const auto pool = std::make_shared<NodePool>(node_bytes(plan.settings.memory_mib));
-    for (int table = 0; table < plan.concurrency; ++table) tables_.emplace_back(scheduler.evaluator().weights(), plan.settings, pool);
+    for (int table = 0; table < plan.concurrency; ++table)
+      tables_.emplace_back(scheduler.evaluator().weights(), plan.settings, pool);
   }
 
   Totals run(const std::function<void(std::string_view, const Totals&)>& write) {
@@ -37,7 +38,8 @@ class Hall {
 
  private:
   struct Table {
-    Table(std::shared_ptr<const Weights> weights, const SearchSettings& settings, std::shared_ptr<NodePool> pool)
+    Table(std::shared_ptr<const Weights> weights, const SearchSettings& settings,
+          std::shared_ptr<NodePool> pool)
         : search(std::move(weights), settings, std::move(pool)) {}
 
     Search search;
@@ -50,9 +52,10 @@ class Hall {
       if (failure) std::rethrow_exception(failure);
       if (table.game) take_answer(table);
       if (!is_giving_up_ && (table.game || start_game(table))) {
-        scheduler_.submit({.search = &table.search,
-                           .request = table.game->next_request(),
-                           .finished = [this, &table](const std::exception_ptr& error) { advance(table, error); }});
+        scheduler_.submit(
+            {.search = &table.search,
+             .request = table.game->next_request(),
+             .finished = [this, &table](const std::exception_ptr& error) { advance(table, error); }});
         return;
       }
     } catch (...) {
@@ -110,7 +113,8 @@ class Hall {
 
 }  // namespace
 
-Totals play_games(Scheduler& scheduler, const RunPlan& plan, const std::function<void(std::string_view, const Totals&)>& write) {
+Totals play_games(Scheduler& scheduler, const RunPlan& plan,
+                  const std::function<void(std::string_view, const Totals&)>& write) {
   return Hall(scheduler, plan).run(write);
 }
 

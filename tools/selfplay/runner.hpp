@@ -24,6 +24,7 @@ struct Totals {
 
 // Calls `write` on this thread with whole lines. If it throws, or a search fails, the games in progress are
 // given up.
-Totals play_games(Scheduler& scheduler, const RunPlan& plan, const std::function<void(std::string_view, const Totals&)>& write);
+Totals play_games(Scheduler& scheduler, const RunPlan& plan,
+                  const std::function<void(std::string_view, const Totals&)>& write);
 
 }  // namespace hayago::selfplay

@@ -47,35 +47,51 @@ bool parse_settings(const Arguments& arguments, Settings& settings) {
       "       hayago selfplay --out DIR --finish [OPTIONS] GAMES.sgf...\n"
       "       hayago selfplay --out FILE --examples DIR...\n\n"
       "Plays games for the network to learn from, or writes such games as input for the trainer.");
-  line.add_text({"out", "DIR", "the folder that gets a new file of games; with --examples, the file to write"}, settings.out);
+  line.add_text(
+      {"out", "DIR", "the folder that gets a new file of games; with --examples, the file to write"},
+      settings.out);
   line.add_number({"games", "N", "stop after so many; 0 plays on"}, settings.games, 0, kNoLimit);
   line.add_number({"minutes", "X", "start no game after so long; 0 plays on"}, settings.minutes, 0, 1e6);
-  line.add({"size", "N,...", "board sizes, each as often as it is listed (default: mostly 19 and 9)"}, [&](const std::string& text) {
-    settings.sizes.clear();
-    for (const std::string& size : split(text, ',')) settings.sizes.push_back(parse_flag_number("size", size, kMinBoardSize, kMaxBoardSize));
-  });
-  line.add_number({"visits", "N", "of a full search; 0 draws moves from the policy alone"}, settings.effort.visits, 0, kMaxVisits);
-  line.add_number({"quick-visits", "N", "of the other searches"}, settings.effort.quick_visits, 1, kMaxVisits);
-  line.add_number({"full-share", "X", "share of the moves that get a full search"}, settings.effort.full_share, 0, 1);
-  line.add_number({"concurrency", "N", "games at once; 0 suits the devices"}, settings.concurrency, 0, kMaxConcurrency);
-  line.add_switch("finish", "play each given game to its end, and learn from its own moves too", settings.finish);
-  line.add_switch("examples", "write the games of these folders or files as input for the trainer", settings.examples);
+  line.add({"size", "N,...", "board sizes, each as often as it is listed (default: mostly 19 and 9)"},
+           [&](const std::string& text) {
+             settings.sizes.clear();
+             for (const std::string& size : split(text, ','))
+               settings.sizes.push_back(parse_flag_number("size", size, kMinBoardSize, kMaxBoardSize));
+           });
+  line.add_number({"visits", "N", "of a full search; 0 draws moves from the policy alone"},
+                  settings.effort.visits, 0, kMaxVisits);
+  line.add_number({"quick-visits", "N", "of the other searches"}, settings.effort.quick_visits, 1,
+                  kMaxVisits);
+  line.add_number({"full-share", "X", "share of the moves that get a full search"},
+                  settings.effort.full_share, 0, 1);
+  line.add_number({"concurrency", "N", "games at once; 0 suits the devices"}, settings.concurrency, 0,
+                  kMaxConcurrency);
+  line.add_switch("finish", "play each given game to its end, and learn from its own moves too",
+                  settings.finish);
+  line.add_switch("examples", "write the games of these folders or files as input for the trainer",
+                  settings.examples);
   line.add_number({"share", "X", "with --examples, share of the positions to take"}, settings.share, 0, 1);
-  settings.engine.search.tuning.value_weight = 1;  // A few playouts would add only noise to so small a search.
-  for (const char* name : {"backend", "device", "threads", "memory", "seed", "network", "weights", "value-weight"}) {
+  settings.engine.search.tuning.value_weight =
+      1;  // A few playouts would add only noise to so small a search.
+  for (const char* name :
+       {"backend", "device", "threads", "memory", "seed", "network", "weights", "value-weight"}) {
     const Option& option = find_option(name);
-    line.add({name, option.value.placeholder, std::string(option.help)}, [&](const std::string& text) { option.set(settings.engine, text); });
+    line.add({name, option.value.placeholder, std::string(option.help)},
+             [&](const std::string& text) { option.set(settings.engine, text); });
   }
   line.add_operands(settings.inputs);
   if (!line.parse(arguments)) return false;
   if (settings.out.empty()) throw UsageError("selfplay needs --out");
   if (settings.examples && settings.finish) throw UsageError("--examples and --finish cannot go together");
-  if ((settings.examples || settings.finish) && settings.inputs.empty()) throw UsageError("--examples and --finish need games to read");
+  if ((settings.examples || settings.finish) && settings.inputs.empty())
+    throw UsageError("--examples and --finish need games to read");
   return true;
 }
 
 void write_examples(const Settings& settings) {
-  ExportPlan plan{.share = settings.share, .seed = settings.engine.search_settings().seed, .threads = settings.engine.search.threads};
+  ExportPlan plan{.share = settings.share,
+                  .seed = settings.engine.search_settings().seed,
+                  .threads = settings.engine.search.threads};
   for (const std::string& input : settings.inputs) {
     if (!std::filesystem::is_directory(input)) {
       plan.files.emplace_back(input);
@@ -88,7 +104,8 @@ void write_examples(const Settings& settings) {
   std::ranges::sort(plan.files);
   protect_inputs("out", settings.out, {plan.files.begin(), plan.files.end()});
   gtp::Draft out(settings.out);
-  const std::uint64_t examples = export_examples(plan, [&](std::string_view piece) { out.append(piece); }, print_message);
+  const std::uint64_t examples =
+      export_examples(plan, [&](std::string_view piece) { out.append(piece); }, print_message);
   if (examples == 0) throw std::runtime_error("the games hold no examples");
   out.publish({});
   print_message(fmt::format("wrote {} examples", examples));
@@ -105,7 +122,9 @@ RunPlan make_plan(const Settings& settings, Evaluator& evaluator) {
   if (plan.concurrency > 0) return plan;
   const BackendLimits& limits = evaluator.info().limits;
   const int positions = limits.resident_positions * static_cast<int>(evaluator.devices().size());
-  plan.concurrency = limits.works_in_wait ? settings.engine.search.threads : positions * kGamesPerResidentPosition * (settings.effort.visits == 0 ? 3 : 1);
+  plan.concurrency = limits.works_in_wait
+                         ? settings.engine.search.threads
+                         : positions * kGamesPerResidentPosition * (settings.effort.visits == 0 ? 3 : 1);
   return plan;
 }
 
@@ -119,7 +138,8 @@ void play(const Settings& settings) {
 
   // A name of its own for each run lets folders from several machines be merged by copying.
   std::filesystem::create_directories(settings.out);
-  const std::filesystem::path file = std::filesystem::path(settings.out) / fmt::format("{:016x}{}", plan.settings.seed, kExtension);
+  const std::filesystem::path file =
+      std::filesystem::path(settings.out) / fmt::format("{:016x}{}", plan.settings.seed, kExtension);
   const gtp::Descriptor descriptor = gtp::open_file(file, O_WRONLY | O_CREAT | O_EXCL);
   gtp::sync_folder(settings.out);
 
@@ -133,8 +153,8 @@ void play(const Settings& settings) {
   };
   const auto describe = [&](const Totals& totals) {
     const double seconds = clock.now() - start;
-    return fmt::format("{} games and {} moves in {:.1f} s, {:.0f} visits a second", totals.games, totals.moves, seconds,
-                       static_cast<double>(totals.visits) / seconds);
+    return fmt::format("{} games and {} moves in {:.1f} s, {:.0f} visits a second", totals.games,
+                       totals.moves, seconds, static_cast<double>(totals.visits) / seconds);
   };
   Console console;
   Scheduler scheduler(evaluator, settings.engine.search.threads, /*is_shared=*/true);
@@ -151,7 +171,8 @@ void play(const Settings& settings) {
 
 int run_selfplay(const Arguments& arguments) {
   selfplay::Settings settings;
-  if (selfplay::parse_settings(arguments, settings)) (settings.examples ? selfplay::write_examples : selfplay::play)(settings);
+  if (selfplay::parse_settings(arguments, settings))
+    (settings.examples ? selfplay::write_examples : selfplay::play)(settings);
   return 0;
 }
 

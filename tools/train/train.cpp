@@ -121,8 +121,9 @@ void fit_to_games(const Settings& settings, gtp::Draft& out) {
 void balance_on_matches(const Settings& settings, gtp::Draft& out) {
   Evaluator evaluator(settings.engine.evaluator, print_message);
   const std::vector<int>& cards = settings.engine.evaluator.devices;
-  const auto balancer = evaluator.info().limits.works_in_wait ? make_cpu_balancer()
-                                                                : make_cuda_balancer(cards.empty() ? 0 : cards.front());
+  const auto balancer = evaluator.info().limits.works_in_wait
+                            ? make_cpu_balancer()
+                            : make_cuda_balancer(cards.empty() ? 0 : cards.front());
   const BalanceSet set = read_matches(settings.inputs);
   std::cerr << fmt::format("Positions: {} to train on, {} held out\n", set.training.size(),
                            set.held_out.size());

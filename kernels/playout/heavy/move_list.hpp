@@ -17,7 +17,7 @@ struct MoveFeatures {
   // Stones, counted up to 255. Playouts see only whether there are any, in the pattern.
   std::uint8_t captured;
   std::uint8_t rescued;
-  std::uint8_t trapped;  // Put in an atari from which there is no way out.
+  std::uint8_t trapped;   // Put in an atari from which there is no way out.
   std::uint8_t laddered;  // The mover's own, if the move runs with them into a ladder.
 };
 
@@ -47,6 +47,7 @@ enum class Listing : std::uint8_t {
 };
 
 // Describes the legal moves there, in row order.
-void list_moves(const Start& start, std::span<const Move> path, MoveList& move_list, Listing listing = Listing::kAll);
+void list_moves(const Start& start, std::span<const Move> path, MoveList& move_list,
+                Listing listing = Listing::kAll);
 
 }  // namespace hayago

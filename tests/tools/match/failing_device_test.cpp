@@ -18,9 +18,7 @@ struct SharedDeviceMatch {
 
   void play() {
     StopFlag stop = false;
-    Roster roster(
-        plan, [&](std::string_view line) { notices.emplace_back(line); }, stop,
-        device->loaded());
+    Roster roster(plan, [&](std::string_view line) { notices.emplace_back(line); }, stop, device->loaded());
     Store store(folder.path(), plan.settings);
     Standings standings(plan.settings, games());
     Console console;
