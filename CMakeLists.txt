@@ -16,6 +16,8 @@ set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+# Under CMAKE_UNITY_BUILD each library is one file, so that a clash of names shows at once or never.
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
@@ -36,6 +38,9 @@ target_compile_options(hayago_common INTERFACE
   "$<$<AND:$<COMPILE_LANGUAGE:CXX>,$<BOOL:${HAYAGO_WERROR}>>:-Werror>")
 # Clang reports what libstdc++ 12's own stable_sort calls.
 target_compile_options(hayago_common INTERFACE $<$<COMPILE_LANG_AND_ID:CXX,Clang>:-Wno-deprecated-declarations>)
+
+# For code that mostly waits for the engine. Optimising it further would only slow the build.
+set(HAYAGO_COLD_CODE $<$<CONFIG:Release>:-O1>)
 
 add_subdirectory(kernels)
 add_subdirectory(engine)

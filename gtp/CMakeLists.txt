@@ -20,4 +20,5 @@ add_library(hayago_gtp STATIC
   server/session.cpp
 )
 target_compile_definitions(hayago_gtp PRIVATE HAYAGO_VERSION="${PROJECT_VERSION}")
+target_compile_options(hayago_gtp PRIVATE ${HAYAGO_COLD_CODE})
 target_link_libraries(hayago_gtp PUBLIC hayago_engine)

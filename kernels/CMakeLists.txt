@@ -28,12 +28,16 @@ set_source_files_properties(models/embedded.cpp PROPERTIES
   OBJECT_DEPENDS "${weights};${network}"
   SKIP_PRECOMPILE_HEADERS ON)
 
+# The slowest to compile, which therefore runs beside the rest.
+set_source_files_properties(cpu/routines.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+
 # add_convolution(<instruction set> <flag>...) compiles cpu::convolve_<instruction set>.
 function(add_convolution set)
   add_library(hayago_convolve_${set} OBJECT cpu/convolution.cpp)
   target_compile_definitions(hayago_convolve_${set} PRIVATE HAYAGO_CONVOLVE=convolve_${set})
   target_compile_options(hayago_convolve_${set} PRIVATE ${ARGN})
   target_link_libraries(hayago_convolve_${set} PRIVATE hayago_common)
+  set_target_properties(hayago_convolve_${set} PROPERTIES UNITY_BUILD OFF)
   target_sources(hayago_kernels PRIVATE $<TARGET_OBJECTS:hayago_convolve_${set}>)
 endfunction()
 add_convolution(portable)

@@ -12,8 +12,9 @@ fail() { echo "FAILED: $*"; exit 1; }
 replies=$(printf 'boardsize 5\ngenmove b\n' | bin/hayago --backend cpu --playouts 20)
 [[ $replies =~ =\ [A-E][1-5] ]] || fail "no move in: $replies"
 
-for file in models/patterns.weights models/default.network; do
-  line="${file##*.}: format 1, CRC-32$(tail -c 4 "$source_folder/kernels/$file" | od -An -tx4 --endian=little)"
+models=$source_folder/kernels/models
+for line in "weights: format 1, CRC-32$(tail -c 4 "$models/patterns.weights" | od -An -tx4 --endian=little)" \
+  "network: format 2, CRC-32 $(grep -aoP '"crc32":"\K\w+' "$models/default.network")"; do
   [[ $(bin/hayago --version) == *"$line"* ]] || fail "--version lacks $line"
 done
 
@@ -22,7 +23,7 @@ for file in README.md LICENSE copyright docs/gtp.md; do
 done
 
 manual=$(gzip -dc share/man/man1/hayago.1.gz | sed 's/\\-/-/g')
-for command in gtp bench match train; do
+for command in gtp bench match selfplay train; do
   [[ $manual == *"Usage: hayago "?(\[)"$command"* ]] || fail "the manual lacks $command"
   flags=$(bin/hayago "$command" --help | grep -oE '^  --[a-z-]+')
   for flag in $flags; do

@@ -11,6 +11,8 @@ add_executable(hayago
 )
 target_compile_definitions(hayago PRIVATE HAYAGO_VERSION="${PROJECT_VERSION}")
 target_link_libraries(hayago PRIVATE hayago_command_line hayago_gtp)
+target_compile_options(hayago_command_line PRIVATE ${HAYAGO_COLD_CODE})
+target_compile_options(hayago PRIVATE ${HAYAGO_COLD_CODE})
 
 # The manual page is made from the executable's help, so that the two cannot differ.
 set(manual_sources ${CMAKE_CURRENT_SOURCE_DIR}/package/manual.sh ${CMAKE_CURRENT_SOURCE_DIR}/package/hayago.1.in)

@@ -46,6 +46,19 @@ install_packages() {
     die "could not install: ${missing[*]}"
 }
 
+# from_conda_forge NAME "PROGRAM..." PACKAGE...: installs the packages unless all the programs are on the path.
+from_conda_forge() {
+  local prefix=$build_dir/$1 program
+  PATH=$PATH:$prefix/bin
+  for program in $2; do
+    have "$program" && continue
+    have micromamba || die "this needs $program on the path, or micromamba to install it"
+    say "installing ${*:3} from conda-forge in $prefix"
+    micromamba create --quiet --yes --prefix "$prefix" --override-channels --channel conda-forge "${@:3}" >&2 ||
+      die "could not install ${*:3}"
+  done
+}
+
 # build TARGET. Standard input is left unread, since it may hold GTP commands.
 build() {
   mkdir -p "$build_dir"

@@ -8,7 +8,7 @@ namespace {
 constexpr int kDepthOfThreeLiberties = 1;
 constexpr int kDepthOfQuietMoves = 2;
 constexpr int kDepthOfOtherTargets = 3;
-constexpr int kDeepestLine = 12;
+constexpr int kDeepestCapture = 12;
 constexpr int kMovesPerQuestion = 600;
 
 }  // namespace
@@ -26,7 +26,7 @@ bool CaptureReader::attack(Spot target, int depth) {
   const int most = depth < kDepthOfThreeLiberties ? kMostLiberties : 2;
   const Spots liberties = board_.liberties(target, most + 1);
   if (liberties.size() == 1) return takes_for_good(target, *liberties.begin());
-  if (liberties.size() > most || depth >= kDeepestLine) return false;
+  if (liberties.size() > most || depth >= kDeepestCapture) return false;
   for (const Spot move : attacks(target, liberties, depth)) {
     if (!try_move(opponent(defender_), move)) continue;
     const bool captures = !defend(target, move, depth);

@@ -11,7 +11,7 @@ namespace hayago {
 namespace {
 
 constexpr int kSmallestBoard = 4;
-constexpr std::size_t kLargestSpace = 7;
+constexpr std::size_t kLargestCornerSpace = 7;
 constexpr int kReadPositions = 4000;
 
 struct Corner {
@@ -34,7 +34,7 @@ std::optional<Corner> find_corner(const Board& board, Symmetry turn) {
   const std::vector<Point> space = walls.block(shape.front());
   const bool is_invaded =
       std::ranges::any_of(space, [&](Point point) { return board.at(point).has_value(); });
-  if (space.size() > kLargestSpace || !is_invaded) return std::nullopt;
+  if (space.size() > kLargestCornerSpace || !is_invaded) return std::nullopt;
   return Corner{space, wall};
 }
 

@@ -12,8 +12,6 @@
 namespace hayago {
 namespace {
 
-using Node = SgfTree::Node;
-
 constexpr auto kTermNames = std::to_array<std::string_view>({"FF", "GM", "CA", "AP", "SZ", "KM", "RU"});
 
 std::string rules_value(const Rules& rules) {
@@ -40,7 +38,7 @@ std::string color_value(Color color) { return {color_letter(color)}; }
 
 // They open the root, in place of any that the main line had.
 void set_terms(SgfTree& tree, const Game& game, const std::string& rules) {
-  for (const Node node : tree.main_line()) {
+  for (const SgfTree::Node node : tree.main_line()) {
     std::erase_if(tree.properties(node), [](const SgfProperty& property) {
       return std::ranges::count(kTermNames, property.name) > 0 || sgf::is_server_komi(property);
     });
@@ -87,7 +85,7 @@ void use_standard_values(std::vector<SgfProperty>& properties, int size) {
 }
 
 // Passes over the nodes that only comment on the position.
-Node last_node_of_position(const SgfTree& tree, Node node) {
+SgfTree::Node last_node_of_position(const SgfTree& tree, SgfTree::Node node) {
   const auto changes_board = [](const SgfProperty& property) {
     return property.is_move() || property.is_setup();
   };
@@ -99,8 +97,8 @@ Node last_node_of_position(const SgfTree& tree, Node node) {
 }
 
 // Makes the move the main line after `parent`, by the variation that has it if there is one.
-Node follow(SgfTree& tree, Node parent, PlayedMove played, int size) {
-  const auto has_move = [&](Node child) {
+SgfTree::Node follow(SgfTree& tree, SgfTree::Node parent, PlayedMove played, int size) {
+  const auto has_move = [&](SgfTree::Node child) {
     return std::ranges::any_of(tree.properties(child), [&](const SgfProperty& property) {
       return property.name == color_value(played.color) &&
              property.value == sgf::move_value(played.move, size);
@@ -108,7 +106,7 @@ Node follow(SgfTree& tree, Node parent, PlayedMove played, int size) {
   };
   const auto children = tree.children(parent);
   const auto known = std::ranges::find_if(children, has_move);
-  const Node child = known != children.end() ? *known : tree.add_move(parent, played, size);
+  const SgfTree::Node child = known != children.end() ? *known : tree.add_move(parent, played, size);
   tree.promote(parent, child);
   return child;
 }
@@ -116,7 +114,7 @@ Node follow(SgfTree& tree, Node parent, PlayedMove played, int size) {
 // Whom a reader would give the turn at the end of the main line, if the line says.
 std::optional<Color> last_turn(const SgfTree& tree) {
   std::optional<Color> turn;
-  for (const Node node : tree.main_line()) {
+  for (const SgfTree::Node node : tree.main_line()) {
     for (const SgfProperty& property : tree.properties(node)) {
       if (property.name == "PL") turn = sgf::parse_color_value(property.value);
       if (property.is_move()) turn = property.name == "B" ? Color::kWhite : Color::kBlack;
@@ -125,7 +123,7 @@ std::optional<Color> last_turn(const SgfTree& tree) {
   return turn;
 }
 
-void set_last_turn(SgfTree& tree, Node last, const Game& game) {
+void set_last_turn(SgfTree& tree, SgfTree::Node last, const Game& game) {
   const std::optional<Color> turn = last_turn(tree);
   if (turn == game.to_move() || (!turn && game.board().empty() && game.to_move() == Color::kBlack)) return;
   // A move and a PL may not share a node.
@@ -145,7 +143,7 @@ SgfTree record_game(const Game& game, const GameInfo& info, const std::vector<st
     tree.set_text(SgfTree::kRoot, name, text);
   }
   add_start(tree, game);
-  Node node = SgfTree::kRoot;
+  SgfTree::Node node = SgfTree::kRoot;
   for (std::size_t index = 0; index < game.moves().size(); ++index) {
     node = tree.add_move(node, game.moves()[index], game.size());
     if (index < move_comments.size()) tree.add_comment(node, move_comments[index]);
@@ -157,14 +155,14 @@ SgfTree record_game(const Game& game, const GameInfo& info, const std::vector<st
 SgfTree record_game(const Game& game, const SgfGame& source) {
   if (game.start_board() != source.game.start_board()) return record_game(game, source.info);
   SgfTree tree = source.tree;
-  for (Node node = 0; node < tree.node_count(); ++node)
+  for (SgfTree::Node node = 0; node < tree.node_count(); ++node)
     use_standard_values(tree.properties(node), game.size());
   // The record's own name for its rules says more than Hayago's: "Korean".
   const SgfProperty* const rules = sgf::find_property(source.tree, "RU");
   const bool keeps_rules =
       rules != nullptr && format_rules(game.rules()) == format_rules(source.game.rules());
 
-  Node node = last_node_of_position(tree, source.nodes.front());
+  SgfTree::Node node = last_node_of_position(tree, source.nodes.front());
   for (const PlayedMove& played : game.moves()) {
     node = last_node_of_position(tree, follow(tree, node, played, game.size()));
   }

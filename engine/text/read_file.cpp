@@ -7,10 +7,11 @@
 #include <fstream>
 #include <system_error>
 
+#include "engine/run/memory.hpp"
+
 namespace hayago {
 namespace {
 
-constexpr std::size_t kMebibyte = 1 << 20;
 constexpr std::size_t kBlockBytes = 1 << 16;
 
 }  // namespace

@@ -14,7 +14,7 @@
 namespace hayago::gtp {
 namespace {
 
-constexpr std::size_t kReadSize = 1 << 16;
+constexpr std::size_t kPipeReadSize = 1 << 16;
 constexpr std::size_t kErrorTailSize = 1024;
 constexpr std::chrono::milliseconds kExitPollInterval{2};
 
@@ -72,7 +72,7 @@ pid_t spawn_shell(std::string script, const std::array<int, 3>& streams, pid_t g
 // Appends what is ready, and closes the source at its end.
 void read_some(Descriptor& source, std::string& text) {
   if (!source.is_open()) return;
-  std::array<char, kReadSize> buffer;
+  std::array<char, kPipeReadSize> buffer;
   const ssize_t count = read(source.get(), buffer.data(), buffer.size());
   if (count > 0) {
     text.append(buffer.data(), count);

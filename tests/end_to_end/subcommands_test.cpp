@@ -54,6 +54,16 @@ TEST_CASE("the bench counts a search's leaves") {
         doctest::Approx(row.at("playouts_per_second").get<double>()));
 }
 
+TEST_CASE("the bench adds up many searches") {
+  const nlohmann::json row = bench("--search --searches 3");
+  CHECK(row.at("playouts") == 3 * 1001);
+  CHECK(row.contains("bytes_per_search"));
+  check_refusal("bench --searches 3", 2, "--search");
+}
+
+// A change that is meant to alter the search, the playouts or the network gives the new number here.
+TEST_CASE("the search has its signature") { CHECK(output_of("bench --signature") == "0\n"); }
+
 TEST_CASE("the bench counts the network's positions, alone and in a search") {
   const std::string network = "--network '" HAYAGO_TINY_NETWORK "' ";
   CHECK(bench("--search --prior net " + network).at("positions_per_second") > 0);

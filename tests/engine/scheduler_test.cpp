@@ -11,7 +11,6 @@
 namespace hayago::test {
 namespace {
 
-constexpr int kWideDevice = 512;
 constexpr int kSearches = 12;
 
 // They differ in komi, rules, position and size.
@@ -46,7 +45,7 @@ std::vector<double> findings(const std::shared_ptr<Evaluator>& evaluator, int at
 
 TEST_CASE("searches that share flights find exactly what each finds alone") {
   for (const auto& weights : {embedded_weights(), weights_with(network_of_influence())}) {
-    const auto device = std::make_shared<SimulatedDevice>(kWideDevice, weights);
+    const auto device = std::make_shared<SimulatedDevice>(SimulatedDevice::kLikeLargeCard, weights);
     const auto evaluator = evaluator_of({device}, weights);
     const std::vector<double> alone = findings(evaluator, 1);
     CHECK(device->most_roots == 1);

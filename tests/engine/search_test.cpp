@@ -16,11 +16,9 @@
 namespace hayago::test {
 namespace {
 
-constexpr int kWideDevice = 512;
-
 Searcher make_search(const SearchSettings& settings = {}, bool wide = false) {
   return Searcher(settings, embedded_weights(),
-                  wide ? std::make_shared<SimulatedDevice>(kWideDevice) : nullptr);
+                  wide ? std::make_shared<SimulatedDevice>(SimulatedDevice::kLikeLargeCard) : nullptr);
 }
 
 TEST_CASE("the search kills a group, with one thread or many, and narrow or wide batches") {

@@ -23,6 +23,7 @@ class SimulatedDevice final : public Backend,
   static constexpr std::array kCalls = {Call::kMakeBatch, Call::kSubmit, Call::kWait};
   // Resident playouts with which callers treat it as they do a GPU.
   static constexpr int kLikeCard = 16;
+  static constexpr int kLikeLargeCard = 512;
 
   explicit SimulatedDevice(int resident_playouts = 0,
                            std::shared_ptr<const Weights> weights = embedded_weights())

@@ -12,6 +12,7 @@ struct Trial {
   const char* prior;
   const char* rules;
   const char* playouts;
+  const char* value_weight = "0";
 };
 
 constexpr int kMoves = 3;  // The later ones reuse the tree.
@@ -22,7 +23,8 @@ void add_trial(const Trial& trial, boost::crc_32_type& crc) {
                                     {"seed", "0"},
                                     {"prior", trial.prior},
                                     {"rules", trial.rules},
-                                    {"playouts", trial.playouts}})
+                                    {"playouts", trial.playouts},
+                                    {"value-weight", trial.value_weight}})
     find_option(name).set(options, value);
   Player player(options, std::make_shared<SteadyClock>(), Notify());
   Game game(trial.size, kDefaultKomi, rules_for(options));
@@ -40,8 +42,9 @@ void add_trial(const Trial& trial, boost::crc_32_type& crc) {
 
 std::uint32_t signature() {
   boost::crc_32_type crc;
-  for (const Trial& trial : {Trial{7, "patterns", "chinese", "1500"},
-                             Trial{13, "patterns", "japanese", "200"}, Trial{9, "net", "chinese", "400"}})
+  for (const Trial& trial :
+       {Trial{7, "patterns", "chinese", "1500"}, Trial{13, "patterns", "japanese", "200"},
+        Trial{7, "net", "chinese", "400"}, Trial{7, "net", "chinese", "160", "0.75"}})
     add_trial(trial, crc);
   return crc.checksum();
 }

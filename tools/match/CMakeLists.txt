@@ -29,5 +29,4 @@ target_compile_definitions(hayago_match PRIVATE HAYAGO_VERSION="${PROJECT_VERSIO
 target_link_libraries(hayago_match
   PUBLIC hayago_command_line hayago_gtp
   PRIVATE nlohmann_json::nlohmann_json Eigen3::Eigen)
-# The match spends its time in the players. Optimising its own code further would only slow the build.
-target_compile_options(hayago_match PRIVATE $<$<CONFIG:Release>:-O1>)
+target_compile_options(hayago_match PRIVATE ${HAYAGO_COLD_CODE})

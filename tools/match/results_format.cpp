@@ -90,7 +90,7 @@ Json to_json(const MatchSettings& settings) {
   return json;
 }
 
-MatchSettings read_settings(const Json& json) {
+MatchSettings settings_from_json(const Json& json) {
   MatchSettings settings;
   for (const Json& player : json.at("players")) {
     if (player.at("name") == json.at("gauntlet")) settings.baseline = settings.players.size();
@@ -118,13 +118,13 @@ MatchSettings read_settings(const Json& json) {
   return settings;
 }
 
-Shard read_shard(const Json& json) {
+Shard shard_from_json(const Json& json) {
   if (!json.contains("shard")) return {};
   const int count = read_integer(json.at("shard"), "count", 1, kMaxGames);
   return {read_integer(json.at("shard"), "index", 1, count), count};
 }
 
-GameRecord read_record(const Json& json) {
+GameRecord record_from_json(const Json& json) {
   GameRecord record;
   record.number = read_integer(json, "game", 1, kMaxGames);
   json.at("black").get_to(record.black);
@@ -191,13 +191,13 @@ std::string format_record(const GameRecord& record) {
   return dump(json) + '\n';
 }
 
-MatchSettings parse_settings(std::string_view text) { return parse_versioned(text, read_settings); }
+MatchSettings parse_settings(std::string_view text) { return parse_versioned(text, settings_from_json); }
 
 Shard parse_stored_shard(std::string_view settings_text) {
-  return parse_versioned(settings_text, read_shard);
+  return parse_versioned(settings_text, shard_from_json);
 }
 
-GameRecord parse_record(std::string_view line) { return parse_versioned(line, read_record); }
+GameRecord parse_record(std::string_view line) { return parse_versioned(line, record_from_json); }
 
 std::optional<std::string> first_difference(const MatchSettings& stored, const MatchSettings& wanted) {
   for (std::size_t player = 0; player < std::min(stored.players.size(), wanted.players.size()); ++player) {

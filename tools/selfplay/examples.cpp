@@ -20,7 +20,7 @@ namespace {
 static_assert(std::endian::native == std::endian::little, "examples are written as they lie in memory");
 
 constexpr std::string_view kMagic = "HAYAGOEX";
-constexpr std::uint32_t kVersion = 2;
+constexpr std::uint32_t kExamplesVersion = 2;
 constexpr std::size_t kGamesPerTask = 64;
 
 constexpr double kHorizon = 0.08;  // In moves for each point of the board.
@@ -142,7 +142,7 @@ std::vector<Estimate> value_targets(const Record& record) {
 std::uint64_t export_examples(const ExportPlan& plan, const std::function<void(std::string_view)>& write,
                               const std::function<void(std::string_view)>& warn) {
   std::string header(kMagic);
-  append_number(header, kVersion);
+  append_number(header, kExamplesVersion);
   write(header);
 
   std::uint64_t examples = 0;

@@ -14,8 +14,8 @@
 namespace hayago::train {
 namespace {
 
-constexpr std::uint64_t kBatchPositions = 8192;
-constexpr float kDamping = 1;
+constexpr std::uint64_t kBalanceBatchPositions = 8192;
+constexpr float kBalanceDamping = 1;
 // A position's target is its search's win rate, blended with the next one's target, as in TD(lambda). Later
 // searches have seen through what this one's playouts got wrong.
 constexpr double kLambda = 0.9;
@@ -61,11 +61,11 @@ BalanceSet read_matches(const std::vector<std::string>& folders) {
 
 Weights balance(Balancer& balancer, Weights weights, std::span<const BalanceSample> samples,
                 const BalancePlan& plan, const std::function<void(std::uint64_t, const Weights&)>& progress) {
-  Optimizer optimizer(kPlayoutModel, weights.playout, kDamping);
+  Optimizer optimizer(kPlayoutModel, weights.playout, kBalanceDamping);
   std::mt19937_64 random;  // NOLINT(cert-msc*): training is meant to repeat.
   std::vector<BalanceSample> batch;
   for (std::uint64_t used = 0; used < plan.positions; used += batch.size()) {
-    batch.resize(std::min(kBatchPositions, plan.positions - used));
+    batch.resize(std::min(kBalanceBatchPositions, plan.positions - used));
     for (BalanceSample& sample : batch) sample = samples[random() % samples.size()];
     std::vector<float> gradient =
         to_gradient(balancer.sum(CompiledPatterns(weights).tables(), batch, random()));

@@ -83,7 +83,10 @@ def join(chunks: Iterable[tuple[int, Tensor]]) -> Tables:
 
 
 def read_examples(stream: io.BufferedIOBase, device: torch.device) -> Tables:
-    readers = {MAGIC + struct.pack("<I", 1): first_version_chunks, MAGIC + struct.pack("<I", 2): second_version_chunks}
+    readers = {
+        MAGIC + struct.pack("<I", 1): first_version_chunks,
+        MAGIC + struct.pack("<I", 2): second_version_chunks,
+    }
     reader = readers.get(stream.read(len(MAGIC) + 4))
     if reader is None:
         raise ValueError("these are not Hayago examples of version 1 or 2")
@@ -132,7 +135,14 @@ def augment(batch: Batch) -> Batch:
     sources, places = (table[symmetry] for table in symmetry_tables(size, device))
     words = batch.words.flatten(1).gather(1, sources)
     words = torch.where(torch.rand(count, 1, device=device) < FORGETFUL_SHARE, words & ~RECENT_PLANES, words)
-    return Batch(batch.labels, batch.scalars, words.unflatten(1, (size, size)), places.gather(1, batch.moves), batch.shares, batch.ownership.gather(1, sources))
+    return Batch(
+        batch.labels,
+        batch.scalars,
+        words.unflatten(1, (size, size)),
+        places.gather(1, batch.moves),
+        batch.shares,
+        batch.ownership.gather(1, sources),
+    )
 
 
 class Pool:

@@ -119,7 +119,13 @@ class Trainer:
         loss.backward()
         return loss.detach()
 
-    def fit(self, source: Iterator[Batch], progress: Callable[[int], float], rate: Callable[[float], float], report: Callable[[float, int, float], None]) -> int:
+    def fit(
+        self,
+        source: Iterator[Batch],
+        progress: Callable[[int], float],
+        rate: Callable[[float], float],
+        report: Callable[[float, int, float], None],
+    ) -> int:
         """Until `progress(examples seen)` reaches 1. `rate` gives a share of the full learning rate."""
         average = swa_utils.get_ema_multi_avg_fn(1 - 1 / AVERAGED_STEPS)
         seen = tenths = 0

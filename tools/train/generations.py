@@ -86,7 +86,12 @@ class Run:
         if checkpoint.exists() and network.blocks == last.blocks:
             trainer.restore(torch.load(checkpoint, self.device))
         if self.device.type == "cuda":
-            blank = torch.zeros(self.options.batch, first_plane(COMPILED_SIZE) + COMPILED_SIZE**2, dtype=torch.int32, device=self.device)
+            blank = torch.zeros(
+                self.options.batch,
+                first_plane(COMPILED_SIZE) + COMPILED_SIZE**2,
+                dtype=torch.int32,
+                device=self.device,
+            )
             trainer.find_gradient(augment(unpack(COMPILED_SIZE, blank)))
         return trainer
 
@@ -108,7 +113,9 @@ class Run:
             (games / "done").touch()
 
     def export(self, name: str, share: float) -> Tables:
-        command = self.hayago("selfplay", "--examples", "--share", share, "--out", "/dev/stdout", self.folder / "games" / name)
+        command = self.hayago(
+            "selfplay", "--examples", "--share", share, "--out", "/dev/stdout", self.folder / "games" / name
+        )
         with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
             assert isinstance(process.stdout, io.BufferedReader)
             with contextlib.suppress(OSError):  # A larger pipe is only faster.
@@ -137,11 +144,19 @@ class Run:
             loading = helper.submit(self.load_records)
             minutes = options.play_minutes * (1 if is_searched else UNSEARCHED_MINUTES_SHARE)
             effort = [] if is_searched else ["--visits", 0]
-            self.play(str(generation), "--minutes", minutes, *options.selfplay, *effort, *([openings] if openings.exists() else []))
+            self.play(
+                str(generation),
+                "--minutes",
+                minutes,
+                *options.selfplay,
+                *effort,
+                *([openings] if openings.exists() else []),
+            )
             loading.result()
         if not is_searched:
             return Pool(self.export(str(generation), TAKEN_FROM_UNSEARCHED))
-        recent = [entry["generation"] for entry in self.log if entry["searched"]] + [generation]
+        searched = [entry["generation"] for entry in self.log if entry["searched"]] + [generation]
+        recent = [past for past in searched if (self.folder / "games" / str(past)).exists()]
         self.window = {
             past: self.window.get(past) or self.export(str(past), TAKEN_FROM_SEARCHED)
             for past in recent[-options.window :]
@@ -168,9 +183,14 @@ class Run:
     def gate(self, generation: int) -> tuple[float, int]:
         """The new network's points against the best one, and the games."""
         out = self.folder / "gates" / str(generation)
-        shutil.rmtree(out, ignore_errors=True)  # What is there was played by a network that has been replaced.
+        shutil.rmtree(
+            out, ignore_errors=True
+        )  # What is there was played by a network that has been replaced.
         players = {"new": generation, "best": self.best()}
-        flags = [f"--player={name}=--network {shlex.quote(str(self.network_file(number)))}" for name, number in players.items()]
+        flags = [
+            f"--player={name}=--network {shlex.quote(str(self.network_file(number)))}"
+            for name, number in players.items()
+        ]
         self.call("match", "--out", out, "--seed", generation, *flags, *self.options.gate)
         games = [json.loads(line) for line in (out / "results.jsonl").read_text().splitlines()]
         winners = [{"B": game["black"], "W": game["white"]}.get(game["result"][0]) for game in games]
@@ -205,13 +225,24 @@ def advance(run: Run, trainer: Trainer | None) -> Trainer:
     pools = {"selfplay": games, "records": run.load_records()}
     held_out = {name: measure_held_out(network, pool, HELD_OUT_POSITIONS) for name, pool in pools.items()}
 
-    entry: dict[str, Any] = {"generation": generation, "searched": is_searched, "positions": seen, "promoted": True}
+    entry: dict[str, Any] = {
+        "generation": generation,
+        "searched": is_searched,
+        "positions": seen,
+        "promoted": True,
+    }
     if is_searched:
         say(f"generation {generation}: meeting generation {run.best()}")
         points, played = run.gate(generation)
         gain = 400 * math.log10((points + 0.5) / (played - points + 0.5))
         base = run.log[run.best() - 1].get("elo", 0) if run.best() > 0 else 0
-        entry |= {"against": run.best(), "points": points, "games": played, "elo": round(base + gain), "promoted": 2 * points >= played}
+        entry |= {
+            "against": run.best(),
+            "points": points,
+            "games": played,
+            "elo": round(base + gain),
+            "promoted": 2 * points >= played,
+        }
     entry["seconds"] = round(time.monotonic() - start)
     print(json.dumps(entry), flush=True)
     run.complete(entry | {"held_out": held_out})
@@ -238,7 +269,9 @@ def improve(options: argparse.Namespace, device: torch.device) -> None:
 
 
 def parse_options() -> argparse.Namespace:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.ArgumentDefaultsHelpFormatter)
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.ArgumentDefaultsHelpFormatter
+    )
     add = parser.add_argument
     add("folder", type=Path, help="where the games, the networks and the log go")
     add("--start", type=Path, default=ROOT / "kernels/models/default.network", help="a new folder's network")
@@ -253,7 +286,13 @@ def parse_options() -> argparse.Namespace:
     add("--batch", type=positive(int), default=2560, metavar="N", help="examples a step")
     add("--blocks", type=int, choices=range(1, MAX_BLOCKS + 1), metavar="N", help="grow the tower to so many")
     add("--selfplay", type=shlex.split, default="", metavar="FLAGS", help="more flags for hayago selfplay")
-    add("--gate", type=shlex.split, default="--size 19 --games 128 --concurrency 128 --visits 16 --value-weight 1", metavar="FLAGS", help="the flags of the match")
+    add(
+        "--gate",
+        type=shlex.split,
+        default="--size 19 --games 128 --concurrency 128 --visits 16 --value-weight 1",
+        metavar="FLAGS",
+        help="the flags of the match",
+    )
     return parser.parse_args()
 
 

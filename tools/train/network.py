@@ -118,7 +118,10 @@ class Network(nn.Module):
         layers = [Convolution(PLANES, channels, 1, SCALARS * has_value)]
         for block in range(1, blocks + 1):
             pools = has_value and block % BLOCKS_PER_POOLING == 0
-            layers += [Convolution(channels, channels, 1), Convolution(channels, channels, 0, POOLINGS * channels * pools)]
+            layers += [
+                Convolution(channels, channels, 1),
+                Convolution(channels, channels, 0, POOLINGS * channels * pools),
+            ]
         self.layers = nn.ModuleList(layers)
         self.policy = zeros(channels)
         if has_value:
@@ -126,7 +129,9 @@ class Network(nn.Module):
             self.hidden = Dense(POOLINGS * channels + SCALARS, channels, 1)
             self.output = Dense(channels, len(OUTPUTS), 0)
 
-    def forward(self, words: Tensor, scalars: Tensor, komi: Tensor, stages: Stages = EAGER) -> tuple[Tensor, Value | None]:
+    def forward(
+        self, words: Tensor, scalars: Tensor, komi: Tensor, stages: Stages = EAGER
+    ) -> tuple[Tensor, Value | None]:
         """From [example][row][column] input words to logits with the pass last, and the value."""
         with torch.autocast("cuda", torch.bfloat16, enabled=words.is_cuda and self.training):
             x = stages.stem(self.layers[0], words, scalars)
@@ -174,12 +179,19 @@ def encode_network(network: Network) -> bytes:
     if not all(tensor.isfinite().all() for tensor in tensors.values()):
         raise ValueError("training diverged: some weights are not finite")
     if not network.has_value:
-        values = torch.cat([tensor.detach().flatten() for tensor in first_version_order(network)]).half().cpu()
-        body = FIRST_HEADER.pack(*FIRST_FORMAT, network.channels, network.blocks) + values.numpy().astype("<f2").tobytes()
+        values = (
+            torch.cat([tensor.detach().flatten() for tensor in first_version_order(network)]).half().cpu()
+        )
+        body = (
+            FIRST_HEADER.pack(*FIRST_FORMAT, network.channels, network.blocks)
+            + values.numpy().astype("<f2").tobytes()
+        )
         return body + struct.pack("<I", zlib.crc32(body))
     for layer in range(len(network.layers)):
         tensors[f"layers.{layer}.weight"] = tensors[f"layers.{layer}.weight"].unflatten(1, (3, 3, -1))
-    return safetensors.torch.save(tensors, SECOND_FORMAT | {"crc32": data_checksum(safetensors.torch.save(tensors))})
+    return safetensors.torch.save(
+        tensors, SECOND_FORMAT | {"crc32": data_checksum(safetensors.torch.save(tensors))}
+    )
 
 
 @torch.no_grad()
@@ -209,13 +221,19 @@ def decode_second_version(file: Path, data: bytes) -> Network:
     layers = sum(name.startswith("layers.") and name.endswith(".bias") for name in tensors)
     network = Network(len(tensors["policy"]), layers // 2, has_value=True)
     blank = network.state_dict()
-    network.load_state_dict({name: tensors[name].float().view_as(blank[name]) / gain_of(name) for name in blank})
+    network.load_state_dict(
+        {name: tensors[name].float().view_as(blank[name]) / gain_of(name) for name in blank}
+    )
     return network
 
 
 def read_network(file: Path) -> Network:
     data = file.read_bytes()
     try:
-        return decode_first_version(data) if data.startswith(FIRST_FORMAT[0]) else decode_second_version(file, data)
+        return (
+            decode_first_version(data)
+            if data.startswith(FIRST_FORMAT[0])
+            else decode_second_version(file, data)
+        )
     except (ValueError, KeyError, RuntimeError, safetensors.SafetensorError) as error:
         raise ValueError(f"{file} is not a Hayago network, or is damaged: {error}") from error

@@ -37,7 +37,9 @@ def fit(network: Network, pool: Pool, options: argparse.Namespace, deadline: flo
         source,
         lambda seen: max((time.monotonic() - start) / (deadline - start), seen / options.positions),
         lambda done: min(done / WARM_UP_SHARE, 1, (1 - done) / DECAY_SHARE),
-        lambda done, seen, loss: print(f"Training: {done:4.0%}, {seen} positions, loss {loss:.3f}", file=sys.stderr),
+        lambda done, seen, loss: print(
+            f"Training: {done:4.0%}, {seen} positions, loss {loss:.3f}", file=sys.stderr
+        ),
     )
 
 
@@ -71,7 +73,13 @@ def record(options: argparse.Namespace, device: torch.device) -> None:
         logits, value = network(batch.words, batch.scalars, batch.labels[:, KOMI])
         parts = [logits[0, :-1]]
         if value is not None:
-            parts = [logits[0], value.ownership_logits[0].tanh(), value.win_logit.sigmoid(), value.area_lead, value.area_stdev]
+            parts = [
+                logits[0],
+                value.ownership_logits[0].tanh(),
+                value.win_logit.sigmoid(),
+                value.area_lead,
+                value.area_stdev,
+            ]
         print(size, *(f"{number:.4f}" for number in torch.cat(parts).tolist()))
 
 

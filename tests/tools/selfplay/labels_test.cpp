@@ -1,0 +1,100 @@
+// What the network is taught by a game.
+#include <doctest/doctest.h>
+
+#include <cmath>
+#include <cstring>
+
+#include "tests/engine/games.hpp"
+#include "tests/support/errors.hpp"
+#include "tests/support/temporary_folder.hpp"
+#include "tools/selfplay/examples.hpp"
+#include "tools/selfplay/game.hpp"
+
+namespace hayago::selfplay {
+namespace {
+
+using test::move_at;
+
+// White is to move in its one searched position.
+Record small_record() {
+  return {.start = Game(2).position(),
+          .terms = {.komi = 1.5},
+          .plies = {{move_at("A1")},
+                    {move_at("B2"), true, Estimate{0.25, -2}, {{move_at("B2"), 0.5}, {Move::pass(), 0.25}}}},
+          .outcome = {1, 4},
+          .ownership = {1, 1, -0.5, 0}};
+}
+
+TEST_CASE("a record is the same after writing and reading, and a wrong one is refused") {
+  const std::string line = format_record(small_record());
+  const Record read = parse_record(line);
+  CHECK(format_record(read) == line);
+  CHECK(read.plies[1].policy[1].move.is_pass());
+  CHECK(read.ownership[2] == -0.5);
+  const auto check_refused = [&](const char* cause, std::string_view old, std::string_view text) {
+    test::check_error<std::runtime_error>(
+        cause, [&] { parse_record(std::string(line).replace(line.find(old), old.size(), text)); });
+  };
+  check_refused("version 1", R"("version":1)", R"("version":2)");
+  check_refused("26 is out of range", R"("size":2)", R"("size":26)");
+  check_refused("\"C3\" is no move", "A1", "C3");
+  check_refused("does not fit", ",0]", "]");
+}
+
+TEST_CASE("a value target lies between the later searches and the outcome") {
+  const std::vector<Estimate> targets = value_targets(small_record());
+  REQUIRE(targets.size() == 3);
+  CHECK(targets[2].area_lead == 4);
+  CHECK(targets[1].area_lead == doctest::Approx(4 - 6 * 0.8 / 1.32));
+  CHECK(targets[0].win_rate == targets[1].win_rate);
+}
+
+TEST_CASE("examples are for the mover, and lines that are no game are skipped with a warning") {
+  const test::TemporaryFolder folder;
+  const std::string line = format_record(small_record());
+  Record illegal = small_record();
+  illegal.plies[1].move = move_at("A1");
+  const auto file = folder.write("games.jsonl", format_record(illegal) + line + "\r\n" + line.substr(0, 80));
+  std::string bytes;
+  std::vector<std::string> warnings;
+  CHECK(export_examples(
+            {.files = {file}}, [&](std::string_view piece) { bytes += piece; },
+            [&](std::string_view warning) { warnings.emplace_back(warning); }) == 2);
+  REQUIRE(warnings.size() == 2);
+  CHECK(warnings[0] == "skipped line 1 of " + file.string() + ": it has an illegal move");
+  CHECK(warnings[1].starts_with("skipped line 4"));
+
+  struct Row {
+    float held_out, has_policy, has_value, komi, area_lead, win_rate;
+    std::array<float, 8> scalars;
+    std::array<std::uint16_t, 32> policy;
+    std::array<std::int8_t, 4> ownership;
+    std::array<std::uint32_t, 4> planes;
+  } row{};
+  REQUIRE(bytes.size() == 20 + 2 * sizeof row);
+  std::memcpy(&row, &bytes[20], sizeof row);
+  CHECK(row.komi == -1.5);
+  CHECK(row.area_lead == doctest::Approx(-value_targets(small_record())[1].area_lead));
+  CHECK(row.win_rate == doctest::Approx(1 - value_targets(small_record())[1].win_rate));
+  CHECK(std::vector(row.policy.begin(), row.policy.begin() + 6) ==
+        std::vector<std::uint16_t>{3, 32768, 4, 16384, 0, 0});
+  CHECK(row.ownership == std::array<std::int8_t, 4>{-127, -127, 63, 0});
+  CHECK((row.planes[0] >> (plane::kOpponent + plane::kStones) & 1) == 1);
+}
+
+TEST_CASE("the improved policy follows the points that a search found, as far as its visits go") {
+  const std::vector<MovePrior> priors{{move_at("A1"), 0.3F}, {move_at("B1"), 0.3F}, {move_at("C1"), 0.3F}};
+  const auto odds_of_better = [&](std::uint64_t visits) {
+    const SearchReport report{
+        .candidates = {{move_at("A1"), visits, 0.3, 0.5, -1}, {move_at("B1"), visits, 0.3, 0.5, 1}}};
+    const std::vector<MovePrior> policy = improve_policy(priors, report, 9, {});
+    CHECK(policy[0].move == move_at("B1"));
+    CHECK(policy[1].move == move_at("C1"));
+    return policy[0].prior / policy[2].prior;
+  };
+  CHECK(odds_of_better(1) == doctest::Approx(std::exp(0.5)));
+  CHECK(odds_of_better(9) == doctest::Approx(std::exp(0.9)));
+}
+
+}  // namespace
+}  // namespace hayago::selfplay

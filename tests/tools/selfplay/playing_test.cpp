@@ -1,0 +1,97 @@
+// Self-play games, from their openings to the disk.
+#include <doctest/doctest.h>
+
+#include <csignal>
+#include <set>
+#include <thread>
+
+#include "gtp/client/process.hpp"
+#include "tests/engine/games.hpp"
+#include "tests/support/network.hpp"
+#include "tests/support/searches.hpp"
+#include "tests/support/simulated_device.hpp"
+#include "tests/support/temporary_folder.hpp"
+#include "tools/selfplay/runner.hpp"
+
+namespace hayago::selfplay {
+namespace {
+
+// Whole lines only.
+std::vector<Record> records_in(std::string_view text) {
+  std::vector<Record> records;
+  for (std::size_t end = 0; (end = text.find('\n')) != std::string::npos; text.remove_prefix(end + 1))
+    records.push_back(parse_record(text.substr(0, end)));
+  return records;
+}
+
+struct Session {
+  std::vector<Record> play(const Effort& effort, const decltype(RunPlan::opening)& opening) const {
+    Scheduler scheduler(test::evaluator_of({device}, weights), 2, /*is_shared=*/true);
+    std::string lines;
+    play_games(scheduler,
+               {4, effort, {.prior = PriorSource::kNetwork, .tuning = {.value_weight = 1}}, opening},
+               [&](std::string_view more, const Totals& /*totals*/) { lines += more; });
+    return records_in(lines);
+  }
+
+  std::shared_ptr<const Weights> weights = test::weights_with(test::network_of_influence());
+  std::shared_ptr<test::SimulatedDevice> device = std::make_shared<test::SimulatedDevice>(64, weights);
+};
+
+TEST_CASE("games differ, and each searched move has a value and, after a full search, a policy") {
+  const std::vector<SourceGame> no_sources;
+  const OpeningDrawer openings({5}, no_sources);
+  const std::vector<Record> records = Session().play({8, 2, 0.5}, [&](std::uint64_t number, Random& random) {
+    return number < 6 ? std::optional(openings.draw(random)) : std::nullopt;
+  });
+  REQUIRE(records.size() == 6);
+  std::set<std::string> lines;
+  std::set<bool> has_policy;
+  for (const Record& record : records) {
+    lines.insert(format_record(record));
+    for (const Ply& ply : record.plies) {
+      CHECK(ply.value.has_value() == ply.is_example);
+      if (ply.is_example) has_policy.insert(!ply.policy.empty());
+    }
+  }
+  CHECK(lines.size() == 6);
+  CHECK(has_policy.size() == 2);
+}
+
+TEST_CASE("a counted record keeps its moves and its result, and playouts find its dead stones") {
+  const SourceGame source{
+      parse_diagram(test::kFinished), Color::kBlack, {Move::pass()}, {.komi = 7}, Color::kWhite, -0.5};
+  const std::vector<Record> records = Session().play({0}, [&](std::uint64_t number, Random& /*random*/) {
+    return number == 0 ? std::optional(whole_game(source, 0)) : std::nullopt;
+  });
+  const Record& record = records.at(0);
+  REQUIRE(record.plies.size() == 1);
+  CHECK(record.plies[0].policy.at(0).prior == 1);
+  CHECK(record.outcome.area_lead == 6.5);
+  CHECK(record.outcome.win_rate == 0);
+  CHECK(record.ownership[test::point_at("B8").index(9)] == 1);
+  CHECK(record.ownership[test::point_at("H2").index(9)] == -1);
+}
+
+TEST_CASE("a device that fails ends the run with its error") {
+  const Session session;
+  session.device->fail(test::SimulatedDevice::Call::kEvaluate, 20);
+  CHECK_THROWS_AS(session.play({}, [](std::uint64_t, Random&) { return Opening{Game(5)}; }), BackendError);
+}
+
+TEST_CASE("a killed run keeps its finished games, and runs can share a folder") {
+  const test::TemporaryFolder folder;
+  for (const char* seed : {"1", "2"}) {
+    gtp::ClientProcess process("exec '" HAYAGO_EXECUTABLE
+                               "' selfplay --backend cpu --threads 1 --size 3 --visits 0 --seed " +
+                               std::string(seed) + " --out '" + folder.path().string() + "'");
+    const auto file = folder.path() / (std::string(15, '0') + seed + ".jsonl");
+    for (int waits = 0; waits < 6000 && records_in(test::file_contents(file)).empty(); ++waits)
+      std::this_thread::sleep_for(std::chrono::milliseconds(10));
+    process.signal(SIGKILL);
+    CHECK_FALSE(records_in(test::file_contents(file)).empty());
+  }
+}
+
+}  // namespace
+}  // namespace hayago::selfplay
