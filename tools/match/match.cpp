@@ -5,7 +5,10 @@
 #include <csignal>
 #include <iostream>
 
+#include "engine/run/memory.hpp"
 #include "engine/sgf/sgf.hpp"
+#include "kernels/backends.hpp"
+#include "kernels/cuda/queues.hpp"
 #include "tools/cli/machine.hpp"
 #include "tools/cli/subcommands.hpp"
 #include "tools/match/report.hpp"
@@ -89,10 +92,12 @@ void merge(const Plan& plan) {
 }  // namespace hayago::match
 
 int hayago::run_match(const Arguments& arguments) {
-  const EngineOptions machine = default_engine_options();
+  EngineOptions machine = default_engine_options();
+  request_gpu_queues(machine.search.memory_mib);
+  if (built_with_cuda())
+    machine.search.memory_mib = memory_beside_driver(machine.search.memory_mib, gpu::driver_mib());
   const std::optional<match::Plan> plan = match::parse_plan(arguments, machine);
   if (!plan) return EXIT_SUCCESS;
-  request_gpu_queues(machine.search.memory_mib);
   std::signal(SIGPIPE, SIG_IGN);  // Ctrl-C also ends a `tee`, which must not cost the report.
   if (plan->merge.empty()) {
     match::play(*plan);

@@ -91,7 +91,8 @@ void declare_players(CommandLine& flags, Lineup& lineup) {
                   lineup.variations);
   flags.add({"threads", "N", "search threads a player (default: 1, or a share of the cores if timed)"},
             [&](const std::string& text) { find_option("threads").set(lineup.common, text); });
-  flags.add({"memory", "MIB", "cap on each player's tree (default: a share of the machine's memory)"},
+  flags.add({"memory", "MIB",
+             "cap on each player's tree and own batches (default: a share of the machine's memory)"},
             [&](const std::string& text) { find_option("memory").set(lineup.common, text); });
   flags.add_engine_options(lineup.common);
 }

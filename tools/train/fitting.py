@@ -98,7 +98,7 @@ def batches(pools: list[tuple[Pool, float]], batch_size: int) -> Iterator[Batch]
 
 class Trainer:
     def __init__(self, network: Network, compiled_size: int) -> None:
-        """On a GPU, boards of `compiled_size` go through compiled code. Each further size would cost as long again."""
+        """On a GPU, boards of `compiled_size` alone go through compiled code: compiling is slow."""
         self.network = network
         self.compiled_size = compiled_size
         self.compiled = EAGER.compiled() if network.policy.is_cuda else EAGER
