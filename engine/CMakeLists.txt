@@ -2,6 +2,7 @@ add_library(hayago_engine STATIC
   analysis/candidates.cpp
   eval/evaluator.cpp
   eval/flight.cpp
+  eval/model_files.cpp
   go/agreed_board.cpp
   go/board.cpp
   go/capture_reader.cpp

@@ -28,7 +28,7 @@ set_source_files_properties(models/embedded.cpp PROPERTIES
   OBJECT_DEPENDS "${weights};${network}"
   SKIP_PRECOMPILE_HEADERS ON)
 
-# The slowest to compile, which therefore runs beside the rest.
+# Slow to compile, and so left to run beside the rest.
 set_source_files_properties(cpu/routines.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 # add_convolution(<instruction set> <flag>...) compiles cpu::convolve_<instruction set>.
@@ -46,6 +46,8 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   add_convolution(avx2 -mavx2 -mfma)
   target_sources(hayago_kernels PRIVATE cpu/routines_avx2.cpp)
   set_source_files_properties(cpu/routines_avx2.cpp PROPERTIES COMPILE_OPTIONS "-mavx2;-mbmi;-mbmi2;-mpopcnt")
+  # Few of these processors lack AVX2, and optimising the code for them fully takes a minute.
+  set_source_files_properties(cpu/routines.cpp PROPERTIES COMPILE_OPTIONS -O2 COMPILE_DEFINITIONS HAYAGO_SPARE_INLINING)
   target_compile_definitions(hayago_kernels PRIVATE HAYAGO_HAS_AVX2_ROUTINES)
 endif()
 

@@ -17,8 +17,15 @@
 #endif
 
 // Inlines every call in a host function. With sanitizer checks added, GCC takes too long over the result.
-#ifdef __SANITIZE_ADDRESS__
+#if defined(__SANITIZE_ADDRESS__) || defined(HAYAGO_SPARE_INLINING)
 #define HAYAGO_FLATTEN
 #else
 #define HAYAGO_FLATTEN [[gnu::flatten]]
 #endif
+
+namespace hayago::gpu {
+
+// The kernels share it with the host code that lays out their data.
+inline constexpr int kWarpSize = 32;
+
+}  // namespace hayago::gpu

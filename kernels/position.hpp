@@ -55,6 +55,17 @@ struct Position {
   friend bool operator==(const Position&, const Position&) = default;
 };
 
+// A position with its chains' liberties worked out, once, for all the playouts that start from it.
+struct Start {
+  Position position;
+  PointSet atari;  // Stones whose chain has one liberty.
+  PointSet weak;   // Stones whose chain has one or two.
+
+  friend bool operator==(const Start&, const Start&) = default;
+};
+
+Start prepare_start(const Position& position);
+
 // Depends on the stones alone, as positional superko does.
 inline std::uint64_t hash_stones(const Position& position) {
   std::uint64_t hash = 0;

@@ -59,7 +59,7 @@ from_conda_forge() {
   done
 }
 
-# build TARGET. Standard input is left unread, since it may hold GTP commands.
+# build "TARGET...". Standard input is left unread, since it may hold GTP commands.
 build() {
   mkdir -p "$build_dir"
   (
@@ -71,6 +71,7 @@ build() {
       say "no working nvcc was found, so this build uses the CPU only. For the GPU, install the CUDA Toolkit 12 or 13" \
           "(https://developer.nvidia.com/cuda-downloads), delete $build_dir and run this again."
     fi
-    cmake --build "$build_dir" --target "$1" --parallel "$(nproc)"
+    # shellcheck disable=SC2086  # A list.
+    cmake --build "$build_dir" --target $1 --parallel "$(nproc)"
   ) 9>"$build_dir/.lock" </dev/null >&2 || die "the build failed"
 }

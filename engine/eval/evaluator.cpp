@@ -7,8 +7,8 @@
 #include <numeric>
 #include <utility>
 
+#include "engine/eval/model_files.hpp"
 #include "kernels/backends.hpp"
-#include "kernels/network/network.hpp"
 
 namespace hayago {
 namespace {

@@ -24,7 +24,7 @@ constexpr int kLeastDeviceLeaves = 4;
 // On a CPU a playout costs far more than a leaf, unless the network sees each one. On a GPU it is the other
 // way round, and more so on small boards.
 int default_leaf_playouts(SearchMode mode, const BackendLimits& limits, int size) {
-  if (mode == SearchMode::kValue) return limits.works_in_wait ? 8 : 4;
+  if (mode == SearchMode::kValue) return limits.works_in_wait ? 16 : 4;
   if (limits.works_in_wait) return 1;
   return size <= 11 ? 8 : 4;
 }

@@ -17,14 +17,11 @@ constexpr std::size_t kBlockBytes = 1 << 16;
 }  // namespace
 
 std::string read_file(const std::filesystem::path& file, std::size_t max_mib) {
-  const auto failure = [&](std::string_view cause) {
-    return ReadError(fmt::format("cannot read {}: {}", file.string(), cause));
-  };
   const auto check_size = [&](std::uintmax_t bytes) {
-    if (bytes > max_mib * kMebibyte) throw failure(fmt::format("it has more than {} MiB", max_mib));
+    if (bytes > max_mib * kMebibyte) throw ReadError(file, fmt::format("it has more than {} MiB", max_mib));
   };
   std::ifstream stream(file, std::ios::binary);
-  if (!stream) throw failure(std::generic_category().message(errno));
+  if (!stream) throw ReadError(file, std::generic_category().message(errno));
 
   std::string text;
   std::error_code has_no_size;
@@ -37,7 +34,7 @@ std::string read_file(const std::filesystem::path& file, std::size_t max_mib) {
     check_size(text.size() + stream.gcount());
     text.append(block.data(), stream.gcount());
   }
-  if (stream.bad()) throw failure(std::generic_category().message(errno));
+  if (stream.bad()) throw ReadError(file, std::generic_category().message(errno));
   return text;
 }
 

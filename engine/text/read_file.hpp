@@ -8,10 +8,15 @@
 
 namespace hayago {
 
-// The message is "cannot read FILE: cause".
 class ReadError : public std::runtime_error {
  public:
-  using std::runtime_error::runtime_error;
+  ReadError(const std::filesystem::path& file, const std::string& cause)
+      : std::runtime_error("cannot read " + file.string() + ": " + cause), cause_(cause) {}
+
+  const std::string& cause() const { return cause_; }
+
+ private:
+  std::string cause_;
 };
 
 // Also reads pipes. Throws ReadError.

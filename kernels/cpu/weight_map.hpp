@@ -1,4 +1,4 @@
-// The heavy policy's weights on the host. See playout/heavy/playout.hpp for the contract.
+// The heavy playouts' weights on the host. See playout/heavy/playout.hpp for the contract.
 #pragma once
 
 #include "kernels/cpu/rows.hpp"

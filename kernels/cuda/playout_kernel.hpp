@@ -6,7 +6,7 @@
 #include "kernels/playout/heavy/tables.hpp"
 #include "kernels/playout/job.hpp"
 #include "kernels/playout/light/grid.hpp"
-#include "kernels/playout/start.hpp"
+#include "kernels/position.hpp"
 
 namespace hayago::gpu {
 

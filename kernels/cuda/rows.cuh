@@ -3,8 +3,8 @@
 
 #include <cstdint>
 
-#include "kernels/cuda/warp.hpp"
 #include "kernels/playout/rows.hpp"
+#include "kernels/portability.hpp"
 #include "kernels/position.hpp"
 
 namespace hayago::gpu {

@@ -1,4 +1,4 @@
-// The heavy policy's weights on the device. See playout/heavy/playout.hpp for the contract.
+// The heavy playouts' weights on the device. See playout/heavy/playout.hpp for the contract.
 //
 // Here the first 25 lanes stand for the points of a 5x5 window, so that one pass refreshes nearly all that a
 // move changes. The shortlist is that window around the last move, and a tactical point in each other lane.

@@ -44,10 +44,4 @@ std::shared_ptr<const Weights> embedded_weights() {
 
 std::string describe_embedded_weights() { return kFormat.describe(embedded_weights_file()); }
 
-std::shared_ptr<const Weights> load_weights(const std::filesystem::path& file) {
-  auto weights = std::make_shared<Weights>();
-  kFormat.read(file, kBodyBytes, [&](std::string_view bytes) { *weights = decode_weights(bytes); });
-  return weights;
-}
-
 }  // namespace hayago

@@ -1,7 +1,6 @@
 // The learned weights of the move features, and their file format.
 #pragma once
 
-#include <filesystem>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -22,9 +21,6 @@ struct Weights {
 std::shared_ptr<const Weights> embedded_weights();
 // Their format version and checksum.
 std::string describe_embedded_weights();
-
-// Throws std::runtime_error with one line that names the file and the fault.
-std::shared_ptr<const Weights> load_weights(const std::filesystem::path& file);
 
 // The file's bytes. Weights are rounded to steps of 1/256.
 std::string encode_weights(const Weights& weights);

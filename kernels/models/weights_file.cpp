@@ -3,9 +3,6 @@
 #include <boost/crc.hpp>
 #include <fmt/format.h>
 
-#include <cerrno>
-#include <cstring>
-#include <fstream>
 #include <stdexcept>
 
 namespace hayago {
@@ -53,21 +50,6 @@ std::string_view WeightsFormat::body(std::string_view bytes, std::size_t body_by
   if (take_number<std::uint32_t>(tail) != checksum(bytes.substr(0, header_bytes() + body_bytes)))
     throw std::runtime_error("damaged: its checksum is wrong");
   return rest.substr(0, body_bytes);
-}
-
-void WeightsFormat::read(const std::filesystem::path& file, std::size_t max_body_bytes,
-                         const std::function<void(std::string_view)>& decode) const {
-  try {
-    std::ifstream stream(file, std::ios::binary);
-    // One byte more than a good file has, which is enough to tell a longer one.
-    std::string bytes(header_bytes() + max_body_bytes + kChecksumBytes + 1, '\0');
-    stream.read(bytes.data(), static_cast<std::streamsize>(bytes.size()));
-    if (!stream.is_open() || stream.bad()) throw std::runtime_error(std::strerror(errno));
-    bytes.resize(stream.gcount());
-    decode(bytes);
-  } catch (const std::runtime_error& error) {
-    throw std::runtime_error(fmt::format("cannot use the {} in {}: {}", kind_, file.string(), error.what()));
-  }
 }
 
 }  // namespace hayago

@@ -5,8 +5,6 @@
 #include <boost/endian/conversion.hpp>
 
 #include <cstdint>
-#include <filesystem>
-#include <functional>
 #include <string>
 #include <string_view>
 
@@ -25,10 +23,6 @@ class WeightsFormat {
   // What follows the version, unchecked but for its least length. It may hold what `body` needs to be told.
   std::string_view peek(std::string_view bytes, std::size_t least_bytes) const;
   std::string_view body(std::string_view bytes, std::size_t body_bytes) const;
-
-  // Calls `decode` with the file's bytes, and adds the file's name to any fault.
-  void read(const std::filesystem::path& file, std::size_t max_body_bytes,
-            const std::function<void(std::string_view)>& decode) const;
 
  private:
   std::size_t header_bytes() const { return magic_.size() + sizeof version_; }

@@ -4,7 +4,7 @@
 #include <array>
 #include <span>
 
-#include "kernels/playout/start.hpp"
+#include "kernels/position.hpp"
 
 namespace hayago {
 

@@ -5,7 +5,7 @@
 #include <array>
 #include <cstdint>
 
-#include "kernels/playout/start.hpp"
+#include "kernels/position.hpp"
 
 namespace hayago {
 

@@ -18,7 +18,6 @@ namespace {
 
 constexpr WeightsFormat kFirstFormat("network", "HAYAGONN", 1);
 constexpr std::size_t kShapeBytes = 8;
-constexpr std::size_t kMaxFileBytes = 16 << 20;  // More than the largest shape takes.
 
 void check_shape(std::int64_t channels, std::int64_t blocks) {
   if (std::ranges::count(Network::kChannels, channels) == 0 || blocks > Network::kMaxBlocks) {
@@ -100,12 +99,6 @@ std::string describe_embedded_network() {
   if (!Safetensors::recognizes(bytes)) return kFirstFormat.describe(bytes);
   const Safetensors file(bytes);
   return fmt::format("format {}, CRC-32 {}", file.metadata("version"), file.metadata("crc32"));
-}
-
-std::shared_ptr<const Network> load_network(const std::filesystem::path& file) {
-  auto network = std::make_shared<Network>();
-  kFirstFormat.read(file, kMaxFileBytes, [&](std::string_view bytes) { *network = decode_network(bytes); });
-  return network;
 }
 
 }  // namespace hayago

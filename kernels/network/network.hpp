@@ -2,7 +2,6 @@
 #pragma once
 
 #include <array>
-#include <filesystem>
 #include <memory>
 #include <optional>
 #include <string>
@@ -52,9 +51,6 @@ struct Network {
 std::shared_ptr<const Network> embedded_network();
 // Its format version and checksum.
 std::string describe_embedded_network();
-
-// Throws std::runtime_error with one line that names the file and the fault.
-std::shared_ptr<const Network> load_network(const std::filesystem::path& file);
 
 // Throws std::runtime_error with the fault.
 Network decode_network(std::string_view bytes);

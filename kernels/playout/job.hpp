@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "kernels/playout/start.hpp"
+#include "kernels/position.hpp"
 
 namespace hayago {
 

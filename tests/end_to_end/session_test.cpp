@@ -48,7 +48,7 @@ std::vector<std::string> play_out(EngineProcess& engine, std::size_t max_moves) 
 }
 
 TEST_CASE("a whole game ends in two passes and a score, which its record repeats") {
-  EngineProcess engine(kQuickFlags + "--resign-threshold 0");
+  EngineProcess engine(kQuickFlags + "--resign-threshold 0 --visits 4");
   REQUIRE(engine.ask("boardsize 9") == "=");
   CHECK(play_out(engine, 250).size() > 30);
   const std::string score = engine.ask("final_score");
@@ -160,7 +160,7 @@ TEST_CASE("a line that is too long is refused, and the next is answered") {
 }
 
 TEST_CASE("a script's last move gets its whole search") {
-  EngineProcess engine("--backend cpu --threads 1 --playouts 2000");
+  EngineProcess engine("--backend cpu --threads 1 --prior patterns --playouts 2000");
   engine.send("genmove b\ngomill-explain_last_move");
   engine.close_input();
   CHECK(contains(engine.read_to_end(), ", 2000 playouts in "));

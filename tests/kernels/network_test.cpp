@@ -8,6 +8,7 @@
 #include <fstream>
 #include <random>
 
+#include "engine/eval/model_files.hpp"
 #include "engine/play/request.hpp"
 #include "engine/sgf/sgf.hpp"
 #include "kernels/cpu/network_batch.hpp"

@@ -1,4 +1,4 @@
-// The heavy policy's tactics, each as a small diagram with its answer.
+// The heavy playouts' tactics, each as a small diagram with its answer.
 #include <doctest/doctest.h>
 
 #include <algorithm>

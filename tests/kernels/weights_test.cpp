@@ -6,6 +6,7 @@
 
 #include <fstream>
 
+#include "engine/eval/model_files.hpp"
 #include "kernels/playout/heavy/layout.hpp"
 #include "kernels/playout/heavy/pattern_classes.hpp"
 #include "tests/support/errors.hpp"

@@ -15,8 +15,8 @@
 #include "engine/run/scheduler.hpp"
 #include "kernels/cpu/record.hpp"
 #include "tools/bench/energy_meter.hpp"
+#include "tools/cli/command_line.hpp"
 #include "tools/cli/machine.hpp"
-#include "tools/cli/usage_error.hpp"
 
 namespace hayago::bench {
 namespace {

@@ -44,7 +44,7 @@ std::uint32_t signature() {
   boost::crc_32_type crc;
   for (const Trial& trial :
        {Trial{7, "patterns", "chinese", "1500"}, Trial{13, "patterns", "japanese", "200"},
-        Trial{7, "net", "chinese", "400"}, Trial{7, "net", "chinese", "160", "0.75"}})
+        Trial{7, "net", "chinese", "400"}, Trial{7, "net", "chinese", "320", "0.75"}})
     add_trial(trial, crc);
   return crc.checksum();
 }

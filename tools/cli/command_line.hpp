@@ -3,16 +3,22 @@
 
 #include <cstdint>
 #include <functional>
+#include <stdexcept>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "engine/options/options.hpp"
-#include "tools/cli/usage_error.hpp"
 
 namespace hayago {
 
 using Arguments = std::vector<std::string>;
+
+// A fault in the command line or a config file, in one line. It ends the program with status 2.
+class UsageError : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
 
 // Declare the flags, then call `parse`. Their targets must live until then.
 class CommandLine {

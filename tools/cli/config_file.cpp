@@ -9,7 +9,7 @@
 #include "engine/text/encoding.hpp"
 #include "engine/text/read_file.hpp"
 #include "engine/text/words.hpp"
-#include "tools/cli/usage_error.hpp"
+#include "tools/cli/command_line.hpp"
 
 namespace hayago {
 namespace {

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "gtp/io/files.hpp"
-#include "tools/cli/usage_error.hpp"
+#include "tools/cli/command_line.hpp"
 
 namespace hayago {
 

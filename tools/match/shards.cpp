@@ -6,7 +6,7 @@
 #include <map>
 #include <set>
 
-#include "tools/cli/usage_error.hpp"
+#include "tools/cli/command_line.hpp"
 #include "tools/match/store.hpp"
 #include "tools/match/text.hpp"
 

@@ -7,7 +7,7 @@
 
 #include "engine/text/read_file.hpp"
 #include "gtp/io/files.hpp"
-#include "tools/cli/usage_error.hpp"
+#include "tools/cli/command_line.hpp"
 #include "tools/match/results_format.hpp"
 #include "tools/match/schedule.hpp"
 

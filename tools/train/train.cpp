@@ -58,8 +58,8 @@ void print_accuracy(const Weights& weights, const std::vector<Record>& games) {
     auto playout = std::async(std::launch::async,
                               [&] { return measure_accuracy(kPlayoutModel, weights.playout, games, size); });
     const Accuracy prior = measure_accuracy(kPriorModel, weights.prior, games, size);
-    std::cout << fmt::format("{0:>4}x{0:<2}  prior {1:.1f}%  playout policy {2:.1f}%  ({3} positions)\n",
-                             size, 100 * prior.predicted, 100 * playout.get().predicted, prior.positions);
+    std::cout << fmt::format("{0:>4}x{0:<2}  prior {1:.1f}%  playouts {2:.1f}%  ({3} positions)\n", size,
+                             100 * prior.predicted, 100 * playout.get().predicted, prior.positions);
   }
 }
 
@@ -155,7 +155,8 @@ int run_train(const Arguments& arguments) {
       "Usage: hayago train --out FILE [OPTIONS] GAMES.sgf...\n"
       "       hayago train --out FILE --balance [OPTIONS] MATCH_FOLDER...\n"
       "       hayago train --out FILE --examples GAMES.sgf...\n\n"
-      "Fits the playout policy and the prior to games, balances the playout policy on self-play, or writes\n"
+      "Fits the patterns of playouts and priors to games, balances those of playouts on self-play, or "
+      "writes\n"
       "the examples that the network learns from.");
   line.add_text({"out", "FILE", "the file to write"}, settings.out);
   line.add_number({"positions", "N", "positions to learn from"}, settings.positions, 1, 1'000'000'000'000);

@@ -8,7 +8,7 @@
 
 #include "kernels/playout/heavy/pattern.hpp"
 #include "kernels/playout/heavy/tables.hpp"
-#include "kernels/playout/start.hpp"
+#include "kernels/position.hpp"
 
 namespace hayago {
 

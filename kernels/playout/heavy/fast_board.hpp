@@ -3,7 +3,7 @@
 #pragma once
 
 #include "kernels/playout/rows.hpp"
-#include "kernels/playout/start.hpp"
+#include "kernels/position.hpp"
 
 namespace hayago {
 

@@ -1,4 +1,4 @@
-// What the heavy policy knows about a move besides its pattern.
+// What the heavy playouts know about a move besides its pattern.
 #pragma once
 
 #include <cstdint>

@@ -5,7 +5,7 @@
 #include <span>
 
 #include "kernels/playout/heavy/features.hpp"
-#include "kernels/playout/start.hpp"
+#include "kernels/position.hpp"
 
 namespace hayago {
 

@@ -1,4 +1,4 @@
-// The heavy policy. A point's weight is its pattern's, times one plus the boosts of its motives; a risky move
+// Heavy playouts. A point's weight is its pattern's, times one plus the boosts of its motives; a risky move
 // is then accepted only some of the time.
 //
 // The pattern weights live in a `WeightMap` (cuda/weight_map.cuh, cpu/weight_map.hpp), which has:
@@ -116,13 +116,13 @@ class HeavyPlayer {
 template <class Rows, class WeightMap, class Random, class Watcher = Unwatched>
 HAYAGO_WARP Outcome<Rows> play_heavy(FastBoard<Rows> board, int size, WeightMap& weights,
                                      const PatternTables& tables, Random& random, Watcher watcher = {}) {
-  HeavyPlayer<Rows, WeightMap> policy(board, weights, tables);
+  HeavyPlayer<Rows, WeightMap> player(board, weights, tables);
   Rows played{};
   Rows black_first{};
   int moves = 0;
   for (; board.passes() < 2 && moves < max_playout_moves(size); ++moves) {
     const Color mover = board.to_move();
-    const Rows stone = policy.play(board, random, watcher);
+    const Rows stone = player.play(board, random, watcher);
     watcher.played(board.last().move());
     if (mover == Color::kBlack) black_first |= stone & ~played;
     played |= stone;

@@ -1,4 +1,4 @@
-// The heavy policy's weights as integers, so that every backend draws the same moves.
+// The heavy playouts' weights as integers, so that every backend draws the same moves.
 #pragma once
 
 #include <array>

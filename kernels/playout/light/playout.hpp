@@ -1,4 +1,4 @@
-// The light policy: uniform over the legal moves that do not fill an own eye.
+// Light playouts: uniform over the legal moves that do not fill an own eye.
 //
 // A `Chains` starts as an empty board, and has:
 //

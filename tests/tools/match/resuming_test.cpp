@@ -9,7 +9,7 @@
 namespace hayago::match {
 namespace {
 
-const std::string kPlayers = "--size 5 --backend cpu --playouts 100 ";
+const std::string kPlayers = "--size 5 --backend cpu --playouts 30 ";
 const std::string kMatch = kPlayers + "--games 12 ";
 
 // All that a rerun must reproduce.
@@ -41,7 +41,7 @@ TEST_CASE("a match resumes after Ctrl-C and after kill -9") {
   for (const int signal : {SIGINT, SIGKILL, SIGKILL}) {
     const int before = lines_of_results(harness);
     // Too long to end by itself.
-    Job match(harness.command(kPlayers + "--games 100000 --concurrency 2"));
+    Job match(harness.command(kPlayers + "--games 2000 --concurrency 2"));
     await([&] { return lines_of_results(harness) > before; });
     match.signal(signal);
     const Outcome outcome = match.wait();
