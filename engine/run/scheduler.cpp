@@ -3,6 +3,20 @@
 #include <deque>
 
 namespace hayago {
+namespace {
+
+// The searches of one flight report to different threads, which must not share an exception.
+std::exception_ptr own_copy(const std::exception_ptr& failure) {
+  try {
+    std::rethrow_exception(failure);
+  } catch (const BackendError& error) {
+    return std::make_exception_ptr(BackendError(std::string(error.what())));
+  } catch (...) {
+    return failure;
+  }
+}
+
+}  // namespace
 
 struct Scheduler::Job {
   SearchTask task;
@@ -95,6 +109,7 @@ void Scheduler::work(int thread) {
     bool is_busy = false;
     for (std::size_t lane = 0; lane < trips.size(); ++lane) {
       Trip& trip = trips[lane];
+      std::exception_ptr failure;
       try {
         if (trip.count > 0) land(trip);
         const Load room = choose_jobs(trip, static_cast<int>(lane));
@@ -103,8 +118,9 @@ void Scheduler::work(int thread) {
         if (std::ssize(trips) < lanes) trips.resize(lanes);
         is_busy = launch(trip, thread * lanes + static_cast<int>(lane), room) || is_busy;
       } catch (...) {
-        abandon(trip);
+        failure = std::current_exception();
       }
+      if (failure) abandon(trip, std::move(failure));
     }
     if (is_busy) continue;
     std::unique_lock lock(mutex_);
@@ -180,27 +196,30 @@ void Scheduler::land(Trip& trip) {
       if (lock && job->task.monitor && !job->is_stopped && !job->task.monitor(job->task.search->progress()))
         job->is_stopped = true;
     } catch (...) {
-      fail(*job);
+      fail(*job, std::current_exception());
     }
     release(*std::exchange(job, nullptr), true);
   }
   trip.count = 0;
 }
 
-void Scheduler::abandon(Trip& trip) {
+void Scheduler::abandon(Trip& trip, std::exception_ptr failure) {
   trip.flight = {};  // Its batches may be in any state, and their memory may be what is lacking.
   for (auto& [job, prunes, trail] : trip.aboard()) {
     if (job == nullptr) continue;
-    fail(*job);
+    fail(*job, own_copy(failure));
     job->task.search->cancel(trail);
-    release(*std::exchange(job, nullptr), true);
+  }
+  failure = nullptr;
+  for (auto& [job, prunes, trail] : trip.aboard()) {
+    if (job != nullptr) release(*std::exchange(job, nullptr), true);
   }
   trip.count = 0;
 }
 
-void Scheduler::fail(Job& job) {
+void Scheduler::fail(Job& job, std::exception_ptr failure) {
   const std::scoped_lock lock(mutex_);
-  if (!job.failure) job.failure = std::current_exception();
+  if (!job.failure) job.failure = std::move(failure);
   job.is_stopped = true;
 }
 

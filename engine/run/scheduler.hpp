@@ -51,10 +51,10 @@ class Scheduler {
   void work(int thread);
   bool launch(Trip& trip, int number, Load room);
   void land(Trip& trip);
-  void abandon(Trip& trip);
+  void abandon(Trip& trip, std::exception_ptr failure);
 
   Load choose_jobs(Trip& trip, int lane);
-  void fail(Job& job);  // With the exception in hand.
+  void fail(Job& job, std::exception_ptr failure);
   void release(Job& job, bool made_progress);
   void finish(Job& job);
   void enqueue(Job& job, bool wakes_a_thread = true);
