@@ -171,7 +171,7 @@ Measurement measure_search(const std::shared_ptr<Evaluator>& evaluator, const Ta
   run_all(scheduler, searches, request,
           [&](const SearchProgress& progress) { return progress.leaves < warm_up_leaves; });
   const auto bytes_beyond_nodes = [&] {
-    return static_cast<double>(resident_bytes()) - static_cast<double>(pool->bytes_held());
+    return static_cast<double>(heap_bytes()) - static_cast<double>(pool->bytes_held());
   };
   const double bytes_of_one = bytes_beyond_nodes();
 
@@ -193,7 +193,7 @@ Measurement measure_search(const std::shared_ptr<Evaluator>& evaluator, const Ta
     measurement.evaluations += done.evaluations;
   }
   if (task.searches > 1)
-    measurement.bytes_per_search = std::max(bytes_beyond_nodes() - bytes_of_one, 0.0) / (task.searches - 1);
+    measurement.bytes_per_search = (bytes_beyond_nodes() - bytes_of_one) / (task.searches - 1);
   return measurement;
 }
 

@@ -1,5 +1,6 @@
 #include "tools/cli/machine.hpp"
 
+#include <malloc.h>
 #include <sched.h>
 #include <sys/resource.h>
 #include <unistd.h>
@@ -70,11 +71,9 @@ Allowance machine_allowance() {
   return allowance;
 }
 
-std::uint64_t resident_bytes() {
-  std::uint64_t mapped_pages = 0;
-  std::uint64_t resident_pages = 0;
-  std::ifstream("/proc/self/statm") >> mapped_pages >> resident_pages;
-  return resident_pages * sysconf(_SC_PAGESIZE);
+std::uint64_t heap_bytes() {
+  const auto heap = mallinfo2();
+  return heap.uordblks + heap.hblkhd;
 }
 
 void request_gpu_queues(std::size_t memory_mib) {

@@ -20,8 +20,8 @@ Allowance machine_allowance();
 // Reads both versions. A part of a core counts as one.
 Allowance cgroup_allowance(const std::filesystem::path& memberships, const std::filesystem::path& mount);
 
-// The memory that this process holds now.
-std::uint64_t resident_bytes();
+// What this process has allocated and not freed.
+std::uint64_t heap_bytes();
 
 // Asks the driver for the queues that suit this much memory, unless the user has set their number. It changes
 // the environment, so call it before any thread starts.

@@ -40,16 +40,34 @@ void publish(const Standings& standings, const Store& store, const Throughput& t
   std::cout << "Report: " << report.string() << '\n';
 }
 
+// An upgrade of Hayago must not lock its users out of their folders, so its players keep their stored
+// version.
+MatchSettings across_upgrade(MatchSettings settings, const std::filesystem::path& folder, Console& console) {
+  if (!std::filesystem::exists(folder / "match.json")) return settings;
+  for (const Entrant& stored : read_settings(folder).players) {
+    const auto player = std::ranges::find(settings.players, stored.name, &Entrant::name);
+    if (player == settings.players.end() || player->external || stored.engine_version.empty() ||
+        stored.engine_version == player->engine_version) {
+      continue;
+    }
+    console.say(fmt::format("warning: {} was version '{}', and its further games are played by '{}'",
+                            stored.name, stored.engine_version, player->engine_version));
+    player->engine_version = stored.engine_version;
+  }
+  return settings;
+}
+
 void play(const Plan& plan) {
   Console console;
   // The roster comes before the store, so that a mistyped command leaves no folder to refuse the right one.
   Roster roster(plan, [&](std::string_view message) { console.say(message); }, stop_flag);
-  Store store(plan.folder, roster.settings(), plan.shard);
+  const MatchSettings settings = across_upgrade(roster.settings(), plan.folder, console);
+  Store store(plan.folder, settings, plan.shard);
   Standings standings(plan.settings, read_records(plan.folder, plan.settings));
   require_shard(plan.folder, standings, plan.shard);
   const MatchSettings stored = read_settings(plan.folder);
   for (int player = 0; player < std::ssize(plan.engines); ++player) {
-    if (stored.players[player].engine_version != roster.settings().players[player].engine_version) {
+    if (stored.players[player].engine_version != settings.players[player].engine_version) {
       console.say(
           "warning: the folder does not tell whether its games were played by the same engine versions");
     }

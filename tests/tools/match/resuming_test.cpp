@@ -148,7 +148,19 @@ TEST_CASE("other settings, a second writer and damaged results are refused, and 
   }
 }
 
-TEST_CASE("another version of an engine, or other weights in the same file, are refused") {
+TEST_CASE("a folder of an earlier Hayago resumes, with a warning that names its version") {
+  const Harness harness;
+  harness.play(kPlayers + "--games 1");
+  const std::string field = R"("engine_version": ")";
+  std::string settings = harness.read("match/match.json");
+  harness.folder.write("match/match.json", settings.insert(settings.find(field) + field.size(), "pre-"));
+  const Outcome outcome = harness.run(kPlayers + "--games 2");
+  CHECK(outcome.says("warning: hayago-1 was version 'pre-"));
+  CHECK(outcome.status == 0);
+  CHECK(harness.games().size() == 2);
+}
+
+TEST_CASE("another version of an external engine, or other weights in the same file, are refused") {
   const Harness harness;
   Weights weights = *embedded_weights();
   harness.folder.write("own.weights", encode_weights(weights));
@@ -160,13 +172,6 @@ TEST_CASE("another version of an engine, or other weights in the same file, are 
   SUBCASE("an external engine") {
     outcome = Job("export SCRIPTED_VERSION=2; " + harness.command(flags)).wait();
     CHECK(outcome.says("guest was version '1', not '2'"));
-  }
-  SUBCASE("Hayago") {
-    const std::string field = R"("engine_version": ")";
-    std::string settings = harness.read("match/match.json");
-    harness.folder.write("match/match.json", settings.insert(settings.find(field) + field.size(), "pre-"));
-    outcome = harness.run(flags);
-    CHECK(outcome.says("own was version 'pre-"));
   }
   SUBCASE("weights") {
     weights.playout.front() += 1;
