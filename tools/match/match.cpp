@@ -43,7 +43,7 @@ void publish(const Standings& standings, const Store& store, const Throughput& t
 // An upgrade of Hayago must not lock its users out of their folders, so its players keep their stored
 // version.
 MatchSettings across_upgrade(MatchSettings settings, const std::filesystem::path& folder, Console& console) {
-  if (!std::filesystem::exists(folder / "match.json")) return settings;
+  if (!holds_match(folder)) return settings;
   for (const Entrant& stored : read_settings(folder).players) {
     const auto player = std::ranges::find(settings.players, stored.name, &Entrant::name);
     if (player == settings.players.end() || player->external || stored.engine_version.empty() ||
