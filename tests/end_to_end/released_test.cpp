@@ -67,7 +67,7 @@ TEST_CASE("the other subcommands take every released flag") {
   check_runs(
       "match --player a --external 'b=\"" HAYAGO_EXECUTABLE
       "\" --backend cpu --playouts 4' --gauntlet a --vary widening=4"
-      " --size 7 --komi 0.5 --handicap 2 --time 600 --opening-moves 1 --max-moves 6 --sprt 0,20 --games 2"
+      " --size 7 --komi 0.5 --handicap 2 --time 600 --opening-moves 0 --max-moves 6 --sprt 0,20 --games 2"
       " --concurrency 2 --timeout 60 --shard 1/1 --out" +
       here + "match" + flags);
   check_runs("match --merge" + here + "match --out" + here + "merged");
