@@ -1,4 +1,5 @@
 add_library(hayago_engine STATIC
+  analysis/analyst.cpp
   analysis/candidates.cpp
   eval/evaluator.cpp
   eval/flight.cpp
