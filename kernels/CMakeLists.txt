@@ -44,6 +44,7 @@ add_convolution(portable)
 
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   add_convolution(avx2 -mavx2 -mfma)
+  add_convolution(avx512 -mavx512f -mfma)
   target_sources(hayago_kernels PRIVATE cpu/routines_avx2.cpp)
   set_source_files_properties(cpu/routines_avx2.cpp PROPERTIES COMPILE_OPTIONS "-mavx2;-mbmi;-mbmi2;-mpopcnt")
   # Few of these processors lack AVX2, and optimising the code for them fully takes a minute.

@@ -7,11 +7,14 @@
 namespace hayago::cpu {
 namespace {
 
-#ifdef __AVX2__
+#if defined(__AVX512F__)
+constexpr int kLanes = 16;
+#elif defined(__AVX2__)
 constexpr int kLanes = 8;
 #else
 constexpr int kLanes = 4;
 #endif
+constexpr int kCacheLineFloats = 16;
 using Vector [[gnu::vector_size(kLanes * sizeof(float)), gnu::aligned(sizeof(float)), gnu::may_alias]] =
     float;
 
@@ -93,7 +96,8 @@ void multiply(const ConvolutionTask& task, const float* weights, const float* in
   const std::ptrdiff_t count = task.inputs;
   for (std::ptrdiff_t i = 0; i < count; ++i, weights += kPanelOutputs) {
     // The weights outgrow every cache but the last, so the next panel is fetched meanwhile.
-    __builtin_prefetch(weights + count * kPanelOutputs);
+    for (int line = 0; line < 2 * kLanes; line += kCacheLineFloats)
+      __builtin_prefetch(weights + count * kPanelOutputs + line);
     const Vector low = load(weights);
     const Vector high = load(weights + kLanes);
 #pragma GCC unroll kTilesAtOnce

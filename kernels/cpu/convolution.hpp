@@ -9,7 +9,7 @@ namespace hayago::cpu {
 inline constexpr int kTileSide = 4;                // Of the outputs that are made together,
 inline constexpr int kWindowSide = kTileSide + 2;  // and of the inputs that they need.
 inline constexpr int kWindowCells = kWindowSide * kWindowSide;
-inline constexpr int kPanelOutputs = 16;
+inline constexpr int kPanelOutputs = 32;  // Two of the widest vectors.
 inline constexpr int kTilesAtOnce = 5;  // Their sums for a panel fill the registers.
 
 // A board's activations are square, with a vector of channels in each cell. A frame of zeros lies round the
@@ -39,5 +39,6 @@ struct ConvolutionTask {
 
 void convolve_portable(const ConvolutionTask& task);
 void convolve_avx2(const ConvolutionTask& task);
+void convolve_avx512(const ConvolutionTask& task);
 
 }  // namespace hayago::cpu

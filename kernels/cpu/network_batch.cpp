@@ -166,11 +166,13 @@ class CpuNetworkBatch final : public NetworkBatch {
 
 }  // namespace
 
-Convolve best_convolve() {
+std::vector<Convolve> usable_convolves() {
+  std::vector<Convolve> usable{convolve_portable};
 #ifdef HAYAGO_HAS_AVX2_ROUTINES
-  if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma")) return convolve_avx2;
+  if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma")) usable.push_back(convolve_avx2);
+  if (__builtin_cpu_supports("avx512f")) usable.push_back(convolve_avx512);
 #endif
-  return convolve_portable;
+  return usable;
 }
 
 HostNetwork::HostNetwork(std::shared_ptr<const Network> network) : network_(std::move(network)) {

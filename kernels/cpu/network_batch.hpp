@@ -15,8 +15,8 @@ namespace hayago::cpu {
 using AlignedFloats = std::vector<float, boost::alignment::aligned_allocator<float, 64>>;
 using Convolve = void (*)(const ConvolutionTask&);
 
-// The fastest that this processor can run.
-Convolve best_convolve();
+// Those that this processor can run, with the fastest last.
+std::vector<Convolve> usable_convolves();
 
 // A network with its convolutions' weights transformed, which makes them four times as large. It must outlive
 // its batches.
@@ -27,7 +27,7 @@ class HostNetwork {
   const Network& plain() const { return *network_; }
   const float* transformed_weights(std::size_t layer) const { return transformed_[layer].data(); }
 
-  std::unique_ptr<NetworkBatch> make_batch(int max_positions, Convolve convolve = best_convolve()) const;
+  std::unique_ptr<NetworkBatch> make_batch(int max_positions, Convolve convolve = usable_convolves().back()) const;
 
  private:
   std::shared_ptr<const Network> network_;

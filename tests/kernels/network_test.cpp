@@ -65,7 +65,7 @@ void check_against_record(NetworkBatch& batch, const char* file, float tolerance
 
 TEST_CASE("the CPU's logits are PyTorch's, with each instruction set") {
   const cpu::HostNetwork network(load_network(fixture("tiny.network")));
-  for (const cpu::Convolve convolve : {cpu::best_convolve(), &cpu::convolve_portable})
+  for (const cpu::Convolve convolve : cpu::usable_convolves())
     check_against_record(*network.make_batch(1, convolve), "logits.txt", kSinglePrecisionTolerance);
 }
 
