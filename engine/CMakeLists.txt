@@ -34,6 +34,7 @@ add_library(hayago_engine STATIC
   search/backup.cpp
   search/descent.cpp
   search/expander.cpp
+  search/leaf_sums.cpp
   search/plan.cpp
   search/search.cpp
   search/selector.cpp

@@ -6,6 +6,7 @@ add_library(hayago_gtp STATIC
   commands/commands.cpp
   commands/gogui.cpp
   commands/identity.cpp
+  commands/parameters.cpp
   commands/play.cpp
   commands/record.cpp
   commands/time.cpp

@@ -1,5 +1,8 @@
 #include "engine/analysis/candidates.hpp"
 
+#include <algorithm>
+#include <cmath>
+
 #include "engine/statistics/wilson.hpp"
 
 namespace hayago {
@@ -31,9 +34,30 @@ std::vector<Candidate> reliable_candidates(const SearchReport& report, MoveCount
   return shown;
 }
 
+double tempered_lead(const Candidate& candidate, const SearchReport& report) {
+  const Candidate& best = report.candidates.front();
+  if (candidate.score_lead <= best.score_lead) return candidate.score_lead;
+  return std::lerp(best.score_lead, candidate.score_lead,
+                   static_cast<double>(candidate.playouts) / static_cast<double>(best.playouts));
+}
+
 double lower_confidence_bound(const Candidate& candidate, const SearchReport& report) {
   const double leaves = std::max(static_cast<double>(candidate.playouts) / report.leaf_playouts, 1.0);
   return wilson_interval(std::clamp(candidate.win_rate, 0.0, 1.0), leaves, kConfidenceSigmas).low;
+}
+
+MoveBan ban_all_but(const MoveBan& allowed, int size) {
+  MoveBan ban{allowed.color, {Move::pass()}, allowed.depth};
+  for (int index = 0; index < size * size; ++index) ban.moves.emplace_back(Point::from_index(index, size));
+  std::erase_if(ban.moves, [&](Move move) { return std::ranges::count(allowed.moves, move) > 0; });
+  return ban;
+}
+
+std::vector<float> from_top_left(std::span<const float> by_index, int size) {
+  std::vector<float> values;
+  for (int row = size - 1; row >= 0; --row)
+    std::ranges::copy(by_index.subspan(Point{row, 0}.index(size), size), std::back_inserter(values));
+  return values;
 }
 
 }  // namespace hayago

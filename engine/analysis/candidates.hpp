@@ -1,8 +1,9 @@
-// Which of a search's moves are worth showing, and how far to trust them.
+// What the protocols for analysis share: which of a search's moves to show, and how far to trust them.
 #pragma once
 
 #include <cstddef>
 #include <limits>
+#include <span>
 #include <vector>
 
 #include "engine/search/request.hpp"
@@ -18,7 +19,17 @@ struct MoveCount {
 // sent, however few playouts are behind it.
 std::vector<Candidate> reliable_candidates(const SearchReport& report, MoveCount count);
 
+// A lead above the best move's counts as far as the move was searched. Among many moves with few visits one
+// is always lucky, and clients plot the highest lead.
+double tempered_lead(const Candidate& candidate, const SearchReport& report);
+
 // Of the win rate, at 95%. The playouts of one leaf are alike, and count as one.
 double lower_confidence_bound(const Candidate& candidate, const SearchReport& report);
+
+// Keeps the list's colour from all moves but the list's.
+MoveBan ban_all_but(const MoveBan& allowed, int size);
+
+// From Point::index to the order of KataGo's protocols: row by row from the top left.
+std::vector<float> from_top_left(std::span<const float> by_index, int size);
 
 }  // namespace hayago

@@ -96,13 +96,15 @@ std::optional<Rules> parse_katago_rules(std::string_view text) {
     } else if (take(text, "button") || take(text, "hasbutton")) {
       is_known = take_switch(text, flag) && !flag;
     } else if (take(text, "fpok") || take(text, "friendlypassok")) {
-      is_known = take_switch(text, flag);
+      is_known = take_switch(text, rules.removes_dead_stones);
     }
     if (!is_known) return std::nullopt;
   }
   // Eyes in a seki count by area, and never as territory.
   const bool counts_territory = rules.counting == Counting::kTerritory;
   if (!has_counting || taxes_seki.value_or(counts_territory) != counts_territory) return std::nullopt;
+  // Capturing dead stones would cost territory.
+  if (counts_territory) rules.removes_dead_stones = true;
   return rules;
 }
 
@@ -123,9 +125,19 @@ std::string_view rule_set_name(RuleSet set) {
 
 std::string format_rules(const Rules& rules) {
   if (rules.set != kCustom) return std::string(rule_set_name(rules.set));
-  return fmt::format("ko{}score{}sui{:d}whb{}", kKoNames[static_cast<int>(rules.ko)],
+  return fmt::format("ko{}score{}sui{:d}whb{}{}", kKoNames[static_cast<int>(rules.ko)],
                      rules.counting == Counting::kArea ? "AREAtaxNONE" : "TERRITORYtaxSEKI",
-                     rules.allows_suicide, kCompensationNames[static_cast<int>(rules.compensation)]);
+                     rules.allows_suicide, kCompensationNames[static_cast<int>(rules.compensation)],
+                     rules.removes_dead_stones ? "" : "fpok0");
+}
+
+std::string format_rules_as_json(const Rules& rules) {
+  const bool counts_area = rules.counting == Counting::kArea;
+  return fmt::format(R"({{"friendlyPassOk":{},"hasButton":false,"ko":"{}","scoring":"{}","suicide":{},)"
+                     R"("tax":"{}","whiteHandicapBonus":"{}"}})",
+                     rules.removes_dead_stones, kKoNames[static_cast<int>(rules.ko)],
+                     counts_area ? "AREA" : "TERRITORY", rules.allows_suicide, counts_area ? "NONE" : "SEKI",
+                     kCompensationNames[static_cast<int>(rules.compensation)]);
 }
 
 std::optional<Rules> parse_rules(std::string_view text) {

@@ -47,6 +47,9 @@ std::string_view rule_set_name(RuleSet set);
 // The set's name, or for custom rules KataGo's string: "koSIMPLEscoreAREAtaxNONEsui0whbN".
 std::string format_rules(const Rules& rules);
 
+// KataGo's JSON object, on one line.
+std::string format_rules_as_json(const Rules& rules);
+
 // Takes those in any case and punctuation, and what servers and SGF files write: "NZ", "Japanese (1989)".
 // None for rules that Hayago cannot count by.
 std::optional<Rules> parse_rules(std::string_view text);

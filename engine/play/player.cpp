@@ -133,6 +133,8 @@ void Player::new_game(std::optional<std::uint64_t> seed) {
   for (GameClock& clock : state_->game_clocks) clock.restart();
 }
 
+void Player::forget_tree() { state_->engine->new_game(state_->options.seed); }
+
 void Player::set_time_control(const TimeControl& control) {
   state_->game_clocks.fill(GameClock(control));
   // A busy card takes seconds to open. If the CPU may not stand in, they must pass before the clock runs.

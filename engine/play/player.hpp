@@ -47,6 +47,7 @@ class Player {
   // Forgets the tree and dynamic komi, and restarts both clocks. A seed replaces that of the options, at
   // less cost than `set_options`.
   void new_game(std::optional<std::uint64_t> seed = std::nullopt);
+  void forget_tree();
   // Restarts both clocks.
   void set_time_control(const TimeControl& control);
   void set_time_left(Color color, double seconds, int count);

@@ -46,7 +46,7 @@ Turn::Turn(Engine& engine, const Clock& clock, const Game& game, Color color, co
       request_(make_request(game, color)),
       start_(clock.now()) {
   request_.bans = control.bans;
-  request_.collect_ownership = control.ownership;
+  request_.collect_ownership = request_.ownership_by_move = control.ownership;
   engine.evaluator().devices(limits.on_the_clock ? kShareForWaiting * limits.time.target : kForever);
   last_in_budget_ = clock.now();
   if (!limits.on_the_clock) start_ = last_in_budget_;

@@ -16,6 +16,10 @@ constexpr int kWon = offsetof(AmafCount, won);
 // Far past the RAVE equivalence only a record's ratio matters, so it is halved before a float loses count.
 constexpr float kMaxAmafPlayouts = 1 << 22;
 
+// Beyond the root's moves, only lines this short and with this share of the tree have sums of their own.
+constexpr int kMainLineDepth = 6;
+constexpr double kMainLineShare = 1.0 / 32;
+
 template <class Counter>
 void add_counters(const Counter* __restrict counters, std::size_t count, std::uint16_t* __restrict sums) {
   for (std::size_t i = 0; i < count; ++i) sums[i] += counters[i];
@@ -54,8 +58,8 @@ Backup::Backup(const SearchPlan& plan, Tree& tree, const Flight& flight, const T
       tallies_(trail.steps.size()),
       new_nodes_(trail.steps.size()) {}
 
-void Backup::apply(LeafSums& sums) {
-  sums_ = &sums;
+void Backup::apply(LineSums& sums) {
+  line_ = &sums;
   for (const Query& query : trail_.queries) {
     if (query.node != nullptr) answer_node(query);
   }
@@ -110,7 +114,7 @@ Tally Backup::with_network_value(Tally tally, const Query& query, double playout
   tally.network_score = playouts * value.area_lead;
   if (tally.playouts == 0)
     tally = {playouts, tally.network_wins, tally.network_score, tally.network_wins, tally.network_score};
-  sums_->add_network(value, output, query, playouts);
+  line_->own.add_network(value, output, query, playouts, plan_);
   return tally;
 }
 
@@ -123,7 +127,7 @@ Tally Backup::merge_leaves(int index, Color mover, AmafSums& amaf) {
               static_cast<double>(result.totals.score)};
     add_counters(reinterpret_cast<const std::uint8_t*>(result.amaf.data()), result.amaf.size_bytes(),
                  amaf.data());
-    sums_->add_playouts(result, plan_.leaf_playouts());
+    line_->own.add_playouts(result, plan_);
   }
   if (step.query < 0) return mover == Color::kBlack ? black : black.for_opponent();
 
@@ -139,8 +143,16 @@ Tally Backup::merge_leaves(int index, Color mover, AmafSums& amaf) {
   return tally.for_opponent();
 }
 
+bool Backup::has_own_sums(const Step& step, int depth) const {
+  const double root_playouts = trail_.steps[trail_.descents.front()].node_playouts;
+  return plan_.request.ownership_by_move &&
+         (depth == 1 || (depth <= kMainLineDepth && step.node_playouts > kMainLineShare * root_playouts));
+}
+
 Tally Backup::merge_step(int index, Color mover, int depth, AmafSums& amaf) {
   const Step& step = trail_.steps[index];
+  LineSums* const outer_line = line_;
+  if (has_own_sums(step, depth)) line_ = &line_->branch(step.edge.move());
   Tally tally;
   if (step.node != nullptr) {
     tally = merge_node(step, opponent(mover), depth + 1, amaf).for_opponent();
@@ -148,6 +160,7 @@ Tally Backup::merge_step(int index, Color mover, int depth, AmafSums& amaf) {
     amaf.assign(static_cast<std::size_t>(plan_.size() * plan_.size() + 1) * kCounters, 0);
   }
   tally += merge_leaves(index, mover, amaf);
+  line_ = outer_line;
   if (!plan_.shape.collect_amaf) return tally;
 
   // In all of these playouts, this move was the first on its point.

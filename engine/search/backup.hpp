@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "engine/search/expander.hpp"
-#include "engine/search/summary.hpp"
+#include "engine/search/leaf_sums.hpp"
 
 namespace hayago {
 
@@ -16,7 +16,7 @@ class Backup {
  public:
   Backup(const SearchPlan& plan, Tree& tree, const Flight& flight, const Trail& trail);
 
-  void apply(LeafSums& sums);
+  void apply(LineSums& sums);
 
  private:
   // The four counters of an AmafCount for each point, and for the pass. Empty if the search keeps none.
@@ -27,6 +27,7 @@ class Backup {
   Tally merge_node(const Step& into, Color mover, int depth, AmafSums& amaf);
   Tally merge_step(int index, Color mover, int depth, AmafSums& amaf);
   Tally merge_leaves(int index, Color mover, AmafSums& amaf);
+  bool has_own_sums(const Step& step, int depth) const;
   Tally with_network_value(Tally tally, const Query& query, double playouts);
 
   const SearchPlan& plan_;
@@ -35,7 +36,7 @@ class Backup {
   const Trail& trail_;
   Expander expander_;
   std::minstd_rand coin_;
-  LeafSums* sums_ = nullptr;
+  LineSums* line_ = nullptr;                          // Of the step in hand.
   std::vector<Tally> tallies_;                        // By step.
   std::vector<Node*> new_nodes_;                      // By step.
   std::array<AmafSums, kMaxPathLength + 1> scratch_;  // By depth.

@@ -54,6 +54,7 @@ bool Descent::visit_node(int step, double expected) {
       steps.push_back(plan_.mode == SearchMode::kValue ? plan_step_to_network(share) : plan_step(share));
     if (node.total.playouts > 0) expected = node.total.mix(0).win_rate;
     hashes_[cursor_.length] = node.hash;
+    steps[step].node_playouts = node.total.playouts;
   }
 
   const int step_count = static_cast<int>(steps.size()) - first_step;

@@ -35,6 +35,8 @@ struct SearchRequest {
   bool passes_are_final = false;
   bool counts_territory = false;  // For the network.
   bool collect_ownership = false;
+  // With it: for each move too, and over a kept tree's earlier leaves as well as the new ones.
+  bool ownership_by_move = false;
   bool has_time_for_network = true;
   // New ones; those of a reused tree do not count. With none, the root gets its priors and no more.
   std::uint64_t max_playouts = kNoLimit;
@@ -55,6 +57,9 @@ struct Candidate {
   double win_rate = 0;
   double score_lead = 0;
   std::vector<Move> variation;  // Starts with `move`.
+  std::vector<std::uint64_t> variation_playouts;
+  std::vector<float> ownership;  // As in the report, if requested by move.
+  std::vector<float> ownership_stdev;
 };
 
 struct SearchReport {
@@ -63,8 +68,9 @@ struct SearchReport {
   double win_rate = 0;
   double score_lead = 0;
   double score_stdev = 0;
-  int leaf_playouts = 1;         // Those of one leaf are alike, and so tell less than as many others.
-  std::vector<float> ownership;  // -1 to 1 by Point::index, if requested.
+  int leaf_playouts = 1;               // Those of one leaf are alike, and so tell less than as many others.
+  std::vector<float> ownership;        // -1 to 1 by Point::index, if requested.
+  std::vector<float> ownership_stdev;  // From leaf to leaf.
 };
 
 // Cheap enough to take after every batch.

@@ -35,6 +35,7 @@ Search::Search(std::shared_ptr<const Weights> weights, const SearchSettings& set
 
 void Search::forget_tree() {
   tree_.clear();
+  sums_ = {};
   has_seen_extra_komi_ = false;
 }
 
@@ -64,6 +65,7 @@ bool Search::reuse_tree(const SearchPlan& next) {
     if (nodes.size() == length && std::ranges::all_of(nodes, occurred) &&
         position_after(plan_.root.start, path) == request.position) {
       tree_.descend(path);
+      sums_.descend(path);
       return true;
     }
   }
@@ -73,13 +75,13 @@ bool Search::reuse_tree(const SearchPlan& next) {
 void Search::begin(const SearchRequest& request, const Pace& pace) {
   SearchPlan plan(request, settings_, *weights_, pace);
   if (!reuse_tree(plan)) forget_tree();
+  if (!request.ownership_by_move || !plan_.request.ownership_by_move) sums_ = {};
   plan_ = std::move(plan);
   has_seen_extra_komi_ = has_seen_extra_komi_ || request.extra_komi != 0;
   Node& root = tree_.root();
   root.hash = hash_stones(request.position);
   reused_leaves_ = static_cast<std::uint64_t>(root.total.playouts) / plan_.leaf_playouts();
   claimed_leaves_ = finished_leaves_ = evaluations_ = 0;
-  sums_ = LeafSums(plan_);
   priors_.clear();
 
   while (plan_.mode == SearchMode::kPatterns && !root.has_all_moves) {
@@ -168,7 +170,7 @@ bool Search::gather(Flight& flight, Trail& trail) {
 }
 
 void Search::apply(const Flight& flight, const Trail& trail) {
-  LeafSums sums(plan_);
+  LineSums sums;
   Backup(plan_, tree_, flight, trail).apply(sums);
   {
     const std::scoped_lock guard(sums_mutex_);
@@ -208,7 +210,7 @@ SearchProgress Search::progress() const {
 
 SearchReport Search::report() const {
   std::unique_lock guard(sums_mutex_);
-  const LeafSums sums = sums_;
+  const LineSums sums = sums_;
   guard.unlock();
   return summarize(tree_.root(), sums, plan_);
 }

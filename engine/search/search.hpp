@@ -77,7 +77,7 @@ class Search {
   std::atomic<std::uint64_t> evaluations_ = 0;
   std::atomic<std::uint64_t> next_playout_ = 0;
   mutable std::mutex sums_mutex_;
-  LeafSums sums_;
+  LineSums sums_;
 };
 
 }  // namespace hayago

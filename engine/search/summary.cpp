@@ -1,7 +1,6 @@
 #include "engine/search/summary.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <mutex>
 
 namespace hayago {
@@ -30,14 +29,15 @@ void for_each_visited_move(Node& node, const SearchPlan& plan, Visit visit) {
   });
 }
 
-std::vector<Move> variation_from(Snapshot step, const SearchPlan& plan) {
-  std::vector<Move> moves{step.move};
-  while (Node* node = std::exchange(step, {}).child) {
-    for_each_visited_move(*node, plan,
-                          [&](const Snapshot& move) { step = is_better(move, step) ? move : step; });
-    if (step.playouts > 0) moves.push_back(step.move);
-  }
-  return moves;
+void follow_variation(Snapshot step, const SearchPlan& plan, Candidate& candidate) {
+  do {
+    candidate.variation.push_back(step.move);
+    candidate.variation_playouts.push_back(static_cast<std::uint64_t>(step.playouts));
+    if (Node* node = std::exchange(step, {}).child) {
+      for_each_visited_move(*node, plan,
+                            [&](const Snapshot& move) { step = is_better(move, step) ? move : step; });
+    }
+  } while (step.playouts > 0);
 }
 
 // Stands in for the best move before any has been visited.
@@ -54,66 +54,6 @@ Snapshot likeliest_move(Node& root, const SearchPlan& plan) {
 
 }  // namespace
 
-void LeafSums::Source::add(const Source& other) {
-  weight += other.weight;
-  score += other.score;
-  score_squared += other.score_squared;
-  std::ranges::transform(ownership, other.ownership, ownership.begin(), std::plus());
-}
-
-double LeafSums::Source::stdev() const {
-  return std::sqrt(std::max(mean(score_squared) - std::pow(mean(score), 2), 0.0));
-}
-
-LeafSums::LeafSums(const SearchPlan& plan) {
-  if (!plan.request.collect_ownership) return;
-  playouts_.ownership.resize(static_cast<std::size_t>(plan.size()) * plan.size());
-  network_.ownership = playouts_.ownership;
-}
-
-void LeafSums::add_playouts(const LeafResult& result, int playouts) {
-  playouts_.weight += playouts;
-  playouts_.score += result.totals.score;
-  playouts_.score_squared += result.totals.score_squared;
-  for (std::size_t i = 0; i < playouts_.ownership.size(); ++i)
-    playouts_.ownership[i] += result.ownership[i].owned[0] - result.ownership[i].owned[1];
-}
-
-void LeafSums::add_network(const NetworkValue& value, const NetworkOutput& output, const Query& query,
-                           double weight) {
-  const Position& position = query.encoded.position;
-  const double for_black = position.to_move == Color::kBlack ? weight : -weight;
-  network_.weight += weight;
-  network_.score += for_black * value.area_lead;
-  network_.score_squared +=
-      weight * (value.area_lead * value.area_lead + value.area_stdev * value.area_stdev);
-  if (network_.ownership.empty()) return;
-  const int size = position.size;
-  for (Point point; point.row < size; ++point.row) {
-    for (point.column = 0; point.column < size; ++point.column) {
-      const float owner = output.ownership[query.symmetry(point, size).index(size)];
-      if (!std::isnan(owner)) network_.ownership[point.index(size)] += for_black * owner;
-    }
-  }
-}
-
-LeafSums& LeafSums::operator+=(const LeafSums& other) {
-  playouts_.add(other.playouts_);
-  network_.add(other.network_);
-  return *this;
-}
-
-void LeafSums::describe(SearchReport& report, const SearchPlan& plan) const {
-  const double network_weight = playouts_.weight > 0 ? plan.network_weight() : 1;
-  const double sign = plan.request.position.to_move == Color::kBlack ? 1 : -1;
-  report.score_stdev = std::lerp(playouts_.stdev(), network_.stdev(), network_weight);
-  for (std::size_t i = 0; i < playouts_.ownership.size(); ++i) {
-    const double owner = std::lerp(playouts_.mean(playouts_.ownership[i]),
-                                   network_.mean(network_.ownership[i]), network_weight);
-    report.ownership.push_back(static_cast<float>(sign * owner));
-  }
-}
-
 SearchProgress summarize_progress(Node& root, const SearchPlan& plan) {
   Snapshot best;
   Snapshot runner_up;
@@ -128,24 +68,32 @@ SearchProgress summarize_progress(Node& root, const SearchPlan& plan) {
           .runner_up_win_rate = runner_up.estimate.win_rate};
 }
 
-SearchReport summarize(Node& root, const LeafSums& sums, const SearchPlan& plan) {
+SearchReport summarize(Node& root, const LineSums& sums, const SearchPlan& plan) {
   std::vector<Snapshot> moves;
   for_each_visited_move(root, plan, [&](const Snapshot& move) { moves.push_back(move); });
   std::ranges::stable_sort(moves, is_better);
   if (moves.empty()) moves.push_back(likeliest_move(root, plan));
 
   const double komi = plan.request.position.to_move == Color::kBlack ? plan.request.komi : -plan.request.komi;
-  SearchReport report;
+  const LeafSums whole = sums.total();
+  SearchReport report{.score_stdev = whole.score_stdev(plan),
+                      .leaf_playouts = plan.leaf_playouts(),
+                      .ownership = whole.ownership(plan),
+                      .ownership_stdev = whole.ownership_stdev(plan)};
   for (const Snapshot& move : moves) {
-    report.candidates.push_back({move.move, static_cast<std::uint64_t>(move.playouts), move.prior,
-                                 move.estimate.win_rate, move.estimate.area_lead - komi,
-                                 variation_from(move, plan)});
+    Candidate& candidate = report.candidates.emplace_back(
+        Candidate{move.move, static_cast<std::uint64_t>(move.playouts), move.prior, move.estimate.win_rate,
+                  move.estimate.area_lead - komi});
+    follow_variation(move, plan, candidate);
+    if (!plan.request.ownership_by_move) continue;
+    // A side line of a kept tree has no sums of its own until it is visited again.
+    const LeafSums line = sums.total_after(move.move);
+    candidate.ownership = line.empty() ? report.ownership : line.ownership(plan);
+    candidate.ownership_stdev = line.empty() ? report.ownership_stdev : line.ownership_stdev(plan);
   }
   // The best move's figures, since the root's own average includes every bad move that was tried.
   report.win_rate = report.candidates.front().win_rate;
   report.score_lead = report.candidates.front().score_lead;
-  report.leaf_playouts = plan.leaf_playouts();
-  sums.describe(report, plan);
   return report;
 }
 

@@ -20,6 +20,7 @@ struct Step {
   int query = -1;
   // The node behind the edge and the steps out of it, if the descent went on.
   Node* node = nullptr;
+  double node_playouts = 0;  // As the descent found them.
   int first_step = 0;
   int step_count = 0;
 };

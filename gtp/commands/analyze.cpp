@@ -8,7 +8,8 @@ namespace {
 constexpr double kDefaultIntervalSeconds = 1;
 
 SearchControl streaming_search(Session& session, const AnalysisRequest& request, Dialect dialect) {
-  SearchControl control{.ownership = request.ownership, .keeps_real_komi = true, .bans = request.bans};
+  SearchControl control{
+      .ownership = request.needs_ownership(), .keeps_real_komi = true, .bans = request.bans};
   control.report = [&session, request, dialect](const SearchReport& report) {
     const std::string line = format_info_line(report, request, dialect, session.game.size());
     if (!line.empty()) session.output.send(line + "\n");

@@ -34,8 +34,13 @@ std::string komi(Session& session, Arguments& arguments) {
   return "";
 }
 
-std::string kgs_rules(Session& session, Arguments& arguments) {
-  const std::string& name = arguments.word("a rule set");
+std::string get_komi(Session& session, Arguments&) { return fmt::to_string(session.game.komi()); }
+
+std::string get_rules(Session& session, Arguments&) { return format_rules_as_json(session.game.rules()); }
+
+std::string set_rules(Session& session, Arguments& arguments) {
+  std::string name = arguments.word("a rule set");
+  while (!arguments.empty()) name += " " + arguments.word("a rule set");  // JSON may hold spaces.
   const std::optional<Rules> rules = parse_rules(name);
   if (!rules) throw Failure(fmt::format("unknown rules '{}'", excerpt(name)));
   EngineOptions options = session.player.options();
@@ -154,7 +159,10 @@ Commands board_commands() {
       {"boardsize", 1, boardsize},
       {"clear_board", 0, clear_board},
       {"komi", 1, komi},
-      {"kgs-rules", 1, kgs_rules},
+      {"get_komi", 0, get_komi},
+      {"kgs-rules", 1, set_rules},
+      {"kata-set-rules", kAnyNumber, set_rules},
+      {"kata-get-rules", 0, get_rules},
       {"play", 2, play},
       {"gogui-play_sequence", kAnyNumber, play_sequence},
       {"undo", 0, undo},

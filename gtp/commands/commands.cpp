@@ -8,8 +8,9 @@ namespace hayago::gtp {
 const Commands& all_commands() {
   static const Commands table = [] {
     Commands commands;
-    for (const Commands& family : {identity_commands(), board_commands(), play_commands(), time_commands(),
-                                   record_commands(), analysis_commands(), gogui_commands()}) {
+    for (const Commands& family :
+         {identity_commands(), board_commands(), play_commands(), time_commands(), record_commands(),
+          analysis_commands(), gogui_commands(), parameter_commands()}) {
       commands.insert(commands.end(), family.begin(), family.end());
     }
     std::ranges::sort(commands, {}, &Command::name);

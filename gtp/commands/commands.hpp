@@ -31,6 +31,7 @@ Commands time_commands();
 Commands record_commands();
 Commands analysis_commands();
 Commands gogui_commands();
+Commands parameter_commands();
 
 // All of them, sorted by name.
 const Commands& all_commands();

@@ -1,7 +1,4 @@
-// GoGui's analyze commands and its parameter dialog.
-#include <fmt/format.h>
-#include <fmt/ranges.h>
-
+// GoGui's analyze commands.
 #include "gtp/commands/commands.hpp"
 #include "gtp/server/graphics.hpp"
 
@@ -66,35 +63,6 @@ std::string prior(Session& session, Arguments& arguments) {
   return format_number_board(priors, session.game.size(), kPriorDecimals);
 }
 
-std::string dialog_line(const Option& option, const EngineOptions& options) {
-  const std::string value = option.value.print(options);
-  switch (option.value.kind) {
-    case OptionValue::Kind::kSwitch: return fmt::format("[bool] {} {:d}\n", option.name, value == "true");
-    case OptionValue::Kind::kChoice:
-      return fmt::format("[list/{}] {} {}\n", fmt::join(option.value.choices, "/"), option.name, value);
-    default: return fmt::format("[string] {} {}\n", option.name, value);
-  }
-}
-
-// Lists the options that can change, prints one, or sets one.
-std::string param(Session& session, Arguments& arguments) {
-  EngineOptions options = session.player.options();
-  if (arguments.empty()) {
-    std::string text;
-    for (const Option& option : option_table()) {
-      if (option.change == Option::Change::kAnyTime) text += dialog_line(option, options);
-    }
-    return text;
-  }
-  const Option& option = find_option(arguments.word("an option"));
-  if (arguments.empty()) return option.value.print(options);
-  if (option.change == Option::Change::kAtStart)
-    throw Failure(fmt::format("{} can only be set at launch", option.name));
-  option.set(options, arguments.word("a value"));
-  session.set_options(options);
-  return "";
-}
-
 }  // namespace
 
 Commands gogui_commands() {
@@ -102,7 +70,7 @@ Commands gogui_commands() {
       {"gogui-version", 1, gogui_version},  {"gogui-analyze_commands", 0, analyze_commands},
       {"gogui-interrupt", 0, interrupt},    {"hayago-ownership", 1, ownership},
       {"hayago-best_moves", 1, best_moves}, {"hayago-variation", 1, variation},
-      {"hayago-prior", 1, prior},           {"hayago-param", 2, param},
+      {"hayago-prior", 1, prior},
   };
 }
 

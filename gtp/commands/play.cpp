@@ -1,4 +1,6 @@
 // Choosing moves, and judging the end of the game.
+#include <cmath>
+
 #include "engine/go/notation.hpp"
 #include "gtp/commands/commands.hpp"
 
@@ -14,6 +16,12 @@ std::string explain_last_move(Session& session, Arguments&) { return session.las
 
 std::string score(Session& session, Arguments&) {
   return format_score(session.player.final_score(session.game));
+}
+
+std::string estimate_score(Session& session, Arguments&) {
+  const Color color = session.game.to_move();
+  const double lead = session.player.evaluate(session.game, color, session.watched_search(color)).score_lead;
+  return format_score(std::round(color == Color::kBlack ? 10 * lead : -10 * lead) / 10);
 }
 
 StoneStatus read_status(Arguments& arguments) {
@@ -35,9 +43,14 @@ std::string status_list(Session& session, Arguments& arguments) {
   return text;
 }
 
-std::string game_over(Session& session, Arguments&) {
+std::string stop_pondering(Session& session, Arguments&) {
   session.ponder_position.reset();
   return "";
+}
+
+std::string clear_cache(Session& session, Arguments& arguments) {
+  session.player.forget_tree();
+  return stop_pondering(session, arguments);
 }
 
 }  // namespace
@@ -49,8 +62,11 @@ Commands play_commands() {
       {"kgs-genmove_cleanup", 1, genmove<MoveMode::kCleanup>},
       {"gomill-explain_last_move", 0, explain_last_move},
       {"final_score", 0, score},
+      {"estimate_score", 0, estimate_score},
       {"final_status_list", 1, status_list},
-      {"kgs-game_over", 0, game_over},
+      {"kgs-game_over", 0, stop_pondering},
+      {"stop", 0, stop_pondering},
+      {"clear_cache", 0, clear_cache},
   };
 }
 

@@ -2,6 +2,7 @@
 #include "gtp/server/analysis.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>
@@ -17,6 +18,19 @@ constexpr double kCentisecondsPerSecond = 100;
 // Of all moves together, since Lizzie adds them up in a signed 32-bit integer.
 constexpr std::uint64_t kMaxVisits = 2'000'000'000;
 
+struct Flag {
+  std::string_view key;  // In lower case.
+  bool AnalysisRequest::* member;
+};
+constexpr auto kFlags =
+    std::to_array<Flag>({{"rootinfo", &AnalysisRequest::root_info},
+                         {"pvvisits", &AnalysisRequest::pv_visits},
+                         {"pvedgevisits", &AnalysisRequest::pv_edge_visits},
+                         {"ownership", &AnalysisRequest::ownership},
+                         {"ownershipstdev", &AnalysisRequest::ownership_stdev},
+                         {"movesownership", &AnalysisRequest::moves_ownership},
+                         {"movesownershipstdev", &AnalysisRequest::moves_ownership_stdev}});
+
 double read_interval(Arguments& arguments) { return std::max(arguments.count(), 1) / kCentisecondsPerSecond; }
 
 // Reads "colour vertex,vertex depth".
@@ -31,13 +45,6 @@ MoveBan read_move_list(Arguments& arguments, int size) {
   list.depth = arguments.count();
   if (list.depth == 0) throw_syntax_error("a depth of 1 or more", "0");
   return list;
-}
-
-MoveBan ban_all_but(const MoveBan& allowed, const Board& board) {
-  MoveBan ban{allowed.color, {Move::pass()}, allowed.depth};
-  for (const Point point : board.points()) ban.moves.emplace_back(point);
-  std::erase_if(ban.moves, [&](Move move) { return std::ranges::count(allowed.moves, move) > 0; });
-  return ban;
 }
 
 // Past the limit all counts shrink alike, so that they keep their order and their shares.
@@ -59,6 +66,24 @@ std::string format_lead(double lead, double deviation, Dialect dialect) {
   return fmt::format(" scoreMean {0:.2f} scoreStdev {1:.2f} scoreLead {0:.2f}", lead, deviation);
 }
 
+std::string format_map(std::string_view key, std::span<const float> values, int size) {
+  return values.empty() ? "" : fmt::format(" {} {:.3f}", key, fmt::join(from_top_left(values, size), " "));
+}
+
+std::string format_extras(const Candidate& candidate, const AnalysisRequest& request, std::uint64_t total,
+                          int size) {
+  std::string counts;
+  for (const std::uint64_t playouts : candidate.variation_playouts)
+    counts += fmt::format(" {}", visits(playouts, total));
+  std::string text;
+  if (request.pv_visits) text += " pvVisits" + counts;
+  if (request.pv_edge_visits) text += " pvEdgeVisits" + counts;
+  if (request.moves_ownership) text += format_map("movesOwnership", candidate.ownership, size);
+  if (request.moves_ownership_stdev)
+    text += format_map("movesOwnershipStdev", candidate.ownership_stdev, size);
+  return text;
+}
+
 }  // namespace
 
 AnalysisRequest read_analysis_request(Arguments& arguments, const Game& game) {
@@ -74,10 +99,8 @@ AnalysisRequest read_analysis_request(Arguments& arguments, const Game& game) {
       request.moves.min = arguments.count();
     } else if (key == "maxmoves") {
       request.moves.max = std::max(arguments.count(), 1);
-    } else if (key == "ownership") {
-      request.ownership = arguments.boolean();
-    } else if (key == "rootinfo") {
-      request.root_info = arguments.boolean();
+    } else if (const auto flag = std::ranges::find(kFlags, key, &Flag::key); flag != kFlags.end()) {
+      request.*flag->member = arguments.boolean();
     } else if (key == "avoid") {
       request.bans.push_back(read_move_list(arguments, game.size()));
     } else if (key == "allow") {
@@ -86,11 +109,14 @@ AnalysisRequest read_analysis_request(Arguments& arguments, const Game& game) {
       all.moves.insert(all.moves.end(), list.moves.begin(), list.moves.end());
       all.depth = std::max(all.depth, list.depth);
     } else {
-      throw_syntax_error("interval, minmoves, maxmoves, avoid, allow, ownership or rootInfo", key);
+      throw_syntax_error(
+          "interval, minmoves, maxmoves, avoid, allow, rootInfo, pvVisits, pvEdgeVisits, "
+          "ownership, ownershipStdev, movesOwnership or movesOwnershipStdev",
+          key);
     }
   }
   for (const MoveBan& list : allowed) {
-    if (list.depth > 0) request.bans.push_back(ban_all_but(list, game.board()));
+    if (list.depth > 0) request.bans.push_back(ban_all_but(list, game.size()));
   }
   return request;
 }
@@ -106,10 +132,11 @@ std::string format_info_line(const SearchReport& report, const AnalysisRequest& 
     line += fmt::format("{}info move {} visits {} winrate {}{} prior {} lcb {} order {} pv {}",
                         order == 0 ? "" : " ", format_move(candidate.move), visits(candidate.playouts, total),
                         format_rate(candidate.win_rate, dialect),
-                        format_lead(candidate.score_lead, report.score_stdev, dialect),
+                        format_lead(tempered_lead(candidate, report), report.score_stdev, dialect),
                         format_rate(candidate.prior, dialect),
                         format_rate(lower_confidence_bound(candidate, report), dialect), order,
                         format_moves(candidate.variation));
+    line += format_extras(candidate, request, total, size);
     ++order;
   }
   if (request.root_info) {
@@ -117,14 +144,8 @@ std::string format_info_line(const SearchReport& report, const AnalysisRequest& 
                         format_rate(report.win_rate, dialect),
                         format_lead(report.score_lead, report.score_stdev, dialect));
   }
-  if (request.ownership && !report.ownership.empty()) {
-    line += " ownership";
-    for (int row = size - 1; row >= 0; --row) {
-      for (int column = 0; column < size; ++column) {
-        line += fmt::format(" {:.3f}", report.ownership[Point{row, column}.index(size)]);
-      }
-    }
-  }
+  if (request.ownership) line += format_map("ownership", report.ownership, size);
+  if (request.ownership_stdev) line += format_map("ownershipStdev", report.ownership_stdev, size);
   return line;
 }
 

@@ -22,8 +22,17 @@ struct AnalysisRequest {
   std::optional<double> interval;  // Seconds.
   MoveCount moves;
   std::vector<MoveBan> bans;
-  bool ownership = false;
   bool root_info = false;
+  bool pv_visits = false;
+  bool pv_edge_visits = false;  // The same counts, in a tree.
+  bool ownership = false;
+  bool ownership_stdev = false;
+  bool moves_ownership = false;
+  bool moves_ownership_stdev = false;
+
+  bool needs_ownership() const {
+    return ownership || ownership_stdev || moves_ownership || moves_ownership_stdev;
+  }
 };
 
 // Reads "[colour] [centiseconds] [key value ...]". Throws Failure.

@@ -292,7 +292,7 @@ TEST_CASE("after days at full speed, every playout still counts") {
   flight.add_leaves(plan.root, trail.leaves, 0);
   flight.submit();
   flight.wait();
-  LeafSums sums(plan);
+  LineSums sums;
   Backup(plan, tree, flight, trail).apply(sums);
 
   CHECK(total_playouts(summarize(node, sums, plan)) == node.move_count * kEarlier + kLeaves);

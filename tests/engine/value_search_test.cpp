@@ -101,6 +101,42 @@ TEST_CASE("it goes on when its memory is full, and in a tree that it has kept") 
   CHECK(total_playouts(searcher.run(request_for(game, 100))) > 100);
 }
 
+TEST_CASE("each move has its own ownership, which a kept tree hands on") {
+  Game game(7, 0.5);
+  const auto request = [&](std::uint64_t playouts) {
+    SearchRequest asked = request_for(game, playouts);
+    asked.collect_ownership = asked.ownership_by_move = true;
+    return asked;
+  };
+  Searcher searcher(with_weight(1), kWeights);
+  const SearchReport first = searcher.run(request(60));
+  REQUIRE(first.candidates.size() > 1);
+  CHECK(first.candidates[0].ownership != first.candidates[1].ownership);
+  for (int index = 0; index < 49; ++index) {
+    // The root's own evaluation, of an empty board, is one more leaf and adds nothing.
+    double sum = 0;
+    double squares = 0;
+    for (const Candidate& move : first.candidates) {
+      const double share = static_cast<double>(move.playouts) / 61;
+      sum += share * move.ownership[index];
+      squares += share * (std::pow(move.ownership[index], 2) + std::pow(move.ownership_stdev[index], 2));
+    }
+    CHECK(first.ownership[index] == doctest::Approx(sum));
+    CHECK(first.ownership_stdev[index] == doctest::Approx(std::sqrt(squares - sum * sum)));
+  }
+  for (const Candidate& candidate : first.candidates) {
+    CHECK(candidate.variation_playouts.front() == candidate.playouts);
+    CHECK(std::ranges::is_sorted(candidate.variation_playouts, std::greater()));
+  }
+  CHECK(searcher.run(request(0)).ownership == first.ownership);
+
+  // The new root goes to the network again, for its other moves, which adds nothing to the sums.
+  const Candidate& best = first.candidates.front();
+  game.play(kBlack, best.move);
+  const SearchReport kept = searcher.run(request(0));
+  for (int index = 0; index < 49; ++index) CHECK(kept.ownership[index] == -best.ownership[index]);
+}
+
 TEST_CASE("a search that is stopped at its root still has a move and a value") {
   Game game(9, 0);
   play(game, "E5 pass");

@@ -98,6 +98,15 @@ TEST_CASE("a lucky or barely visited move is left out, unless minmoves asks for 
   CHECK(reliable_candidates(report, {}).size() == 1);
 }
 
+TEST_CASE("a lead above the best move's counts as far as it was searched, and a lower one in full") {
+  SearchReport report = sample_report();
+  CHECK(tempered_lead(report.candidates[1], report) == -2);
+  report.candidates[1].score_lead = 21.5;
+  CHECK(format_info_line(report, {}, Dialect::kSabaki, kSize).find("scoreLead 1.70 ") != std::string::npos);
+  report.candidates[1].playouts = report.candidates[0].playouts;
+  CHECK(tempered_lead(report.candidates[1], report) == 21.5);
+}
+
 TEST_CASE("GoGui gets Black positive, the top row first, and colours in variations") {
   const SearchReport report = sample_report();
   CHECK(format_number_board(black_ownership(report, Color::kBlack), kSize, 1) == "0.0 -1.0\n1.0 0.5\n");

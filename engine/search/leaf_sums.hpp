@@ -1,0 +1,67 @@
+// What leaves say about the final position: its score's spread and its ownership. All is for Black.
+#pragma once
+
+#include <vector>
+
+#include "engine/search/plan.hpp"
+#include "engine/search/trail.hpp"
+
+namespace hayago {
+
+class LeafSums {
+ public:
+  void add_playouts(const LeafResult& result, const SearchPlan& plan);
+  void add_network(const NetworkValue& value, const NetworkOutput& output, const Query& query, double weight,
+                   const SearchPlan& plan);
+  LeafSums& operator+=(const LeafSums& other);
+
+  bool empty() const { return playouts_.weight + network_.weight == 0; }
+  double score_stdev(const SearchPlan& plan) const;
+  // For the player to move at the root. Both are empty unless the request asks for ownership.
+  std::vector<float> ownership(const SearchPlan& plan) const;
+  std::vector<float> ownership_stdev(const SearchPlan& plan) const;
+
+ private:
+  struct Moments {
+    double sum = 0;
+    double squares = 0;
+
+    Moments& operator+=(const Moments& other);
+    void add(double value, double weight) { *this += {weight * value, weight * value * value}; }
+    double mean(double weight) const { return weight > 0 ? sum / weight : 0; }
+    double stdev(double weight) const;
+  };
+  struct Source {
+    double weight = 0;
+    Moments score;
+    std::vector<Moments> ownership;  // By point, from the first leaf that has any.
+
+    void add(const Source& other);
+  };
+  using Statistic = double (Moments::*)(double) const;
+
+  double network_weight(const SearchPlan& plan) const;
+  std::vector<float> map(Statistic statistic, double sign, const SearchPlan& plan) const;
+
+  Source playouts_;
+  Source network_;
+};
+
+// Sums for a tree's main lines, so that each move has its own ownership and a kept subtree keeps its share.
+// A map for every node would take more memory than the tree. Each leaf is filed once, under the last move of
+// its path that is held here.
+struct LineSums {
+  Move move;
+  LeafSums own;
+  std::vector<LineSums> branches;
+
+  LineSums& branch(Move next);  // Makes it if it is missing.
+  LineSums& operator+=(const LineSums& other);
+  // Keeps only what lies behind these moves.
+  void descend(std::span<const Move> path);
+
+  LeafSums total() const;
+  LeafSums total_after(Move next) const;
+};
+
+}  // namespace hayago
