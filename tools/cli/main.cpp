@@ -29,6 +29,7 @@ struct Subcommand {
 constexpr Subcommand kSubcommands[] = {
     {"gtp", "Speak GTP on standard input and output (the default).", run_gtp},
     {"bench", "Measure playouts a second.", run_bench},
+    {"analysis", "Answer queries in KataGo's JSON protocol, for KaTrain and scripts.", run_analysis},
     {"match", "Play a tournament between settings of Hayago and other engines.", run_match},
     {"selfplay", "Play games for the network to learn from.", run_selfplay},
     {"train", "Fit the playouts' patterns to games.", run_train},

@@ -5,6 +5,7 @@
 
 namespace hayago {
 
+int run_analysis(const Arguments& arguments);
 int run_bench(const Arguments& arguments);
 int run_gtp(const Arguments& arguments);
 int run_match(const Arguments& arguments);

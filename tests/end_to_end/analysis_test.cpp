@@ -1,0 +1,181 @@
+// `hayago analysis`, as a client of KataGo's protocol sees it.
+#include <doctest/doctest.h>
+#include <nlohmann/json.hpp>
+
+#include "tests/end_to_end/engine_process.hpp"
+
+namespace hayago::test {
+namespace {
+
+using nlohmann::json;
+
+class AnalysisClient {
+ public:
+  explicit AnalysisClient(const std::string& flags = "")
+      : engine("analysis --backend cpu --threads 1 --seed 1 --leaves-per-visit 4 " + flags) {}
+
+  // On 5x5 with komi 0.5, unless the fields say otherwise.
+  void query(const std::string& fields) {
+    json query = json::parse(
+        R"({"id":"q","moves":[],"rules":"chinese","komi":0.5,"boardXSize":5,"boardYSize":5,"maxVisits":10})");
+    query.update(json::parse("{" + fields + "}"));
+    engine.send(query.dump() + "\n");
+  }
+  json next() { return json::parse(engine.read_until("\n")); }
+  json ask(const std::string& fields) {
+    query(fields);
+    return next();
+  }
+
+  EngineProcess engine;
+};
+
+// Black has the three columns on the left, and White the two on the right.
+const std::string kWalls =
+    R"("initialStones":[["B","C1"],["B","C2"],["B","C3"],["B","C4"],["B","C5"],["B","B3"],["B","A3"],
+  ["W","D1"],["W","D2"],["W","D3"],["W","D4"],["W","D5"],["W","E3"]],"initialPlayer":"W",)";
+const std::string kEndless = R"("maxVisits":1e12,)";
+
+TEST_CASE("analysis gives Black's view, unless asked for another") {
+  AnalysisClient client("-model none.bin.gz -config none.cfg -override-config homeDataDir=/none");
+  const std::string fields = kWalls + R"("maxVisits":100,"includeOwnership":true,"includeMovesOwnership":true,
+    "includeOwnershipStdev":true,"includePVVisits":true,"analysisPVLen":1)";
+  json answer = client.ask(fields);
+  CHECK(answer["rootInfo"]["currentPlayer"] == "W");
+  CHECK(answer["rootInfo"]["visits"] == 100);
+  CHECK(answer["rootInfo"]["winrate"] > 0.9);
+  CHECK(answer["rootInfo"]["scoreLead"] > 3);
+  CHECK(answer["ownership"][0] > 0.8);
+  CHECK(answer["ownership"][3] < 0);
+  CHECK(answer["ownershipStdev"].size() == 25);
+  json& best = answer["moveInfos"][0];
+  CHECK(best["ownership"][0] > 0.8);
+  CHECK(best["pv"].size() == 2);
+  CHECK(best["pvVisits"][0] == best["visits"]);
+
+  answer = client.ask(
+      fields + R"(,"overrideSettings":{"reportAnalysisWinratesAs":"SIDETOMOVE","wideRootNoise":0.04})");
+  CHECK(answer["rootInfo"]["winrate"] < 0.1);
+  CHECK(answer["rootInfo"]["scoreLead"] < -3);
+  CHECK(answer["ownership"][0] < -0.8);
+}
+
+TEST_CASE("the policy starts at the top left, ends with the pass, and marks illegal points") {
+  // White has taken a ko at A5, and E1 would be suicide.
+  const json policy = AnalysisClient().ask(R"j("includePolicy":true,"moves":[["W","(0,0)"]],
+    "initialStones":[["B","B5"],["B","A4"],["W","C5"],["W","B4"],["W","D1"],["W","E2"]])j")["policy"];
+  REQUIRE(policy.size() == 26);
+  std::vector<int> illegal;
+  double sum = 0;
+  for (int i = 0; i < 26; ++i) policy[i] == -1 ? illegal.push_back(i) : void(sum += policy[i].get<double>());
+  CHECK(illegal == std::vector{0, 1, 2, 5, 6, 19, 23, 24});
+  CHECK(sum == doctest::Approx(1));
+}
+
+TEST_CASE("turns are answered by priority, also after the input has ended") {
+  AnalysisClient client;
+  client.query(
+      R"("moves":[["B","C3"],["W","C2"],["B","B2"],["W","D2"],["B","D3"],["W","pass"]],"maxVisits":40,
+    "analyzeTurns":[0,1,2,3,4,5,6],"priorities":[0,9,9,9,9,9,9])");
+  client.engine.close_input();
+  std::vector<int> turns;
+  for (int i = 0; i < 7; ++i) turns.push_back(client.next()["turnNumber"]);
+  CHECK(turns.back() == 0);
+  CHECK(std::ranges::is_permutation(turns, std::vector{0, 1, 2, 3, 4, 5, 6}));
+  CHECK(client.engine.wait() == 0);
+}
+
+TEST_CASE("moves can be avoided and allowed, and mirror images share a hash") {
+  AnalysisClient client;
+  json allowed =
+      client.ask(R"("moves":[["B","B3"]],"allowMoves":[{"player":"W","moves":["A1","C3"],"untilDepth":1}],
+    "avoidMoves":[{"player":"W","moves":["C3"],"untilDepth":1}])");
+  REQUIRE(allowed["moveInfos"].size() == 1);
+  CHECK(allowed["moveInfos"][0]["move"] == "A1");
+  json mirrored = client.ask(R"("moves":[["B","D3"]])");
+  CHECK(mirrored["rootInfo"]["symHash"] == allowed["rootInfo"]["symHash"]);
+  CHECK(mirrored["rootInfo"]["thisHash"] != allowed["rootInfo"]["thisHash"]);
+  CHECK(client.ask(R"("initialStones":[["B","D3"]])")["rootInfo"]["symHash"] !=
+        allowed["rootInfo"]["symHash"]);
+}
+
+TEST_CASE("a pondering query reports until it is terminated, and holds nobody up") {
+  AnalysisClient client;
+  CHECK(client.ask(kEndless +
+                   R"("id":"ponder","priority":100,"reportDuringSearchEvery":0.01)")["isDuringSearch"] ==
+        true);
+  const auto next_final = [&] {
+    json answer = client.next();
+    while (answer.value("isDuringSearch", false)) answer = client.next();
+    return answer;
+  };
+  client.query(kEndless + R"("id":"timed","overrideSettings":{"maxTime":0.01})");
+  CHECK(next_final()["id"] == "timed");
+  const std::string terminate = R"({"action":"terminate","id":"t","terminateId":"ponder"})";
+  client.engine.send(terminate + "\n");
+  CHECK(next_final().dump() == terminate);
+  CHECK(next_final()["rootInfo"]["visits"] > 0);
+}
+
+TEST_CASE("every terminated turn gets one answer") {
+  AnalysisClient client("-quit-without-waiting");
+  client.query(kEndless +
+               R"("moves":[["B","C3"],["W","C2"],["B","B2"],["W","D2"]],"analyzeTurns":[0,1,2,3,4])");
+  client.engine.send(R"({"id":"t","action":"terminate_all","turnNumbers":[4]})"
+                     "\n");
+  CHECK(client.next()["id"] == "t");
+  CHECK(client.next().dump() == R"({"id":"q","isDuringSearch":false,"noResults":true,"turnNumber":4})");
+  client.engine.close_input();
+  CHECK(std::ranges::count(client.engine.read_to_end(), '\n') == 4);
+  CHECK(client.engine.wait() == 0);
+}
+
+TEST_CASE("analysis ends when its client has gone") {
+  AnalysisClient client;
+  client.query(kEndless + R"("id":"ponder")");
+  client.engine.close_input();
+  client.engine.close_output();
+  CHECK(client.engine.wait() == 0);
+}
+
+TEST_CASE("a bad query gets an error with its id and field, and the next one its answer") {
+  AnalysisClient client;
+  for (const auto& [field, value] : std::initializer_list<std::pair<std::string, std::string>>{
+           {"moves", R"([["B","F1"]])"},
+           {"moves", R"([["X","A1"]])"},
+           {"moves", R"j([["B","(5,0)"]])j"},
+           {"moves", "null"},
+           {"rules", R"("stone-scoring")"},
+           {"komi", R"("7")"},
+           {"boardXSize", "26"},
+           {"boardYSize", "9"},
+           {"analyzeTurns", "[1]"},
+           {"maxVisits", "0"},
+           {"priority", "1.5"},
+           {"priorities", "[1,2]"},
+           {"includePolicy", "1"},
+           {"initialStones", R"([["B","A1"],["W","A2"],["W","B1"]])"},
+           {"avoidMoves", R"([{"player":"B"}])"},
+           {"whiteHandicapBonus", R"("2N")"},
+           {"overrideSettings", "[]"},
+           {"action", R"("dance")"}}) {
+    json answer = client.ask(json(field).dump() + ":" + value);
+    CHECK_MESSAGE((answer.contains("error") && answer["id"] == "q" && answer["field"] == field),
+                  answer.dump());
+  }
+  CHECK(client.ask(R"("moves":[["B","C3"],["W","c3"]])")["error"] == "Illegal move 1: C3");
+  for (const std::string& line :
+       {std::string("{\"id\":\"\xff"), std::string("[]"), std::string("{}"), std::string(70'000, '1'),
+        R"({"id":"q","action":"clear_cache","x":)" + std::string(30'000, '[') + std::string(30'000, ']') +
+            "}"}) {
+    client.engine.send("\r\n" + line + "\r\n");
+    CHECK(client.next().contains("error"));
+  }
+  CHECK(client.ask(R"("maxVisitz":1)")["field"] == "maxVisitz");
+  CHECK(client.next()["rootInfo"]["visits"] == 10);
+  CHECK(client.ask(R"("action":"query_version")")["version"] == "1.15.0");
+  CHECK(client.ask(R"("action":"clear_cache")")["action"] == "clear_cache");
+}
+
+}  // namespace
+}  // namespace hayago::test

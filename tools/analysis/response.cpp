@@ -1,0 +1,157 @@
+#include "tools/analysis/response.hpp"
+
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+
+#include <cmath>
+
+#include "engine/analysis/candidates.hpp"
+#include "engine/go/notation.hpp"
+
+namespace hayago::analysis {
+namespace {
+
+// More digits would only lengthen the lines.
+constexpr double kMapScale = 1e3;
+constexpr double kValueScale = 1e6;
+constexpr double kPolicyScale = 1e9;
+
+double rounded(double value, double scale = kValueScale) { return std::round(value * scale) / scale + 0.0; }
+
+// The same for the same stones, ko and player to move.
+std::uint64_t hash_situation(const Position& position, Symmetry symmetry) {
+  Position turned{.size = position.size};
+  PointSet& stones_of_mover = position.to_move == Color::kBlack ? turned.black : turned.white;
+  for (int index = 0; index < position.size * position.size; ++index) {
+    const Point point = Point::from_index(index, position.size);
+    // A point of both colours marks the ko.
+    const bool is_ko = position.ko == Move(point);
+    if (is_ko || position.black.contains(point)) turned.black.insert(symmetry(point, position.size));
+    if (is_ko || position.white.contains(point)) turned.white.insert(symmetry(point, position.size));
+  }
+  stones_of_mover.words[1] |= 1;  // A bit of the border.
+  return hash_stones(turned);
+}
+
+class Describer {
+ public:
+  Describer(const Query& query, const QueriedTurn& turn, const Search& search, std::uint64_t leaves_per_visit)
+      : query_(query),
+        turn_(turn),
+        position_(turn.request.position),
+        search_(search),
+        report_(search.report()),
+        playouts_per_visit_(leaves_per_visit * report_.leaf_playouts),
+        sign_(query.settings.perspective.value_or(position_.to_move) == position_.to_move ? 1 : -1) {}
+
+  void fill(Json& response) const {
+    Json& moves = response["moveInfos"];
+    std::uint64_t playouts = 0;
+    for (const Candidate& candidate : report_.candidates) {
+      moves.push_back(move_info(candidate, moves.size()));
+      playouts += candidate.playouts;
+    }
+    response["rootInfo"] = root_info(playouts);
+    if (query_.ownership) response["ownership"] = map(report_.ownership, sign_);
+    if (query_.ownership_stdev) response["ownershipStdev"] = map(report_.ownership_stdev, 1);
+    if (query_.policy) response["policy"] = policy();
+  }
+
+ private:
+  std::uint64_t visits(std::uint64_t playouts) const {
+    return (playouts + playouts_per_visit_ - 1) / playouts_per_visit_;
+  }
+  double rate(double for_mover) const { return rounded(0.5 + sign_ * (for_mover - 0.5)); }
+  double utility(double for_mover) const { return rounded(2 * rate(for_mover) - 1); }
+
+  Json map(std::span<const float> values, double sign) const {
+    Json array;
+    for (const float value : from_top_left(values, position_.size))
+      array.push_back(rounded(sign * value, kMapScale));
+    return array;
+  }
+
+  Json values(const Candidate& candidate, std::uint64_t playouts) const {
+    const double bound = lower_confidence_bound(candidate, report_);
+    Json info;
+    info["visits"] = visits(playouts);
+    info["weight"] = rounded(static_cast<double>(playouts) / static_cast<double>(playouts_per_visit_));
+    info["winrate"] = rate(candidate.win_rate);
+    info["utility"] = utility(candidate.win_rate);
+    info["lcb"] = rate(bound);
+    info["utilityLcb"] = utility(bound);
+    info["scoreLead"] = info["scoreMean"] = info["scoreSelfplay"] =
+        rounded(sign_ * tempered_lead(candidate, report_));
+    info["scoreStdev"] = rounded(report_.score_stdev);
+    return info;
+  }
+
+  Json move_info(const Candidate& candidate, std::size_t order) const {
+    Json info = values(candidate, candidate.playouts);
+    info["move"] = format_move(candidate.move);
+    info["order"] = order;
+    info["prior"] = rounded(candidate.prior, kPolicyScale);
+    info["edgeVisits"] = info["visits"];
+    info["edgeWeight"] = info["playSelectionValue"] = info["weight"];
+    for (std::size_t i = 0; i < candidate.variation.size() && i <= query_.settings.max_variation; ++i) {
+      info["pv"].push_back(format_move(candidate.variation[i]));
+      if (query_.pv_visits) info["pvVisits"].push_back(visits(candidate.variation_playouts[i]));
+    }
+    if (query_.pv_visits) info["pvEdgeVisits"] = info["pvVisits"];
+    if (query_.moves_ownership) info["ownership"] = map(candidate.ownership, sign_);
+    if (query_.moves_ownership_stdev) info["ownershipStdev"] = map(candidate.ownership_stdev, 1);
+    return info;
+  }
+
+  Json root_info(std::uint64_t playouts) const {
+    Json info = values(report_.candidates.front(), playouts);
+    info["currentPlayer"] = std::string(1, color_letter(position_.to_move));
+    std::uint64_t least = kNoLimit;
+    for (int symmetry = 0; symmetry < Symmetry::kCount; ++symmetry)
+      least = std::min(least, hash_situation(position_, {symmetry}));
+    info["thisHash"] = fmt::format("{:016X}", hash_situation(position_, {}));
+    info["symHash"] = fmt::format("{:016X}", least);
+    return info;
+  }
+
+  Json policy() const {
+    const int size = position_.size;
+    std::vector<float> priors(static_cast<std::size_t>(size) * size);
+    for (int index = 0; index < size * size; ++index)
+      priors[index] = turn_.legal_points.contains(Point::from_index(index, size)) ? 0 : -1;
+    float pass = 0;
+    for (const auto& [move, prior] : search_.priors())
+      (move.is_pass() ? pass : priors[move.point().index(size)]) = prior;
+    priors = from_top_left(priors, size);
+    priors.push_back(pass);
+    Json array;
+    for (const float prior : priors) array.push_back(rounded(prior, kPolicyScale));
+    return array;
+  }
+
+  const Query& query_;
+  const QueriedTurn& turn_;
+  const Position& position_;
+  const Search& search_;
+  SearchReport report_;
+  std::uint64_t playouts_per_visit_;
+  double sign_;  // -1 if the query wants values for the opponent of the player to move.
+};
+
+}  // namespace
+
+Json describe_turn(const Query& query, const QueriedTurn& turn, const Search* search,
+                   std::uint64_t leaves_per_visit) {
+  Json response;
+  response["id"] = query.id;
+  response["turnNumber"] = turn.number;
+  response["isDuringSearch"] = false;
+  if (search == nullptr || search->progress().leaves == 0) {
+    response["noResults"] = true;
+  } else {
+    Describer(query, turn, *search, leaves_per_visit).fill(response);
+  }
+  return response;
+}
+
+}  // namespace hayago::analysis
