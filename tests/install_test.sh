@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Usage: install_test.sh CMAKE BUILD_FOLDER. An installed Hayago plays, names its weights and has its manual.
+# Usage: install_test.sh CMAKE BUILD_FOLDER. An installed Hayago plays, names its weights and has its manual
+# and its completion.
 set -euo pipefail
 source_folder=$(cd "$(dirname "$0")/.." && pwd)
 prefix=$(mktemp -d)
@@ -23,10 +24,27 @@ for file in README.md LICENSE copyright docs/gtp.md; do
 done
 
 manual=$(gzip -dc share/man/man1/hayago.1.gz | sed 's/\\-/-/g')
-for command in gtp bench match selfplay train; do
+for command in gtp analysis bench match selfplay train; do
   [[ $manual == *"Usage: hayago "?(\[)"$command"* ]] || fail "the manual lacks $command"
-  flags=$(bin/hayago "$command" --help | grep -oE '^  --[a-z-]+')
+  flags=$(bin/hayago "$command" --help-all | grep -oE '^  --[a-z-]+')
   for flag in $flags; do
     grep -qE "^\.B $flag( |\$)" <<<"$manual" || fail "the manual lacks $command $flag"
   done
 done
+
+# shellcheck source=tools/package/completion.bash
+source share/bash-completion/completions/hayago
+# completes EXPECTED WORD...: the last word is the one being typed.
+completes() {
+  COMP_WORDS=(bin/hayago "${@:2}") COMP_CWORD=$(($# - 1))
+  _hayago bin/hayago "${COMP_WORDS[-1]}" "${COMP_WORDS[-2]}"
+  [[ ${COMPREPLY[*]} == "$1" ]] || fail "'${*:2}' completes to '${COMPREPLY[*]}'"
+}
+completes match ma
+completes match help ma
+completes --rave-equivalence --rave
+completes --balance-rate train --balance-
+completes 'cuda cpu' match --backend c
+completes cpu --backend = cp
+completes --no-ponder --ponder --no-p
+completes '' --config ''

@@ -238,7 +238,13 @@ TEST_CASE("the help names the commands and the options") {
   const std::string help = engine.read_to_end();
   CHECK(contains(help, "\n  gtp "));
   CHECK(contains(help, "--playouts N"));
+  CHECK(contains(help, "Examples:\n  hayago "));
+  CHECK_FALSE(contains(help, "--virtual-loss"));
   CHECK(engine.wait() == 0);
+  CHECK(contains(EngineProcess("--help-all").read_to_end(), "--virtual-loss X"));
+  CHECK(EngineProcess("help").read_to_end() == help);
+  CHECK(EngineProcess("help match").read_to_end().starts_with("Usage: hayago match"));
+  CHECK(EngineProcess("help dance").wait() == 2);
   CHECK(contains(EngineProcess("--version").read_to_end(), "\nbackends: "));
 }
 

@@ -58,9 +58,10 @@ int run_analysis(const Arguments& arguments) {
   bool quits_at_once = false;
   CommandLine command_line(
       "Usage: hayago analysis [OPTIONS]\n"
-      "Answers queries in KataGo's JSON analysis protocol, on standard input and output. It accepts "
-      "KataGo's\n"
-      "flags too, and ignores -model, -human-model, -config and -analysis-threads.");
+      "Answers queries in KataGo's JSON analysis protocol, on standard input and output. It accepts\n"
+      "KataGo's flags too, and ignores -model, -human-model, -config and -analysis-threads.");
+  command_line.add_example("analysis --visits 100 < queries.jsonl",
+                           "One line of JSON for each turn asked for.");
   command_line.add_number({"visits", "N", "maxVisits for a query that gives none"},
                           options.settings.max_visits, 1, kNoLimit);
   command_line.add_number({"seconds", "S", "maxTime for a query that gives none"},
@@ -73,7 +74,7 @@ int run_analysis(const Arguments& arguments) {
       [&](const std::string& text) { override_settings(text, options.settings); });
   command_line.add_switch("quit-without-waiting", "terminate open queries at the end of the input",
                           quits_at_once);
-  command_line.add_engine_options(options.engine);
+  command_line.add_engine_options(options.engine, {"log"});
   if (!command_line.parse(without_katago_flags(arguments))) return EXIT_SUCCESS;
 
   ClientStreams client(command_line, options.engine);

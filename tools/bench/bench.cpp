@@ -73,7 +73,8 @@ bool parse_settings(const Arguments& arguments, Settings& settings) {
   line.add_number({"komi", "POINTS", "komi"}, settings.komi, -kMaxPoints, kMaxPoints);
   line.add_switch("no-amaf", "leave out AMAF counts, which only a search needs", settings.no_amaf);
   line.add_switch("json", "print one JSON object a line", settings.json);
-  line.add_engine_options(settings.engine);
+  line.add_engine_options(settings.engine, {"seconds", "playouts"});
+  line.add_example("bench --search --size 19", "The speed of a whole search, as a player gets it.");
   if (!line.parse(arguments)) return false;
   if (settings.search && settings.no_amaf)
     throw UsageError("--search needs AMAF counts, so --no-amaf cannot go with it");

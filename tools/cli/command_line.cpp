@@ -58,6 +58,16 @@ void CommandLine::add_number(Flag flag, T& target, std::type_identity_t<T> min, 
   add(std::move(flag), std::move(handler));
 }
 
+void CommandLine::add_engine_options(EngineOptions& target, std::vector<std::string_view> featured) {
+  engine_options_ = &target;
+  featured_ = std::move(featured);
+  featured_.insert(featured_.end(), {"backend", "device", "threads", "memory"});
+}
+
+void CommandLine::add_example(std::string_view arguments, std::string_view meaning) {
+  examples_ += fmt::format("  hayago {}\n      {}\n", arguments, meaning);
+}
+
 std::vector<CommandLine::Entry> CommandLine::engine_entries() {
   if (engine_options_ == nullptr) return {};
   EngineOptions& target = *engine_options_;
@@ -73,15 +83,20 @@ std::vector<CommandLine::Entry> CommandLine::engine_entries() {
     const std::string name(option.name);
     const std::string help(option.help);
     const std::string preset = option.value.print(target);
+    const bool is_featured = std::ranges::count(featured_, option.name) > 0;
     const auto set = [&target, &option](const std::string& text) { option.set(target, text); };
     if (option.value.kind == OptionValue::Kind::kSwitch) {
       entries.push_back({{name, "", help + (preset == "true" ? " (the default)" : "")},
-                         [set](const std::string&) { set("true"); }});
-      entries.push_back({{"no-" + name, "", "the opposite"}, [set](const std::string&) { set("false"); }});
+                         [set](const std::string&) { set("true"); },
+                         is_featured});
+      entries.push_back({{"no-" + name, "", "the opposite of --" + name},
+                         [set](const std::string&) { set("false"); },
+                         is_featured && preset == "true"});
     } else {
       entries.push_back({{name, option.value.placeholder,
                           preset.empty() ? help : fmt::format("{} (default: {})", help, preset)},
-                         set});
+                         set,
+                         is_featured});
     }
   }
   return entries;
@@ -90,17 +105,24 @@ std::vector<CommandLine::Entry> CommandLine::engine_entries() {
 bool CommandLine::parse(const Arguments& arguments) {
   std::vector<Entry> entries = engine_entries();
   po::options_description description("Options", kHelpWidth, kHelpTextWidth);
-  po::options_description engine_description("Engine options", kHelpWidth, kHelpTextWidth);
-  description.add_options()("help,h", "show this help");
+  po::options_description featured("Engine options", kHelpWidth, kHelpTextWidth);
+  po::options_description others("More engine options", kHelpWidth, kHelpTextWidth);
+  description.add_options()("help,h", "show this help")("help-all",
+                                                        "show it with every option, those for tuning too");
   for (const Entry& entry : entries_) declare(description, entry.flag);
-  for (const Entry& entry : entries) declare(engine_description, entry.flag);
-  if (!entries.empty()) description.add(engine_description);
+  for (const Entry& entry : entries) declare(entry.is_featured ? featured : others, entry.flag);
+  if (!entries.empty()) description.add(featured);
+  po::options_description all = description;
+  if (!entries.empty()) all.add(others);
   entries.insert(entries.end(), entries_.begin(), entries_.end());
 
   try {
-    auto given = po::command_line_parser(arguments).options(description).style(kStyle).run().options;
-    if (std::ranges::count(given, "help", &po::option::string_key) > 0) {
-      std::cout << heading_ << "\n\n" << description;
+    auto given = po::command_line_parser(arguments).options(all).style(kStyle).run().options;
+    const bool wants_all = std::ranges::count(given, "help-all", &po::option::string_key) > 0;
+    if (wants_all || std::ranges::count(given, "help", &po::option::string_key) > 0) {
+      std::cout << heading_ << "\n\n";
+      if (!examples_.empty()) std::cout << "Examples:\n" << examples_ << '\n';
+      std::cout << (wants_all ? all : description);
       return false;
     }
     // Flags override a config file wherever they stand.
@@ -152,9 +174,9 @@ EngineOptions default_engine_options() {
 
 EngineOptions parse_engine_options(const std::string& flags, EngineOptions options) {
   const Arguments arguments = split_arguments(flags);
-  if (std::ranges::any_of(arguments,
-                          [](const std::string& word) { return word == "--help" || word == "-h"; })) {
-    throw UsageError("--help is not an engine option; 'hayago --help' lists them");
+  if (std::ranges::any_of(
+          arguments, [](const std::string& word) { return word.starts_with("--help") || word == "-h"; })) {
+    throw UsageError("--help is not an engine option; 'hayago --help-all' lists them");
   }
   CommandLine command_line("");
   command_line.add_engine_options(options);

@@ -45,8 +45,12 @@ class CommandLine {
   // Collects the arguments that are not flags, which are otherwise an error.
   void add_operands(Arguments& target) { operands_ = &target; }
 
-  // Adds --config and the option table, less any names that the subcommand declares itself.
-  void add_engine_options(EngineOptions& target) { engine_options_ = &target; }
+  // Adds --config and the option table, less any names that the subcommand declares itself. --help shows
+  // those of the hardware and the `featured` ones, and --help-all the rest too.
+  void add_engine_options(EngineOptions& target, std::vector<std::string_view> featured = {});
+
+  // The arguments follow "hayago".
+  void add_example(std::string_view arguments, std::string_view meaning);
 
   // Returns false if it printed the help instead. Throws UsageError.
   [[nodiscard]] bool parse(const Arguments& arguments);
@@ -57,11 +61,14 @@ class CommandLine {
   struct Entry {
     Flag flag;
     Handler handler;
+    bool is_featured = true;
   };
 
   std::vector<Entry> engine_entries();
 
   std::string heading_;
+  std::string examples_;
+  std::vector<std::string_view> featured_;
   std::vector<Entry> entries_;
   Arguments config_files_;
   Arguments* operands_ = nullptr;

@@ -36,11 +36,12 @@ constexpr Subcommand kSubcommands[] = {
 };
 
 void print_overview() {
-  std::cout << "Hayago plays Go, with Monte-Carlo playouts on the GPU.\n\nCommands:\n";
+  std::cout
+      << "Hayago plays and analyses Go, with a network and Monte-Carlo playouts on the GPU.\n\nCommands:\n";
   for (const Subcommand& subcommand : kSubcommands) {
     std::cout << fmt::format("  {:<10}{}\n", subcommand.name, subcommand.summary);
   }
-  std::cout << "\n'hayago COMMAND --help' describes a command. 'hayago --version' names the version, "
+  std::cout << "\n'hayago help COMMAND' describes a command. 'hayago --version' names the version, "
                "backends and weights.\n\n";
 }
 
@@ -67,12 +68,17 @@ int dispatch(const Arguments& arguments) {
     print_version();
     return EXIT_SUCCESS;
   }
-  if (first == "--help" || first == "-h") print_overview();
+  if (first == "help") {
+    Arguments asked(arguments.begin() + 1, arguments.end());
+    asked.emplace_back("--help");
+    return dispatch(asked);
+  }
+  if (first == "--help" || first == "--help-all" || first == "-h") print_overview();
   if (first.empty() || first.starts_with('-')) return kSubcommands[0].run(arguments);
 
   const auto* const subcommand = std::ranges::find(kSubcommands, first, &Subcommand::name);
   if (subcommand == std::end(kSubcommands)) {
-    throw UsageError(fmt::format("unknown command '{}'; 'hayago --help' lists the commands", first));
+    throw UsageError(fmt::format("unknown command '{}'; 'hayago help' lists the commands", first));
   }
   return subcommand->run({arguments.begin() + 1, arguments.end()});
 }

@@ -5,7 +5,7 @@ template=$1 hayago=$2 page=$3
 
 # describe COMMAND: its help as roff. The engine options are shared, so they are listed under gtp alone.
 describe() {
-  help=$("$hayago" "$1" --help)
+  help=$("$hayago" "$1" --help-all)
   printf '.SH "HAYAGO %s"\n' "$(echo "$1" | tr '[:lower:]' '[:upper:]')"
   printf '%s\n' "$help" | sed -e 's/\\/\\e/g' -e 's/-h \[ --help \]/--help/' | awk -v command="$1" '
     function put(prefix, text) { gsub(/-/, "\\-", text); print prefix text }
@@ -18,6 +18,7 @@ describe() {
     }
     { sub(/ +$/, "") }
     /^Options:$/ { in_options = 1; next }
+    /^More engine options:$/ { next }
     /^Engine options:$/ {
       end_option()
       if (command != "gtp") { print ".PP\nIt also takes the engine options."; exit }

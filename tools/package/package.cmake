@@ -4,6 +4,8 @@ set(doc_folder ${CMAKE_INSTALL_DATAROOTDIR}/doc/hayago)
 
 install(TARGETS hayago)
 install(FILES ${PROJECT_BINARY_DIR}/hayago.1.gz DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+install(FILES tools/package/completion.bash
+  DESTINATION ${CMAKE_INSTALL_DATAROOTDIR}/bash-completion/completions RENAME hayago)
 install(FILES README.md LICENSE tools/package/copyright DESTINATION ${doc_folder})
 install(DIRECTORY docs DESTINATION ${doc_folder})
 
