@@ -10,7 +10,7 @@ inline constexpr int kTileSide = 4;                // Of the outputs that are ma
 inline constexpr int kWindowSide = kTileSide + 2;  // and of the inputs that they need.
 inline constexpr int kWindowCells = kWindowSide * kWindowSide;
 inline constexpr int kPanelOutputs = 32;  // Two of the widest vectors.
-inline constexpr int kTilesAtOnce = 5;  // Their sums for a panel fill the registers.
+inline constexpr int kTilesAtOnce = 5;    // Their sums for a panel fill the registers.
 
 // A board's activations are square, with a vector of channels in each cell. A frame of zeros lies round the
 // board, one cell wide before it and up to the end of the last window after it.

@@ -27,7 +27,8 @@ class HostNetwork {
   const Network& plain() const { return *network_; }
   const float* transformed_weights(std::size_t layer) const { return transformed_[layer].data(); }
 
-  std::unique_ptr<NetworkBatch> make_batch(int max_positions, Convolve convolve = usable_convolves().back()) const;
+  std::unique_ptr<NetworkBatch> make_batch(int max_positions,
+                                           Convolve convolve = usable_convolves().back()) const;
 
  private:
   std::shared_ptr<const Network> network_;

@@ -61,6 +61,13 @@ TEST_CASE("the bench adds up many searches") {
   check_refusal("bench --searches 3", 2, "--search");
 }
 
+TEST_CASE("the bench ends with flags that work") {
+  const std::string table = output_of("bench --size 5 --policy light --threads 1 --playouts 50");
+  const std::string advice = "To play: hayago ";
+  REQUIRE(table.find(advice) != std::string::npos);
+  CHECK(EngineProcess(table.substr(table.find(advice) + advice.size())).ask("name") == "= Hayago");
+}
+
 // A change that is meant to alter the search, the playouts or the network gives the new number here.
 TEST_CASE("the search has its signature") { CHECK(output_of("bench --signature") == "1050220882\n"); }
 

@@ -154,6 +154,7 @@ void bench_playouts(const Settings& settings, const std::shared_ptr<Evaluator>& 
 
   Console console;
   std::size_t done = 0;
+  std::optional<Row> search;
   for (const int size : settings.sizes) {
     for (const PlayoutKind policy : settings.policies) {
       console.show_progress(fmt::format("Measuring {0}x{0} {1} ({2} of {3})", size, policy_name(policy),
@@ -161,8 +162,19 @@ void bench_playouts(const Settings& settings, const std::shared_ptr<Evaluator>& 
       const Row row = measure_row(settings, evaluator, size, policy);
       console.clear_progress();
       std::cout << (settings.json ? json_line(row) : table_line(row)) << std::endl;
+      if (row.search && settings.searches == 1 && policy == settings.engine.search.playout_kind) search = row;
     }
   }
+  if (settings.json || settings.engine.evaluator.backend != BackendChoice::kAuto) return;
+  if (!search) {
+    console.show_progress("Measuring a search");
+    Settings as_player = settings;
+    as_player.search = true;
+    as_player.searches = 1;
+    search = measure_row(as_player, evaluator, settings.sizes.back(), settings.engine.search.playout_kind);
+    console.clear_progress();
+  }
+  std::cout << closing_lines(*search);
 }
 
 void bench_inference(const Settings& settings, const std::shared_ptr<Evaluator>& evaluator) {

@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
+#include "engine/options/options.hpp"
+
 namespace hayago::bench {
 namespace {
 
@@ -79,6 +81,19 @@ std::string json_line(const Row& row) {
   if (const auto per_joule = playouts_per_joule(measured)) line["playouts_per_joule"] = *per_joule;
   if (row.suggested_threads) line["suggested_threads"] = *row.suggested_threads;
   return line.dump();
+}
+
+std::string closing_lines(const Row& search) {
+  const bool on_cpu = search.backend.limits.works_in_wait;
+  const double leaves = leaf_rate(search.measurement);
+  return fmt::format(
+      "\nOn {0}x{0}, this machine's {1} searches {2} positions a second, with {3} playouts.\n"
+      "A move of the usual {4} s looks at about {5} positions; --seconds changes that.\n"
+      "To play: hayago --backend {6} --threads {7}\n",
+      search.task.position.size, on_cpu ? "CPU" : "GPU", abbreviate(leaves),
+      abbreviate(search.measurement.rate()), kDefaultSecondsPerMove,
+      abbreviate(kDefaultSecondsPerMove * leaves), on_cpu ? "cpu" : "cuda",
+      on_cpu ? search.threads : search.suggested_threads.value_or(search.threads));
 }
 
 std::string inference_heading(const BackendInfo& backend, int threads) {

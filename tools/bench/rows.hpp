@@ -25,6 +25,9 @@ std::string table_heading(const BackendInfo& backend, bool search, int threads);
 std::string table_line(const Row& row);
 std::string json_line(const Row& row);
 
+// In plain words, from a search with the player's settings.
+std::string closing_lines(const Row& search);
+
 std::string inference_heading(const BackendInfo& backend, int threads);
 std::string table_line(const InferenceRow& row);
 std::string json_line(const InferenceRow& row);
