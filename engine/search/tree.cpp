@@ -7,8 +7,10 @@
 namespace hayago {
 namespace {
 
-// Pruning visits only what it keeps. This many pages take some 20 ms, which an analysis does not notice.
-constexpr std::size_t kMaxPagesKept = 60'000;
+// Some 10 ms, which an analysis does not notice.
+constexpr int kNodesPerPrune = 20'000;
+// At first a node stays if it has this many times the playouts that the tree has for each page.
+constexpr double kFirstCut = 3;
 
 }  // namespace
 
@@ -78,6 +80,7 @@ void Tree::clear() {
   pool_->take_back(slabs_);
   discarded_.clear();
   used_in_slab_ = NodePool::kSlabNodes;
+  sweep_ = {};
   root_ = allocate();
   full_ = false;
 }
@@ -89,30 +92,31 @@ void Tree::descend(std::span<const Move> path) {
       if (edge.move() == move) next = std::exchange(edge.child(), nullptr);
     });
     discarded_.push_back(std::exchange(root_, next));
+    sweep_ = {};
     full_ = false;
   }
 }
 
+void Tree::start_sweep() {
+  const auto pages = static_cast<double>(slabs_.size() * NodePool::kSlabNodes);
+  const bool kept_too_many = static_cast<double>(sweep_.kept_pages) > pages / 2;
+  sweep_ = {.least_playouts = std::max({kept_too_many ? 2 * sweep_.least_playouts : sweep_.least_playouts,
+                                        kFirstCut * root_->total.playouts / pages, 1.0}),
+            .waiting = {root_}};
+}
+
 void Tree::prune() {
-  struct Link {
-    double playouts;
-    Node** node;
-    bool operator<(const Link& other) const { return playouts < other.playouts; }
-  };
-  std::vector<Link> frontier{{0, &root_}};
-  const std::size_t budget = std::min(slabs_.size() * NodePool::kSlabNodes / 2, kMaxPagesKept);
-  for (std::size_t kept = 0; kept < budget && !frontier.empty();) {
-    std::pop_heap(frontier.begin(), frontier.end());
-    Node& node = **frontier.back().node;
-    frontier.pop_back();
-    kept += 1 + node.move_count / Node::kPageMoves;
+  if (sweep_.waiting.empty()) start_sweep();
+  for (int seen = 0; seen < kNodesPerPrune && !sweep_.waiting.empty(); ++seen) {
+    Node& node = *sweep_.waiting.back();
+    sweep_.waiting.pop_back();
+    sweep_.kept_pages += 1 + std::max(node.move_count - 1, 0) / Node::kPageMoves;
     for_each_edge(node, [&](Edge edge) {
       if (edge.child() == nullptr) return;
-      frontier.push_back({edge.tally().playouts, &edge.child()});
-      std::push_heap(frontier.begin(), frontier.end());
+      if (edge.tally().playouts >= sweep_.least_playouts) return sweep_.waiting.push_back(edge.child());
+      discarded_.push_back(std::exchange(edge.child(), nullptr));
     });
   }
-  for (const Link& link : frontier) discarded_.push_back(std::exchange(*link.node, nullptr));
   full_ = false;
 }
 

@@ -52,11 +52,19 @@ class Tree {
   void clear();
   // Keeps only the subtree after these moves, which must all lead to nodes.
   void descend(std::span<const Move> path);
-  // Keeps the most visited nodes. The moves to the others keep their statistics.
+  // Drops nodes with few visits, whose moves keep their statistics. Each call carries a sweep of the tree a
+  // little further, so that none takes long. Sweeps keep about half of the tree's memory.
   void prune();
 
  private:
+  struct Sweep {
+    double least_playouts = 0;  // That keep a node.
+    std::size_t kept_pages = 0;
+    std::vector<Node*> waiting;  // Kept, with children that are still to be looked at.
+  };
+
   void* take_memory();
+  void start_sweep();
 
   SpinLock lock_;
   std::shared_ptr<NodePool> pool_;
@@ -66,6 +74,7 @@ class Tree {
   std::vector<Node*> discarded_;
   std::atomic<bool> full_ = false;
   Node* root_ = nullptr;
+  Sweep sweep_;
 };
 
 }  // namespace hayago

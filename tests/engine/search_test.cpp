@@ -220,11 +220,14 @@ TEST_CASE("a search goes on when its memory is full") {
 TEST_CASE("the tree stays within its memory, and reuses what it drops") {
   constexpr std::size_t kBytes = 1 << 20;
   const auto pool = std::make_shared<NodePool>(kBytes);
+  constexpr int kVisited = 100;
   Tree tree(pool);
   const auto grow_line = [&] {
     int nodes = 0;
+    int depth = 0;
     for (Node* node = &tree.root(); node != nullptr; node = node->child[0]) {
       node->used = 1;
+      node->playouts[0] = depth++ < kVisited ? 1 : 0;
       if (node->child[0] == nullptr && (node->child[0] = tree.allocate()) != nullptr) ++nodes;
     }
     return nodes;
@@ -234,27 +237,60 @@ TEST_CASE("the tree stays within its memory, and reuses what it drops") {
   CHECK(capacity * sizeof(Node) > kBytes * 3 / 4);
   tree.prune();
   CHECK_FALSE(tree.is_full());
-  CHECK(grow_line() == (capacity + 1) / 2);
+  CHECK(grow_line() == capacity - kVisited);
   tree.clear();
   CHECK(grow_line() == capacity);
   CHECK(pool->bytes_held() <= kBytes);
 }
 
-TEST_CASE("pruning keeps the most visited nodes, and the statistics of the rest") {
-  Tree tree(std::make_shared<NodePool>(0));
-  Node& root = tree.root();
-  root.used = 2;
-  for (const int slot : {0, 1}) {
-    for (Edge edge{&root, slot}; (edge.child() = tree.allocate()) != nullptr; edge = {edge.child(), 0}) {
-      edge.add({.playouts = slot == 0 ? 1.0 : 9.0});
-      edge.child()->used = 1;
-      if (slot == 0) break;
+TEST_CASE("pruning frees about half of a large tree, and keeps the most visited nodes and all statistics") {
+  constexpr int kDepth = 16;
+  constexpr std::size_t kNodes = 1 << kDepth;
+  Tree tree(std::make_shared<NodePool>(kNodes * sizeof(Node)));
+  // A full binary tree, with one playout for each node.
+  const auto grow = [&](const auto& self, Node& node, int depth) -> double {
+    node.total.playouts = 1;
+    for (; depth > 1 && node.used < 2; node.move_count = ++node.used) {
+      node.child[node.used] = tree.allocate();
+      node.total.playouts += node.playouts[node.used] = self(self, *node.child[node.used], depth - 1);
     }
-  }
+    return node.total.playouts;
+  };
+  grow(grow, tree.root(), kDepth);
+  const auto take_all = [&] {
+    std::size_t count = 0;
+    while (tree.allocate() != nullptr) ++count;
+    return count;
+  };
+  REQUIRE(take_all() == 1);
   tree.prune();
-  CHECK(root.child[0] == nullptr);
-  CHECK(root.playouts[0] == 1);
-  CHECK(root.child[1] != nullptr);
+  const std::size_t first = take_all();
+  CHECK(first > 0);
+  CHECK(first < kNodes / 2);
+  for (int call = 0; call < 3; ++call) tree.prune();
+  CHECK(first + take_all() == kNodes / 2);
+
+  const Node* node = &tree.root();
+  for (int depth = 2; depth < kDepth; ++depth) REQUIRE((node = node->child[depth % 2]) != nullptr);
+  CHECK(node->child[0] == nullptr);
+  CHECK(node->playouts[0] == 1);
+}
+
+TEST_CASE("the best line is the same after a prune") {
+  Searcher searcher({.memory_mib = 0});
+  const Game game(5, 0.5);
+  const auto until_full = [&](const SearchProgress&) { return !searcher.search.needs_pruning(); };
+  for (int prune = 0; prune < 3; ++prune) {
+    searcher.scheduler.run({&searcher.search, request_for(game, 100'000), until_full});
+    REQUIRE(searcher.search.needs_pruning());
+    Candidate best = searcher.search.report().candidates.front();
+    searcher.search.prune();
+    const Candidate kept = searcher.search.report().candidates.front();
+    CHECK(kept.win_rate == best.win_rate);
+    CHECK(kept.variation.size() >= 3);
+    best.variation.resize(kept.variation.size());
+    CHECK(kept.variation == best.variation);
+  }
 }
 
 TEST_CASE("trees share a pool, and a greedy one leaves room for the others") {
