@@ -4,6 +4,7 @@ add_library(hayago_engine STATIC
   eval/evaluator.cpp
   eval/flight.cpp
   eval/model_files.cpp
+  eval/network_cache.cpp
   go/agreed_board.cpp
   go/board.cpp
   go/capture_reader.cpp

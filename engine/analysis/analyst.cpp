@@ -24,12 +24,15 @@ struct Analyst::Job {
   std::atomic<bool> is_stopped = false;
 };
 
-Analyst::Analyst(const EngineOptions& options, std::shared_ptr<Evaluator> evaluator)
+Analyst::Analyst(const EngineOptions& options, std::shared_ptr<Evaluator> evaluator, bool has_cache)
     : options_(options),
-      pool_(std::make_shared<NodePool>(
-          node_bytes(memory_beside_driver(options.search.memory_mib, evaluator->driver_mib())))),
       usual_jobs_(usual_jobs(evaluator->info().limits, options.search.threads)),
-      scheduler_(std::move(evaluator), options.search.threads, /*is_shared=*/true) {}
+      scheduler_(std::move(evaluator), options.search.threads, /*is_shared=*/true) {
+  const std::size_t bytes =
+      node_bytes(memory_beside_driver(options.search.memory_mib, this->evaluator().driver_mib()));
+  if (has_cache) cache_ = std::make_shared<NetworkCache>(cache_bytes(bytes));
+  pool_ = std::make_shared<NodePool>(has_cache ? bytes - cache_bytes(bytes) : bytes);
+}
 
 Analyst::~Analyst() {
   for (std::unique_lock lock(mutex_); !waiting_.empty() || !running_.empty();) {
@@ -67,6 +70,10 @@ void Analyst::wait() {
   is_idle_.wait(lock, [this] { return waiting_.empty() && running_.empty(); });
 }
 
+void Analyst::clear_cache() {
+  if (cache_) cache_->clear();
+}
+
 // An urgent job does not wait for the end of less urgent ones, which may be far off.
 bool Analyst::has_room_for(int priority) const {
   const auto is_as_urgent = [&](const Job& job) { return job.inquiry.priority >= priority; };
@@ -92,7 +99,7 @@ void Analyst::start_waiting_jobs() {
           finish(job, error);
           start_waiting_jobs();
         };
-        job->search.emplace(evaluator().weights(), options_.search_settings(), pool_);
+        job->search.emplace(evaluator().weights(), options_.search_settings(), pool_, cache_);
         scheduler_.submit({&*job->search, job->inquiry.request, monitor, finished});
         continue;
       }

@@ -26,8 +26,9 @@ class Analyst {
  public:
   using Ticket = std::uint64_t;
 
-  // Waits for the devices, and throws BackendError if there is none.
-  Analyst(const EngineOptions& options, std::shared_ptr<Evaluator> evaluator);
+  // Waits for the devices, and throws BackendError if there is none. A cache saves work, but makes each
+  // result depend on the inquiries before it.
+  Analyst(const EngineOptions& options, std::shared_ptr<Evaluator> evaluator, bool has_cache = false);
   // Stops what is left, and waits for it.
   ~Analyst();
 
@@ -38,6 +39,7 @@ class Analyst {
   void stop(Ticket ticket);
   // Until every inquiry has finished.
   void wait();
+  void clear_cache();
 
  private:
   struct Job;
@@ -48,6 +50,7 @@ class Analyst {
 
   EngineOptions options_;
   std::shared_ptr<NodePool> pool_;
+  std::shared_ptr<NetworkCache> cache_;  // May be null.
   std::size_t usual_jobs_;
 
   std::mutex mutex_;

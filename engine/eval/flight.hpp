@@ -40,6 +40,7 @@ class Flight {
   int add_leaves(const PlayoutRoot& root, std::span<const Leaf> leaves, std::uint64_t first_playout);
   // Returns the place of an input for the caller to fill.
   int add_position() { return used_.positions++; }
+  void drop_last_position() { --used_.positions; }
   NetworkInput& input(int position) { return network_->inputs()[position]; }
 
   void submit();

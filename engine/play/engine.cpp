@@ -39,7 +39,8 @@ Search& Engine::search(double patience) {
     const std::size_t bytes =
         shared_scheduler_ ? memory_mib * kMebibyte : node_bytes(memory_beside_driver(memory_mib, driver_mib));
     search_ = std::make_unique<Search>(evaluator_->weights(), options_.search_settings(),
-                                       std::make_shared<NodePool>(bytes));
+                                       std::make_shared<NodePool>(bytes - cache_bytes(bytes)),
+                                       std::make_shared<NetworkCache>(cache_bytes(bytes)));
   }
   return *search_;
 }

@@ -21,4 +21,7 @@ inline std::size_t node_bytes(std::size_t memory_mib) {
   return memory_mib * kMebibyte - std::min(kReserveMib * kMebibyte, memory_mib * kMebibyte / 2);
 }
 
+// The part of that for the network's cache, where there is one.
+inline std::size_t cache_bytes(std::size_t bytes_for_nodes) { return bytes_for_nodes / 8; }
+
 }  // namespace hayago

@@ -61,14 +61,22 @@ Backup::Backup(const SearchPlan& plan, Tree& tree, const Flight& flight, const T
 void Backup::apply(LineSums& sums) {
   line_ = &sums;
   for (const Query& query : trail_.queries) {
-    if (query.node != nullptr) answer_node(query);
+    if (query.node != nullptr) {
+      answer_node(query);
+    } else if (plan_.cache != nullptr && !query.cached) {
+      plan_.cache->store(query.cache_key, plan_.size(), query.symmetry, output_of(query));
+    }
   }
   for (const int root : trail_.descents)
     merge_node(trail_.steps[root], plan_.request.position.to_move, 1, scratch_.front());
 }
 
+const NetworkOutput& Backup::output_of(const Query& query) const {
+  return query.cached ? query.cached->output : flight_.output(query.place);
+}
+
 void Backup::answer_node(const Query& query) {
-  expander_.weigh_answer(query, flight_.output(query.place));
+  expander_.weigh_answer(query, output_of(query));
   Node& node = *query.node;
   const bool lacks_value = plan_.mode == SearchMode::kValue && query.path.length == 0;
   const std::scoped_lock guard(node.lock);
@@ -105,7 +113,7 @@ Tally Backup::merge_node(const Step& into, Color mover, int depth, AmafSums& ama
 // The tally is for the player to move in the query's position. An empty one gets the network's value twice.
 Tally Backup::with_network_value(Tally tally, const Query& query, double playouts) {
   const Position& position = query.encoded.position;
-  const NetworkOutput& output = flight_.output(query.place);
+  const NetworkOutput& output = output_of(query);
   const float komi = position.to_move == Color::kBlack ? plan_.root.komi : -plan_.root.komi;
   const NetworkValue value = position.passes >= 2 && plan_.request.passes_are_final
                                  ? count_exactly(position, komi)
@@ -135,7 +143,7 @@ Tally Backup::merge_leaves(int index, Color mover, AmafSums& amaf) {
   const Tally tally = with_network_value(mover == Color::kBlack ? black.for_opponent() : black, query,
                                          step.leaf_count * plan_.leaf_playouts());
   if (Node* node = query.wanted > 0 ? tree_.allocate() : nullptr) {
-    expander_.weigh_answer(query, flight_.output(query.place));
+    expander_.weigh_answer(query, output_of(query));
     expander_.revise(*node, query.wanted);
     node->total = tally;
     new_nodes_[index] = node;

@@ -22,6 +22,7 @@ class Backup {
   // The four counters of an AmafCount for each point, and for the pass. Empty if the search keeps none.
   using AmafSums = std::vector<std::uint16_t>;
 
+  const NetworkOutput& output_of(const Query& query) const;
   void answer_node(const Query& query);
   // These return the tally for `mover`. The first two overwrite `amaf`, and the last adds to it.
   Tally merge_node(const Step& into, Color mover, int depth, AmafSums& amaf);

@@ -143,6 +143,7 @@ bool Descent::ask_for_value(Step& step) {
   Query& query =
       trail_.queries.emplace_back(Query{.path = cursor_, .symmetry = draw_symmetry(hashes_[depth], turn)});
   encode(query);
+  if (plan_.cache != nullptr) look_up(query);
   if (repeats_position(hash_stones(query.encoded.position))) return false;
   if (!ends_path(move, depth)) query.wanted = Node::kPageMoves;
   return true;
@@ -157,6 +158,15 @@ void Descent::encode(Query& query) {
   query.place = flight_.add_position();
   query.encoded = encode_input(plan_.root.start, plan_.request.terms(), plan_.request.recent_moves,
                                query.path.moves(), query.symmetry, flight_.input(query.place));
+}
+
+// The query must be the last that was encoded.
+void Descent::look_up(Query& query) {
+  query.cache_key = NetworkCache::key_of(query.encoded.position, plan_.request.terms());
+  query.cached = plan_.cache->find(query.cache_key);
+  if (!query.cached) return;
+  query.symmetry = query.cached->symmetry;
+  flight_.drop_last_position();
 }
 
 bool Descent::repeats_position(std::uint64_t hash) const {

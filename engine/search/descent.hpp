@@ -28,6 +28,7 @@ class Descent {
   bool ask_for_value(Step& step);
   Symmetry draw_symmetry(std::uint64_t hash, int turn) const;
   void encode(Query& query);
+  void look_up(Query& query);
   bool repeats_position(std::uint64_t hash) const;
   bool ends_path(Move move, std::size_t depth) const;
   std::span<const Move> path() const { return cursor_.moves(); }

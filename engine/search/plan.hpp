@@ -2,6 +2,7 @@
 #pragma once
 
 #include "engine/eval/flight.hpp"
+#include "engine/eval/network_cache.hpp"
 #include "engine/search/request.hpp"
 #include "engine/search/settings.hpp"
 #include "kernels/models/weights.hpp"
@@ -43,6 +44,7 @@ struct SearchPlan {
 
   SearchRequest request;  // With its history sorted.
   const Weights* weights = nullptr;
+  NetworkCache* cache = nullptr;  // May stay null.
   SearchTuning tuning;
   std::uint64_t seed = 0;
   SearchMode mode = SearchMode::kPatterns;

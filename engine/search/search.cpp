@@ -28,9 +28,10 @@ std::vector<const Node*> nodes_along(Node& root, std::span<const Move> path) {
 }  // namespace
 
 Search::Search(std::shared_ptr<const Weights> weights, const SearchSettings& settings,
-               std::shared_ptr<NodePool> pool)
+               std::shared_ptr<NodePool> pool, std::shared_ptr<NetworkCache> cache)
     : weights_(std::move(weights)), settings_(settings), tree_(std::move(pool)) {
   reset(settings.seed);
+  cache_ = std::move(cache);  // After that, since others may have filled it.
 }
 
 void Search::forget_tree() {
@@ -42,6 +43,7 @@ void Search::forget_tree() {
 // Searches share flights, and so the key of the random streams. Their seeds lead to far-apart streams.
 void Search::reset(std::uint64_t seed) {
   forget_tree();
+  if (cache_) cache_->clear();
   settings_.seed = seed;
   next_playout_ = seed * 0x9e3779b97f4a7c15;
 }
@@ -74,6 +76,7 @@ bool Search::reuse_tree(const SearchPlan& next) {
 
 void Search::begin(const SearchRequest& request, const Pace& pace) {
   SearchPlan plan(request, settings_, *weights_, pace);
+  plan.cache = cache_.get();
   if (!reuse_tree(plan)) forget_tree();
   if (!request.ownership_by_move || !plan_.request.ownership_by_move) sums_ = {};
   plan_ = std::move(plan);
@@ -180,7 +183,7 @@ void Search::apply(const Flight& flight, const Trail& trail) {
   if (trail.descents.empty()) {
     open_root_if_ready();
   } else {
-    evaluations_ += trail.queries.size();
+    evaluations_ += std::ranges::count(trail.queries, nullptr, &Query::cached);
   }
 }
 

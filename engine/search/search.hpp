@@ -20,7 +20,7 @@ struct MovePrior {
 class Search {
  public:
   Search(std::shared_ptr<const Weights> weights, const SearchSettings& settings,
-         std::shared_ptr<NodePool> pool);
+         std::shared_ptr<NodePool> pool, std::shared_ptr<NetworkCache> cache = nullptr);
 
   const SearchSettings& settings() const { return settings_; }
 
@@ -29,7 +29,7 @@ class Search {
   // Reuses the tree if the position is the last request's, or follows it by one or two moves.
   void begin(const SearchRequest& request, const Pace& pace);
   void forget_tree();
-  // Also restarts the random streams.
+  // Also empties the cache, and restarts the random streams.
   void reset(std::uint64_t seed);
 
   // Any number of threads may make the next three calls at once.
@@ -65,6 +65,7 @@ class Search {
 
   std::shared_ptr<const Weights> weights_;
   SearchSettings settings_;
+  std::shared_ptr<NetworkCache> cache_;
   Tree tree_;
   SearchPlan plan_;
   bool has_seen_extra_komi_ = false;

@@ -3,6 +3,7 @@
 
 #include <vector>
 
+#include "engine/eval/network_cache.hpp"
 #include "engine/search/node.hpp"
 #include "kernels/batch.hpp"
 
@@ -35,6 +36,8 @@ struct Query {
   Symmetry symmetry;
   int place = 0;  // In the flight.
   EncodedPosition encoded;
+  std::uint64_t cache_key = 0;
+  std::shared_ptr<const NetworkCache::Answer> cached;  // A leaf that has this is not in the flight.
 };
 
 struct Trail {

@@ -2,6 +2,7 @@
 #include <doctest/doctest.h>
 
 #include <cmath>
+#include <set>
 
 #include "tests/engine/games.hpp"
 #include "tests/support/network.hpp"
@@ -135,6 +136,45 @@ TEST_CASE("each move has its own ownership, which a kept tree hands on") {
   game.play(kBlack, best.move);
   const SearchReport kept = searcher.run(request(0));
   for (int index = 0; index < 49; ++index) CHECK(kept.ownership[index] == -best.ownership[index]);
+}
+
+TEST_CASE("a cache spares the network the leaves that it has seen, under the same terms alone") {
+  Searcher searcher(with_weight(1), kWeights);
+  const auto cache = std::make_shared<NetworkCache>(16 * kMebibyte);
+  SearchRequest request = request_for(Game(7, 0.5), 10);
+  SearchReport report;
+  const auto evaluations = [&] {
+    Search search(kWeights, with_weight(1), std::make_shared<NodePool>(0), cache);
+    searcher.scheduler.run({&search, request});
+    report = search.report();
+    return search.progress().evaluations;
+  };
+  request.collect_ownership = true;
+  CHECK(evaluations() > 5);
+  CHECK(evaluations() == 0);
+  const SearchReport uncached = searcher.run(request);
+  CHECK(report.ownership == uncached.ownership);
+  CHECK(report.win_rate == uncached.win_rate);
+  CHECK(report.candidates.front().variation == uncached.candidates.front().variation);
+  request.komi += 1;
+  CHECK(evaluations() > 5);
+  request.counts_territory = true;
+  CHECK(evaluations() > 5);
+  cache->clear();
+  CHECK(evaluations() > 5);
+}
+
+TEST_CASE("the cache tells apart positions with the same stones") {
+  const Position start = Game(9).position();
+  std::vector<Position> positions(6, start);
+  positions[1].size = 13;
+  positions[2].to_move = kWhite;
+  positions[3].ko = Move(Point{0, 0});
+  positions[4].last_move = Move(Point{0, 0});
+  positions[5].passes = 1;
+  std::set<std::uint64_t> keys{NetworkCache::key_of(start, {.passes_are_final = true})};
+  for (const Position& position : positions) keys.insert(NetworkCache::key_of(position, {}));
+  CHECK(keys.size() == 7);
 }
 
 TEST_CASE("a search that is stopped at its root still has a move and a value") {

@@ -51,8 +51,10 @@ Json complaint(const char* kind, std::string_view message, const std::optional<s
 Server::Server(ServerOptions options, gtp::Output& output)
     : options_(std::move(options)),
       output_(output),
-      analyst_(options_.engine, std::make_shared<Evaluator>(options_.engine.evaluator,
-                                                            [this](std::string_view text) { say(text); })) {
+      analyst_(options_.engine,
+               std::make_shared<Evaluator>(options_.engine.evaluator,
+                                           [this](std::string_view text) { say(text); }),
+               /*has_cache=*/true) {
   // KaTrain shows that the engine is up once it has read the last word.
   say(fmt::format("on {}, and ready", analyst_.evaluator().info().device));
 }
@@ -91,7 +93,9 @@ void Server::act(Json& request) {
     return terminate(request, read_text(request, "terminateId"));
   } else if (action == "terminate_all") {
     return terminate(request, std::nullopt);
-  } else if (action != "clear_cache") {  // Nothing outlasts a query.
+  } else if (action == "clear_cache") {
+    analyst_.clear_cache();
+  } else {
     throw FieldError("action",
                      "Expected query_version, query_models, clear_cache, terminate or terminate_all");
   }
