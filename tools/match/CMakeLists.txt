@@ -2,6 +2,7 @@ find_package(nlohmann_json 3.9 REQUIRED)
 find_package(Eigen3 REQUIRED NO_MODULE)
 
 add_library(hayago_match STATIC
+  analyzed_move.cpp
   drawings.cpp
   external_contestant.cpp
   hayago_contestant.cpp

@@ -12,6 +12,7 @@
 #include "engine/text/encoding.hpp"
 #include "engine/text/words.hpp"
 #include "gtp/client/client.hpp"
+#include "tools/match/analyzed_move.hpp"
 #include "tools/match/contestant.hpp"
 
 namespace hayago::match {
@@ -24,6 +25,14 @@ constexpr double kWaitPastFlag = 0.1;  // Seconds. The referee's clock decides t
 std::vector<std::string> words_of(const std::string& text) {
   std::istringstream words(text);
   return {std::istream_iterator<std::string>(words), {}};
+}
+
+Turn turn_of(const AnalyzedMove& reply, const std::string& command) {
+  if (strcasecmp(reply.move.c_str(), "resign") == 0) return {.resigns = true};
+  // A vertex off this board is the referee's to refuse.
+  if (const auto move = parse_move(reply.move, kMaxBoardSize))
+    return {.move = *move, .win_rate = reply.win_rate};
+  throw Forfeit(Ending::kProtocol, fmt::format("answered '{}' with '{}'", command, excerpt(reply.move)));
 }
 
 class ExternalContestant final : public Contestant {
@@ -62,14 +71,19 @@ class ExternalContestant final : public Contestant {
   }
 
   Turn choose(const Game& game, const GameClock& clock) override {
-    const std::string command = fmt::format("genmove {}", color_name(game.to_move()));
-    const std::string reply = clock.control().system == TimeSystem::kNone
-                                  ? require(command, timeout_)
-                                  : require(command, clock.time_to_flag() + kWaitPastFlag, Ending::kTime);
-    if (strcasecmp(reply.c_str(), "resign") == 0) return {.resigns = true};
-    // A vertex off this board is the referee's to refuse.
-    if (const auto move = parse_move(reply, kMaxBoardSize)) return {.move = *move};
-    throw Forfeit(Ending::kProtocol, fmt::format("answered '{}' with '{}'", command, excerpt(reply)));
+    const std::string_view color = color_name(game.to_move());
+    const bool has_clock = clock.control().system != TimeSystem::kNone;
+    const double seconds = has_clock ? clock.time_to_flag() + kWaitPastFlag : timeout_;
+    const Ending if_late = has_clock ? Ending::kTime : Ending::kHang;
+    for (const AnalysisDialect& dialect : kAnalysisDialects) {
+      if (!commands_.contains(dialect.command)) continue;
+      const std::string command = fmt::format("{} {}{}", dialect.command, color, dialect.interval);
+      const gtp::Client::Reply reply = ask(command, seconds, if_late);
+      if (reply.success) return turn_of(parse_analyzed_move(reply.text, dialect), command);
+      commands_.erase(dialect.command);  // It may still have a move for a plainer request.
+    }
+    const std::string command = fmt::format("genmove {}", color);
+    return turn_of({require(command, seconds, if_late)}, command);
   }
 
   void end_game(bool forfeited) override {

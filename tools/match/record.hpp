@@ -43,8 +43,9 @@ struct GameRecord {
   std::string fingerprint;  // Equal for games with the same moves, mirrored or not.
   // The last position, top row first: X, O and dots, with x and o for dead stones.
   std::vector<std::string> board;
-  // Black's chances at each move, as the mover saw them. Between two external engines, the referee's.
+  // Black's chances at each move, as the mover saw them. Between two engines that report none, the referee's.
   std::vector<std::optional<double>> win_rates;
+  bool referee_win_rates = false;
   std::array<double, 2> seconds{};  // Black's and White's thinking.
   std::array<std::uint64_t, 2> playouts{};
   bool fair_timing = true;  // False if time limited a player while other games competed for the machine.

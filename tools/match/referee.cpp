@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <ctime>
 #include <thread>
 
@@ -89,9 +90,10 @@ std::optional<FinishedGame> Referee::play(const Fixture& fixture, const Opening&
   white.end_game(is_forfeit(record.ending) && table.acting == Color::kWhite);
   if (stop_) return std::nullopt;
 
-  if (settings_.players[fixture.black].external && settings_.players[fixture.white].external) {
-    record.win_rates = judge_.win_rates(table.game);
-  }
+  record.referee_win_rates =
+      settings_.players[fixture.black].external && settings_.players[fixture.white].external &&
+      std::ranges::none_of(record.win_rates, [](const auto& rate) { return rate.has_value(); });
+  if (record.referee_win_rates) record.win_rates = judge_.win_rates(table.game);
   return write_up(table);
 }
 

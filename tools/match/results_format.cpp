@@ -144,6 +144,8 @@ GameRecord record_from_json(const Json& json) {
   for (const Json& rate : json.at("win_rates")) {
     record.win_rates.push_back(rate.is_null() ? std::nullopt : std::optional(rate.get<double>()));
   }
+  // Before the field, no external engine reported any, and only those have no playouts.
+  record.referee_win_rates = json.value("referee_win_rates", record.playouts[0] + record.playouts[1] == 0);
   return record;
 }
 
@@ -188,6 +190,7 @@ std::string format_record(const GameRecord& record) {
   json["board"] = record.board;
   Json& rates = json["win_rates"] = Json::array();
   for (const auto& rate : record.win_rates) rates.push_back(rate ? Json(thousandths(*rate)) : Json());
+  json["referee_win_rates"] = record.referee_win_rates;
   return dump(json) + '\n';
 }
 

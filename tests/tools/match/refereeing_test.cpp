@@ -8,6 +8,7 @@
 #include "gtp/client/client.hpp"
 #include "tests/support/skip.hpp"
 #include "tests/tools/match/harness.hpp"
+#include "tools/match/analyzed_move.hpp"
 
 namespace hayago::match {
 namespace {
@@ -88,7 +89,30 @@ TEST_CASE("the referee removes dead stones itself, unless the rules keep them") 
   CHECK(game.board.at(3) == "o.X.XO.");
   CHECK(std::ssize(game.win_rates) == game.moves);
   CHECK(game.win_rates.back() > 0.8);
+  CHECK(game.referee_win_rates);
   CHECK(Harness().play(players + " --rules tromp-taylor").at(0).result == "W+1.5");
+}
+
+TEST_CASE("external engines give their own win rates, by the first command that works") {
+  const Harness harness;
+  const std::string flags = scripted("b") + scripted("w") + "--size 2 --games 1";
+  Job("export EXTRA='kata-genmove_analyze lz-genmove_analyze'; " + harness.command(flags)).wait();
+  const GameRecord game = harness.games().at(0);
+  CHECK(game.win_rates == std::vector<std::optional<double>>{0.7, 0.3});
+  CHECK(!game.referee_win_rates);
+}
+
+TEST_CASE("the win rate is the played move's in the last report, or else the best move's") {
+  const auto read = [](const std::string& reply) { return parse_analyzed_move(reply, kAnalysisDialects[0]); };
+  const std::string reports =
+      "info move D4 winrate 0.1\ninfo move C3 winrate 0.6 pv C3 D4 info move D4 winrate 0.5 rootInfo winrate "
+      "1\n";
+  CHECK(read(reports + "play d4").move == "d4");
+  CHECK(read(reports + "play d4").win_rate == 0.5);
+  CHECK(read(reports + "play pass").win_rate == 0.6);
+  for (const std::string odd : {"", "info move C3 winrate nan\n", "info move C3 winrate 55\n"}) {
+    CHECK(!read(odd + "play C3").win_rate);
+  }
 }
 
 TEST_CASE("games end by resignation, in a draw, or at the move limit") {

@@ -3,6 +3,7 @@
 # A GTP engine that takes one action for each genmove of a game, and passes when they run out. An action is a
 # reply, such as C3 or resign, or one of the misdeeds below. LOG gets its process id and every command.
 # HANDICAP names the handicap commands that it lists, and PLACED is its reply to fixed_handicap.
+# EXTRA names more commands to list. Of those that analyse, only lz-genmove_analyze works.
 set -f
 log=$1
 shift
@@ -15,12 +16,14 @@ while read -r command arguments; do
   reply='='
   case $command in
     quit) exit ;;
-    list_commands) reply=$(printf '%s\n' '= time_settings' time_left final_score version ${HANDICAP-set_free_handicap}) ;;
+    list_commands) reply=$(printf '%s\n' '= time_settings' time_left final_score version ${HANDICAP-set_free_handicap} $EXTRA) ;;
     fixed_handicap) reply="= $PLACED" ;;
     version) reply="= ${SCRIPTED_VERSION:-1}" ;;
     final_score) reply='= B+100' ;;
     clear_board) set -- $actions ;;
     play) [ "$1" != refuse-play ] || reply='? illegal move' ;;
+    kata-genmove_analyze) reply='? not today' ;;
+    lz-genmove_analyze) reply=$(printf '=\ninfo move pass winrate 7000 pv pass\nplay pass') ;;
     genmove)
       case ${1:-pass} in
         crash) echo 'out of cheese' >&2; exit 3 ;;
