@@ -14,6 +14,17 @@ constexpr std::chrono::milliseconds kStopCheckInterval{50};
 constexpr std::chrono::milliseconds kExitGrace{500};
 constexpr const char* kSpace = " \t\n";
 
+// A long search streams reports without end, each of which replaces the one before.
+void drop_old_reports(std::string& text) {
+  constexpr std::string_view kReport = "\ninfo ";
+  const std::size_t last_break = text.rfind('\n');
+  if (last_break == std::string::npos || last_break == 0) return;
+  const std::size_t last_whole = text.rfind(kReport, last_break - 1);
+  if (last_whole == std::string::npos) return;
+  const std::size_t first = text.find(kReport);
+  text.erase(first, last_whole - first);
+}
+
 }  // namespace
 
 Client::Client(const std::string& command, std::function<bool()> should_stop)
@@ -56,6 +67,7 @@ std::optional<Client::Reply> Client::take_reply(std::string_view command) {
   }
   const std::size_t end = received_.find("\n\n", start);
   if (end == std::string::npos) {
+    if (received_.size() > kMaxReplyBytes) drop_old_reports(received_);
     if (received_.size() <= kMaxReplyBytes) return std::nullopt;
     throw ClientError(Cause::kProtocol, fmt::format("answered '{}' with output that does not end", command));
   }

@@ -3,6 +3,9 @@ find_package(Eigen3 REQUIRED NO_MODULE)
 
 add_library(hayago_match STATIC
   analyzed_move.cpp
+  clocks.cpp
+  definition.cpp
+  difference.cpp
   drawings.cpp
   external_contestant.cpp
   hayago_contestant.cpp
@@ -16,10 +19,12 @@ add_library(hayago_match STATIC
   referee.cpp
   report.cpp
   results_format.cpp
+  resumption.cpp
   roster.cpp
   runner.cpp
   schedule.cpp
   shards.cpp
+  sharing.cpp
   standings.cpp
   statistics.cpp
   store.cpp

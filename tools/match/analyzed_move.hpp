@@ -10,13 +10,13 @@ namespace hayago::match {
 
 struct AnalysisDialect {
   const char* command;
-  const char* interval;  // So long that the engine reports only once, when it has decided.
+  const char* interval;
   double certain_win;
 };
 
-// The best first. These are the forms that the clients of CGOS send.
+// The best first. KataGo reports when it has decided, but Pachi only at intervals, given in centiseconds.
 inline constexpr std::array kAnalysisDialects = {AnalysisDialect{"kata-genmove_analyze", "", 1},
-                                                 AnalysisDialect{"lz-genmove_analyze", " 100000", 10'000}};
+                                                 AnalysisDialect{"lz-genmove_analyze", " 10", 10'000}};
 
 struct AnalyzedMove {
   std::string move;                // As `genmove` would have answered. The whole reply if that has no `play`.

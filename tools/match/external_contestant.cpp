@@ -13,6 +13,7 @@
 #include "engine/text/words.hpp"
 #include "gtp/client/client.hpp"
 #include "tools/match/analyzed_move.hpp"
+#include "tools/match/clocks.hpp"
 #include "tools/match/contestant.hpp"
 
 namespace hayago::match {
@@ -65,9 +66,8 @@ class ExternalContestant final : public Contestant {
     }
     moves_known_ = game.moves().size() + 1;  // The next is its own.
     if (clock.control().system == TimeSystem::kNone) return;
-    const auto [seconds, stones] = clock.reading();
-    offer("time_left",
-          fmt::format("{} {} {}", color_name(game.to_move()), static_cast<int>(seconds), stones));
+    const auto [seconds, count] = time_left_of(clock, clock_stands_in_);
+    offer("time_left", fmt::format("{} {} {}", color_name(game.to_move()), seconds, count));
   }
 
   Turn choose(const Game& game, const GameClock& clock) override {
@@ -103,8 +103,9 @@ class ExternalContestant final : public Contestant {
     require("clear_board", timeout_);
     tell_rules(game.rules());
     require(fmt::format("komi {}", game.komi()), timeout_);
-    if (time.system != TimeSystem::kNone) {
-      offer("time_settings", fmt::format("{:.0f} {:.0f} {}", time.main_time, time.period, time.count));
+    for (const ClockCommand& command : clock_commands(time)) {
+      clock_stands_in_ = command.stands_in;
+      if (offer(command.name, command.arguments)) break;
     }
     if (!game.board().empty()) place_handicap(game.board());
   }
@@ -163,6 +164,7 @@ class ExternalContestant final : public Contestant {
   std::optional<gtp::Client> client_;
   std::set<std::string> commands_;
   std::size_t moves_known_ = 0;
+  bool clock_stands_in_ = false;
 };
 
 }  // namespace

@@ -14,7 +14,6 @@ namespace {
 
 // For a player with no other limit. Unlike a time, it is fair however many games run at once.
 constexpr std::uint64_t kDefaultPlayouts = 10'000;
-constexpr std::size_t kLeastMemoryMib = 64;
 constexpr std::size_t kMaxWeightsMib = 256;
 
 std::pair<std::string, std::string> split_at_equals(const std::string& text) {
@@ -23,44 +22,28 @@ std::pair<std::string, std::string> split_at_equals(const std::string& text) {
   return {text.substr(0, equals), text.substr(equals + 1)};
 }
 
-// The same for every way of writing the same options. The device is left out, since shards differ in it.
-std::string define(const EngineOptions& options) {
-  const EngineOptions defaults = Lineup().common;
-  std::string flags;
-  for (const Option& option : option_table()) {
-    std::string value = option.value.print(options);
-    if (value == option.value.print(defaults) || option.name == "device") continue;
-    if (option.name == "prior" && value == "patterns") value = "policy";  // As folders have always had it.
-    if (!flags.empty()) flags += ' ';
-    flags += option.value.kind == OptionValue::Kind::kSwitch
-                 ? fmt::format("--{}{}", value == "true" ? "" : "no-", option.name)
-                 : fmt::format("--{} {}", option.name, value);
-  }
-  return flags;
-}
-
 std::string checksum(const std::string& file) {
   return file.empty() ? "" : fmt::format("{:016x}", mix_bytes(0, read_file(file, kMaxWeightsMib)));
 }
 
-int find_player(const Plan& plan, const std::string& name) {
-  const auto& players = plan.settings.players;
-  const auto found = std::ranges::find(players, name, &Entrant::name);
-  return found == players.end() ? -1 : static_cast<int>(found - players.begin());
-}
-
-void enter(Entrant entrant, std::optional<EngineOptions> options, Plan& plan) {
+void enter(Entrant entrant, std::optional<EngineOptions> options, Plan& plan,
+           Origin origin = Origin::kCommand) {
   if (entrant.name.empty() || entrant.name != printable(entrant.name)) {
     throw UsageError(
         fmt::format("a player's name must be printable UTF-8 text, not '{}'", printable(entrant.name)));
   }
-  if (find_player(plan, entrant.name) >= 0) {
+  if (plan.settings.find_player(entrant.name) >= 0) {
     throw UsageError(fmt::format("two players are named '{}'", entrant.name));
   }
   if (plan.settings.players.size() == kMaxPlayers) {
     throw UsageError(fmt::format("a match has at most {} players", kMaxPlayers));
   }
+  if (origin == Origin::kCommand && (entrant.external || !entrant.weights_checksum.empty())) {
+    std::error_code removed;
+    entrant.directory = std::filesystem::current_path(removed);
+  }
   plan.settings.players.push_back(std::move(entrant));
+  plan.origins.push_back(origin);
   plan.engines.push_back(std::move(options));
 }
 
@@ -74,9 +57,7 @@ void enter_hayago(const std::string& name, EngineOptions options, Plan& plan) {
       plan.settings.time.system == TimeSystem::kNone) {
     options.move.playouts = kDefaultPlayouts;
   }
-  enter({name, false, define(options),
-         checksum(options.evaluator.weights) + checksum(options.evaluator.network)},
-        options, plan);
+  enter({name, false, define(options), checksum_files(options.evaluator)}, options, plan);
 }
 
 EngineOptions options_of(const std::string& name, const std::string& flags, const EngineOptions& common) {
@@ -100,22 +81,30 @@ void enter_variants(const std::string& variation, const EngineOptions& base, Pla
   }
 }
 
-// Without players, Hayago plays itself; variants or a lone engine need a Hayago to meet.
-std::vector<Lineup::Entry> completed(const Lineup& lineup) {
-  std::vector<Lineup::Entry> entries = lineup.entries;
-  if (!lineup.variations.empty())
-    return entries.empty() ? std::vector{Lineup::Entry{false, "base"}} : entries;
-  if (entries.empty()) return {{false, "hayago-1"}, {false, "hayago-2"}};
-  if (entries.size() == 1 && entries[0].external) entries.insert(entries.begin(), {false, "hayago"});
-  if (entries.size() == 1) throw UsageError("a match needs two players: add a --player or an --external");
-  return entries;
-}
-
 }  // namespace
 
-Lineup::Lineup() {
-  common.search.threads = kAutomatic;
-  common.search.memory_mib = kAutomatic;
+std::string checksum_files(const EvaluatorOptions& options) {
+  return checksum(options.weights) + checksum(options.network);
+}
+
+bool Lineup::names(const std::string& name) const {
+  const auto is_its_entry = [&](const Entry& entry) { return split_at_equals(entry.text).first == name; };
+  const auto makes_it = [variant = split_at_equals(name)](const std::string& variation) {
+    const auto [option, values] = split_at_equals(variation);
+    return option == variant.first && std::ranges::count(split(values, ','), variant.second) > 0;
+  };
+  return std::ranges::any_of(entries, is_its_entry) || std::ranges::any_of(variations, makes_it);
+}
+
+void complete(Lineup& lineup) {
+  std::vector<Lineup::Entry>& entries = lineup.entries;
+  if (!lineup.variations.empty()) {
+    if (entries.empty()) entries = {{false, "base"}};
+    return;
+  }
+  if (entries.empty()) entries = {{false, "hayago-1"}, {false, "hayago-2"}};
+  if (entries.size() == 1 && entries[0].external) entries.insert(entries.begin(), {false, "hayago"});
+  if (entries.size() == 1) throw UsageError("a match needs two players: add a --player or an --external");
 }
 
 bool Plan::is_timed(int player) const {
@@ -125,11 +114,19 @@ bool Plan::is_timed(int player) const {
 }
 
 void enter_players(const Lineup& lineup, Plan& plan) {
-  plan.settings.rules = rules_for(lineup.common);
+  const EngineOptions common = lineup.inherited.value_or(lineup.common);
+  plan.settings.rules = rules_for(common);
+  plan.settings.common_options = define(common);
   std::vector<EngineOptions> given;
-  for (const Lineup::Entry& entry : completed(lineup)) {
+  for (const Lineup::Entry& entry : lineup.entries) {
+    if (entry.stored) {
+      given.push_back(entry.stored_options);
+      enter(*entry.stored, entry.external ? std::nullopt : std::optional(given.back()), plan,
+            Origin::kFolder);
+      continue;
+    }
     const auto [name, definition] = split_at_equals(entry.text);
-    given.push_back(options_of(name, entry.external ? "" : definition, lineup.common));
+    given.push_back(options_of(name, entry.external ? "" : definition, common));
     if (!entry.external) {
       enter_hayago(name, given.back(), plan);
     } else if (definition.empty()) {
@@ -140,36 +137,11 @@ void enter_players(const Lineup& lineup, Plan& plan) {
   }
   if (lineup.baseline.empty() && lineup.variations.empty()) return;
 
-  const int baseline = lineup.baseline.empty() ? 0 : find_player(plan, lineup.baseline);
+  const int baseline = lineup.baseline.empty() ? 0 : plan.settings.find_player(lineup.baseline);
   if (baseline < 0)
     throw UsageError(fmt::format("--gauntlet: no player is named '{}'", printable(lineup.baseline)));
   plan.settings.baseline = baseline;
   for (const std::string& variation : lineup.variations) enter_variants(variation, given[baseline], plan);
-}
-
-void share_machine(const EngineOptions& machine, Plan& plan) {
-  const int players = static_cast<int>(plan.engines.size());
-  if (plan.concurrency == kAutomatic) {
-    int threads_a_game = 1;
-    for (int player = 0; player < players; ++player) {
-      const int own_threads = plan.engines[player] ? plan.engines[player]->search.threads : 1;
-      threads_a_game = std::max(threads_a_game, plan.is_timed(player) ? machine.search.threads : own_threads);
-    }
-    plan.concurrency = std::max(1, machine.search.threads / threads_a_game);
-  }
-  for (int player = 0; player < players; ++player) {
-    if (!plan.engines[player]) continue;
-    SearchSettings& search = plan.engines[player]->search;
-    // With one thread, a game at fixed playouts repeats exactly.
-    if (search.threads == kAutomatic) {
-      search.threads = plan.is_timed(player) ? std::max(1, machine.search.threads / plan.concurrency) : 1;
-    }
-    if (search.memory_mib == kAutomatic) {
-      // A player keeps its trees between games.
-      const std::size_t trees = plan.engines.size() * plan.concurrency;
-      search.memory_mib = std::max(kLeastMemoryMib, machine.search.memory_mib / trees);
-    }
-  }
 }
 
 }  // namespace hayago::match

@@ -7,13 +7,16 @@
 
 #include "engine/run/memory.hpp"
 #include "engine/sgf/sgf.hpp"
+#include "engine/text/encoding.hpp"
 #include "kernels/backends.hpp"
 #include "kernels/cuda/queues.hpp"
 #include "tools/cli/machine.hpp"
 #include "tools/cli/subcommands.hpp"
+#include "tools/match/difference.hpp"
 #include "tools/match/report.hpp"
 #include "tools/match/runner.hpp"
 #include "tools/match/shards.hpp"
+#include "tools/match/text.hpp"
 
 namespace hayago::match {
 namespace {
@@ -57,14 +60,38 @@ MatchSettings across_upgrade(MatchSettings settings, const std::filesystem::path
   return settings;
 }
 
-void play(const Plan& plan) {
+// What the command itself does not show.
+void announce(const Plan& plan, Console& console) {
+  const int players = static_cast<int>(plan.engines.size());
+  for (int player = 0; player < players; ++player) {
+    const Entrant& entrant = plan.settings.players[player];
+    const bool is_new = player >= players - plan.newcomers;
+    if (!is_new && plan.origins[player] != Origin::kFolder) continue;
+    console.say(printable(fmt::format("{} {}: {}{}", is_new ? "adding" : "resuming with", entrant.name,
+                                      entrant.external ? "" : "hayago ", entrant.definition)));
+  }
+  if (!plan.run.games) {
+    console.say(
+        fmt::format("the folder does not tell how long its match was to be, so each pairing gets {}; "
+                    "--games sets another number",
+                    count_of(plan.games, "game")));
+  }
+}
+
+void play(const Plan& wanted, const EngineOptions& machine) {
   Console console;
+  announce(wanted, console);
   // The roster comes before the store, so that a mistyped command leaves no folder to refuse the right one.
-  Roster roster(plan, [&](std::string_view message) { console.say(message); }, stop_flag);
-  const MatchSettings settings = across_upgrade(roster.settings(), plan.folder, console);
-  Store store(plan.folder, settings, plan.shard);
-  Standings standings(plan.settings, read_records(plan.folder, plan.settings));
+  Roster roster(wanted, machine, [&](std::string_view message) { console.say(message); }, stop_flag);
+  const Plan& plan = roster.plan();
+  const MatchSettings settings = across_upgrade(plan.settings, plan.folder, console);
+  MatchSettings before = settings;
+  before.players.resize(settings.players.size() - plan.newcomers);
+  Store store(plan.folder, before, plan.shard, plan.run);
+  Standings standings(settings, read_records(plan.folder, before));
   require_shard(plan.folder, standings, plan.shard);
+  if (plan.newcomers > 0) store.admit(std::span(settings.players).last(plan.newcomers), plan.run);
+  store.remember(plan.run);
   const MatchSettings stored = read_settings(plan.folder);
   for (int player = 0; player < std::ssize(plan.engines); ++player) {
     if (stored.players[player].engine_version != settings.players[player].engine_version) {
@@ -78,21 +105,31 @@ void play(const Plan& plan) {
     }
   }
   stop_on_signals();
-  const Throughput throughput = play_games(plan, roster, store, standings, console, stop_flag);
+  const Throughput throughput = play_games(roster, store, standings, console, stop_flag);
   console.clear_progress();
   publish(standings, store, throughput);
-  if (stop_flag) throw std::runtime_error("the match was interrupted; the same command resumes it");
+  if (stop_flag) {
+    throw std::runtime_error(
+        fmt::format("the match was interrupted; 'hayago match --out {}' resumes it", plan.folder.string()));
+  }
 }
 
 void merge(const Plan& plan) {
   const MatchSettings settings = read_settings(plan.merge.front());
-  for (const std::string& source : plan.merge) require_settings(source, settings);
-  Store store(plan.folder, settings);
+  for (const std::string& source : plan.merge) {
+    if (const auto difference = first_difference(read_settings(source), settings)) {
+      throw UsageError(printable(
+          fmt::format("{} holds another match than {}: {}", source, plan.merge.front(), *difference)));
+    }
+  }
+  Store store(plan.folder, settings, {}, read_run_flags(plan.merge.front()));
+  RunFlags run = read_run_flags(plan.folder);
   Standings standings(settings, read_records(plan.folder, settings));
   std::vector<FinishedGame> added;
   std::vector<Shard> shards;
   for (const std::filesystem::path source : plan.merge) {
     shards.push_back(read_shard(source));
+    run.games = std::max(run.games, read_run_flags(source).games);
     for (const GameRecord& record : read_records(source, settings)) {
       if (standings.games().contains(record.number)) continue;
       added.push_back({record, read_sgf_file(source / sgf_path(record.number))});
@@ -101,6 +138,7 @@ void merge(const Plan& plan) {
   }
   std::ranges::sort(added, {}, [](const FinishedGame& game) { return game.record.number; });
   if (!added.empty()) store.remove_shard_mark();
+  store.remember(run);
   store.add(added);
   publish(standings, store, {});
   for (const std::string& line : missing_parts(standings, shards)) std::cerr << "warning: " << line << '\n';
@@ -114,11 +152,11 @@ int hayago::run_match(const Arguments& arguments) {
   request_gpu_queues(machine.search.memory_mib);
   if (built_with_cuda())
     machine.search.memory_mib = memory_beside_driver(machine.search.memory_mib, gpu::driver_mib());
-  const std::optional<match::Plan> plan = match::parse_plan(arguments, machine);
+  const std::optional<match::Plan> plan = match::parse_plan(arguments);
   if (!plan) return EXIT_SUCCESS;
   std::signal(SIGPIPE, SIG_IGN);  // Ctrl-C also ends a `tee`, which must not cost the report.
   if (plan->merge.empty()) {
-    match::play(*plan);
+    match::play(*plan, machine);
   } else {
     match::merge(*plan);
   }

@@ -6,8 +6,10 @@
 #include <limits>
 
 #include "engine/go/handicap.hpp"
+#include "tools/match/clocks.hpp"
 #include "tools/match/lineup.hpp"
 #include "tools/match/openings.hpp"
+#include "tools/match/resumption.hpp"
 #include "tools/match/store.hpp"
 
 namespace hayago::match {
@@ -17,19 +19,16 @@ constexpr int kUnset = -1;
 constexpr double kHandicapKomi = 0.5;
 constexpr int kDefaultGames = 20;
 constexpr int kDefaultSprtGames = 10'000;
-constexpr int kMaxConcurrency = 1024;
-constexpr int kMaxSeconds = 1'000'000;
-constexpr double kMaxElo = 2000;
-constexpr double kLeastErrorRate = 0.0001;
-constexpr double kLargestErrorRate = 0.4;
-constexpr double kShortestTimeout = 0.01;
+constexpr double kDefaultTimeout = 120;
 constexpr int kDefaultMovesPerPoint = 4;
 constexpr int kLeastDefaultMaxMoves = 100;
 
 constexpr const char* kHeading =
     "Usage: hayago match [OPTIONS]\n"
+    "       hayago match --out DIR [--player NAME=OPTIONS | --external NAME=COMMAND]\n"
     "       hayago match --merge FOLDER... --out DIR\n\n"
-    "Plays a tournament; the same command resumes it. With no players named, Hayago plays itself.\n"
+    "Plays a tournament. With no players named, Hayago plays itself.\n"
+    "--out alone resumes the match in that folder, and a new player is added to it.\n"
     "Engine options apply to every --player. One with no limit and no clock gets 10,000 playouts a move.";
 
 // The terms whose defaults depend on the handicap.
@@ -48,19 +47,6 @@ Shard parse_shard(const std::string& text) {
   if (parts.size() != 2) throw UsageError(fmt::format("--shard must be I/N, not '{}'", text));
   const int count = parse_flag_number("shard N", parts[1], 1, kMaxGames);
   return {parse_flag_number("shard I", parts[0], 1, count), count};
-}
-
-// Whole seconds, since GTP has no others.
-TimeControl parse_time(const std::string& text) {
-  const auto parts = split(text, '+');
-  if (parts.size() == 1) return TimeControl::absolute(parse_flag_number("time", text, 1, kMaxSeconds));
-  const auto overtime = split(parts[1], '/');
-  if (parts.size() != 2 || overtime.size() != 2) {
-    throw UsageError(fmt::format("--time must be MAIN or MAIN+PERIOD/STONES, not '{}'", text));
-  }
-  return TimeControl::canadian(parse_flag_number("time MAIN", parts[0], 0, kMaxSeconds),
-                               parse_flag_number("time PERIOD", overtime[0], 1, kMaxSeconds),
-                               parse_flag_number("time STONES", overtime[1], 1, kMaxPoints));
 }
 
 Sprt parse_sprt(const std::string& text) {
@@ -94,7 +80,7 @@ void declare_players(CommandLine& flags, Lineup& lineup) {
   flags.add({"memory", "MIB",
              "cap on each player's tree and own batches (default: a share of the machine's memory)"},
             [&](const std::string& text) { find_option("memory").set(lineup.common, text); });
-  flags.add_engine_options(lineup.common);
+  flags.add_engine_options(lineup.common, {"playouts", "visits", "seconds", "rules"});
 }
 
 void declare_games(CommandLine& flags, MatchSettings& settings, GivenTerms& given) {
@@ -107,7 +93,8 @@ void declare_games(CommandLine& flags, MatchSettings& settings, GivenTerms& give
   flags.add({"colors", "alternate|fixed",
              "fixed gives Black to the first-named player (default: fixed with a handicap)"},
             [&](const std::string& text) { given.fixed_colors = parse_colors(text); });
-  flags.add({"time", "MAIN[+PERIOD/STONES]", "a clock, in seconds, with Canadian overtime (default: none)"},
+  flags.add({"time", "CLOCK",
+             "in seconds: 600, Fischer 600+10, byo-yomi 600+5x30 or Canadian 600+300/25 (default: none)"},
             [&](const std::string& text) { settings.time = parse_time(text); });
   flags.add_number({"opening-moves", "N", "random moves that start each game (default: 4 from 9x9 up)"},
                    settings.opening_moves, 0, kMaxPoints);
@@ -120,15 +107,18 @@ void declare_games(CommandLine& flags, MatchSettings& settings, GivenTerms& give
 }
 
 void declare_run(CommandLine& flags, Plan& plan) {
-  plan.games = kUnset;
-  plan.concurrency = kAutomatic;
+  RunFlags& run = plan.run;
   plan.folder = "match";
-  flags.add_number({"games", "N", "games a pairing (default: 20, or at most 10,000 with --sprt)"}, plan.games,
-                   1, kMaxGames);
-  flags.add_number({"concurrency", "N", "games at once (default: one a core, up to 16, or 1 if timed)"},
-                   plan.concurrency, 1, kMaxConcurrency);
-  flags.add_number({"timeout", "S", "seconds before a silent external engine forfeits"}, plan.timeout,
-                   kShortestTimeout, kMaxSeconds);
+  flags.add({"games", "N", "games a pairing (default: 20, or at most 10,000 with --sprt)"},
+            [&](const std::string& text) { run.games = parse_flag_number("games", text, 1, kMaxGames); });
+  flags.add({"concurrency", "N", "games at once (default: what fills the GPU, or one a core, or 1 if timed)"},
+            [&](const std::string& text) {
+              run.concurrency = parse_flag_number("concurrency", text, 1, kMaxConcurrency);
+            });
+  flags.add({"timeout", "S", "seconds before a silent external engine forfeits (default: 120)"},
+            [&](const std::string& text) {
+              run.timeout = parse_flag_number<double>("timeout", text, kShortestTimeout, kMaxSeconds);
+            });
   flags.add({"shard", "I/N", "play only part I of N, counted from 1"},
             [&](const std::string& text) { plan.shard = parse_shard(text); });
   flags.add({"out", "DIR", "folder of the results (default: match)"}, [&](const std::string& text) {
@@ -181,9 +171,63 @@ void check_merge(const Arguments& arguments, const Plan& plan) {
   }
 }
 
+// The command as the whole description of a match.
+Plan plan_in_full(Plan plan, Lineup lineup, const Resumption* resumption) {
+  settle_games(plan.settings);
+  complete(lineup);
+  if (resumption != nullptr) resumption->recall_players(lineup, /*founders_too=*/false);
+  enter_players(lineup, plan);
+  if (resumption != nullptr) resumption->seat_players(plan);
+  return plan;
+}
+
+// The command as an addition to what the folder says.
+Plan plan_from_folder(Plan plan, Lineup lineup, const Resumption& resumption) {
+  resumption.inherit_terms(plan.settings, lineup);
+  settle_games(plan.settings);
+  // Two players make a match of their own, which was most likely meant for another folder.
+  resumption.recall_players(lineup, /*founders_too=*/lineup.entries.size() < 2);
+  enter_players(lineup, plan);
+  resumption.seat_players(plan);
+  return plan;
+}
+
+void settle_run(Plan& plan) {
+  if (plan.games == 0) {
+    plan.games = plan.run.games.value_or(plan.settings.sprt ? kDefaultSprtGames : kDefaultGames);
+    plan.run.games = plan.games;
+  }
+  plan.concurrency = plan.run.concurrency.value_or(kAutomatic);
+  plan.timeout = plan.run.timeout.value_or(kDefaultTimeout);
+  if (plan.games * std::ssize(Schedule(plan.settings).pairings()) > kMaxGames) {
+    throw UsageError(fmt::format("a match has at most {} games in all; lower --games", kMaxGames));
+  }
+}
+
+// The default folder lends no settings, since its match may be one that the user has forgotten.
+Plan plan_resumption(Plan given, const Lineup& lineup, const Arguments& arguments) {
+  const Resumption resumption(given.folder, arguments);
+  if (resumption.gives("out")) resumption.inherit_run(given);
+  Plan plan;
+  bool repeats_command = false;
+  try {
+    plan = plan_in_full(given, lineup, &resumption);
+    repeats_command = plan.newcomers == 0;
+  } catch (const UsageError&) {
+    if (!resumption.gives("out")) throw;
+    plan = plan_from_folder(given, lineup, resumption);
+  }
+  if (plan.newcomers > 0 && !plan.run.games) plan.run.games = read_run_flags(plan.folder).games;
+  // Early folders do not tell their length. The command that began one does.
+  if (!plan.run.games && !repeats_command && !plan.settings.sprt) plan.games = resumption.rounds_begun();
+  settle_run(plan);
+  resumption.ready_players(plan);
+  return plan;
+}
+
 }  // namespace
 
-std::optional<Plan> parse_plan(const Arguments& arguments, const EngineOptions& machine) {
+std::optional<Plan> parse_plan(const Arguments& arguments) {
   Plan plan;
   Lineup lineup;
   GivenTerms given;
@@ -194,6 +238,10 @@ std::optional<Plan> parse_plan(const Arguments& arguments, const EngineOptions& 
   declare_run(flags, plan);
   flags.add_switch("merge", "gather the games of the given folders in --out, and report on them", merging);
   flags.add_operands(plan.merge);
+  flags.add_example("match --vary policy=light --games 100 --out policies",
+                    "try a setting against the defaults");
+  flags.add_example("match --out policies", "resume that match");
+  flags.add_example("match --out policies --external 'gnugo=gnugo --mode gtp'", "add a player to it");
   if (!flags.parse(arguments)) return std::nullopt;
 
   if (merging) {
@@ -201,14 +249,10 @@ std::optional<Plan> parse_plan(const Arguments& arguments, const EngineOptions& 
     return plan;
   }
   if (!plan.merge.empty()) throw UsageError(fmt::format("unexpected argument '{}'", plan.merge.front()));
-  settle_games(plan.settings);
   settle_terms(given, plan);
-  enter_players(lineup, plan);
-  share_machine(machine, plan);
-  if (plan.games == kUnset) plan.games = plan.settings.sprt ? kDefaultSprtGames : kDefaultGames;
-  if (plan.games * std::ssize(Schedule(plan.settings).pairings()) > kMaxGames) {
-    throw UsageError(fmt::format("a match has at most {} games in all; lower --games", kMaxGames));
-  }
+  if (holds_match(plan.folder)) return plan_resumption(plan, lineup, arguments);
+  plan = plan_in_full(plan, lineup, nullptr);
+  settle_run(plan);
   return plan;
 }
 

@@ -10,13 +10,22 @@
 
 namespace hayago::match {
 
+enum class Origin : std::uint8_t {
+  kCommand,
+  kFolder,
+  kResting,  // From the folder, and with no game to play. It is not started, so it need no longer exist.
+};
+
 struct Plan {
   MatchSettings settings;
-  std::vector<std::optional<EngineOptions>> engines;  // By player; none for an external engine.
-  int games = 0;                                      // For each pairing.
+  std::vector<std::optional<EngineOptions>> engines;  // By player; none for an external or resting engine.
+  std::vector<Origin> origins;                        // By player.
+  int newcomers = 0;  // So many of the last players are being added to the folder's match.
+  RunFlags run;       // For the folder to remember.
+  int games = 0;      // For each pairing.
   int concurrency = 1;
   Shard shard;
-  double timeout = 120;  // Seconds that an external engine may take to reply.
+  double timeout = 0;  // Seconds that an external engine may take to reply.
   std::filesystem::path folder;
   Arguments merge;  // If not empty, the folders to merge in place of playing.
 
@@ -24,8 +33,8 @@ struct Plan {
   bool is_timed(int player) const;
 };
 
-// None if it printed the help instead. `machine` has the threads and memory that all games share. Throws
-// UsageError.
-std::optional<Plan> parse_plan(const Arguments& arguments, const EngineOptions& machine);
+// None if it printed the help instead. What the command leaves to the machine stays kAutomatic. Throws
+// UsageError, or std::runtime_error for a damaged folder.
+std::optional<Plan> parse_plan(const Arguments& arguments);
 
 }  // namespace hayago::match

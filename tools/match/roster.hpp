@@ -13,19 +13,19 @@ namespace hayago::match {
 class Roster {
  public:
   // Opens the backends and tries each external engine, so that a mistake ends the match before it has any
-  // results. Throws std::runtime_error.
-  Roster(const Plan& plan, Notify notify, const StopFlag& stop,
+  // results. `machine` has the threads and the memory that all games share. Throws std::runtime_error.
+  Roster(Plan plan, const EngineOptions& machine, Notify notify, const StopFlag& stop,
          std::optional<LoadedBackend> given = std::nullopt);
 
-  // The plan's, with the version of each player's engine.
-  const MatchSettings& settings() const { return settings_; }
+  // With the version of each player's engine, and nothing left automatic.
+  const Plan& plan() const { return plan_; }
 
   // Thread-safe. A player has as many contestants as it ever had games at once.
   std::unique_ptr<Contestant> take(int player);
   void put_back(int player, std::unique_ptr<Contestant> contestant);
 
   // It plays by the embedded weights, whatever the players use.
-  Judge make_judge();
+  Judge make_judge() const { return Judge(judges_evaluator_); }
 
  private:
   struct OpenEngine {
@@ -34,15 +34,19 @@ class Roster {
   };
 
   SharedEngine engine_for(const EvaluatorOptions& options);
+  // With a scheduler only if the player's leaves may wait for those of other games.
+  SharedEngine engine_of(int player);
+  int card_games();
+  std::shared_ptr<Evaluator> open_for_judges();
   void try_out(int player);
 
-  const Plan& plan_;
-  MatchSettings settings_;
+  Plan plan_;
+  EngineOptions machine_;
   Notify notify_;
   const StopFlag& stop_;
   std::optional<LoadedBackend> given_;
   std::vector<OpenEngine> engines_;
-  EvaluatorOptions judge_options_;
+  std::shared_ptr<Evaluator> judges_evaluator_;
   std::mutex mutex_;
   std::vector<std::vector<std::unique_ptr<Contestant>>> idle_;  // By player.
 };

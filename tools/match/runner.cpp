@@ -164,17 +164,15 @@ class Runner {
 
 }  // namespace
 
-Throughput play_games(const Plan& plan, Roster& roster, Store& store, Standings& standings, Console& console,
-                      StopFlag& stop) {
-  std::deque<Fixture> missing;
-  for (const Fixture& fixture : standings.schedule().fixtures(plan.games, plan.shard)) {
-    if (!standings.games().contains(fixture.number) && !standings.is_decided(fixture.pairing)) {
-      missing.push_back(fixture);
-    }
-  }
-  console.say(fmt::format("{} played, {} to play, {} at a time", count_of(standings.games().size(), "game"),
-                          missing.size(), plan.concurrency));
-  return Runner(plan, roster, std::move(missing), stop).run(store, standings, console);
+Throughput play_games(Roster& roster, Store& store, Standings& standings, Console& console, StopFlag& stop) {
+  const Plan& plan = roster.plan();
+  const std::vector<Fixture> missing = standings.missing(plan.games, plan.shard);
+  std::string line =
+      fmt::format("{} played, {} to play", count_of(standings.games().size(), "game"), missing.size());
+  if (!missing.empty())
+    line += fmt::format(", {} at a time", std::min<std::size_t>(plan.concurrency, missing.size()));
+  console.say(line);
+  return Runner(plan, roster, {missing.begin(), missing.end()}, stop).run(store, standings, console);
 }
 
 }  // namespace hayago::match

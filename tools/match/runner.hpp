@@ -11,7 +11,6 @@ namespace hayago::match {
 
 // Returns when no game is left or `stop` is set. Games run on threads of their own, and the caller's thread
 // does all the writing, so that no game waits for the disk. A failure sets `stop`, and is then rethrown.
-Throughput play_games(const Plan& plan, Roster& roster, Store& store, Standings& standings, Console& console,
-                      StopFlag& stop);
+Throughput play_games(Roster& roster, Store& store, Standings& standings, Console& console, StopFlag& stop);
 
 }  // namespace hayago::match

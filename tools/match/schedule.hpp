@@ -1,4 +1,4 @@
-// Who plays whom in which game. Numbers do not depend on the length of the match, so it can be extended.
+// Who plays whom in which game. A game keeps its number when the match gets more games or more players.
 #pragma once
 
 #include <vector>
@@ -16,6 +16,7 @@ struct Pairing {
 struct Fixture {
   int number = 0;  // From 1.
   int pairing = 0;
+  int round = 0;    // The games of its pairing that come before it.
   int opening = 0;  // Each pairing plays each opening twice, with the colours swapped unless fixed.
   int black = 0;
   int white = 0;
@@ -30,15 +31,24 @@ class Schedule {
 
   const std::vector<Pairing>& pairings() const { return pairings_; }
   Fixture fixture(int number) const;
-  // The number of a pairing's `nth` game, counted from 0.
-  int number(int pairing, int nth) const { return nth * pairing_count() + pairing + 1; }
+  int number(int pairing, int round) const;
   // In order of play, which takes the pairings in turn. Both games of an opening fall to the same shard.
   std::vector<Fixture> fixtures(int games_per_pairing, Shard shard) const;
 
  private:
+  // Games that are numbered one after the other: some rounds of some pairings, round by round.
+  struct Block {
+    int first_number;
+    int first_pairing;
+    int pairings;
+    int first_round;
+  };
+
+  void add_player(int player, std::optional<int> baseline, int round);
   int pairing_count() const { return static_cast<int>(pairings_.size()); }
 
   std::vector<Pairing> pairings_;
+  std::vector<Block> blocks_;  // Each ends where the next begins, and the last never.
   bool fixed_colors_;
 };
 

@@ -1,6 +1,7 @@
 // What defines a match. Games played under equal settings can be counted together.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -14,6 +15,11 @@ namespace hayago::match {
 
 inline constexpr int kMaxPlayers = 256;
 inline constexpr int kMaxGames = 1'000'000;  // Of a whole match.
+inline constexpr int kMaxConcurrency = 1024;
+inline constexpr double kShortestTimeout = 0.01;
+inline constexpr double kMaxElo = 2000;
+inline constexpr double kLeastErrorRate = 0.0001;
+inline constexpr double kLargestErrorRate = 0.4;
 
 struct Entrant {
   std::string name;
@@ -22,6 +28,9 @@ struct Entrant {
   std::string definition;
   std::string weights_checksum;  // Of the file, if Hayago is given one.
   std::string engine_version;    // Empty if unknown.
+  std::string directory;         // Where the paths in its definition start. Empty if unknown.
+  // For a player who was added to a match: the rounds that had been begun. A round is a game of each pairing.
+  std::optional<int> joined_after;
 };
 
 // Part `index` of `count`, from 1.
@@ -33,9 +42,18 @@ struct Shard {
   friend bool operator==(Shard, Shard) = default;
 };
 
+// The flags that may change from one run to the next. A folder remembers the last ones given.
+struct RunFlags {
+  std::optional<int> games;
+  std::optional<int> concurrency;
+  std::optional<double> timeout;
+
+  friend bool operator==(const RunFlags&, const RunFlags&) = default;
+};
+
 struct MatchSettings {
-  std::vector<Entrant> players;
-  std::optional<int> baseline;  // The player whom all others meet in a gauntlet; none in a round robin.
+  std::vector<Entrant> players;  // Those who were added come last.
+  std::optional<int> baseline;   // The player whom all others meet in a gauntlet; none in a round robin.
   int size = 9;
   double komi = kDefaultKomi;
   Rules rules;
@@ -46,10 +64,21 @@ struct MatchSettings {
   TimeControl time;
   std::uint64_t seed = 1;
   std::optional<Sprt> sprt;
+  std::string common_options;  // What a Hayago that is added starts from.
 
   Color first_mover() const { return handicap > 0 ? Color::kWhite : Color::kBlack; }
+  // -1 if there is none of this name.
+  int find_player(const std::string& name) const {
+    const auto found = std::ranges::find(players, name, &Entrant::name);
+    return found == players.end() ? -1 : static_cast<int>(found - players.begin());
+  }
+  // How many players the match began with.
+  int founders() const {
+    return static_cast<int>(
+        std::ranges::count_if(players, [](const Entrant& one) { return !one.joined_after; }));
+  }
   // The player whose rating is 0.
-  int anchor() const { return baseline.value_or(static_cast<int>(players.size()) - 1); }
+  int anchor() const { return baseline.value_or(founders() - 1); }
 };
 
 }  // namespace hayago::match

@@ -12,7 +12,16 @@ void Standings::add(GameRecord record) {
   const Fixture fixture = schedule_.fixture(record.number);
   games_.emplace(fixture.number, std::move(record));
   pairings_[fixture.pairing].tally.add(points_of_player(fixture.number));
+  rounds_begun_ = std::max(rounds_begun_, fixture.round + 1);
   if (settings_.sprt) advance_test(fixture.pairing);
+}
+
+std::vector<Fixture> Standings::missing(int games_per_pairing, Shard shard) const {
+  std::vector<Fixture> fixtures = schedule_.fixtures(games_per_pairing, shard);
+  std::erase_if(fixtures, [this](const Fixture& fixture) {
+    return games_.contains(fixture.number) || is_decided(fixture.pairing);
+  });
+  return fixtures;
 }
 
 Crosstable Standings::crosstable() const {

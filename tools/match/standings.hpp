@@ -33,6 +33,9 @@ class Standings {
   const std::map<int, GameRecord>& games() const { return games_; }
   const std::vector<PairingResult>& pairings() const { return pairings_; }
   bool is_decided(int pairing) const { return pairings_[pairing].verdict != Sprt::Verdict::kOpen; }
+  int rounds_begun() const { return rounds_begun_; }
+  // The games that are still to be played, in order.
+  std::vector<Fixture> missing(int games_per_pairing, Shard shard) const;
   Crosstable crosstable() const;
   // Maps each game that repeats the moves of an earlier one to that one. Forfeits are left out.
   std::map<int, int> duplicates() const;
@@ -45,6 +48,7 @@ class Standings {
   Schedule schedule_;
   std::map<int, GameRecord> games_;
   std::vector<PairingResult> pairings_;
+  int rounds_begun_ = 0;
 };
 
 }  // namespace hayago::match

@@ -7,7 +7,7 @@
 
 #include "engine/text/read_file.hpp"
 #include "gtp/io/files.hpp"
-#include "tools/cli/command_line.hpp"
+#include "tools/match/difference.hpp"
 #include "tools/match/results_format.hpp"
 #include "tools/match/schedule.hpp"
 
@@ -48,12 +48,23 @@ auto read_settings_file(const fs::path& folder, auto parse) {
   }
 }
 
+void write_settings(const fs::path& folder, const MatchSettings& settings, Shard shard, const RunFlags& run) {
+  const std::string text = format_settings(settings, shard, run);
+  if (text.size() > kMaxSettingsMib << 20) {
+    throw std::runtime_error(fmt::format("the players' definitions take more than {} MiB", kMaxSettingsMib));
+  }
+  gtp::replace_file(folder / kSettingsFile, text);
+  gtp::sync_folder(folder);
+}
+
 }  // namespace
 
 bool holds_match(const fs::path& folder) {
   std::error_code unreachable;
   return fs::exists(folder / kSettingsFile, unreachable);
 }
+
+bool holds_results(const fs::path& folder) { return fs::exists(folder / kResultsFile); }
 
 std::vector<std::string> match_files(const fs::path& folder) {
   std::vector<std::string> files = {folder / kSettingsFile, folder / kResultsFile};
@@ -65,6 +76,8 @@ std::vector<std::string> match_files(const fs::path& folder) {
 MatchSettings read_settings(const fs::path& folder) { return read_settings_file(folder, parse_settings); }
 
 Shard read_shard(const fs::path& folder) { return read_settings_file(folder, parse_stored_shard); }
+
+RunFlags read_run_flags(const fs::path& folder) { return read_settings_file(folder, parse_run_flags); }
 
 std::vector<GameRecord> read_records(const fs::path& folder, const MatchSettings& settings) {
   const fs::path file = folder / kResultsFile;
@@ -90,29 +103,40 @@ std::vector<GameRecord> read_records(const fs::path& folder, const MatchSettings
   return records;
 }
 
-void require_settings(const fs::path& folder, const MatchSettings& settings) {
-  if (const auto difference = first_difference(read_settings(folder), settings)) {
-    throw UsageError(fmt::format("{} holds a match with other settings: {}", folder.string(), *difference));
-  }
-}
-
-Store::Store(fs::path folder, const MatchSettings& settings, Shard shard)
+Store::Store(fs::path folder, const MatchSettings& settings, Shard shard, const RunFlags& run)
     : folder_(with_subfolders(std::move(folder))), results_(folder_ / kResultsFile) {
   const fs::path results = folder_ / kResultsFile;
   if (holds_match(folder_)) {
-    require_settings(folder_, settings);
+    if (const auto difference = first_difference(read_settings(folder_), settings))
+      refuse_folder(folder_, *difference);
     fs::resize_file(results, whole_lines(results).size());
   } else if (fs::is_empty(results)) {
-    gtp::replace_file(folder_ / kSettingsFile, format_settings(settings, shard));
-    gtp::sync_folder(folder_);
+    write_settings(folder_, settings, shard, run);
   } else {
     throw std::runtime_error(fmt::format("{} has results but no {}", folder_.string(), kSettingsFile));
   }
 }
 
+void Store::remember(const RunFlags& run) const {
+  if (run != read_run_flags(folder_))
+    write_settings(folder_, read_settings(folder_), read_shard(folder_), run);
+}
+
+void Store::admit(std::span<const Entrant> newcomers, const RunFlags& run) const {
+  MatchSettings settings = read_settings(folder_);
+  // They were planned before the folder was locked, and the games of later rounds would change their numbers.
+  const int first_free = Schedule(settings).number(0, *newcomers.front().joined_after);
+  for (const GameRecord& record : read_records(folder_, settings)) {
+    if (record.number < first_free) continue;
+    throw std::runtime_error(fmt::format("another match has just played in {}; try again", folder_.string()));
+  }
+  settings.players.insert(settings.players.end(), newcomers.begin(), newcomers.end());
+  write_settings(folder_, settings, read_shard(folder_), run);
+}
+
 void Store::remove_shard_mark() const {
-  if (read_shard(folder_).is_whole()) return;
-  gtp::replace_file(folder_ / kSettingsFile, format_settings(read_settings(folder_)));
+  if (!read_shard(folder_).is_whole())
+    write_settings(folder_, read_settings(folder_), {}, read_run_flags(folder_));
 }
 
 void Store::add(std::span<const FinishedGame> games) {

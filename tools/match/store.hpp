@@ -12,6 +12,7 @@
 namespace hayago::match {
 
 bool holds_match(const std::filesystem::path& folder);
+bool holds_results(const std::filesystem::path& folder);
 // The files that hold a match's settings and games.
 std::vector<std::string> match_files(const std::filesystem::path& folder);
 
@@ -19,16 +20,19 @@ std::vector<std::string> match_files(const std::filesystem::path& folder);
 // the line and the fault.
 MatchSettings read_settings(const std::filesystem::path& folder);
 Shard read_shard(const std::filesystem::path& folder);
+RunFlags read_run_flags(const std::filesystem::path& folder);
 std::vector<GameRecord> read_records(const std::filesystem::path& folder, const MatchSettings& settings);
-
-// Throws UsageError if the folder's match has other settings.
-void require_settings(const std::filesystem::path& folder, const MatchSettings& settings);
 
 class Store {
  public:
   // Starts a match in the folder, or resumes the one there if its settings are the same. A new folder
-  // is marked as the shard's.
-  Store(std::filesystem::path folder, const MatchSettings& settings, Shard shard = {});
+  // is marked as the shard's. Throws UsageError for other settings.
+  Store(std::filesystem::path folder, const MatchSettings& settings, Shard shard = {},
+        const RunFlags& run = {});
+
+  // Both replace match.json in one step, and touch no other file.
+  void remember(const RunFlags& run) const;
+  void admit(std::span<const Entrant> newcomers, const RunFlags& run) const;
 
   // For a shard's folder that takes in the games of others.
   void remove_shard_mark() const;

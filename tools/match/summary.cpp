@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "tools/match/clocks.hpp"
 #include "tools/match/text.hpp"
 
 namespace hayago::match {
@@ -97,11 +98,7 @@ std::string describe_terms(const MatchSettings& settings) {
       fmt::format("{0}x{0}, komi {1}, {2} rules", settings.size, settings.komi, format_rules(settings.rules));
   if (settings.handicap > 0) terms += fmt::format(", handicap {}", settings.handicap);
   if (settings.fixed_colors) terms += ", fixed colours";
-  const TimeControl& time = settings.time;
-  if (time.system != TimeSystem::kNone) terms += fmt::format(", {} s", time.main_time);
-  if (time.system == TimeSystem::kCanadian) {
-    terms += fmt::format(" and {} s for {}", time.period, count_of(time.count, "stone"));
-  }
+  if (settings.time.system != TimeSystem::kNone) terms += ", " + describe_clock(settings.time);
   return terms +
          fmt::format(", {}, seed {}", count_of(settings.opening_moves, "opening move"), settings.seed);
 }

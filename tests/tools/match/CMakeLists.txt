@@ -1,5 +1,6 @@
 hayago_add_tests(match
-  SOURCES failing_device_test.cpp harness.cpp planning_test.cpp refereeing_test.cpp resuming_test.cpp statistics_test.cpp
+  SOURCES adding_test.cpp harness.cpp planning_test.cpp refereeing_test.cpp resuming_test.cpp
+    shared_device_test.cpp statistics_test.cpp
   LIBRARIES hayago_match
   SUITES gnugo sabaki)
 target_compile_definitions(test_match PRIVATE

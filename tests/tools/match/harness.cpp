@@ -53,6 +53,15 @@ std::string scripted(const std::string& name, const std::string& actions) {
          actions + "\" ";
 }
 
+void remove_field(const Harness& harness, const std::string& name, char last_letter) {
+  std::string settings = harness.read("match/match.json");
+  const std::size_t field = settings.find('"' + name + '"');
+  REQUIRE(field != std::string::npos);
+  const std::size_t comma = settings.rfind(',', field);
+  const std::size_t end = settings.find(last_letter, field) + (last_letter == ',' ? 0 : 1);
+  harness.folder.write("match/match.json", settings.erase(comma, end - comma));
+}
+
 int occurrences(std::string_view text, std::string_view part) {
   int count = 0;
   for (auto at = text.find(part); at != std::string_view::npos; at = text.find(part, at + 1)) ++count;

@@ -11,6 +11,10 @@
 
 namespace hayago::match {
 
+// Hayago with a network that takes no time to load. Boards below 9x9 do not use it.
+inline const std::string kLightHayago =
+    " --backend cpu --network '" HAYAGO_TEST_SOURCES "/../../kernels/network/tiny.network' ";
+
 struct Outcome {
   int status = 0;
   std::string output;  // Standard output and error.
@@ -48,6 +52,9 @@ class Harness {
 
 // The flag for scripted_engine.sh, with the log NAME.log.
 std::string scripted(const std::string& name, const std::string& actions = "");
+
+// As in a folder from before the field.
+void remove_field(const Harness& harness, const std::string& name, char last_letter);
 
 int occurrences(std::string_view text, std::string_view part);
 bool has_ended(int process);

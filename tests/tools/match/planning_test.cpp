@@ -6,9 +6,13 @@
 
 #include "engine/text/encoding.hpp"
 #include "tests/support/errors.hpp"
+#include "tools/match/clocks.hpp"
+#include "tools/match/definition.hpp"
+#include "tools/match/difference.hpp"
 #include "tools/match/openings.hpp"
 #include "tools/match/plan.hpp"
 #include "tools/match/results_format.hpp"
+#include "tools/match/sharing.hpp"
 #include "tools/match/summary.hpp"
 #include "tools/match/text.hpp"
 
@@ -16,7 +20,9 @@ namespace hayago::match {
 namespace {
 
 Plan plan_of(const std::string& flags) {
-  return parse_plan(split_arguments(flags), EngineOptions::for_machine(8, 16384)).value();
+  Plan plan = parse_plan(split_arguments(flags)).value();
+  share_machine(EngineOptions::for_machine(8, 16384), plan);
+  return plan;
 }
 
 GameRecord game_won_by_first_player(int number, bool won) {
@@ -79,7 +85,10 @@ TEST_CASE("a faulty command line is a usage error that names the fault") {
       {"--shard 1", "I/N"},
       {"--sprt 10,0", "less than"},
       {"--sprt 10", "ELO0,ELO1"},
-      {"--time 10+5", "PERIOD/STONES"},
+      {"--time 10+5+5", "PERIOD/STONES"},
+      {"--time 10+3x5/2", "PERIODSxPERIOD"},
+      {"--time 10+0x5", "PERIODS"},
+      {"--time 10+0.5", "INCREMENT"},
       {"--games 0", "--games"},
       {"--games 1000000 --vary policy=light,heavy", "in all"},
       {"--size 26", "--size"},
@@ -97,11 +106,82 @@ TEST_CASE("settings survive storage, and only those that change games must stay 
   const MatchSettings stored = parse_settings(format_settings(plan_of(flags).settings));
   CHECK(!first_difference(stored,
                           plan_of(flags + " --games 7 --concurrency 3 --device 1 --shard 1/2").settings));
-  for (const char* change :
-       {"--komi 6", "--size 13", "--seed 2", "--playouts 5", "--max-moves 9", "--time 5"}) {
-    CHECK(first_difference(stored, plan_of(flags + ' ' + change).settings));
+  const std::pair<const char*, const char*> changes[] = {
+      {"--komi 6", "it has komi 0.5, not 6"},
+      {"--size 13", "it has a board of 9x9, not 13x13"},
+      {"--seed 2", "it has seed 1, not 2"},
+      {"--playouts 5", "base has --playouts unlimited, not --playouts 5"},
+      {"--threads 2", "base has the default --threads, not --threads 2"},
+      {"--max-moves 9", "it has a limit of 324 moves, not 9 moves"},
+      {"--time 5", "it has a clock of 5 s and 3 s for 2 stones, not a clock of 5 s"},
+      {"--time 5+2x3", "it has a clock of 5 s and 3 s for 2 stones, not a clock of 5 s and 2 periods of 3 s"},
+      {"--sprt 0,30", "it has --sprt 0,20,0.05,0.05, not --sprt 0,30,0.05,0.05"},
+      {"--rules japanese", "it has aga rules, not japanese rules"},
+      {"--external base=gnugo", "base is a --player, not an --external"},
+      {"--vary widening=3", "its players are base and policy=light, not base, policy=light and widening=3"}};
+  for (const auto& [change, words] : changes) {
+    CHECK(first_difference(stored, plan_of(flags + ' ' + change).settings).value_or("") == words);
   }
-  test::check_error<std::runtime_error>("version 2", [] { parse_settings(R"({"version": 2})"); });
+  test::check_error<std::runtime_error>("version 3", [] { parse_settings(R"({"version": 3})"); });
+}
+
+TEST_CASE("a player's options come back from its definition") {
+  const EngineOptions options = parse_engine_options(
+      "--weights 'my own.weights' --prior patterns --no-dynamic-komi --ponder --exploration 0.123456789 "
+      "--threads 3",
+      default_player_options());
+  CHECK(parse_definition(define(options)) == options);
+}
+
+TEST_CASE("clocks survive storage, in a version that earlier readers refuse if they would mistake them") {
+  const std::pair<std::string, TimeControl> clocks[] = {{"60+5", TimeControl::fischer(60, 5)},
+                                                        {"60+3x10", TimeControl::byo_yomi(60, 10, 3)},
+                                                        {"60+10/3", TimeControl::canadian(60, 10, 3)}};
+  for (const auto& [text, time] : clocks) {
+    const std::string stored = format_settings(plan_of("--time " + text).settings);
+    CHECK(parse_settings(stored).time == time);
+    CHECK((stored.find("\"version\": 1") != std::string::npos) == (time.system == TimeSystem::kCanadian));
+  }
+}
+
+TEST_CASE("an engine is told the time that it has, and under a stand-in never more") {
+  struct Case {
+    const char* clock;
+    double spent;
+    std::pair<int, int> told;
+    std::pair<int, int> told_under_stand_in;
+  };
+  const Case cases[] = {{"60+3x10", 20.5, {39, 0}, {39, 0}}, {"60+3x10", 59.5, {10, 3}, {10, 1}},
+                        {"60+3x10", 75, {10, 2}, {10, 1}},   {"60+5", 20.5, {44, 0}, {39, 0}},
+                        {"60+5", 59.5, {5, 0}, {5, 1}},      {"2+5", 1, {6, 0}, {4, 0}}};
+  for (const Case& test : cases) {
+    GameClock clock(parse_time(test.clock));
+    REQUIRE(clock.spend(test.spent));
+    CHECK(time_left_of(clock, false) == test.told);
+    CHECK(time_left_of(clock, true) == test.told_under_stand_in);
+  }
+}
+
+TEST_CASE("as players are added, games keep their numbers and the new ones follow without a gap") {
+  for (const std::string kind : {"", " --gauntlet b"}) {
+    MatchSettings settings = plan_of("--player a --player b --player c" + kind).settings;
+    std::map<int, std::array<int, 3>> games;
+    for (const int rounds : {0, 3, 3, 4, 7}) {
+      const Schedule schedule(settings);
+      const std::vector<Fixture> fixtures = schedule.fixtures(rounds, {});
+      std::set<std::array<int, 3>> distinct;
+      for (const Fixture& fixture : fixtures) {
+        const std::array game = {fixture.opening, fixture.black, fixture.white};
+        REQUIRE(games.emplace(fixture.number, game).first->second == game);
+        REQUIRE(fixture.number <= std::ssize(fixtures));
+        distinct.insert(game);
+      }
+      const int players = static_cast<int>(settings.players.size());
+      CHECK(std::ssize(distinct) == rounds * (kind.empty() ? players * (players - 1) / 2 : players - 1));
+      CHECK(games.size() == distinct.size());
+      settings.players.push_back({.name = std::to_string(players), .joined_after = rounds});
+    }
+  }
 }
 
 TEST_CASE("players, and the numbers and nesting of stored files, have limits") {

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <csignal>
+#include <deque>
 
 #include "engine/go/notation.hpp"
 #include "gtp/client/client.hpp"
@@ -14,7 +15,7 @@ namespace hayago::match {
 namespace {
 
 const std::string kEmptyBoard = " --size 5 --opening-moves 0 --concurrency 1 ";
-const std::string kQuickHayago = " --backend cpu --playouts 100 ";
+const std::string kQuickHayago = kLightHayago + "--playouts 20 ";
 
 TEST_CASE("an engine that misbehaves forfeits with the reason, and is restarted") {
   struct Case {
@@ -26,17 +27,27 @@ TEST_CASE("an engine that misbehaves forfeits with the reason, and is restarted"
   const Case cases[] = {{"crash", Ending::kCrash, "status 3 (out of cheese)"},
                         {"hang", Ending::kHang, "did not answer 'genmove", "--timeout 1"},
                         {"hang", Ending::kTime, "did not answer 'genmove", "--time 1"},
+                        {"hang", Ending::kTime, "in 1.1 s", "--time 0+1x1"},
+                        {"hang", Ending::kTime, "in 1.1 s", "--time 1+9"},
                         {"flood", Ending::kProtocol, "does not end"},
                         {"refuse", Ending::kProtocol, "refused 'genmove"},
                         {"C3 refuse-play", Ending::kProtocol, "refused 'play"},
                         {"banana", Ending::kProtocol, "'banana'"},
                         {"C3 C3", Ending::kIllegalMove, "played C3, but"},
                         {"T19", Ending::kIllegalMove, "played T19, but"}};
+  // Side by side, since they mostly wait.
+  const std::array<Harness, std::size(cases)> harnesses;
+  std::deque<Job> matches;
   for (const Case& test : cases) {
+    matches.emplace_back(harnesses[matches.size()].command(scripted("bad", test.actions) + scripted("good") +
+                                                           kEmptyBoard + "--games 2 " + test.flags));
+  }
+  for (std::size_t index = 0; index < matches.size(); ++index) {
+    const Case& test = cases[index];
+    const Harness& harness = harnesses[index];
     INFO(std::string(test.actions));
-    const Harness harness;
-    const auto games = harness.play(scripted("bad", test.actions) + scripted("good") + kEmptyBoard +
-                                    "--games 2 " + test.flags);
+    REQUIRE(matches[index].wait().status == 0);
+    const auto games = harness.games();
     REQUIRE(games.size() == 2);
     for (const GameRecord& game : games) {
       const std::string winner = game.black == "good" ? "B" : "W";
@@ -127,10 +138,25 @@ TEST_CASE("games end by resignation, in a draw, or at the move limit") {
 
 TEST_CASE("engines are told the terms, the handicap and their time") {
   const Harness harness;
-  harness.play(scripted("b") + scripted("w") + "--games 1 --komi 0.5 --handicap 2 --time 60+30/5");
+  harness.play(scripted("b") + scripted("w", "resign") + "--games 1 --komi 0.5 --handicap 2 --time 60+30/5");
   CHECK(occurrences(harness.read("w.log"),
                     "boardsize 9\nclear_board \nkomi 0.5\ntime_settings 60 30 5\n"
                     "set_free_handicap C3 G7\ntime_left white 60 0\ngenmove white\n") > 0);
+}
+
+TEST_CASE("byo-yomi and Fischer's clock are told in the best way that an engine knows") {
+  const std::array<std::string, 3> cases[] = {
+      {"kata-time_settings kgs-time_settings", "0+3x30",
+       "kgs-time_settings byoyomi 0 30 3\ntime_left black 30 3"},
+      {"", "0+3x30", "time_settings 0 30 1\ntime_left black 30 1"},
+      {"kata-time_settings", "60+5", "kata-time_settings fischer 60 5\ntime_left black 60 0"},
+      {"kgs-time_settings", "60+5", "time_settings 55 5 1\ntime_left black 55 0"}};
+  for (const auto& [listed, clock, commands] : cases) {
+    const Harness harness;
+    const std::string flags = scripted("b", "resign") + scripted("w") + "--size 2 --games 1 --time " + clock;
+    CHECK(Job("export EXTRA='" + listed + "'; " + harness.command(flags)).wait().status == 0);
+    CHECK(occurrences(harness.read("b.log"), "komi 7.5\n" + commands + "\ngenmove") == 1);
+  }
 }
 
 TEST_CASE("an engine without set_free_handicap gets its stones another way") {
@@ -147,8 +173,8 @@ TEST_CASE("an engine without set_free_handicap gets its stones another way") {
 }
 
 TEST_CASE("an engine that dies between games loses nothing") {
-  const auto games =
-      Harness().play(scripted("a", "pass-and-exit") + scripted("b") + kEmptyBoard + "--games 3");
+  const auto games = Harness().play(scripted("a", "pass-and-exit") + scripted("b") + kEmptyBoard +
+                                    "--games 3 --rules tromp-taylor");
   CHECK(std::ranges::count(games, Ending::kScore, &GameRecord::ending) == 3);
 }
 
@@ -185,15 +211,17 @@ TEST_CASE("a second SIGTERM, as from timeout, does not cost the report") {
 }
 
 TEST_CASE("duplicates are reported, mirror images included") {
-  const Outcome outcome =
-      Harness().run(scripted("a", "B2") + scripted("b", "D4") + kEmptyBoard + "--games 4");
+  const Outcome outcome = Harness().run(scripted("a", "B2") + scripted("b", "D4") + kEmptyBoard +
+                                        "--games 4 --rules tromp-taylor");
   CHECK(outcome.says("Duplicate games: 3."));
-  CHECK(
-      Harness().run(scripted("a", "B2") + scripted("b", "C3") + kEmptyBoard + "--games 2").says("games: 0."));
+  CHECK(Harness()
+            .run(scripted("a", "B2") + scripted("b", "C3") + kEmptyBoard + "--games 2 --rules tromp-taylor")
+            .says("games: 0."));
 }
 
 TEST_CASE("timed games say so when they share the machine") {
-  const std::string flags = scripted("a") + scripted("b") + "--games 2 --time 600";
+  const std::string flags =
+      scripted("a", "resign") + scripted("b", "resign") + "--size 2 --games 2 --time 600";
   CHECK(!Harness().run(flags).says("not fair"));
   CHECK(Harness().run(flags + " --concurrency 2").says("Timing was not fair in 2 games"));
 }
@@ -226,15 +254,15 @@ TEST_CASE("GNU Go plays a match, and reads its games back" * doctest::test_suite
   if (Job(gnugo + " --version").wait().status != 0) return test::skip("GNU Go is not installed");
   const Harness harness;
   const auto games = harness.play("--external 'gnugo=" + gnugo + " --mode gtp --level 1 --chinese-rules " +
-                                  "--positional-superko' --size 7 --games 2" + kQuickHayago);
+                                  "--positional-superko' --size 5 --games 2" + kQuickHayago);
   REQUIRE(games.size() == 2);
   gtp::Client reader(gnugo + " --mode gtp");
   const auto ask = [&](const std::string& command) { return reader.ask(command, std::chrono::minutes(1)); };
   for (const GameRecord& game : games) {
     CHECK_MESSAGE(!is_forfeit(game.ending), game.detail);
     REQUIRE(ask("loadsgf " + (harness.folder.path() / "match" / sgf_path(game.number)).string()).success);
-    for (const Point point : Board(7).points()) {
-      const int stone = std::toupper(game.board.at(6 - point.row).at(point.column));
+    for (const Point point : Board(5).points()) {
+      const int stone = std::toupper(game.board.at(4 - point.row).at(point.column));
       CHECK(ask("color " + format_point(point)).text == (stone == 'X'   ? "black"
                                                          : stone == 'O' ? "white"
                                                                         : "empty"));
@@ -247,7 +275,8 @@ TEST_CASE("Sabaki reads the games of a match" * doctest::test_suite("sabaki")) {
     return test::skip("Sabaki's SGF reader is not installed; it needs node and 'npm ci --prefix tests'");
   }
   const Harness harness;
-  harness.play(R"(--player 'a]\碁' --player b --size 5 --games 2)" + scripted("c", "markup") + kQuickHayago);
+  harness.play(R"(--player 'a]\碁' --player b --size 7 --rules tromp-taylor --max-moves 6 --games 2)" +
+               scripted("c", "markup") + kQuickHayago);
   const std::string folder = harness.folder.path() / "match";
   CHECK(Job("node '" HAYAGO_TEST_SOURCES "/read_with_sabaki.js' '" + folder + "'").wait().output ==
         "read 6 games\n");

@@ -9,7 +9,8 @@
 namespace hayago::match {
 namespace {
 
-const std::string kPlayers = "--size 5 --backend cpu --playouts 30 ";
+// Games that end before a player or the referee has to judge the stones, which would take most of the time.
+const std::string kPlayers = kLightHayago + "--size 7 --playouts 8 --rules tromp-taylor --max-moves 6 ";
 const std::string kMatch = kPlayers + "--games 12 ";
 
 // All that a rerun must reproduce.
@@ -48,17 +49,21 @@ TEST_CASE("a match resumes after Ctrl-C and after kill -9") {
     CHECK(outcome.status == (signal == SIGINT ? 1 : -SIGKILL));
     if (signal == SIGINT) CHECK(outcome.says("Report: "));
   }
-  harness.play(kMatch + "--concurrency 3");
+  // Up to the last game that was finished, so that every gap is filled.
+  const std::string games = "--games " + std::to_string(std::max(12, harness.games().back().number));
+  harness.play("--out match --concurrency 3 " + games);
   CHECK(digest(harness).starts_with(undisturbed_match()));
+  REQUIRE(harness.run(kPlayers + "--out undisturbed " + games).status == 0);
+  CHECK(digest(harness) == digest(harness, "undisturbed"));
 }
 
 TEST_CASE("a match resumes after the disk was full") {
   const Harness harness;
-  const Outcome outcome = Job("ulimit -f 8; " + harness.command(kMatch)).wait();
+  const Outcome outcome = Job("ulimit -f 4; " + harness.command(kMatch)).wait();
   CHECK(outcome.status == 1);
   CHECK(outcome.says("cannot write match/results.jsonl"));
   CHECK(harness.games().size() < 12);
-  harness.play(kMatch);
+  harness.play("--out match");
   CHECK(digest(harness) == undisturbed_match());
 }
 
@@ -83,18 +88,12 @@ TEST_CASE("shards merge into the whole match, however often") {
   CHECK(!harness.run("--merge part1 part2 part3 part2 match").says("missing"));
   CHECK(digest(harness) == undisturbed_match());
 
+  CHECK(harness.run("--out first").says("4 games played, 8 to play"));
+  CHECK(harness.run("--out part2").says("4 games played, 0 to play"));
+  CHECK(harness.run("--out part2 --player new").says("new cannot be added to a shard"));
+
   REQUIRE(harness.run(kPlayers + "--games 1 --seed 2 --out other").status == 0);
   CHECK(harness.run("--merge part1 other").status == 2);
-}
-
-// As in a folder from before the field.
-void remove_field(const Harness& harness, const std::string& name, char last_letter) {
-  std::string settings = harness.read("match/match.json");
-  const std::size_t field = settings.find('"' + name + '"');
-  REQUIRE(field != std::string::npos);
-  const std::size_t comma = settings.rfind(',', field);
-  const std::size_t end = settings.find(last_letter, field) + (last_letter == ',' ? 0 : 1);
-  harness.folder.write("match/match.json", settings.erase(comma, end - comma));
 }
 
 TEST_CASE("a shard's folder refuses any other shard, even if it has no mark") {
@@ -196,13 +195,14 @@ TEST_CASE("a folder of the first format resumes") {
 }
 
 TEST_CASE("Hayago plays on a clock, pondering, and with a handicap") {
-  const auto games =
-      Harness().play("--size 7 --backend cpu --playouts 50 --games 2 --time 600 --ponder --handicap 2");
-  REQUIRE(games.size() == 2);
-  for (const GameRecord& game : games) {
-    CHECK(!is_forfeit(game.ending));
-    CHECK(game.playouts[0] > 0);
-    CHECK(std::ssize(game.win_rates) == game.moves);
+  for (const char* clock : {"600", "600+5", "0+3x600"}) {
+    const auto games = Harness().play(kPlayers + "--games 2 --ponder --handicap 2 --time " + clock);
+    REQUIRE(games.size() == 2);
+    for (const GameRecord& game : games) {
+      CHECK(!is_forfeit(game.ending));
+      CHECK(game.playouts[0] > 0);
+      CHECK(std::ssize(game.win_rates) == game.moves);
+    }
   }
 }
 

@@ -23,7 +23,10 @@ while read -r command arguments; do
     clear_board) set -- $actions ;;
     play) [ "$1" != refuse-play ] || reply='? illegal move' ;;
     kata-genmove_analyze) reply='? not today' ;;
-    lz-genmove_analyze) reply=$(printf '=\ninfo move pass winrate 7000 pv pass\nplay pass') ;;
+    lz-genmove_analyze)
+      echo =
+      yes 'info move pass winrate 1 pv pass' | head -n 40000 # More than a reply may hold.
+      reply=$(printf 'info move pass winrate 7000 pv pass\nplay pass') ;;
     genmove)
       case ${1:-pass} in
         crash) echo 'out of cheese' >&2; exit 3 ;;

@@ -1,0 +1,115 @@
+#include "tools/match/difference.hpp"
+
+#include <fmt/format.h>
+
+#include "engine/text/encoding.hpp"
+#include "tools/cli/command_line.hpp"
+#include "tools/match/clocks.hpp"
+#include "tools/match/definition.hpp"
+#include "tools/match/text.hpp"
+
+namespace hayago::match {
+namespace {
+
+struct Term {
+  std::string label;
+  std::string value;
+};
+
+std::vector<Term> terms_of(const MatchSettings& settings) {
+  constexpr std::array kCompensations = {"none", "n-1", "n"};
+  const auto& sprt = settings.sprt;
+  return {
+      {"a board of ", fmt::format("{0}x{0}", settings.size)},
+      {"handicap ", std::to_string(settings.handicap)},
+      {"komi ", fmt::to_string(settings.komi)},
+      {"", format_rules(settings.rules) + " rules"},
+      {"handicap compensation ", kCompensations[static_cast<int>(settings.rules.compensation)]},
+      {"", settings.fixed_colors ? "fixed colours" : "alternating colours"},
+      {"", count_of(settings.opening_moves, "opening move")},
+      {"a limit of ", count_of(settings.max_moves, "move")},
+      {"", (settings.time.system == TimeSystem::kNone ? "" : "a clock of ") + describe_clock(settings.time)},
+      {"seed ", std::to_string(settings.seed)},
+      {"", sprt ? fmt::format("--sprt {},{},{},{}", sprt->elo0, sprt->elo1, sprt->alpha, sprt->beta)
+                : "games without an SPRT"},
+      {"", settings.baseline ? "a gauntlet against " + settings.players[*settings.baseline].name
+                             : "a round robin"}};
+}
+
+std::string name_players(const MatchSettings& settings) {
+  std::string names;
+  for (const Entrant& player : settings.players) {
+    if (!names.empty()) names += &player == &settings.players.back() ? " and " : ", ";
+    names += player.name;
+  }
+  return names;
+}
+
+std::optional<std::string> other_option(const Entrant& stored, const Entrant& wanted) {
+  const EngineOptions old_options = parse_definition(stored.definition);
+  const EngineOptions new_options = parse_definition(wanted.definition);
+  const auto words = [](const Option& option, const EngineOptions& options) {
+    const std::string flag = format_flag(option, options);
+    const bool is_left_out = flag.ends_with(' ') || flag == "--threads 0" || flag == "--memory 0";
+    return is_left_out ? fmt::format("the default --{}", option.name) : flag;
+  };
+  for (const Option& option : option_table()) {
+    if (words(option, old_options) == words(option, new_options)) continue;
+    return fmt::format("{} has {}, not {}", stored.name, words(option, old_options),
+                       words(option, new_options));
+  }
+  return std::nullopt;
+}
+
+std::optional<std::string> other_player(const Entrant& stored, const Entrant& wanted) {
+  if (stored.external != wanted.external) {
+    return fmt::format("{} is {}", stored.name,
+                       stored.external ? "an --external, not a --player" : "a --player, not an --external");
+  }
+  if (stored.definition != wanted.definition) {
+    if (stored.external)
+      return fmt::format("{} runs '{}', not '{}'", stored.name, stored.definition, wanted.definition);
+    try {
+      if (auto difference = other_option(stored, wanted)) return difference;
+    } catch (const OptionError&) {
+      return fmt::format("{} has '{}', not '{}'", stored.name, stored.definition, wanted.definition);
+    }
+  }
+  if (stored.joined_after != wanted.joined_after) return stored.name + " joined it at another point";
+  if (stored.weights_checksum != wanted.weights_checksum) {
+    return fmt::format("the weights file of {} had other contents", stored.name);
+  }
+  const bool is_known = !stored.engine_version.empty() && !wanted.engine_version.empty();
+  if (!is_known || stored.engine_version == wanted.engine_version) return std::nullopt;
+  return fmt::format(
+      "{} was version '{}', not '{}' (to mix their games, delete its engine_version from match.json)",
+      stored.name, stored.engine_version, wanted.engine_version);
+}
+
+}  // namespace
+
+std::optional<std::string> first_difference(const MatchSettings& stored, const MatchSettings& wanted) {
+  if (!std::ranges::equal(stored.players, wanted.players, {}, &Entrant::name, &Entrant::name)) {
+    return fmt::format("its players are {}, not {}", name_players(stored), name_players(wanted));
+  }
+  const std::vector<Term> old_terms = terms_of(stored);
+  const std::vector<Term> new_terms = terms_of(wanted);
+  for (std::size_t term = 0; term < old_terms.size(); ++term) {
+    const auto& [label, value] = old_terms[term];
+    if (value != new_terms[term].value)
+      return fmt::format("it has {}{}, not {}", label, value, new_terms[term].value);
+  }
+  for (std::size_t player = 0; player < stored.players.size(); ++player) {
+    if (auto difference = other_player(stored.players[player], wanted.players[player])) return difference;
+  }
+  return std::nullopt;
+}
+
+void refuse_folder(const std::filesystem::path& folder, const std::string& difference) {
+  throw UsageError(
+      printable(fmt::format("{0} holds a match with other settings: {1}. 'hayago match --out {0}' resumes "
+                            "it; a new match needs another --out",
+                            folder.string(), difference)));
+}
+
+}  // namespace hayago::match
