@@ -20,6 +20,7 @@ set_property(TARGET hayago PROPERTY LINK_DEPENDS ${manual_sources})
 add_custom_command(TARGET hayago POST_BUILD
   COMMAND sh ${manual_sources} $<TARGET_FILE:hayago> ${PROJECT_BINARY_DIR}/hayago.1 VERBATIM)
 
+add_subdirectory(viewer)
 foreach(subcommand analysis bench match selfplay train)
   add_subdirectory(${subcommand})
   target_link_libraries(hayago PRIVATE hayago_${subcommand})

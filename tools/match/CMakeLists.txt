@@ -34,5 +34,7 @@ add_library(hayago_match STATIC
 target_compile_definitions(hayago_match PRIVATE HAYAGO_VERSION="${PROJECT_VERSION}")
 target_link_libraries(hayago_match
   PUBLIC hayago_command_line hayago_gtp
-  PRIVATE nlohmann_json::nlohmann_json Eigen3::Eigen)
+  PRIVATE hayago_viewer nlohmann_json::nlohmann_json Eigen3::Eigen)
+hayago_embed_text(hayago_match kReportStyle report.css)
+hayago_embed_text(hayago_match kReportScript report.js)
 target_compile_options(hayago_match PRIVATE ${HAYAGO_COLD_CODE})

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "engine/text/encoding.hpp"
 #include "tools/match/text.hpp"
+#include "tools/viewer/page.hpp"
 
 namespace hayago::match {
 namespace {
@@ -61,21 +61,6 @@ std::string curve(const GameRecord& game, std::size_t first_move, std::size_t st
 
 }  // namespace
 
-std::string escape_html(std::string_view text) {
-  std::string html;
-  for (const char letter : printable(text)) {
-    switch (letter) {
-      case '&': html += "&amp;"; break;
-      case '<': html += "&lt;"; break;
-      case '>': html += "&gt;"; break;
-      case '"': html += "&quot;"; break;
-      case '\'': html += "&#39;"; break;
-      default: html += letter;
-    }
-  }
-  return html;
-}
-
 std::string draw_ratings(const Standings& standings, const std::vector<Rating>& ratings) {
   double least = -kLeastEloShown;
   double most = kLeastEloShown;
@@ -121,11 +106,11 @@ std::string draw_board(const std::vector<std::string>& rows) {
   return svg + "</svg>";
 }
 
-std::string draw_win_rates(const GameRecord& game, Color first_mover, bool by_referee) {
+std::string draw_win_rates(const GameRecord& game, Color first_mover) {
   const std::size_t first_black_move = first_mover == Color::kBlack ? 0 : 1;
-  const std::string curves = by_referee ? curve(game, 0, 1, "by-referee")
-                                        : curve(game, first_black_move, 2, "by-black") +
-                                              curve(game, 1 - first_black_move, 2, "by-white");
+  const std::string curves = game.referee_win_rates ? curve(game, 0, 1, "by-referee")
+                                                    : curve(game, first_black_move, 2, "by-black") +
+                                                          curve(game, 1 - first_black_move, 2, "by-white");
   return fmt::format(R"(<svg class="curve" role="img" aria-label="Win rate of Black" viewBox="0 0 {0} {1}" )"
                      R"(preserveAspectRatio="none"><path class="zero" d="M0 {2}h{0}"/>{3}</svg>)",
                      kCurveWidth, kCurveHeight, kCurveHeight / 2, curves);

@@ -2,19 +2,15 @@
 #pragma once
 
 #include <string>
-#include <string_view>
 
 #include "tools/match/summary.hpp"
 
 namespace hayago::match {
 
-// Makes any text safe between tags and in quoted attributes.
-std::string escape_html(std::string_view text);
-
 // An HTML table with a name, an interval and its figures in each row.
 std::string draw_ratings(const Standings& standings, const std::vector<Rating>& ratings);
 std::string draw_board(const std::vector<std::string>& rows);
 // A line for each player who gave win rates, or one for the referee's.
-std::string draw_win_rates(const GameRecord& game, Color first_mover, bool by_referee);
+std::string draw_win_rates(const GameRecord& game, Color first_mover);
 
 }  // namespace hayago::match

@@ -39,7 +39,7 @@ void publish(const Standings& standings, const Store& store, const Throughput& t
   std::cout << format_summary(standings);
   if (throughput.games > 0) std::cout << format_throughput(throughput) << '\n';
   std::cout.flush();
-  const std::filesystem::path report = store.write_report(make_report(standings));
+  const std::filesystem::path report = store.write_report(make_report(standings, store.folder()));
   std::cout << "Report: " << report.string() << '\n';
 }
 

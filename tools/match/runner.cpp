@@ -139,7 +139,7 @@ class Runner {
       if (delivery.games_left == 0) return throughput;
       if (!stop_) console.show_progress(format_progress(standings, throughput, delivery.games_left));
       if (const double now = clock.now(); now >= next_report) {
-        store.write_report(make_report(standings));
+        store.write_report(make_report(standings, store.folder()));
         next_report = now + std::max(kReportInterval, (clock.now() - now) / kLargestShareForReport);
       }
     }

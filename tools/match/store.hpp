@@ -34,6 +34,8 @@ class Store {
   void remember(const RunFlags& run) const;
   void admit(std::span<const Entrant> newcomers, const RunFlags& run) const;
 
+  const std::filesystem::path& folder() const { return folder_; }
+
   // For a shard's folder that takes in the games of others.
   void remove_shard_mark() const;
 

@@ -244,7 +244,7 @@ TEST_CASE("names and replies stay text in the report, the results and the SGF") 
   CHECK(occurrences(games[0].detail, R"('<script>"]\?')") > 0);
   CHECK(occurrences(harness.read("match/games/00001.sgf"), R"(PB[<img src\]"\\'碁&])") > 0);
   const std::string report = harness.read("match/report.html");
-  CHECK(occurrences(report, "<img") + occurrences(report, "<script") == 0);
+  CHECK(occurrences(report, "<img") + occurrences(report, "<script") == 1);  // The viewer's.
   CHECK(occurrences(report, R"(&lt;img src]&quot;\&#39;碁&amp;)") > 0);
   CHECK(occurrences(report, "&lt;script&gt;") > 0);
 }

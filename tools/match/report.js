@@ -1,0 +1,62 @@
+// Opens a game's card in the viewer, with the win rates that its players gave.
+
+const words = text => text.split(' ').filter(word => word !== '')
+
+function readGame({size, handicap, moves, rates}) {
+  const winRates = words(rates).map(rate => (rate === '-' ? null : Number(rate)))
+  return {
+    size: Number(size),
+    setup: {B: words(handicap)},
+    moves: words(moves).map((word, index) => ({color: word[0], move: word.slice(1), rate: winRates[index] ?? null})),
+  }
+}
+
+// One for each player, or the referee's alone.
+function readCurves(card, moves) {
+  const curve = (style, name, colors) =>
+    ({style, name, values: [null, ...moves.map(({color, rate}) => (colors.includes(color) ? rate : null))]})
+  if ('byReferee' in card.dataset) return [curve('by-referee', 'the referee', 'BW')]
+  return [['by-black', 'B'], ['by-white', 'W']]
+    .map(([style, color]) => curve(style, card.querySelector(`span.${style}`).textContent, color))
+}
+
+function replay(card) {
+  const game = readGame(card.dataset)
+  const curves = readCurves(card, game.moves)
+  const status = html('p', {role: 'status'})
+  const readings = html('table')
+  const graph = new Graph({
+    title: "Black's win rate", least: 0, most: 100, labels: ['100%', '50%', '0%'], curves, onseek: turn => viewer.go(turn),
+  })
+  const viewer = new Viewer(game, ({turn}) => {
+    const last = game.moves[turn - 1]
+    setChildren(status, last ? [stoneIcon(last.color), `Move ${turn} of ${game.moves.length}: ${last.move}`] : 'The start')
+    setChildren(readings, curves.map(({style, name, values}) => {
+      const latest = values.slice(0, turn + 1).filter(value => value !== null).at(-1)
+      return html('tr', {class: style},
+        html('td', {}, `As ${name} saw it`), html('td', {}, latest === undefined ? 'not given' : `${latest.toFixed(1)}%`))
+    }))
+    graph.show(turn)
+  })
+  const onkeydown = event => viewer.press(event)
+  const onclose = () => {
+    removeEventListener('keydown', onkeydown)
+    dialog.remove()
+  }
+  const dialog = html('dialog', {onclose}, viewer.element)
+  setChildren(viewer.panel,
+    html('button', {class: 'close', onclick: () => dialog.close()}, 'Close'),
+    html('h2', {}, `${card.querySelector('a').textContent}: ${card.querySelector('strong').textContent}`),
+    card.querySelector('p').cloneNode(true), html('p', {class: 'note'}, card.querySelector('small').textContent),
+    status, readings, graph.element)
+  addEventListener('keydown', onkeydown)
+  document.body.append(dialog)
+  viewer.go(0)
+  dialog.showModal()
+}
+
+for (const card of document.querySelectorAll('article[data-moves]')) {
+  const onclick = () => replay(card)
+  card.querySelector('div').addEventListener('click', onclick)
+  card.querySelector('div').after(html('button', {onclick}, 'Replay'))
+}
