@@ -28,6 +28,7 @@ struct Subcommand {
 // The first is the default.
 constexpr Subcommand kSubcommands[] = {
     {"gtp", "Speak GTP on standard input and output (the default).", run_gtp},
+    {"review", "Mark the mistakes in a game, in an SGF file and a page.", run_review},
     {"bench", "Measure playouts a second.", run_bench},
     {"analysis", "Answer queries in KataGo's JSON protocol, for KaTrain and scripts.", run_analysis},
     {"match", "Play a tournament between settings of Hayago and other engines.", run_match},

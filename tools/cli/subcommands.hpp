@@ -9,6 +9,7 @@ int run_analysis(const Arguments& arguments);
 int run_bench(const Arguments& arguments);
 int run_gtp(const Arguments& arguments);
 int run_match(const Arguments& arguments);
+int run_review(const Arguments& arguments);
 int run_selfplay(const Arguments& arguments);
 int run_train(const Arguments& arguments);
 

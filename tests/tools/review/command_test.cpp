@@ -1,0 +1,136 @@
+// `hayago review`, run as a user runs it.
+#include <doctest/doctest.h>
+
+#include <csignal>
+
+#include "tests/support/skip.hpp"
+#include "tests/tools/match/harness.hpp"
+
+namespace hayago::review {
+namespace {
+
+using match::Job;
+using match::occurrences;
+using match::Outcome;
+
+const std::string kTinyGame = "(;SZ[5];B[cc];W[bb])";
+
+struct Desk : match::Harness {
+  std::string shell(const std::string& line) const {
+    return "cd '" + folder.path().string() + "' && exec " + line;
+  }
+  std::string review_command(const std::string& flags) const {
+    return shell("'" HAYAGO_EXECUTABLE "' review --backend cpu --threads 1 --seed 1 --visits 8 " + flags);
+  }
+  Outcome review(const std::string& flags) const { return Job(review_command(flags)).wait(); }
+  void check(const std::string& flags, int status, std::string_view text) const {
+    const Outcome outcome = review(flags);
+    CHECK_MESSAGE(outcome.status == status, outcome.output);
+    CHECK_MESSAGE(outcome.says(text), outcome.output);
+  }
+  void review_sample() const {
+    check("--json --out . '" HAYAGO_TEST_SOURCES "/game.sgf'", 0, "game.review.html");
+  }
+  bool has(const std::string& file) const { return std::filesystem::exists(folder.path() / file); }
+  void check_script(const std::string& script) const {
+    const Outcome outcome = Job(shell("node '" HAYAGO_TEST_SOURCES "/" + script + "'")).wait();
+    CHECK_MESSAGE(outcome.status == 0, outcome.output);
+  }
+};
+
+bool has_node_package(const std::string& name) {
+  return Job("cd '" HAYAGO_TEST_SOURCES "' && node -e 'require.resolve(\"" + name + "\")'").wait().status ==
+         0;
+}
+
+TEST_CASE_FIXTURE(Desk, "leaving three stones in atari is found, with the move that saves them") {
+  review_sample();
+  CHECK(occurrences(read("game.review.json"), R"("best":"E7","grade":"blunder")") == 1);
+  CHECK(occurrences(read("game.review.sgf"), "(;W[ec]C[Hayago's choice in place of J9.") == 1);
+  CHECK(occurrences(read("game.review.html"), "<img") == 0);
+  CHECK_FALSE(has("game.review.progress"));
+}
+
+TEST_CASE_FIXTURE(Desk, "a folder's games are reviewed once, and a bad one costs no other") {
+  std::filesystem::create_directories(folder.path() / "in/club");
+  folder.write("in/club/one.SGF", kTinyGame);
+  folder.write("in/many.sgf", kTinyGame + "(;SZ[5];B[cc];W[cc])" + kTinyGame);
+  check("in --out out", 1, "in/many.sgf, game 2 of 3: line 1: W[cc]");
+  for (const std::string stem : {"club/one", "many.game-1", "many.game-3"})
+    CHECK(has("out/" + stem + ".review.html"));
+  CHECK_FALSE(has("out/many.game-1.review.json"));
+
+  check("in/club", 0, "one.SGF: reviewed in in/club/one.review.html");
+  check("in/club", 0, "already reviewed");
+  CHECK_FALSE(has("in/club/one.review.review.html"));
+  check("in/club --visits 9", 0, ": reviewed in");
+  folder.write("in/club/one.SGF", "(;SZ[5];B[cc]C[New];W[bb])");
+  check("in/club --visits 9", 0, ": reviewed in");
+}
+
+TEST_CASE_FIXTURE(Desk, "a killed review resumes, and ends as an unbroken one does") {
+  const std::string flags = "game.sgf --json --visits 100 --out ";
+  folder.write("game.sgf",
+               "(;SZ[5];B[cc];W[bb];B[cb];W[bc];B[cd];W[bd];B[ba];W[ab];B[be];W[ad];B[ca];W[dd])");
+  // A pipe with no reader holds the review up before its end, however fast the searches are.
+  REQUIRE(Job(shell("sh -c 'mkdir cut && mkfifo cut/game.review.json'")).wait().status == 0);
+  Job job(review_command(flags + "cut"));
+  match::await([&] { return occurrences(read("cut/game.review.progress"), "}\n") >= 2; });
+  check(flags + "cut", 1, "another review of it is running");
+  job.signal(SIGKILL);
+  job.wait();
+  std::filesystem::remove(folder.path() / "cut/game.review.json");
+  const std::string saved = read("cut/game.review.progress");
+  folder.write("cut/game.review.progress", saved.substr(0, saved.find("}\n") + 20));
+
+  check(flags + "cut", 0, "resuming with 1 of 13 positions");
+  check(flags + "whole", 0, ": reviewed in");
+  CHECK(read("cut/game.review.json") == read("whole/game.review.json"));
+}
+
+TEST_CASE_FIXTURE(Desk, "no input, edited review or other game's review is overwritten") {
+  folder.write("a.sgf", kTinyGame);
+  std::filesystem::create_symlink("a.sgf", folder.path() / "a.review.html");
+  check("a.sgf", 1, "would write to the input a.sgf");
+  CHECK(read("a.sgf") == kTinyGame);
+
+  folder.write("b.sgf", kTinyGame);
+  folder.write("b.review.sgf", kTinyGame);
+  check("b.sgf b.review.sgf", 1, "would write to the input b.review.sgf");
+  check("b.sgf", 1, "saved by another program");
+  CHECK(read("b.review.sgf") == kTinyGame);
+
+  folder.write("b.SGF", "(;SZ[5];B[aa])");
+  check("b.sgf b.SGF --out out", 1, "also named out/b.review.html");
+}
+
+TEST_CASE_FIXTURE(Desk, "what cannot be reviewed is refused with its cause") {
+  check("", 2, "name an SGF file");
+  check("absent.sgf", 1, "absent.sgf: No such file");
+  check(".", 1, "holds no .sgf file");
+  folder.write("empty.sgf", "(;SZ[9])");
+  check("empty.sgf", 1, "no move to review");
+  std::string passes;
+  for (int pair = 0; pair < 1001; ++pair) passes += ";B[];W[]";
+  folder.write("long.sgf", "(;SZ[9]" + passes + ")");
+  check("long.sgf", 1, "at most 2000");
+}
+
+TEST_CASE_FIXTURE(Desk, "Sabaki reads a review" * doctest::test_suite("sabaki")) {
+  if (!has_node_package("@sabaki/sgf"))
+    return test::skip("Sabaki's SGF reader needs node and 'npm ci --prefix tests'");
+  review_sample();
+  check_script("read_with_sabaki.js");
+}
+
+TEST_CASE_FIXTURE(Desk, "a review and a match's report work in a browser" * doctest::test_suite("browser")) {
+  if (!has_node_package("playwright-core") || Job("command -v chromium").wait().status != 0)
+    return test::skip("the pages' test needs chromium, node and 'npm ci --prefix tests'");
+  review_sample();
+  play("--player '<img src onerror>' --player b --size 7 --handicap 2 --games 2 --playouts 50" +
+       match::kLightHayago);
+  check_script("pages.js");
+}
+
+}  // namespace
+}  // namespace hayago::review

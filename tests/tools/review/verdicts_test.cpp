@@ -1,0 +1,113 @@
+// What a review makes of given searches.
+#include <doctest/doctest.h>
+
+#include "engine/go/notation.hpp"
+#include "tools/review/annotation.hpp"
+#include "tools/review/json.hpp"
+#include "tools/review/reviewer.hpp"
+
+namespace hayago::review {
+namespace {
+
+Move at(std::string_view vertex) { return parse_move(vertex, 5).value(); }
+
+// Searches that found these leads for Black, and always wanted A1 and then B1.
+Review with_leads(const SgfGame& record, const std::vector<double>& leads) {
+  std::vector<Assessment> positions;
+  for (const double lead : leads) {
+    positions.push_back({.win_rate = 0.25,
+                         .lead = lead,
+                         .choices = {{{at("A1"), at("B1")}, 9, 0.5, lead}},
+                         .ownership = std::vector<double>(25)});
+  }
+  return {record, positions};
+}
+
+TEST_CASE("an assessment is Black's, weighs moves by their visits and starts at the top left") {
+  SearchReport report{
+      .candidates = {{at("C3"), 30, 0, 0.8, 4, {at("C3")}}, {at("B2"), 10, 0, 0.4, -4, {at("B2")}}},
+      .ownership = std::vector<float>(25)};
+  report.ownership[at("A5").point().index(5)] = 0.5;
+  const Assessment assessment = assess(report, Color::kWhite, at("B2"), 5);
+  CHECK(assessment.lead == -2);
+  CHECK(assessment.win_rate == 0.3);
+  CHECK(assessment.played_lead == 4);
+  CHECK(assessment.best().lead == -4);
+  CHECK(assessment.ownership.front() == -0.5);
+}
+
+TEST_CASE("a move loses what its player's lead falls by, unless it is the engine's own") {
+  const SgfGame record = read_sgf("(;SZ[5];B[cc];W[bb];B[dd];W[db];B[bd];W[ca];B[ae])");
+  const Review review = with_leads(record, {0, -2, 6, 7, 11, 10, 10, -20});
+  std::string losses;
+  for (const Verdict& move : review.moves)
+    losses += std::to_string(static_cast<int>(move.points_lost)) +
+              kGradeNames[static_cast<int>(move.grade)].data() + ' ';
+  CHECK(losses == "2inaccuracy 8blunder 0good 4mistake 1good 0good 0best ");
+  CHECK(review.totals(Color::kWhite).points_lost == 12);
+  CHECK(review.totals(Color::kWhite, Phase::kOpening).points_lost == 8);
+  CHECK(review.totals(Color::kWhite, Phase::kMiddleGame).moves == 2);
+  REQUIRE(review.worst_moves(Color::kWhite).size() == 1);  // Both of its mistakes missed A1.
+  CHECK(review.worst_moves(Color::kWhite).front().number == 2);
+
+  std::vector<Assessment> positions = review.positions;
+  positions.front().played_lead = -4;
+  positions[3].choices.front().line = {at("E5")};
+  const Review changed(record, positions);
+  CHECK(changed.moves.front().points_lost == 3);
+  CHECK(changed.worst_moves(Color::kWhite).size() == 2);
+}
+
+TEST_CASE("the record keeps what it held, and gains the better line at a mistake") {
+  const SgfGame record =
+      read_sgf("(;SZ[5]XY[kept];B[cc]TE[1](;W[bb]C[Mine];C[Aside];B[dd])(;W[dd]C[Other]))");
+  const SgfGame annotated = read_sgf(annotated_sgf(with_leads(record, {0, -5, 4, 4})));
+  const SgfTree& tree = annotated.tree;
+  CHECK(annotated.game.board() == record.game.board());
+  CHECK(tree.text(SgfTree::kRoot, "XY") == "kept");
+  CHECK(tree.text(annotated.nodes[1], "BM").empty());
+  CHECK(tree.text(annotated.nodes[2], "BM") == "2");
+  CHECK(tree.text(annotated.nodes[2], "C") ==
+        "Mine\n\nBlack's win rate: 25.0%\nLead: B+4\nPoints lost: 9.0 (blunder)\nBetter: A1");
+  const auto replies = tree.children(annotated.nodes[1]);
+  REQUIRE(replies.size() == 3);
+  CHECK(tree.text(replies[1], "C") == "Other");
+  CHECK(tree.text(replies[2], "W") == "ae");
+  CHECK(tree.text(tree.children(replies[2]).front(), "B") == "be");
+  CHECK(comments_by_turn(record)[2] == "Mine\n\nAside");
+}
+
+TEST_CASE("moves keep their numbers after a setup, and one in the root gets a node") {
+  const SgfGame late = read_sgf("(;SZ[5];B[cc];W[bb];AB[dd];W[db])");
+  const Review review = with_leads(late, {0, 5});
+  CHECK(review.moves.front().number == 3);
+  const SgfGame annotated = read_sgf(annotated_sgf(review));
+  CHECK(annotated.tree.text(annotated.nodes[1], "V") == "5.0");
+
+  const SgfGame crowded = read_sgf("(;SZ[5]B[cc];W[bb]C[Mine])");
+  const SgfGame mended = read_sgf(annotated_sgf(with_leads(crowded, {0, -5, 0})));
+  CHECK(mended.game.moves().size() == 2);
+  CHECK(comments_by_turn(mended)[2].starts_with("Mine\n\n"));
+}
+
+TEST_CASE("progress is read back, except for lines that are cut short or of another review") {
+  const SgfGame record = read_sgf("(;SZ[5];B[cc];W[bb])");
+  Assessment saved = with_leads(record, {1.5, 0, 0}).positions.front();
+  saved.played_lead = -0.5;
+  const std::string lines = format_progress("other", 0, saved) + format_progress("key", 1, saved) +
+                            format_progress("key", 3, saved) + format_progress("key", 2, saved).substr(0, 60);
+  const auto positions = parse_progress(lines, "key", record.game);
+  REQUIRE(positions.size() == 3);
+  CHECK_FALSE(positions[0]);
+  CHECK_FALSE(positions[2]);
+  CHECK(format_progress("key", 1, positions[1].value()) == format_progress("key", 1, saved));
+}
+
+TEST_CASE("the default effort follows the backend and the board") {
+  CHECK(default_visits({}, SearchMode::kValue, 19) == 128);
+  CHECK(default_visits({}, SearchMode::kValue, 9) == 570);
+  CHECK(default_visits({.resident_positions = 396, .works_in_wait = false}, SearchMode::kValue, 19) == 3168);
+}
+
+}  // namespace
+}  // namespace hayago::review

@@ -1,0 +1,109 @@
+#include "tools/review/annotation.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "engine/go/notation.hpp"
+#include "engine/text/encoding.hpp"
+#include "tools/match/text.hpp"
+
+namespace hayago::review {
+namespace {
+
+std::string describe_chances(double win_rate, double lead) {
+  return fmt::format("Black's win rate: {:.1f}%\nLead: {}", 100 * win_rate, format_score(lead));
+}
+
+std::string describe_loss(const Verdict& move) {
+  std::string text = fmt::format("Points lost: {:.1f}", move.points_lost);
+  if (move.grade <= Grade::kGood) return text;
+  return fmt::format("{} ({})\nBetter: {}", text, kGradeNames[static_cast<int>(move.grade)],
+                     format_move(move.best));
+}
+
+// V is SGF's estimated score, and Sabaki draws its graph from SBKV.
+void add_figures(SgfTree& tree, SgfTree::Node node, double win_rate, double lead) {
+  tree.set_text(node, "V", fmt::format("{:.1f}", lead));
+  tree.set_text(node, "SBKV", fmt::format("{:.1f}", 100 * win_rate));
+}
+
+// A move may have only one such mark, and the record's own stands.
+void mark_bad_move(SgfTree& tree, SgfTree::Node node, Grade grade) {
+  const auto is_mark = [](const SgfProperty& property) {
+    return property.name == "BM" || property.name == "DO" || property.name == "IT" || property.name == "TE";
+  };
+  if (std::ranges::none_of(tree.properties(node), is_mark))
+    tree.set_text(node, "BM", grade == Grade::kBlunder ? "2" : "1");
+}
+
+void add_better_line(SgfTree& tree, SgfTree::Node node, const Verdict& move, const Assessment::Choice& best,
+                     int size) {
+  Color color = move.played.color;
+  for (const Move& next : best.line) {
+    node = tree.add_move(node, {std::exchange(color, opponent(color)), next}, size);
+    if (&next != &best.line.front()) continue;
+    tree.add_comment(node, fmt::format("Hayago's choice in place of {}.\n{}", format_move(move.played.move),
+                                       describe_chances(best.win_rate, best.lead)));
+    add_figures(tree, node, best.win_rate, best.lead);
+  }
+}
+
+SgfTree standard_tree(const SgfGame& record) {
+  if (!has_crowded_node(record)) return record_game(record.game, record);
+  const std::vector<std::string> comments = comments_by_turn(record);
+  GameInfo info = record.info;
+  info.comment = comments.front();
+  return record_game(record.game, info, {comments.begin() + 1, comments.end()});
+}
+
+std::string summarize_player(const Review& review, Color color) {
+  const bool is_black = color == Color::kBlack;
+  const std::string& name = is_black ? review.record.info.black_name : review.record.info.white_name;
+  const Totals totals = review.totals(color);
+  const auto count = [&](Grade grade) {
+    return match::count_of(totals.grades[static_cast<int>(grade)], kGradeNames[static_cast<int>(grade)]);
+  };
+  std::string text = fmt::format(
+      "{}{} lost {:.1f} points a move, with {} and {}.", is_black ? "Black" : "White",
+      name.empty() ? "" : " (" + printable(name) + ")", totals.points_lost / std::max(totals.moves, 1),
+      count(Grade::kMistake), count(Grade::kBlunder));
+  std::string_view separator = " Worst moves: ";
+  for (const Verdict& move : review.worst_moves(color))
+    text += fmt::format("{}{}", std::exchange(separator, ", "), move.number);
+  return text;
+}
+
+}  // namespace
+
+std::string summarize(const Review& review) {
+  return summarize_player(review, Color::kBlack) + '\n' + summarize_player(review, Color::kWhite);
+}
+
+bool has_crowded_node(const SgfGame& record) {
+  return std::ranges::adjacent_find(record.nodes) != record.nodes.end();
+}
+
+std::string annotated_sgf(const Review& review) {
+  SgfTree tree = standard_tree(review.record);
+  tree.add_comment(SgfTree::kRoot, "Reviewed by Hayago.\n" + summarize(review));
+  const std::vector<SgfTree::Node> line = tree.main_line();
+  // From the end, since moves before a setup have no verdict.
+  std::size_t turn = review.moves.size();
+  for (std::size_t place = line.size() - 1; turn > 0; --place) {
+    const SgfTree::Node node = line[place];
+    if (std::ranges::none_of(tree.properties(node), &SgfProperty::is_move)) continue;
+    const Assessment& after = review.positions[turn];
+    const Assessment& before = review.positions[--turn];
+    const Verdict& move = review.moves[turn];
+    tree.add_comment(node, describe_chances(after.win_rate, after.lead) + '\n' + describe_loss(move));
+    add_figures(tree, node, after.win_rate, after.lead);
+    if (!move.is_mistake()) continue;
+    mark_bad_move(tree, node, move.grade);
+    add_better_line(tree, line[place - 1], move, before.best(), review.record.game.size());
+  }
+  return write_sgf(tree);
+}
+
+}  // namespace hayago::review

@@ -1,0 +1,217 @@
+// hayago review: goes through the games that it is given, and writes each one's files.
+#include <fmt/format.h>
+
+#include <csignal>
+#include <iostream>
+
+#include "engine/play/player.hpp"
+#include "engine/text/encoding.hpp"
+#include "engine/text/read_file.hpp"
+#include "gtp/io/files.hpp"
+#include "tools/cli/console.hpp"
+#include "tools/cli/machine.hpp"
+#include "tools/cli/subcommands.hpp"
+#include "tools/match/hashing.hpp"
+#include "tools/match/text.hpp"
+#include "tools/review/annotation.hpp"
+#include "tools/review/files.hpp"
+#include "tools/review/json.hpp"
+#include "tools/review/reviewer.hpp"
+#include "tools/viewer/page.hpp"
+
+namespace hayago {
+
+extern const char kReviewStyle[];
+extern const char kReviewScript[];
+
+namespace review {
+namespace {
+
+constexpr const char* kHeading = R"(Usage: hayago review [OPTIONS] GAME.sgf|FOLDER...
+Searches every position of each game, and writes GAME.review.html, a page to study from, and
+GAME.review.sgf, the record with its mistakes marked. The same command resumes an interrupted review.)";
+
+constexpr std::size_t kMaxReviewedMoves = 2000;
+constexpr std::uint64_t kMaxVisits = 1'000'000'000;
+
+struct Settings {
+  EngineOptions engine = review_options(default_engine_options());
+  double komi = 0;
+  bool writes_json = false;
+};
+
+// Tells a later run that the page is of this very record and these settings.
+std::string stamp_of(const SgfGame& record, const std::string& key) {
+  return fmt::format("<!-- review {:016x} -->\n", match::mix_bytes(0, key + write_sgf(record.tree)));
+}
+
+std::string make_page(const GameInfo& info, const std::string& json, const std::string& stamp) {
+  const std::string title =
+      fmt::format("{} vs {}: review", info.black_name.empty() ? "Black" : info.black_name,
+                  info.white_name.empty() ? "White" : info.white_name);
+  const std::string body =
+      stamp + "<noscript>This page needs JavaScript.</noscript>\n" + json_element("review", json);
+  return write_page({title, kReviewStyle, body, kReviewScript});
+}
+
+class Run {
+ public:
+  Run(const Settings& settings, OutputGuard guard) : settings_(settings), guard_(std::move(guard)) {}
+
+  // `place` tells the progress line how far the run is.
+  void review_file(const Input& input, const std::string& place);
+  void note(const std::string& name, std::string_view text) {
+    console_.say(fmt::format("hayago: {}: {}", printable(name), text));
+  }
+  bool has_failed() const { return has_failed_; }
+
+ private:
+  void fail(const std::string& name, const std::exception& error) {
+    note(name, error.what());
+    has_failed_ = true;
+  }
+  bool is_up_to_date(const Outputs& outputs, const std::string& stamp) const;
+  void warn_of_faults(const SgfGame& record, const std::string& name);
+  void review_game(const SgfGame& record, const Outputs& outputs, const std::string& name,
+                   const std::string& place);
+
+  const Settings& settings_;
+  OutputGuard guard_;
+  Console console_;
+  std::optional<Reviewer> reviewer_;  // Opened for the first game, so that bad input is refused at once.
+  bool has_failed_ = false;
+};
+
+void Run::review_file(const Input& input, const std::string& place) {
+  const SgfReadOptions reading{.komi = settings_.komi, .rules = rules_for(settings_.engine)};
+  try {
+    const std::string text = read_sgf_file(input.file);
+    int games = 0;
+    const auto count = [&](const auto&) { ++games; };
+    read_sgf_collection(text, count, count, reading);
+
+    int number = 0;
+    const auto name = [&] {
+      return input.file.string() + (games > 1 ? fmt::format(", game {} of {}", number, games) : "");
+    };
+    const auto visit = [&](const SgfGame& record) {
+      ++number;
+      try {
+        const Outputs outputs(input.stem.string() + (games > 1 ? fmt::format(".game-{}", number) : ""));
+        review_game(record, outputs, name(), place);
+      } catch (const Refusal& refusal) {
+        fail(name(), refusal);
+      }
+    };
+    const auto skip = [&](const SgfError& error) {
+      ++number;
+      fail(name(), error);
+    };
+    read_sgf_collection(text, visit, skip, reading);
+  } catch (const SgfError& error) {
+    fail(input.file, error);
+  }
+}
+
+bool Run::is_up_to_date(const Outputs& outputs, const std::string& stamp) const {
+  using std::filesystem::is_regular_file;
+  return is_regular_file(outputs.sgf) && is_regular_file(outputs.page) &&
+         (!settings_.writes_json || is_regular_file(outputs.json)) &&
+         !std::filesystem::exists(outputs.progress) &&
+         read_file(outputs.page, kMaxSgfMib).find(stamp) != std::string::npos;
+}
+
+void Run::warn_of_faults(const SgfGame& record, const std::string& name) {
+  for (const std::string& warning : record.warnings) note(name, "warning: " + warning);
+  if (const int skipped = moves_before_setup(record); skipped > 0)
+    note(name, fmt::format("warning: the review starts at the setup after move {}", skipped));
+  if (has_crowded_node(record))
+    note(name, "warning: a move lacks a node of its own, so the review keeps only the main line");
+}
+
+void Run::review_game(const SgfGame& record, const Outputs& outputs, const std::string& name,
+                      const std::string& place) {
+  const std::size_t moves = record.game.moves().size();
+  if (moves == 0) throw Refusal("there is no move to review, or none after the last setup");
+  if (moves > kMaxReviewedMoves)
+    throw Refusal(fmt::format("it has {} moves, and a review takes at most {}", moves, kMaxReviewedMoves));
+  guard_.reserve(outputs);
+  if (!reviewer_) reviewer_.emplace(settings_.engine, [this](std::string_view line) { console_.say(line); });
+  const std::string stamp = stamp_of(record, reviewer_->key(record.game));
+  if (is_up_to_date(outputs, stamp)) {
+    std::cout << printable(name) << ": already reviewed in " << printable(outputs.page.string()) << std::endl;
+    return;
+  }
+  guard_.check_writing(outputs);
+  warn_of_faults(record, name);
+  if (outputs.page.has_parent_path()) std::filesystem::create_directories(outputs.page.parent_path());
+  ProgressFile progress_file(outputs.progress);
+
+  const SteadyClock clock;
+  const auto show = [&, start = clock.now()](const Progress& progress) {
+    const auto [resumed, searched, total] = progress;
+    if (resumed > 0) note(name, fmt::format("resuming with {} of {} positions searched", resumed, total));
+    const double each = (clock.now() - start) / static_cast<double>(std::max<std::size_t>(searched, 1));
+    const std::string left = match::format_duration(each * static_cast<double>(total - resumed - searched));
+    console_.show_progress(fmt::format("{}{} of {} positions{}: {}", place, resumed + searched, total,
+                                       searched > 0 ? ", " + left + " left" : "", printable(name)));
+  };
+  const Review review(record, reviewer_->assess_game(record.game, progress_file, show));
+  const std::string json = format_review(review);
+  gtp::replace_file(outputs.sgf, annotated_sgf(review));
+  // One from an earlier run would pass for this one's.
+  if (settings_.writes_json || std::filesystem::exists(outputs.json)) gtp::replace_file(outputs.json, json);
+  gtp::replace_file(outputs.page, make_page(record.info, json, stamp));
+  progress_file.remove();
+  console_.clear_progress();
+  std::cout << printable(name) << ": reviewed in " << printable(outputs.page.string()) << '\n'
+            << summarize(review) << std::endl;
+}
+
+}  // namespace
+}  // namespace review
+
+int run_review(const Arguments& arguments) {
+  review::Settings settings;
+  Arguments operands;
+  std::string out;
+  CommandLine command_line(review::kHeading);
+  command_line.add_text({"out", "DIR", "write to this folder, and not beside the games"}, out);
+  command_line.add_switch("json", "also write the figures to GAME.review.json", settings.writes_json);
+  command_line.add_number({"komi", "K", "for records that give none"}, settings.komi, -kMaxKomi, kMaxKomi);
+  command_line.add(
+      {"visits", "N", "for each position; the default suits the backend"}, [&](const std::string& text) {
+        settings.engine.move.visits = parse_flag_number<std::uint64_t>("visits", text, 1, review::kMaxVisits);
+      });
+  command_line.add_operands(operands);
+  command_line.add_engine_options(settings.engine, {"rules"});
+  command_line.add_example("review game.sgf", "Writes game.review.html and game.review.sgf.");
+  command_line.add_example("review games --out reviews", "Every game in a folder that has no review yet.");
+  command_line.add_example("review game.sgf --visits 1000", "A deeper look.");
+  if (!command_line.parse(arguments)) return EXIT_SUCCESS;
+  if (operands.empty()) throw UsageError("name an SGF file or a folder to review");
+  if (settings.engine.move.seconds)
+    print_message("warning: a review ignores --seconds; --visits sets its effort");
+  request_gpu_queues(settings.engine.search.memory_mib);
+  std::signal(SIGPIPE, SIG_IGN);  // A reader that leaves must not cost the reviews.
+
+  const std::vector<review::Input> inputs = review::find_inputs(operands, out);
+  Arguments protected_files = command_line.config_files();
+  protected_files.insert(protected_files.end(),
+                         {settings.engine.evaluator.weights, settings.engine.evaluator.network});
+  for (const review::Input& input : inputs) protected_files.push_back(input.file);
+
+  review::Run run(settings, review::OutputGuard(protected_files));
+  for (std::size_t index = 0; index < inputs.size(); ++index) {
+    if (inputs.size() == 1) {
+      run.review_file(inputs[index], "");
+    } else if (review::is_review(inputs[index].file)) {
+      run.note(inputs[index].file, "passed over, since it is a review");
+    } else {
+      run.review_file(inputs[index], fmt::format("File {} of {}, ", index + 1, inputs.size()));
+    }
+  }
+  return run.has_failed() ? EXIT_FAILURE : EXIT_SUCCESS;
+}
+
+}  // namespace hayago

@@ -1,0 +1,144 @@
+#include "tools/review/json.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include "engine/go/notation.hpp"
+#include "tools/cli/command_line.hpp"
+
+namespace hayago::review {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+constexpr int kReviewVersion = 1;
+constexpr int kProgressVersion = 1;
+
+std::string letter_of(Color color) { return {color_letter(color)}; }
+
+Json position_json(const Assessment& position) {
+  Json choices = Json::array();
+  for (const Assessment::Choice& choice : position.choices) {
+    Json& json = choices.emplace_back();
+    for (const Move move : choice.line) json["line"].push_back(format_move(move));
+    json["visits"] = choice.visits;
+    json["win_rate"] = choice.win_rate;
+    json["lead"] = choice.lead;
+  }
+  return {{"win_rate", position.win_rate},
+          {"lead", position.lead},
+          {"played_lead", position.played_lead ? Json(*position.played_lead) : Json()},
+          {"choices", choices},
+          {"ownership", position.ownership}};
+}
+
+std::optional<Assessment> parse_position(const Json& json, int size) {
+  Assessment position;
+  json.at("win_rate").get_to(position.win_rate);
+  json.at("lead").get_to(position.lead);
+  json.at("ownership").get_to(position.ownership);
+  if (const Json& lead = json.at("played_lead"); !lead.is_null()) position.played_lead = lead.get<double>();
+  for (const Json& stored : json.at("choices")) {
+    Assessment::Choice& choice = position.choices.emplace_back();
+    for (const Json& vertex : stored.at("line")) {
+      const std::optional<Move> move = parse_move(vertex.get<std::string>(), size);
+      if (!move) return std::nullopt;
+      choice.line.push_back(*move);
+    }
+    if (choice.line.empty()) return std::nullopt;
+    stored.at("visits").get_to(choice.visits);
+    stored.at("win_rate").get_to(choice.win_rate);
+    stored.at("lead").get_to(choice.lead);
+  }
+  if (position.choices.empty() || std::ssize(position.ownership) != std::ptrdiff_t{size} * size)
+    return std::nullopt;
+  return position;
+}
+
+Json move_json(const Review& review, std::size_t turn, const std::string& comment) {
+  const Verdict& move = review.moves[turn];
+  const Assessment& after = review.positions[turn + 1];
+  return {{"number", move.number},
+          {"color", letter_of(move.played.color)},
+          {"move", format_move(move.played.move)},
+          {"win_rate", after.win_rate},
+          {"lead", after.lead},
+          {"points_lost", move.points_lost},
+          {"best", format_move(move.best)},
+          {"grade", kGradeNames[static_cast<int>(move.grade)]},
+          {"phase", kPhaseNames[static_cast<int>(move.phase)]},
+          {"comment", comment}};
+}
+
+Json totals_json(const Totals& totals) {
+  Json json = {{"moves", totals.moves}, {"points_lost", totals.points_lost}};
+  for (std::size_t grade = 0; grade < kGradeNames.size(); ++grade)
+    json[std::string(kGradeNames[grade])] = totals.grades[grade];
+  return json;
+}
+
+Json player_json(const Review& review, Color color) {
+  const GameInfo& info = review.record.info;
+  Json json = {{"name", color == Color::kBlack ? info.black_name : info.white_name},
+               {"rank", color == Color::kBlack ? info.black_rank : info.white_rank},
+               {"worst_moves", Json::array()},
+               {"total", totals_json(review.totals(color))}};
+  for (const Verdict& move : review.worst_moves(color)) json["worst_moves"].push_back(move.number);
+  for (std::size_t phase = 0; phase < kPhaseNames.size(); ++phase)
+    json["phases"][std::string(kPhaseNames[phase])] =
+        totals_json(review.totals(color, static_cast<Phase>(phase)));
+  return json;
+}
+
+}  // namespace
+
+std::string format_review(const Review& review) {
+  const Game& game = review.record.game;
+  const GameInfo& info = review.record.info;
+  const std::vector<std::string> comments = comments_by_turn(review.record);
+  Json json = {{"version", kReviewVersion},
+               {"engine", "Hayago " HAYAGO_VERSION},
+               {"size", game.size()},
+               {"komi", game.komi()},
+               {"rules", format_rules(game.rules())},
+               {"handicap", game.handicap()},
+               {"result", info.result},
+               {"date", info.date},
+               {"event", info.event},
+               {"comment", comments.front()}};
+  for (const Color color : {Color::kBlack, Color::kWhite}) {
+    json["players"][letter_of(color)] = player_json(review, color);
+    Json& stones = json["setup"][letter_of(color)] = Json::array();
+    for (const Point point : game.start_board().points()) {
+      if (game.start_board().at(point) == color) stones.push_back(format_point(point));
+    }
+  }
+  for (std::size_t turn = 0; turn < review.moves.size(); ++turn)
+    json["moves"].push_back(move_json(review, turn, comments[turn + 1]));
+  for (const Assessment& position : review.positions) json["positions"].push_back(position_json(position));
+  return json.dump(-1, ' ', false, Json::error_handler_t::replace) + '\n';
+}
+
+std::string format_progress(std::string_view key, std::size_t turn, const Assessment& assessment) {
+  const Json json = {
+      {"version", kProgressVersion}, {"key", key}, {"turn", turn}, {"position", position_json(assessment)}};
+  return json.dump() + '\n';
+}
+
+std::vector<std::optional<Assessment>> parse_progress(const std::string& lines, std::string_view key,
+                                                      const Game& game) {
+  std::vector<std::optional<Assessment>> positions(game.moves().size() + 1);
+  for (const std::string& line : split(lines, '\n')) {
+    try {
+      const Json json = Json::parse(line);
+      if (json.at("version").get<int>() != kProgressVersion || json.at("key").get<std::string>() != key)
+        continue;
+      const auto turn = json.at("turn").get<std::size_t>();
+      if (turn < positions.size()) positions[turn] = parse_position(json.at("position"), game.size());
+    } catch (const Json::exception&) {
+      continue;
+    }
+  }
+  return positions;
+}
+
+}  // namespace hayago::review

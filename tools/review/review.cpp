@@ -1,0 +1,134 @@
+#include "tools/review/review.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "engine/analysis/candidates.hpp"
+
+namespace hayago::review {
+namespace {
+
+constexpr std::size_t kMostChoices = 3;
+constexpr std::ptrdiff_t kLongestLine = 10;
+constexpr std::size_t kWorstMoves = 5;
+// The least points lost by an inaccuracy, a mistake and a blunder.
+constexpr std::array<double, 3> kGradeLosses = {2, 4, 8};
+// The last moves of the opening and of the middle game on 19x19. Other boards go by their area.
+constexpr std::array<int, 2> kPhaseEnds = {50, 150};
+constexpr int kFullBoardPoints = 19 * 19;
+
+// Figures are rounded once, so that every file and a resumed review have the same ones.
+double rounded(double value, int steps_in_one) {
+  return std::round(value * steps_in_one) / steps_in_one + 0.0;
+}
+
+double sign_of(Color color) { return color == Color::kBlack ? 1 : -1; }
+
+double mean_of(const SearchReport& report, double Candidate::* figure) {
+  double sum = 0;
+  double playouts = 0;
+  for (const Candidate& candidate : report.candidates) {
+    sum += static_cast<double>(candidate.playouts) * candidate.*figure;
+    playouts += static_cast<double>(candidate.playouts);
+  }
+  return playouts > 0 ? sum / playouts : report.candidates.front().*figure;
+}
+
+// The next position's search sees further, but the move's own branch shares the errors of the lead that it is
+// compared with. Their mean is nearer the truth than either.
+double points_lost(const PlayedMove& played, const Assessment& before, const Assessment& after) {
+  if (played.move == before.best().line.front()) return 0;
+  const double lead = (after.lead + before.played_lead.value_or(after.lead)) / 2;
+  return std::max(0.0, rounded(sign_of(played.color) * (before.lead - lead), 10));
+}
+
+Grade grade_of(double loss) {
+  const auto reached = std::ranges::upper_bound(kGradeLosses, loss) - kGradeLosses.begin();
+  return static_cast<Grade>(static_cast<int>(Grade::kGood) + reached);
+}
+
+Phase phase_of(int number, int size) {
+  const auto is_over = [&](int end) { return number * kFullBoardPoints > end * size * size; };
+  return static_cast<Phase>(std::ranges::count_if(kPhaseEnds, is_over));
+}
+
+}  // namespace
+
+Assessment assess(const SearchReport& report, Color to_move, std::optional<Move> played, int size) {
+  const auto black_rate = [&](double rate) {
+    return rounded(to_move == Color::kBlack ? rate : 1 - rate, 1000);
+  };
+  const auto black_lead = [&](double lead) { return rounded(sign_of(to_move) * lead, 10); };
+  Assessment assessment{.win_rate = black_rate(mean_of(report, &Candidate::win_rate)),
+                        .lead = black_lead(mean_of(report, &Candidate::score_lead))};
+  for (const Candidate& candidate : report.candidates) {
+    if (candidate.move == played) assessment.played_lead = black_lead(candidate.score_lead);
+  }
+  for (const Candidate& candidate : reliable_candidates(report, {.max = kMostChoices})) {
+    const auto line = candidate.variation.begin();
+    assessment.choices.push_back(
+        {.line = {line, line + std::min(std::ssize(candidate.variation), kLongestLine)},
+         .visits = candidate.playouts / report.leaf_playouts,
+         .win_rate = black_rate(candidate.win_rate),
+         .lead = black_lead(tempered_lead(candidate, report))});
+  }
+  for (const float owner : from_top_left(report.ownership, size))
+    assessment.ownership.push_back(rounded(sign_of(to_move) * owner, 100));
+  return assessment;
+}
+
+Review::Review(const SgfGame& source, std::vector<Assessment> assessments)
+    : record(source), positions(std::move(assessments)) {
+  int number = moves_before_setup(record);
+  for (const PlayedMove& played : record.game.moves()) {
+    const Assessment& before = positions[moves.size()];
+    const double loss = points_lost(played, before, positions[moves.size() + 1]);
+    const Move best = before.best().line.front();
+    const Grade grade = played.move == best ? Grade::kBest : grade_of(loss);
+    ++number;
+    moves.push_back({number, played, best, phase_of(number, record.game.size()), loss, grade});
+  }
+}
+
+Totals Review::totals(Color color, std::optional<Phase> phase) const {
+  Totals totals;
+  for (const Verdict& move : moves) {
+    if (move.played.color != color || (phase && move.phase != *phase)) continue;
+    ++totals.moves;
+    totals.points_lost = rounded(totals.points_lost + move.points_lost, 10);
+    ++totals.grades[static_cast<int>(move.grade)];
+  }
+  return totals;
+}
+
+std::vector<Verdict> Review::worst_moves(Color color) const {
+  std::vector<Verdict> by_loss = moves;
+  std::ranges::stable_sort(by_loss, std::greater(), &Verdict::points_lost);
+  std::vector<Verdict> worst;
+  for (const Verdict& move : by_loss) {
+    if (move.grade <= Grade::kGood || worst.size() == kWorstMoves) break;
+    if (move.played.color == color && std::ranges::count(worst, move.best, &Verdict::best) == 0)
+      worst.push_back(move);
+  }
+  return worst;
+}
+
+int moves_before_setup(const SgfGame& record) {
+  std::ptrdiff_t moves = 0;
+  for (const SgfTree::Node node : record.tree.main_line())
+    moves += std::ranges::count_if(record.tree.properties(node), &SgfProperty::is_move);
+  return static_cast<int>(moves - std::ssize(record.game.moves()));
+}
+
+std::vector<std::string> comments_by_turn(const SgfGame& record) {
+  std::vector<std::string> comments(record.nodes.size());
+  std::size_t turn = 0;
+  for (const SgfTree::Node node : record.tree.main_line()) {
+    while (turn + 1 < record.nodes.size() && record.nodes[turn + 1] == node) ++turn;
+    const std::string text = record.tree.text(node, "C");
+    if (!text.empty()) comments[turn] += (comments[turn].empty() ? "" : "\n\n") + text;
+  }
+  return comments;
+}
+
+}  // namespace hayago::review

@@ -1,0 +1,81 @@
+// A game's review: what the searches found in each position, and what that says of each move.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "engine/search/request.hpp"
+#include "engine/sgf/sgf.hpp"
+
+namespace hayago::review {
+
+// A search's report, cut down to what a review shows. Win rates, leads and ownership are Black's.
+struct Assessment {
+  struct Choice {
+    std::vector<Move> line;  // Never empty.
+    std::uint64_t visits = 0;
+    double win_rate = 0;
+    double lead = 0;
+  };
+
+  // Means over the whole search. Those of the best move alone are noisier, and flatter the player to move.
+  double win_rate = 0;
+  double lead = 0;
+  std::optional<double> played_lead;  // After the game's next move, if the search tried it.
+  std::vector<Choice> choices;        // Best first, and never empty.
+  std::vector<double> ownership;      // Row by row from the top left.
+
+  const Choice& best() const { return choices.front(); }
+};
+
+Assessment assess(const SearchReport& report, Color to_move, std::optional<Move> played, int size);
+
+enum class Grade : std::uint8_t { kBest, kGood, kInaccuracy, kMistake, kBlunder };
+enum class Phase : std::uint8_t { kOpening, kMiddleGame, kEndgame };
+
+inline constexpr std::array<std::string_view, 5> kGradeNames = {"best", "good", "inaccuracy", "mistake",
+                                                                "blunder"};
+inline constexpr std::array<std::string_view, 3> kPhaseNames = {"opening", "middle game", "endgame"};
+
+struct Verdict {
+  int number = 0;  // In the record, from 1.
+  PlayedMove played;
+  Move best;
+  Phase phase = Phase::kOpening;
+  double points_lost = 0;
+  Grade grade = Grade::kBest;
+
+  bool is_mistake() const { return grade >= Grade::kMistake; }
+};
+
+struct Totals {
+  int moves = 0;
+  double points_lost = 0;
+  std::array<int, kGradeNames.size()> grades{};
+};
+
+struct Review {
+  // There is an assessment of the start, and one after each move.
+  Review(const SgfGame& source, std::vector<Assessment> assessments);
+
+  // Of the whole game, if no phase is given.
+  Totals totals(Color color, std::optional<Phase> phase = std::nullopt) const;
+  // The few that lost most, the worst first. A point that was missed again and again is one lesson, and is
+  // listed once.
+  std::vector<Verdict> worst_moves(Color color) const;
+
+  const SgfGame& record;
+  std::vector<Assessment> positions;
+  std::vector<Verdict> moves;
+};
+
+// Those of the main line that come before its last setup, and so are no part of `record.game`.
+int moves_before_setup(const SgfGame& record);
+
+// The record's own comments on the start, and on the position after each move.
+std::vector<std::string> comments_by_turn(const SgfGame& record);
+
+}  // namespace hayago::review

@@ -1,0 +1,137 @@
+#include "tools/review/reviewer.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "engine/play/request.hpp"
+#include "engine/text/read_file.hpp"
+#include "kernels/network/network.hpp"
+#include "tools/match/hashing.hpp"
+#include "tools/review/json.hpp"
+
+namespace hayago::review {
+namespace {
+
+constexpr std::size_t kMaxHashedMib = 1024;
+
+// Where a review runs, and how fast, does not keep it from resuming.
+std::uint64_t hash_settings(const EngineOptions& options) {
+  std::string text = HAYAGO_VERSION + describe_embedded_weights() + describe_embedded_network();
+  for (const std::string& file : {options.evaluator.weights, options.evaluator.network}) {
+    if (std::filesystem::is_regular_file(file)) text += read_file(file, kMaxHashedMib);
+  }
+  EngineOptions shaping{.search = options.search, .seed = options.seed};
+  shaping.search.threads = 1;
+  shaping.search.memory_mib = 0;
+  shaping.move.playouts = options.move.playouts;
+  for (const Option& option : option_table()) text += option.value.print(shaping) + '\n';
+  return match::mix_bytes(0, text);
+}
+
+bool is_ready(const std::future<Assessment>& search) {
+  return !search.valid() || search.wait_for(std::chrono::seconds(0)) == std::future_status::ready;
+}
+
+}  // namespace
+
+EngineOptions review_options(EngineOptions options) {
+  // Playouts add more noise than knowledge to a short search.
+  options.search.tuning.value_weight = 1;
+  // The best move should be the one that gains most points, even in a game that is decided.
+  options.search.tuning.value_score_weight = 0.5;
+  return options;
+}
+
+std::uint64_t default_visits(const BackendLimits& limits, SearchMode mode, int size) {
+  constexpr int kOnCpu = 128;
+  constexpr int kForEachResidentPosition = 8;  // Some 3,000 visits on an H100.
+  constexpr int kPlayoutsInEvaluation = 60;    // What the network costs a CPU.
+  constexpr int kFullSize = 19;
+  constexpr int kSmallestGain = 9;
+  if (!limits.works_in_wait) return std::uint64_t{kForEachResidentPosition} * limits.resident_positions;
+  // A smaller board is searched in the same time.
+  const int side = std::max(size, kSmallestGain);
+  return kOnCpu * (mode == SearchMode::kValue ? 1 : kPlayoutsInEvaluation) * kFullSize * kFullSize /
+         (side * side);
+}
+
+Reviewer::Reviewer(const EngineOptions& options, Notify notify)
+    : options_(options),
+      analyst_(options, std::make_shared<Evaluator>(options.evaluator, std::move(notify))),
+      settings_hash_(hash_settings(options)) {}
+
+std::uint64_t Reviewer::visits(int size) const {
+  if (options_.move.counts_effort()) return options_.move.visits.value_or(kNoLimit);
+  Evaluator& evaluator = analyst_.evaluator();
+  return default_visits(evaluator.info().limits, search_mode(options_.search, *evaluator.weights(), size),
+                        size);
+}
+
+std::string Reviewer::key(const Game& game) const {
+  const std::uint64_t effort = match::mix(visits(game.size()), static_cast<int>(game.rules().compensation));
+  return fmt::format("{:016x}",
+                     match::mix_bytes(match::mix(settings_hash_, effort), write_sgf(record_game(game))));
+}
+
+std::future<Assessment> Reviewer::submit(const Game& position, Color to_move, std::optional<Move> played) {
+  SearchRequest request = make_request(position, to_move);
+  request.collect_ownership = true;
+  request.max_leaves = visits(position.size());
+  request.max_playouts = options_.move.playouts.value_or(kNoLimit);
+  const auto result = std::make_shared<std::promise<Assessment>>();
+  const auto finished = [=, size = position.size()](const Search* search, const std::exception_ptr& failure) {
+    try {
+      if (failure) std::rethrow_exception(failure);
+      if (search != nullptr) result->set_value(assess(search->report(), to_move, played, size));
+    } catch (...) {
+      result->set_exception(std::current_exception());
+    }
+  };
+  std::future<Assessment> future = result->get_future();
+  analyst_.submit({.request = std::move(request), .finished = finished});
+  return future;
+}
+
+std::vector<Assessment> Reviewer::assess_game(const Game& game, ProgressFile& file,
+                                              const std::function<void(const Progress&)>& report) {
+  const std::string game_key = key(game);
+  std::vector<std::optional<Assessment>> known = parse_progress(file.read(), game_key, game);
+  Progress progress{.total = known.size()};
+
+  Game position = game;
+  while (position.undo()) continue;
+  std::vector<std::future<Assessment>> searches(known.size());
+  for (std::size_t turn = 0; turn < known.size(); ++turn) {
+    const bool is_last = turn == game.moves().size();
+    const Color to_move = is_last ? opponent(game.moves().back().color) : game.moves()[turn].color;
+    if (known[turn]) {
+      ++progress.resumed;
+    } else {
+      searches[turn] =
+          submit(position, to_move, is_last ? std::nullopt : std::optional(game.moves()[turn].move));
+    }
+    if (!is_last) position.play(to_move, game.moves()[turn].move);
+  }
+
+  report(progress);
+  std::vector<Assessment> assessments;
+  std::string unsaved = "\n";  // Ends any line that a crash cut short.
+  for (std::size_t turn = 0; turn < known.size(); ++turn) {
+    if (!is_ready(searches[turn])) {
+      file.append(std::exchange(unsaved, ""));
+      report(progress);
+    }
+    if (!known[turn]) {
+      known[turn] = searches[turn].get();
+      unsaved += format_progress(game_key, turn, *known[turn]);
+      ++progress.searched;
+    }
+    assessments.push_back(*std::move(known[turn]));
+  }
+  file.append(unsaved);
+  return assessments;
+}
+
+}  // namespace hayago::review
