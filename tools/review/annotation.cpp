@@ -50,14 +50,6 @@ void add_better_line(SgfTree& tree, SgfTree::Node node, const Verdict& move, con
   }
 }
 
-SgfTree standard_tree(const SgfGame& record) {
-  if (!has_crowded_node(record)) return record_game(record.game, record);
-  const std::vector<std::string> comments = comments_by_turn(record);
-  GameInfo info = record.info;
-  info.comment = comments.front();
-  return record_game(record.game, info, {comments.begin() + 1, comments.end()});
-}
-
 std::string summarize_player(const Review& review, Color color) {
   const bool is_black = color == Color::kBlack;
   const std::string& name = is_black ? review.record.info.black_name : review.record.info.white_name;
@@ -81,12 +73,8 @@ std::string summarize(const Review& review) {
   return summarize_player(review, Color::kBlack) + '\n' + summarize_player(review, Color::kWhite);
 }
 
-bool has_crowded_node(const SgfGame& record) {
-  return std::ranges::adjacent_find(record.nodes) != record.nodes.end();
-}
-
 std::string annotated_sgf(const Review& review) {
-  SgfTree tree = standard_tree(review.record);
+  SgfTree tree = record_game(review.record.game, review.record);
   tree.add_comment(SgfTree::kRoot, "Reviewed by Hayago.\n" + summarize(review));
   const std::vector<SgfTree::Node> line = tree.main_line();
   // From the end, since moves before a setup have no verdict.

@@ -125,8 +125,6 @@ void Run::warn_of_faults(const SgfGame& record, const std::string& name) {
   for (const std::string& warning : record.warnings) note(name, "warning: " + warning);
   if (const int skipped = moves_before_setup(record); skipped > 0)
     note(name, fmt::format("warning: the review starts at the setup after move {}", skipped));
-  if (has_crowded_node(record))
-    note(name, "warning: a move lacks a node of its own, so the review keeps only the main line");
 }
 
 void Run::review_game(const SgfGame& record, const Outputs& outputs, const std::string& name,
