@@ -80,6 +80,7 @@ bool parse_settings(const Arguments& arguments, Settings& settings) {
              [&](const std::string& text) { option.set(settings.engine, text); });
   }
   line.add_operands(settings.inputs);
+  line.add_example("selfplay --out games --minutes 10", "Adds ten minutes of games to the folder.");
   if (!line.parse(arguments)) return false;
   if (settings.out.empty()) throw UsageError("selfplay needs --out");
   if (settings.examples && settings.finish) throw UsageError("--examples and --finish cannot go together");

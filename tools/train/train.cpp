@@ -169,6 +169,7 @@ int run_train(const Arguments& arguments) {
              [&](const std::string& text) { option.set(settings.engine, text); });
   }
   line.add_operands(settings.inputs);
+  line.add_example("train --out my.weights games.sgf", "Patterns to play by, with --weights my.weights.");
   if (!line.parse(arguments)) return 0;
   if (settings.out.empty() || settings.inputs.empty())
     throw UsageError("train needs --out FILE and something to learn from");
