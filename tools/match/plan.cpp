@@ -239,7 +239,7 @@ std::optional<Plan> parse_plan(const Arguments& arguments) {
   flags.add_switch("merge", "gather the games of the given folders in --out, and report on them", merging);
   flags.add_operands(plan.merge);
   flags.add_example("match --vary policy=light --games 100 --out policies",
-                    "try a setting against the defaults");
+                    "Tries a setting against the defaults.");
   flags.add_example("match --out policies", "Resumes that match.");
   flags.add_example("match --out policies --external 'gnugo=gnugo --mode gtp'", "Adds a player to it.");
   if (!flags.parse(arguments)) return std::nullopt;
