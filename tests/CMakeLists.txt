@@ -36,6 +36,6 @@ endfunction()
 hayago_add_check(install bash ${CMAKE_CURRENT_SOURCE_DIR}/install_test.sh ${CMAKE_COMMAND} ${PROJECT_BINARY_DIR})
 hayago_add_check(toolkit bash ${CMAKE_CURRENT_SOURCE_DIR}/toolkit_test.sh ${CMAKE_COMMAND})
 
-foreach(folder kernels engine gtp tools tools/match tools/selfplay tools/review end_to_end fuzz)
+foreach(folder kernels engine gtp tools tools/match tools/selfplay tools/solve tools/review end_to_end fuzz)
   add_subdirectory(${folder})
 endforeach()

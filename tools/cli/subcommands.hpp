@@ -11,6 +11,7 @@ int run_gtp(const Arguments& arguments);
 int run_match(const Arguments& arguments);
 int run_review(const Arguments& arguments);
 int run_selfplay(const Arguments& arguments);
+int run_solve(const Arguments& arguments);
 int run_train(const Arguments& arguments);
 
 }  // namespace hayago
