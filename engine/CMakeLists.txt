@@ -57,3 +57,4 @@ add_library(hayago_engine STATIC
 )
 target_link_libraries(hayago_engine PUBLIC hayago_kernels)
 include(text/locale.cmake)
+add_subdirectory(solve)

@@ -1,0 +1,103 @@
+#include "tools/solve/problem.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "engine/go/notation.hpp"
+#include "engine/sgf/values.hpp"
+
+namespace hayago::solve {
+namespace {
+
+// The most telling first. Some clients circle every last move.
+constexpr std::string_view kMarkNames[] = {"MA", "TR", "SQ", "CR"};
+
+// One point, or a rectangle. Nothing if the value is neither.
+std::vector<Point> marked_points(std::string_view value, const Board& board) {
+  const auto [first, second] = sgf::halves(value);
+  const Move from = sgf::parse_move_value(first, board.size()).value_or(Move::pass());
+  const Move to = sgf::parse_move_value(second, board.size()).value_or(Move::pass());
+  if (from.is_pass() || to.is_pass()) return {};
+  const auto between = [](int x, int a, int b) { return x >= std::min(a, b) && x <= std::max(a, b); };
+  std::vector<Point> points = board.points();
+  std::erase_if(points, [&](Point point) {
+    return !between(point.row, from.point().row, to.point().row) ||
+           !between(point.column, from.point().column, to.point().column);
+  });
+  return points;
+}
+
+// Those with the first kind of mark that any stone has.
+std::vector<Point> marked_stones(const SgfTree& tree, std::span<const SgfTree::Node> nodes,
+                                 const Board& board) {
+  Area marked;
+  for (const std::string_view name : kMarkNames) {
+    for (const SgfTree::Node node : nodes) {
+      for (const SgfProperty& property : tree.properties(node)) {
+        if (property.name != name) continue;
+        for (const Point point : marked_points(property.value, board)) {
+          if (board.at(point)) marked |= area_of(point);
+        }
+      }
+    }
+    if (marked.any()) break;
+  }
+  return points_of(marked);
+}
+
+int count_moves(const SgfTree& tree, SgfTree::Node node) {
+  return static_cast<int>(std::ranges::count_if(tree.properties(node), &SgfProperty::is_move));
+}
+
+bool has_marks(const SgfTree& tree, SgfTree::Node node) {
+  return std::ranges::any_of(tree.properties(node), [](const SgfProperty& property) {
+    return std::ranges::find(kMarkNames, property.name) != std::end(kMarkNames);
+  });
+}
+
+// A problem stands at its setup, and a game at its last mark or else its end.
+int choose_move(const SgfGame& record, const Question& question) {
+  int moves = 0;
+  std::optional<int> last_marked;
+  for (const SgfTree::Node node : record.tree.main_line()) {
+    moves += count_moves(record.tree, node);
+    if (moves > 0 && has_marks(record.tree, node)) last_marked = moves;
+  }
+  if (question.after_move > moves) {
+    throw ProblemError(fmt::format("there is no move {}: the main line has {}", *question.after_move, moves));
+  }
+  if (question.after_move) return *question.after_move;
+  if (record.game.board().stone_count(Color::kWhite) > 0) return 0;
+  return question.points.empty() ? last_marked.value_or(moves) : moves;
+}
+
+std::vector<SgfTree::Node> nodes_after_move(const SgfTree& tree, int move) {
+  std::vector<SgfTree::Node> nodes;
+  int moves = 0;
+  for (const SgfTree::Node node : tree.main_line()) {
+    moves += count_moves(tree, node);
+    if (moves == move) nodes.push_back(node);
+  }
+  return nodes;
+}
+
+}  // namespace
+
+Problem pose_problem(const SgfGame& record, const Question& question) {
+  const int move = choose_move(record, question);
+  const Board board = move == 0 ? record.game.board()
+                                : read_sgf(write_sgf(record.tree), {.before_move = move + 1}).game.board();
+  std::vector<Point> points;
+  for (const std::string& text : question.points) {
+    const Move named = parse_move(text, board.size()).value_or(Move::pass());
+    if (named.is_pass())
+      throw ProblemError(fmt::format("{0} is not a point of a {1}x{1} board", text, board.size()));
+    points.push_back(named.point());
+  }
+  if (!points.empty()) return {board, choose_group(board, points), Choice::kFlag};
+  points = marked_stones(record.tree, nodes_after_move(record.tree, move), board);
+  return {board, choose_group(board, points), points.empty() ? Choice::kGuess : Choice::kMarks};
+}
+
+}  // namespace hayago::solve

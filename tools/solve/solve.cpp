@@ -1,0 +1,119 @@
+// `hayago solve`: the life and death of a group in each record of some SGF files.
+#include <cstdlib>
+#include <iostream>
+
+#include "engine/go/notation.hpp"
+#include "engine/text/words.hpp"
+#include "tools/cli/subcommands.hpp"
+#include "tools/solve/report.hpp"
+
+namespace hayago {
+namespace solve {
+namespace {
+
+constexpr std::uint64_t kMostNodes = 1'000'000'000'000;
+
+struct Settings {
+  Arguments files;
+  Question question;
+  std::vector<Color> firsts = {Color::kBlack, Color::kWhite};
+  std::uint64_t nodes = 2'000'000;
+  bool json = false;
+};
+
+// False if it printed the help instead.
+bool parse_settings(const Arguments& arguments, Settings& settings) {
+  CommandLine command_line(
+      "Usage: hayago solve [OPTIONS] FILE.sgf...\n\n"
+      "Says whether a group lives, dies, or is ko or seki, with each side moving first. The group is the "
+      "one\n"
+      "with a cross, triangle, square or circle on it; with no mark, Hayago guesses and says which it took.");
+  command_line.add({"group", "POINTS",
+                    "A stone of the group, such as C17. Several, as in C17,D18, mean just their chains."},
+                   [&](const std::string& text) {
+                     for (const std::string& part : split(text, ',')) {
+                       const std::string point(trim(part));
+                       if (parse_move(point, kMaxBoardSize).value_or(Move::pass()).is_pass()) {
+                         throw UsageError("--group takes points such as C17, not '" + point + "'");
+                       }
+                       settings.question.points.push_back(point);
+                     }
+                   });
+  command_line.add({"first", "COLOR", "Solve only for black or white moving first."},
+                   [&](const std::string& text) {
+                     const std::optional<Color> color = parse_color(text);
+                     if (!color) throw UsageError("--first takes black or white, not '" + text + "'");
+                     settings.firsts = {*color};
+                   });
+  command_line.add({"move", "N",
+                    "Take the position after this move. The default is a problem's setup, and a game's last "
+                    "mark or else its end."},
+                   [&](const std::string& text) {
+                     settings.question.after_move = parse_flag_number("move", text, 0, kMaxGameMoves);
+                   });
+  command_line.add_number({"nodes", "N", "Positions to search for each side, before settling for a guess."},
+                          settings.nodes, 1, kMostNodes);
+  command_line.add_switch("json", "Print a line of JSON for each problem.", settings.json);
+  command_line.add_example("solve problem.sgf", "Each problem in the file.");
+  command_line.add_example("solve game.sgf --move 120 --group C17", "A group in a game.");
+  command_line.add_operands(settings.files);
+  if (!command_line.parse(arguments)) return false;
+  if (settings.files.empty()) throw UsageError("solve needs an SGF file; 'hayago solve --help' says more");
+  return true;
+}
+
+Report solve_record(Report report, const SgfGame& record, const Settings& settings) {
+  for (const std::string& warning : record.warnings) print_message(report.title() + ": " + warning);
+  try {
+    const Problem& problem = report.problem.emplace(pose_problem(record, settings.question));
+    report.solution = solve_group(problem.board, problem.group, settings.firsts, settings.nodes);
+  } catch (const ProblemError& error) {
+    const bool was_guessed = report.problem && report.problem->chosen_by == Choice::kGuess;
+    report.error = was_guessed
+                       ? "no stone is marked, and the likeliest group is too large: mark one or give --group"
+                       : error.what();
+  } catch (const SgfError& error) {
+    report.error = error.what();
+  }
+  return report;
+}
+
+// False if any problem had an error. The others are solved all the same.
+bool solve_file(const std::string& file, const Settings& settings) {
+  bool is_clean = true;
+  int count = 0;
+  const auto print = [&](const Report& report) {
+    if (settings.json) std::cout << format_json(report) << std::flush;
+    if (!report.error.empty()) {
+      print_message(report.title() + ": " + report.error);
+      is_clean = false;
+    } else if (!settings.json) {
+      std::cout << format_text(report) << std::flush;
+    }
+  };
+  const auto visit = [&](const SgfGame& record) {
+    print(solve_record({.file = file, .number = ++count}, record, settings));
+  };
+  const auto fail = [&](const SgfError& error) {
+    print({.file = file, .number = ++count, .error = error.what()});
+  };
+  try {
+    read_sgf_collection(read_sgf_file(file), visit, fail, kSetupOnly);
+  } catch (const SgfError& error) {
+    fail(error);
+  }
+  return is_clean;
+}
+
+}  // namespace
+}  // namespace solve
+
+int run_solve(const Arguments& arguments) {
+  solve::Settings settings;
+  if (!solve::parse_settings(arguments, settings)) return EXIT_SUCCESS;
+  bool is_clean = true;
+  for (const std::string& file : settings.files) is_clean &= solve::solve_file(file, settings);
+  return is_clean ? EXIT_SUCCESS : EXIT_FAILURE;
+}
+
+}  // namespace hayago
