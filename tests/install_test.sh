@@ -24,7 +24,7 @@ for file in README.md LICENSE copyright docs/gtp.md; do
 done
 
 manual=$(gzip -dc share/man/man1/hayago.1.gz | sed 's/\\-/-/g')
-for command in gtp analysis bench match selfplay train; do
+for command in gtp review solve analysis bench match selfplay train; do
   [[ $manual == *"Usage: hayago "?(\[)"$command"* ]] || fail "the manual lacks $command"
   flags=$(bin/hayago "$command" --help-all | grep -oE '^  --[a-z-]+')
   for flag in $flags; do
