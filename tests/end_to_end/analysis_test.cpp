@@ -1,6 +1,9 @@
 // `hayago analysis`, as a client of KataGo's protocol sees it.
 #include <doctest/doctest.h>
 #include <nlohmann/json.hpp>
+#include <sys/stat.h>
+
+#include <fstream>
 
 #include "tests/end_to_end/engine_process.hpp"
 
@@ -128,6 +131,19 @@ TEST_CASE("every terminated turn gets one answer") {
   client.engine.close_input();
   CHECK(std::ranges::count(client.engine.read_to_end(), '\n') == 4);
   CHECK(client.engine.wait() == 0);
+}
+
+TEST_CASE("a client may send all its queries before it reads") {
+  const TemporaryFolder folder;
+  const std::string pipe = folder.path() / "queries";
+  REQUIRE(mkfifo(pipe.c_str(), S_IRWXU) == 0);
+  AnalysisClient client("< '" + pipe + "'");
+  std::ofstream queries(pipe);  // Unlike `send`, it waits while the pipe is full.
+  constexpr int kQueries = 20;  // They and their echoes are far more than the pipes hold.
+  const std::string echo = R"({"action":"clear_cache","id":")" + std::string(60'000, 'x') + "\"}\n";
+  for (int i = 0; i < kQueries; ++i) queries << echo;
+  queries.close();
+  CHECK(client.engine.read_to_end().size() == kQueries * echo.size());
 }
 
 TEST_CASE("analysis ends when its client has gone") {

@@ -50,7 +50,7 @@ Json complaint(const char* kind, std::string_view message, const std::optional<s
 
 Server::Server(ServerOptions options, gtp::Output& output)
     : options_(std::move(options)),
-      output_(output),
+      outbox_(output),
       analyst_(options_.engine,
                std::make_shared<Evaluator>(options_.engine.evaluator,
                                            [this](std::string_view text) { say(text); }),
@@ -61,10 +61,7 @@ Server::Server(ServerOptions options, gtp::Output& output)
 
 void Server::take(const gtp::Line& line) {
   if (!line.too_long && line.text.find_first_not_of(" \t") == std::string::npos) return;
-  {
-    const std::scoped_lock lock(output_mutex_);
-    output_.log_received(line.text);
-  }
+  outbox_.post(&gtp::Output::log_received, line.text);
   forget_answered();
   std::optional<std::string> id;
   try {
@@ -134,7 +131,7 @@ Inquiry Server::inquiry_for(const std::shared_ptr<const Query>& query, const Que
     const double now = SteadyClock().now();
     if (start == kForever) start = last_report = now;
     if (progress.leaves == 0) return true;
-    if (now - last_report >= query->report_seconds) {
+    if (now - last_report >= query->report_seconds && !outbox_.is_behind()) {
       Json response = describe_turn(*query, turn, &search, leaves);
       response["isDuringSearch"] = true;
       send(response);
@@ -173,21 +170,11 @@ void Server::finish_queries() {
     std::this_thread::sleep_for(kAnswerPoll);
 }
 
-bool Server::is_unheard() {
-  const std::scoped_lock lock(output_mutex_);
-  return output_.is_closed();
-}
-
 void Server::send(const Json& response) {
   // An error may quote bytes that are not UTF-8.
-  const std::string line = response.dump(-1, ' ', false, Json::error_handler_t::replace) + '\n';
-  const std::scoped_lock lock(output_mutex_);
-  output_.send(line);
+  outbox_.post(&gtp::Output::send, response.dump(-1, ' ', false, Json::error_handler_t::replace) + '\n');
 }
 
-void Server::say(std::string_view message) {
-  const std::scoped_lock lock(output_mutex_);
-  output_.message(message);
-}
+void Server::say(std::string_view message) { outbox_.post(&gtp::Output::message, std::string(message)); }
 
 }  // namespace hayago::analysis

@@ -3,7 +3,7 @@
 
 #include "engine/analysis/analyst.hpp"
 #include "gtp/io/input.hpp"
-#include "gtp/io/output.hpp"
+#include "tools/analysis/outbox.hpp"
 #include "tools/analysis/query.hpp"
 
 namespace hayago::analysis {
@@ -23,7 +23,7 @@ class Server {
   void take(const gtp::Line& line);
   // Until every query has its answer, or nobody reads them.
   void finish_queries();
-  bool is_unheard();
+  bool is_unheard() const { return outbox_.is_unheard(); }
 
  private:
   struct OpenTurn {
@@ -42,8 +42,7 @@ class Server {
   void say(std::string_view message);
 
   ServerOptions options_;
-  std::mutex output_mutex_;
-  gtp::Output& output_;
+  Outbox outbox_;
   std::vector<OpenTurn> open_;
   Analyst analyst_;  // Last, since its callbacks use the rest.
 };
