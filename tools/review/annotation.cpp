@@ -7,10 +7,24 @@
 
 #include "engine/go/notation.hpp"
 #include "engine/text/encoding.hpp"
+#include "tools/match/hashing.hpp"
 #include "tools/match/text.hpp"
 
 namespace hayago::review {
 namespace {
+
+// A private property holds the checksum of the file, as it is with that value blank.
+constexpr std::string_view kChecksumProperty = "HYC";
+constexpr std::string_view kBlankChecksum = "0000000000000000";
+
+std::string checksum_of(std::string_view text) { return fmt::format("{:016x}", match::mix_bytes(0, text)); }
+
+// The end of the text if it has none.
+std::size_t checksum_place(std::string_view text) {
+  const std::string opening = fmt::format("{}[", kChecksumProperty);
+  const std::size_t found = text.find(opening);
+  return found == std::string_view::npos ? text.size() : found + opening.size();
+}
 
 std::string describe_chances(double win_rate, double lead) {
   return fmt::format("Black's win rate: {:.1f}%\nLead: {}", 100 * win_rate, format_score(lead));
@@ -91,7 +105,19 @@ std::string annotated_sgf(const Review& review) {
     mark_bad_move(tree, node, move.grade);
     add_better_line(tree, line[place - 1], move, before.best(), review.record.game.size());
   }
-  return write_sgf(tree);
+  // Ahead of any text that could be taken for it.
+  tree.set_text(SgfTree::kRoot, kChecksumProperty, "");
+  std::vector<SgfProperty>& root = tree.properties(SgfTree::kRoot);
+  root.insert(std::ranges::find(root, "AP", &SgfProperty::name),
+              {std::string(kChecksumProperty), std::string(kBlankChecksum)});
+  std::string text = write_sgf(tree);
+  return text.replace(checksum_place(text), kBlankChecksum.size(), checksum_of(text));
+}
+
+bool is_unedited(std::string text) {
+  const std::size_t place = checksum_place(text);
+  const std::string checksum = text.substr(place, kBlankChecksum.size());
+  return checksum == checksum_of(text.replace(place, kBlankChecksum.size(), kBlankChecksum));
 }
 
 }  // namespace hayago::review

@@ -101,6 +101,9 @@ void Run::review_file(const Input& input, const std::string& place) {
         review_game(record, outputs, name(), place);
       } catch (const Refusal& refusal) {
         fail(name(), refusal);
+      } catch (const std::system_error& error) {
+        fail(name(), Refusal(fmt::format("its review cannot be written ({}); --out chooses another folder",
+                                         error.code().message())));
       }
     };
     const auto skip = [&](const SgfError& error) {
@@ -193,7 +196,9 @@ int run_review(const Arguments& arguments) {
   request_gpu_queues(settings.engine.search.memory_mib);
   std::signal(SIGPIPE, SIG_IGN);  // A reader that leaves must not cost the reviews.
 
-  const std::vector<review::Input> inputs = review::find_inputs(operands, out);
+  std::vector<std::string> faults;
+  const std::vector<review::Input> inputs = review::find_inputs(operands, out, faults);
+  for (const std::string& fault : faults) print_message(printable(fault));
   Arguments protected_files = command_line.config_files();
   protected_files.insert(protected_files.end(),
                          {settings.engine.evaluator.weights, settings.engine.evaluator.network});
@@ -209,7 +214,7 @@ int run_review(const Arguments& arguments) {
       run.review_file(inputs[index], fmt::format("File {} of {}, ", index + 1, inputs.size()));
     }
   }
-  return run.has_failed() ? EXIT_FAILURE : EXIT_SUCCESS;
+  return run.has_failed() || !faults.empty() ? EXIT_FAILURE : EXIT_SUCCESS;
 }
 
 }  // namespace hayago

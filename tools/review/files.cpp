@@ -5,10 +5,10 @@
 #include <algorithm>
 
 #include "engine/sgf/sgf.hpp"
-#include "engine/sgf/terms.hpp"
 #include "engine/text/read_file.hpp"
 #include "engine/text/words.hpp"
 #include "gtp/io/files.hpp"
+#include "tools/review/annotation.hpp"
 
 namespace hayago::review {
 namespace {
@@ -20,18 +20,24 @@ constexpr std::string_view kSgfSuffix = ".review.sgf";
 bool has_sgf_extension(const fs::path& file) { return squashed(file.extension().string()) == "sgf"; }
 
 // Hidden files are not the user's games: macOS leaves a ._game.sgf beside each that it copies.
-std::vector<fs::path> records_in(const fs::path& folder) {
-  std::vector<fs::path> files;
-  for (const auto& entry :
-       fs::recursive_directory_iterator(folder, fs::directory_options::skip_permission_denied)) {
+void add_records(const fs::path& folder, std::vector<fs::path>& files, std::vector<std::string>& faults) {
+  std::error_code error;
+  for (const fs::directory_entry& entry : fs::directory_iterator(folder, error)) {
     const fs::path& file = entry.path();
-    if (has_sgf_extension(file) && !is_review(file) && !file.filename().string().starts_with('.') &&
-        entry.is_regular_file()) {
+    if (std::error_code unreachable; entry.is_directory(unreachable)) {
+      if (!entry.is_symlink()) add_records(file, files, faults);
+    } else if (has_sgf_extension(file) && !is_review(file) && !file.filename().string().starts_with('.') &&
+               entry.is_regular_file(unreachable)) {
       files.push_back(file);
     }
   }
-  if (files.empty())
-    throw std::runtime_error(fmt::format("{} holds no .sgf file to review", folder.string()));
+  if (error) faults.push_back(fmt::format("cannot read {}: {}", folder.string(), error.message()));
+}
+
+std::vector<fs::path> records_in(const fs::path& folder, std::vector<std::string>& faults) {
+  std::vector<fs::path> files;
+  add_records(folder, files, faults);
+  if (files.empty()) faults.push_back(fmt::format("{} holds no .sgf file to review", folder.string()));
   std::ranges::sort(files);
   return files;
 }
@@ -48,7 +54,8 @@ match::Journal lock_progress(const fs::path& file) {
 
 }  // namespace
 
-std::vector<Input> find_inputs(const Arguments& operands, const fs::path& out) {
+std::vector<Input> find_inputs(const Arguments& operands, const fs::path& out,
+                               std::vector<std::string>& faults) {
   std::vector<Input> inputs;
   const auto add = [&](const fs::path& file, const fs::path& place_in_out) {
     fs::path stem = out.empty() ? file : out / place_in_out;
@@ -58,7 +65,7 @@ std::vector<Input> find_inputs(const Arguments& operands, const fs::path& out) {
     if (std::error_code unreachable; !fs::is_directory(operand, unreachable)) {
       add(operand, operand.filename());
     } else {
-      for (const fs::path& file : records_in(operand)) add(file, file.lexically_relative(operand));
+      for (const fs::path& file : records_in(operand, faults)) add(file, file.lexically_relative(operand));
     }
   }
   return inputs;
@@ -91,11 +98,10 @@ void OutputGuard::check_writing(const Outputs& outputs) const {
       throw Refusal(fmt::format("its review would write to the input {}; choose a folder with --out", input));
     }
   }
-  // An editor that saves a record puts its own name there.
-  if (fs::is_regular_file(outputs.sgf) &&
-      read_sgf_file(outputs.sgf).find(fmt::format("AP[{}]", sgf::kApplication)) == std::string::npos) {
-    throw Refusal(fmt::format("{} was saved by another program; move it, or choose a folder with --out",
-                              outputs.sgf.string()));
+  if (fs::is_regular_file(outputs.sgf) && !is_unedited(read_sgf_file(outputs.sgf))) {
+    throw Refusal(
+        fmt::format("{} was edited or saved by another program; move it, or choose a folder with --out",
+                    outputs.sgf.string()));
   }
 }
 

@@ -24,8 +24,9 @@ struct Input {
 };
 
 // A folder stands for the SGF files in and below it, by name and without earlier reviews. With `out`, the
-// outputs go there, in the same subfolders. Throws std::runtime_error for a folder that has none.
-std::vector<Input> find_inputs(const Arguments& operands, const std::filesystem::path& out);
+// outputs go there, in the same subfolders. A folder that has none, or cannot be read, adds a fault.
+std::vector<Input> find_inputs(const Arguments& operands, const std::filesystem::path& out,
+                               std::vector<std::string>& faults);
 
 // Whether the file's name is that of a review.
 bool is_review(const std::filesystem::path& file);

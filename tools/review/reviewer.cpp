@@ -15,6 +15,8 @@ namespace hayago::review {
 namespace {
 
 constexpr std::size_t kMaxHashedMib = 1024;
+// Searches that take turns end together, and a kill loses them all. This is a few seconds of a large card.
+constexpr std::uint64_t kVisitsUnderWay = 1'000'000;
 
 // Where a review runs, and how fast, does not keep it from resuming.
 std::uint64_t hash_settings(const EngineOptions& options) {
@@ -99,26 +101,27 @@ std::vector<Assessment> Reviewer::assess_game(const Game& game, ProgressFile& fi
   const std::string game_key = key(game);
   std::vector<std::optional<Assessment>> known = parse_progress(file.read(), game_key, game);
   Progress progress{.total = known.size()};
+  progress.resumed = known.size() - std::ranges::count(known, false, &std::optional<Assessment>::has_value);
 
   Game position = game;
   while (position.undo()) continue;
-  std::vector<std::future<Assessment>> searches(known.size());
-  for (std::size_t turn = 0; turn < known.size(); ++turn) {
+  std::vector<std::future<Assessment>> searches;
+  const auto start_next = [&] {
+    const std::size_t turn = searches.size();
     const bool is_last = turn == game.moves().size();
     const Color to_move = is_last ? opponent(game.moves().back().color) : game.moves()[turn].color;
-    if (known[turn]) {
-      ++progress.resumed;
-    } else {
-      searches[turn] =
-          submit(position, to_move, is_last ? std::nullopt : std::optional(game.moves()[turn].move));
-    }
-    if (!is_last) position.play(to_move, game.moves()[turn].move);
-  }
+    const std::optional<Move> played = is_last ? std::nullopt : std::optional(game.moves()[turn].move);
+    searches.push_back(known[turn] ? std::future<Assessment>() : submit(position, to_move, played));
+    if (played) position.play(to_move, *played);
+  };
+  const std::size_t ahead =
+      std::max<std::size_t>(kVisitsUnderWay / visits(game.size()), 2 * options_.search.threads);
 
   report(progress);
   std::vector<Assessment> assessments;
   std::string unsaved = "\n";  // Ends any line that a crash cut short.
   for (std::size_t turn = 0; turn < known.size(); ++turn) {
+    while (searches.size() < std::min(turn + ahead, known.size())) start_next();
     if (!is_ready(searches[turn])) {
       file.append(std::exchange(unsaved, ""));
       report(progress);

@@ -100,8 +100,25 @@ TEST_CASE_FIXTURE(Desk, "no input, edited review or other game's review is overw
   check("b.sgf", 1, "saved by another program");
   CHECK(read("b.review.sgf") == kTinyGame);
 
+  folder.write("c.sgf", "(;SZ[5]C[HYC[mine\\]];B[cc]C[Mine])");
+  check("c.sgf", 0, ": reviewed in");
+  check("c.sgf --visits 9", 0, ": reviewed in");
+  std::string edited = read("c.review.sgf");
+  folder.write("c.review.sgf", edited.insert(edited.find("Mine"), "Still "));
+  check("c.sgf", 1, "was edited");
+  CHECK(read("c.review.sgf") == edited);
+
   folder.write("b.SGF", "(;SZ[5];B[aa])");
   check("b.sgf b.SGF --out out", 1, "also named out/b.review.html");
+}
+
+TEST_CASE_FIXTURE(Desk, "an empty folder, or a review that cannot be written, costs no other") {
+  const std::string longest_name = std::string(251, 'x') + ".sgf";
+  std::filesystem::create_directory(folder.path() / "none");
+  folder.write(longest_name, kTinyGame);
+  folder.write("z.sgf", kTinyGame);
+  check("none " + longest_name + " z.sgf", 1, "its review cannot be written (File name too long)");
+  CHECK(has("z.review.html"));
 }
 
 TEST_CASE_FIXTURE(Desk, "what cannot be reviewed is refused with its cause") {
