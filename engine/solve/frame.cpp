@@ -113,6 +113,13 @@ class Framer {
     return enclosed;
   }
 
+  // Whether a path leads out of the zone without touching the attacker. Only its end may be on the first
+  // line.
+  bool has_clear_run(const Area& outside) const {
+    const Area clear = layout_.empty() & ~layout_.grow(attacker_);
+    return meet(layout_.spread(layout_.spread(group_.stones, clear & ~edge_), clear, kRunningSteps), outside);
+  }
+
   std::optional<Frame> cut_out(const Area& zone, const std::vector<Area>& narrower) const {
     Point low{kMaxBoardSize, kMaxBoardSize};
     Point high;
@@ -140,7 +147,8 @@ class Framer {
     frame.zone = bits(zone);
     frame.exits = bits(zone & layout_.spread(outside & open, open));
     frame.edge = bits(edge_);
-    if ((frame.grid.grow(frame.group) & frame.exits) != 0) frame.doubt = Doubt::kOpen;
+    if ((frame.grid.grow(frame.group) & frame.exits) != 0 || has_clear_run(outside))
+      frame.doubt = Doubt::kOpen;
     // A filling takes no liberty from the defender, and is all joined to the outside.
     for (const Area& inner : narrower) {
       const Bits spare = bits(zone & layout_.empty() & ~inner & ~layout_.grow(defender_ & zone));

@@ -10,7 +10,7 @@ namespace hayago::solve {
 // Why a result in a frame may not hold on the board.
 enum class Doubt : std::uint8_t {
   kNone,
-  kOpen,     // The group is one step from the open, where the filling may stop a run that would succeed.
+  kOpen,     // The group is not shut in, and the filling may stop a run that would succeed.
   kCramped,  // The grid had room for the narrowest zone only.
 };
 

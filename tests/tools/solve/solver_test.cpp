@@ -101,6 +101,19 @@ TEST_CASE("a group may live by capturing part of the wall, or by running") {
   CHECK_FALSE(open.answers[0].is_sure);
 }
 
+TEST_CASE("a stone with room to run is never surely dead") {
+  std::vector<Solution> solutions{read_out(corner(". . ..O ...X"), {at("C17")}, 20'000)};
+  for (const int size : {5, 7}) {
+    Board board(size);
+    board.set({size / 2, size / 2}, Color::kBlack);
+    solutions.push_back(read_out(board, {}, 20'000));
+  }
+  for (const Solution& solution : solutions) {
+    CHECK(solution.doubt == Doubt::kOpen);
+    for (const Answer& answer : solution.answers) CHECK((answer.fate == Fate::kLives || !answer.is_sure));
+  }
+}
+
 TEST_CASE("one mark means the group, and several mean their chains") {
   const std::string tail = ".O.O.OOX OOOOXXXX XXXXX...";
   CHECK(summary(tail, {at("F19")}) == "lives, lives");
