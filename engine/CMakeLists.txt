@@ -25,11 +25,15 @@ add_library(hayago_engine STATIC
   life/seki.cpp
   life/settlement.cpp
   options/options.cpp
+  play/amateur.cpp
+  play/attention.cpp
   play/endgame.cpp
   play/engine.cpp
   play/komi.cpp
   play/player.cpp
   play/request.cpp
+  play/resignation.cpp
+  play/skill.cpp
   play/turn.cpp
   run/scheduler.cpp
   search/backup.cpp

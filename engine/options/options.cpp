@@ -7,6 +7,7 @@
 #include <random>
 
 #include "engine/options/option_values.hpp"
+#include "engine/options/rank_value.hpp"
 #include "engine/options/rules_value.hpp"
 
 namespace hayago {
@@ -36,6 +37,7 @@ std::vector<Option> make_table() {
       {"threads", "search threads", number(FIELD(search.threads), "N", 1, kMaxThreads)},
       {"memory", "cap on the memory, in MiB; the search tree gets most of it",
        number(FIELD(search.memory_mib), "MIB", kMinMemoryMib, kMaxMemoryMib)},
+      {"rank", "play like an amateur of this rank, from 20k to 5d", rank_value()},
       {"playouts", "playouts a move, which sets the strength",
        number_or("unlimited", FIELD(move.playouts), "N", std::uint64_t{1}, kMaxPlayouts)},
       {"visits", "leaves a move, each of which the network sees once",

@@ -13,6 +13,7 @@
 
 #include "engine/eval/options.hpp"
 #include "engine/go/rules.hpp"
+#include "engine/options/rank.hpp"
 #include "engine/search/settings.hpp"
 
 namespace hayago {
@@ -33,8 +34,9 @@ struct MoveOptions {
   double lag_margin = 0.1;        // Seconds that a move may spend between the engine and the clock.
   bool dynamic_komi = true;
   bool ponder = false;
+  std::optional<Rank> rank;  // Sets the effort of a move, in place of the first three.
 
-  bool counts_effort() const { return playouts || visits; }
+  bool counts_effort() const { return playouts || visits || rank; }
 
   friend bool operator==(const MoveOptions&, const MoveOptions&) = default;
 };
@@ -43,6 +45,9 @@ struct MoveOptions {
 struct GameOptions {
   Rules rules;
   HandicapCompensation handicap_compensation = HandicapCompensation::kByRules;
+  // What a GTP session starts with. They are not in the table, since other subcommands have their own.
+  int board_size = 19;
+  std::optional<double> komi;  // Empty for kDefaultKomi.
 
   friend bool operator==(const GameOptions&, const GameOptions&) = default;
 };

@@ -16,12 +16,14 @@ Engine::Engine(const EngineOptions& options, const SharedEngine& shared) : Engin
 
 void Engine::configure(const EngineOptions& options) {
   if (options.search != options_.search || options.seed != options_.seed) search_.reset();
+  if (options.seed != options_.seed) amateur_.reset();
   if (options.search.threads != options_.search.threads) own_scheduler_.reset();
   options_ = options;
 }
 
 void Engine::new_game(std::optional<std::uint64_t> seed) {
   options_.seed = seed;
+  amateur_.reset();
   if (search_) search_->reset(options_.search_settings().seed);
 }
 
@@ -30,6 +32,11 @@ Scheduler& Engine::scheduler() {
   if (!own_scheduler_)
     own_scheduler_ = std::make_unique<Scheduler>(evaluator_, options_.search.threads, /*is_shared=*/false);
   return *own_scheduler_;
+}
+
+Amateur& Engine::amateur() {
+  if (!amateur_) amateur_ = std::make_unique<Amateur>(evaluator_, options_.search_settings().seed);
+  return *amateur_;
 }
 
 Search& Engine::search(double patience) {

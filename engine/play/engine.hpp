@@ -7,6 +7,7 @@
 
 #include "engine/life/estimator.hpp"
 #include "engine/options/options.hpp"
+#include "engine/play/amateur.hpp"
 #include "engine/run/scheduler.hpp"
 
 namespace hayago {
@@ -34,6 +35,7 @@ class Engine {
     return search_mode(options_.search, *evaluator_->weights(), board_size);
   }
 
+  Amateur& amateur();
   Search& search(double patience = kForever);
   // Runs that search. A failure drops it, since its memory may be what is lacking.
   void run(SearchTask task);
@@ -49,6 +51,7 @@ class Engine {
   std::shared_ptr<Scheduler> shared_scheduler_;
   std::unique_ptr<Scheduler> own_scheduler_;
   std::unique_ptr<Search> search_;
+  std::unique_ptr<Amateur> amateur_;
   StatusEstimator estimator_;
 };
 

@@ -10,8 +10,6 @@ namespace {
 constexpr double kPointsPerHandicapStone = 8;
 // White expects to have caught up by this progress: move 200 on 19x19.
 constexpr double kCatchUpProgress = 0.55;
-constexpr double kEarliestResignation = 0.15;
-constexpr double kEarliestHandicapResignation = 0.4;
 // A leader's charge steers its win rate to this. The step is this many standard deviations of the score for
 // each unit of log-odds, and at least a point.
 constexpr double kLeadersWinRate = 0.8;
@@ -58,12 +56,6 @@ double DynamicKomi::extra(const Game& game, Color player) const {
 void DynamicKomi::update(const Game& game, Color player, double extra, const SearchReport& report) {
   const double points = next_charge(player == Color::kBlack ? extra : -extra, report);
   charges_[static_cast<int>(player)] = {points, game.moves().size(), game.history().back(), game.komi()};
-}
-
-bool DynamicKomi::shows_real_loss(const Game& game, Color player, double extra) {
-  if (player == Color::kBlack ? extra > 0 : extra < 0) return false;
-  const bool gave_handicap = player == Color::kWhite && game.handicap() > 0;
-  return game_progress(game) >= (gave_handicap ? kEarliestHandicapResignation : kEarliestResignation);
 }
 
 // A charge holds for the player's next turn only: not after an undo, a new position or a change of komi.

@@ -22,9 +22,6 @@ class DynamicKomi {
   // Takes note of the search for `player`'s move, for its next one.
   void update(const Game& game, Color player, double extra, const SearchReport& report);
 
-  // Whether a low win rate under `extra` means a lost game.
-  static bool shows_real_loss(const Game& game, Color player, double extra);
-
  private:
   struct Charge {
     double points = 0;

@@ -8,7 +8,9 @@
 #include "engine/life/final_status.hpp"
 #include "engine/play/komi.hpp"
 #include "engine/play/request.hpp"
+#include "engine/play/resignation.hpp"
 #include "engine/play/turn.hpp"
+#include "kernels/network/network.hpp"
 
 namespace hayago {
 namespace {
@@ -17,15 +19,13 @@ namespace {
 constexpr double kLeastOverrun = 0.005;
 constexpr double kOverrunLearningRate = 0.1;
 constexpr double kLargestOverrunJump = 4;
-// A win rate from fewer playouts is no reason to give up.
-constexpr std::uint64_t kFewestPlayoutsToResign = 100;
 
 ThinkingLimits limits_without_clock(const EngineOptions& options) {
   ThinkingLimits limits{.playouts = options.move.playouts.value_or(kNoLimit),
                         .visits = options.move.visits.value_or(kNoLimit)};
   if (options.move.seconds) {
     limits.time = {*options.move.seconds, *options.move.seconds, false};
-  } else if (!options.move.counts_effort()) {
+  } else if (!options.move.playouts && !options.move.visits) {
     limits.time = {kDefaultSecondsPerMove, kDefaultSecondsPerMove, true};
   }
   return limits;
@@ -33,20 +33,20 @@ ThinkingLimits limits_without_clock(const EngineOptions& options) {
 
 ThinkingLimits limits_for_move(const EngineOptions& options, const GameClock& clock, const Board& board,
                                double overrun) {
-  ThinkingLimits limits = limits_without_clock(options);
+  const MoveOptions& move = options.move;
+  ThinkingLimits limits = move.rank ? ThinkingLimits{} : limits_without_clock(options);
   if (clock.control().system == TimeSystem::kNone) return limits;
   limits.on_the_clock = true;
-  limits.time = plan_time(clock, board, {options.move.lag_margin, overrun})
-                    .capped_at(options.move.seconds.value_or(kMaxSecondsPerMove));
-  limits.time.can_save = limits.time.can_save && !options.move.counts_effort();
+  limits.time = plan_time(clock, board, {move.lag_margin, overrun})
+                    .capped_at(move.seconds && !move.rank ? *move.seconds : kMaxSecondsPerMove);
+  limits.time.can_save = limits.time.can_save && !move.counts_effort();
   return limits;
 }
 
-bool should_resign(const Game& game, Color color, const Decision& decision, double threshold) {
-  // A game that has come to passing is counted.
-  return !decision.move.is_pass() && decision.playouts >= kFewestPlayoutsToResign &&
-         decision.report.candidates.front().win_rate < threshold &&
-         DynamicKomi::shows_real_loss(game, color, decision.extra_komi);
+void check_network(const EngineOptions& options, const Engine& engine) {
+  const auto& network = engine.evaluator().weights()->network;
+  if (options.move.rank && !(network && network->value))
+    throw OptionError("rank needs a network with a value head");
 }
 
 }  // namespace
@@ -69,6 +69,7 @@ struct Player::State {
   std::unique_ptr<Engine> engine;
   std::array<GameClock, 2> game_clocks;
   DynamicKomi dynamic_komi;
+  Resignation resignation;
   double overrun = kLeastOverrun;
   double ponder_seconds_left = kMaxPonderSeconds;
 
@@ -97,6 +98,7 @@ Player::Player(const EngineOptions& options, std::shared_ptr<const Clock> clock,
   state_->notify = std::move(notify);
   state_->engine = std::make_unique<Engine>(
       options, std::make_shared<Evaluator>(options.evaluator, state_->notify, shared));
+  check_network(options, *state_->engine);
 }
 
 Player::Player(const EngineOptions& options, std::shared_ptr<const Clock> clock, const SharedEngine& shared)
@@ -104,6 +106,7 @@ Player::Player(const EngineOptions& options, std::shared_ptr<const Clock> clock,
   state_->options = options;
   state_->clock = std::move(clock);
   state_->engine = std::make_unique<Engine>(options, shared);
+  check_network(options, *state_->engine);
 }
 
 Player::~Player() = default;
@@ -114,9 +117,11 @@ void Player::set_options(const EngineOptions& options) {
   if (options.evaluator != state_->options.evaluator) {
     auto engine =
         std::make_unique<Engine>(options, std::make_shared<Evaluator>(options.evaluator, state_->notify));
+    check_network(options, *engine);
     engine->evaluator().devices();
     state_->engine = std::move(engine);
   }
+  check_network(options, *state_->engine);
   state_->engine->configure(options);
   state_->options = options;
 }
@@ -129,6 +134,7 @@ void Player::new_game(std::optional<std::uint64_t> seed) {
   if (seed) state_->options.seed = seed;
   state_->engine->new_game(state_->options.seed);
   state_->dynamic_komi = {};
+  state_->resignation = {};
   state_->ponder_seconds_left = kMaxPonderSeconds;
   for (GameClock& clock : state_->game_clocks) clock.restart();
 }
@@ -153,14 +159,16 @@ Decision Player::genmove(const Game& game, Color color, const SearchControl& con
   const ThinkingLimits limits =
       limits_for_move(state.options, state.game_clock(color), game.board(), state.overrun);
   Turn turn = state.start_turn(game, color, control, limits);
-  Decision decision =
-      turn.decide(control.keeps_real_komi ? 0 : state.extra_komi(game, color), mode == MoveMode::kCleanup);
-  decision.resigns =
-      mode == MoveMode::kPlay && should_resign(game, color, decision, state.options.move.resign_threshold);
+  const MoveOptions& options = state.options.move;
+  const double extra_komi = control.keeps_real_komi ? 0 : state.extra_komi(game, color);
+  const bool cleanup = mode == MoveMode::kCleanup;
+  Decision decision = options.rank ? turn.decide_with(skill_of(*options.rank), extra_komi, cleanup)
+                                   : turn.decide(extra_komi, cleanup);
+  decision.resigns = mode == MoveMode::kPlay && state.resignation.is_due(game, color, decision, options);
   decision.seconds = state.clock->now() - start;
   if (mode != MoveMode::kRegression) {
     // The network's lead keeps a leader fighting for points without any charge.
-    if (state.engine->mode(game.size()) != SearchMode::kValue)
+    if (!options.rank && state.engine->mode(game.size()) != SearchMode::kValue)
       state.dynamic_komi.update(game, color, decision.extra_komi, decision.report);
     state.game_clock(color).spend(decision.seconds);
     state.learn_overrun(turn.overrun());
@@ -175,6 +183,7 @@ SearchReport Player::analyze(const Game& game, Color color, const SearchControl&
 
 void Player::ponder(const Game& game, const std::function<bool()>& should_stop) {
   double& seconds_left = state_->ponder_seconds_left;
+  if (state_->options.move.rank) return;
   // Waiting for the backend here would hold up the client.
   if (game.consecutive_passes() >= 2 || seconds_left <= 0 || !backend_is_ready()) return;
   const SearchControl control{.should_stop = should_stop};

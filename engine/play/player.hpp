@@ -31,7 +31,8 @@ Rules rules_for(const EngineOptions& options);
 class Player {
  public:
   // Returns at once: unless given a backend to share, it opens one in the background. `notify` is called only
-  // during the player's calls. Throws std::runtime_error for a bad weights file.
+  // during the player's calls. Throws std::runtime_error for a bad weights file, and OptionError for a rank
+  // that the network cannot play at.
   Player(const EngineOptions& options, std::shared_ptr<const Clock> clock, Notify notify,
          const std::optional<LoadedBackend>& shared = std::nullopt);
   Player(const EngineOptions& options, std::shared_ptr<const Clock> clock, const SharedEngine& shared);
@@ -59,7 +60,7 @@ class Player {
   // Searches until `control.should_stop`, with no dynamic komi.
   SearchReport analyze(const Game& game, Color color, const SearchControl& control);
   // Grows the tree for the next `genmove` until `should_stop`, or for what is left of kMaxPonderSeconds.
-  // Returns at once if the game is over.
+  // Returns at once if the game is over, or the player has a rank.
   void ponder(const Game& game, const std::function<bool()>& should_stop);
   // Searches as long as a move without a clock may take, and decides nothing: for GoGui's analyze commands.
   SearchReport evaluate(const Game& game, Color color, const SearchControl& control = {});

@@ -1,6 +1,8 @@
 // One spell of thinking about one position, from the request to the answer.
 #include "engine/play/turn.hpp"
 
+#include <utility>
+
 #include "engine/life/final_status.hpp"
 #include "engine/play/komi.hpp"
 #include "engine/play/request.hpp"
@@ -32,6 +34,8 @@ int glances_in_study(const BackendLimits& limits) {
   return limits.works_in_wait ? kJudgingPlayouts / OwnershipSampler::kFewestPlayouts
                               : kGlancesInStudyOnDevice;
 }
+
+Prospect prospect_before(const SearchReport& reply) { return {1 - reply.win_rate, -reply.score_lead}; }
 
 }  // namespace
 
@@ -83,7 +87,44 @@ Decision Turn::decide(double extra_komi, bool cleanup) {
   }
   decision.playouts = playouts_;
   decision.extra_komi = request_.extra_komi;
+  decision.used_values = request_.has_time_for_network && engine_.mode(game_.size()) == SearchMode::kValue;
   return decision;
+}
+
+// The board is judged only once the end is in sight, since that costs more than the move itself.
+Decision Turn::decide_with(const Skill& skill, double extra_komi, bool cleanup) {
+  request_.passes_are_final = request_.passes_are_final || cleanup;
+  request_.extra_komi = request_.position.passes > 0 ? 0 : extra_komi;
+  const Amateur::Thought thought = think(request_, skill);
+  Move move = thought.report.candidates.front().move;
+  if ((thought.sees_end || move.is_pass()) && control_.bans.empty() && can_glance()) {
+    std::optional<Prospect> after_pass;
+    const auto choose = [&](const Endgame& endgame) {
+      if (endgame.needs_reply_to_pass() && !after_pass)
+        after_pass = prospect_before(think(request_after_pass(), skill).report);
+      return endgame.choose(thought.report, after_pass);
+    };
+    move = choose(
+        {game_, color_, engine_.estimator().glance(game_.board(), patience()), request_.passes_are_final});
+    if (move.is_pass()) move = choose(study_endgame(true));
+  }
+  return {.move = move,
+          .report = thought.report,
+          .playouts = visits_,
+          .extra_komi = request_.extra_komi,
+          .used_values = true};
+}
+
+Amateur::Thought Turn::think(const SearchRequest& request, const Skill& skill) {
+  const auto may_go_on = [&] {
+    const double step = clock_.now() - last_in_budget_;
+    was_stopped_ = was_stopped_ || (control_.should_stop && control_.should_stop());
+    last_in_budget_ = clock_.now();
+    return !was_stopped_ && elapsed() + step < limits_.time.limit;
+  };
+  Amateur::Thought thought = engine_.amateur().think(request, skill, may_go_on, patience());
+  visits_ += thought.evaluations;
+  return thought;
 }
 
 // A glance comes first: it spares most moves the full study, and shows whether there is time for one.
@@ -121,16 +162,20 @@ std::optional<Endgame> Turn::foresee_end() {
   return endgame;
 }
 
+SearchRequest Turn::request_after_pass() const {
+  SearchRequest request = request_;
+  request.position = game_.board().position(opponent(color_));
+  request.recent_moves = {};
+  request.passes_are_final = false;
+  return request;
+}
+
 Prospect Turn::try_passing() {
-  const SearchRequest own_request = request_;
-  request_.position = game_.board().position(opponent(color_));
-  request_.recent_moves = {};
-  request_.passes_are_final = false;
+  const SearchRequest own_request = std::exchange(request_, request_after_pass());
   const double deadline = elapsed() + (limits_.time.target - elapsed()) / kPartsForPassing;
   const SearchReport report = search({deadline, deadline}, kPartsForPassing, false);
   request_ = own_request;
-  const Candidate& reply = report.candidates.front();
-  return {1 - reply.win_rate, -reply.score_lead};
+  return prospect_before(report);
 }
 
 SearchReport Turn::search(const TimeBudget& budget, int parts, bool shows_reports) {

@@ -29,6 +29,8 @@ class Turn {
   SearchReport analyze(double extra_komi);
   // Leaves resigning to the caller.
   Decision decide(double extra_komi, bool cleanup);
+  // The same, with the effort that the skill sets. Of the limits it heeds only the most time.
+  Decision decide_with(const Skill& skill, double extra_komi, bool cleanup);
 
   // The seconds since it last chose to think on.
   double overrun() const { return clock_.now() - last_in_budget_; }
@@ -41,7 +43,9 @@ class Turn {
   bool can_glance() const;
   Endgame study_endgame(bool thoroughly);
   std::optional<Endgame> foresee_end();
+  SearchRequest request_after_pass() const;
   Prospect try_passing();
+  Amateur::Thought think(const SearchRequest& request, const Skill& skill);
   // It may use one of so many parts of the playouts and visits that are left.
   SearchReport search(const TimeBudget& budget, int parts, bool shows_reports);
 

@@ -11,7 +11,6 @@
 namespace hayago::gtp {
 namespace {
 
-constexpr int kDefaultBoardSize = 19;
 constexpr int kBackendPollMilliseconds = 5;
 constexpr double kLiveGraphicsSeconds = 0.25;
 
@@ -34,7 +33,7 @@ Session::Session(const EngineOptions& options, Input& client_input, Output& clie
       player(
           options, std::make_shared<SteadyClock>(), [this](std::string_view text) { output.message(text); },
           backend),
-      game(kDefaultBoardSize, kDefaultKomi, rules_for(options)) {}
+      game(options.game.board_size, options.game.komi.value_or(kDefaultKomi), rules_for(options)) {}
 
 void Session::start_game(Game new_game) {
   player.new_game();

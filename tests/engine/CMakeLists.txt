@@ -8,6 +8,8 @@ hayago_add_tests(engine
     handicap_test.cpp
     network_prior_test.cpp
     player_test.cpp
+    rank_test.cpp
+    resignation_test.cpp
     rules_test.cpp
     scheduler_test.cpp
     search_test.cpp

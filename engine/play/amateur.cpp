@@ -1,0 +1,72 @@
+#include "engine/play/amateur.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "engine/play/attention.hpp"
+#include "engine/run/memory.hpp"
+
+namespace hayago {
+namespace {
+
+constexpr SearchSettings kNetworkAlone{.prior = PriorSource::kNetwork, .tuning = {.value_weight = 1}};
+constexpr float kPolicyToThinkOfPassing = 0.02F;
+// A report without visits lists this many of the policy's moves after the chosen one.
+constexpr std::size_t kListedAlternatives = 8;
+
+// With one evaluation, every move has the position's value.
+std::vector<Candidate> list_candidates(Move chosen, std::span<const MovePrior> policy,
+                                       const SearchReport& report) {
+  std::vector<Candidate> candidates;
+  for (const auto& [move, prior] : policy) {
+    if (move != chosen && candidates.size() >= kListedAlternatives) continue;
+    candidates.insert(move == chosen ? candidates.begin() : candidates.end(),
+                      {move, move == chosen ? 1U : 0U, prior, report.win_rate, report.score_lead, {move}});
+  }
+  return candidates;
+}
+
+}  // namespace
+
+Amateur::Amateur(std::shared_ptr<Evaluator> evaluator, std::uint64_t seed)
+    : evaluator_(std::move(evaluator)),
+      search_(evaluator_->weights(), kNetworkAlone, std::make_shared<NodePool>(kMebibyte)),
+      random_(seed) {}
+
+Amateur::Thought Amateur::think(SearchRequest request, const Skill& skill,
+                                const std::function<bool()>& may_go_on, double patience) {
+  const bool shows_ownership = std::exchange(request.collect_ownership, true);
+  request.max_leaves = skill.visits;
+  while (!evaluator_->attempt([&](Backend& backend) { run(backend, request, may_go_on); }, patience))
+    continue;
+
+  Thought thought{search_.report(), 1 + search_.progress().leaves};
+  std::vector<MovePrior> policy = search_.priors();
+  std::ranges::stable_sort(policy, std::greater(), &MovePrior::prior);
+  thought.sees_end = std::ranges::any_of(
+      policy, [](MovePrior one) { return one.move.is_pass() && one.prior >= kPolicyToThinkOfPassing; });
+  if (skill.visits == 0 && !policy.empty()) {
+    const Move move = choose_noticed_move(request.position, policy, thought.report.ownership, skill, random_);
+    thought.report.candidates = list_candidates(move, policy, thought.report);
+  }
+  if (!shows_ownership) thought.report.ownership.clear();
+  return thought;
+}
+
+void Amateur::run(Backend& backend, const SearchRequest& request, const std::function<bool()>& may_go_on) {
+  search_.reset(random_());
+  search_.begin(request, Pace{});
+  // A flight that fails is not put back, since its batch may be in any state.
+  Flight flight = std::exchange(flight_, {});
+  Trail trail;
+  do {
+    flight.open(backend, search_.flight_shape(), search_.flight_room());
+    if (!search_.gather(flight, trail)) break;
+    flight.submit();
+    flight.wait();
+    search_.apply(flight, trail);
+  } while (!search_.is_spent() && may_go_on());
+  flight_ = std::move(flight);
+}
+
+}  // namespace hayago
