@@ -20,8 +20,11 @@ std::vector<Candidate> list_candidates(Move chosen, std::span<const MovePrior> p
   std::vector<Candidate> candidates;
   for (const auto& [move, prior] : policy) {
     if (move != chosen && candidates.size() >= kListedAlternatives) continue;
-    candidates.insert(move == chosen ? candidates.begin() : candidates.end(),
-                      {move, move == chosen ? 1U : 0U, prior, report.win_rate, report.score_lead, {move}});
+    Candidate& candidate =
+        *candidates.insert(move == chosen ? candidates.begin() : candidates.end(), report.candidates.front());
+    candidate.move = candidate.variation.front() = move;
+    candidate.playouts = candidate.variation_playouts.front() = move == chosen ? 1 : 0;
+    candidate.prior = prior;
   }
   return candidates;
 }
@@ -49,7 +52,7 @@ Amateur::Thought Amateur::think(SearchRequest request, const Skill& skill,
     const Move move = choose_noticed_move(request.position, policy, thought.report.ownership, skill, random_);
     thought.report.candidates = list_candidates(move, policy, thought.report);
   }
-  if (!shows_ownership) thought.report.ownership.clear();
+  if (!shows_ownership) thought.report.ownership = thought.report.ownership_stdev = {};
   return thought;
 }
 
