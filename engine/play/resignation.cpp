@@ -19,7 +19,7 @@ constexpr double kLastChance = 0.8;
 constexpr double kPointsBehindHandicapStone = 14;
 // A rank's swing is for this size. It leaves a game that is closer than the margin to be counted.
 constexpr double kSizeOfSwing = 19;
-constexpr double kAmateursMargin = 10;
+constexpr double kAmateursMargin = 20;
 
 // The win rate needs this many behind it, from one turn or from several in a row.
 constexpr std::uint64_t kPlayoutsToResign = 100;

@@ -21,11 +21,11 @@ constexpr std::array kRungs = {
     Rung{Rank::kyu(2), 0.22, 0.5},   Rung{Rank::kyu(1), 0.4, 0.3},
 };
 // For each rank above the last rung.
-constexpr std::array kVisitsAboveRungs = {3, 6, 11, 19, 32};
+constexpr std::array kVisitsAboveRungs = {3, 4, 6, 8, 11};
 static_assert(kRungs.back().rank.level + std::ssize(kVisitsAboveRungs) == kStrongestRank.level);
 
 constexpr double kSwingOfStrongest = 30;
-constexpr double kSwingPerRank = 4;
+constexpr double kSwingPerRank = 5;
 
 }  // namespace
 
