@@ -18,10 +18,10 @@ struct Rung {
 constexpr std::array kRungs = {
     Rung{kWeakestRank, 0.002, 0.5},  Rung{Rank::kyu(19), 0.007, 0.5}, Rung{Rank::kyu(17), 0.016, 0.5},
     Rung{Rank::kyu(14), 0.029, 0.5}, Rung{Rank::kyu(8), 0.064, 0.5},  Rung{Rank::kyu(5), 0.1, 0.5},
-    Rung{Rank::kyu(2), 0.22, 0.5},   Rung{Rank::kyu(1), 0.4, 0.3},
+    Rung{Rank::kyu(2), 0.22, 0.5},   Rung{Rank::dan(2), 4, 0.1},
 };
 // For each rank above the last rung.
-constexpr std::array kVisitsAboveRungs = {3, 4, 6, 8, 11};
+constexpr std::array kVisitsAboveRungs = {3, 4, 5};
 static_assert(kRungs.back().rank.level + std::ssize(kVisitsAboveRungs) == kStrongestRank.level);
 
 constexpr double kSwingOfStrongest = 30;

@@ -79,7 +79,8 @@ TEST_CASE("an inattentive player misses quiet moves far away, but plays no nonse
     std::mt19937_64 random(1);
     int times = 0;
     for (int trial = 0; trial < 200; ++trial)
-      times += choose_noticed_move(game.position(), policy, ownership, {attention, 0.5}, random) == policy[0].move;
+      times +=
+          choose_noticed_move(game.position(), policy, ownership, {attention, 0.5}, random) == policy[0].move;
     return times;
   };
   const auto best_of = [](std::string_view best, std::string_view other) {
@@ -89,11 +90,12 @@ TEST_CASE("an inattentive player misses quiet moves far away, but plays no nonse
   CHECK(times_chosen(best_of("B8", "D3"), 0.01) < 100);
   CHECK(times_chosen(best_of("G6", "D3"), 0.01) > 150);  // A capture.
   // The first line, its own territory, a self-atari and a pass.
-  for (const char* nonsense : {"D1", "G3", "B3", "pass"}) CHECK(times_chosen(best_of("B8", nonsense), 0.01) == 200);
+  for (const char* nonsense : {"D1", "G3", "B3", "pass"})
+    CHECK(times_chosen(best_of("B8", nonsense), 0.01) == 200);
 }
 
 TEST_CASE("a rank plays the same whatever the device, the clock and the search's options") {
-  for (const char* rank : {"15k", "1d"}) {
+  for (const char* rank : {"15k", "4d"}) {
     const auto opening = [](Club& club) {
       Game game(9);
       for (int move = 0; move < 6; ++move) club.play_move(game);
@@ -126,7 +128,7 @@ TEST_CASE("a far stronger rank wins, and the game ends in two passes") {
 }
 
 TEST_CASE("a rank closes the last border, passes, and captures dead stones when asked") {
-  for (const char* rank : {"20k", "1k"}) {
+  for (const char* rank : {"20k", "4d"}) {
     Club club(at_rank(rank));
     Game game = game_from(kFinished, 0.5);
     CHECK(club.play_move(game).is_pass());
@@ -158,8 +160,8 @@ TEST_CASE("a change of rank holds from the next move, and leaves analysis alone"
     return true;
   });
 
-  club.player.set_options(at_rank("1d"));
-  CHECK(club.player.genmove(game, kBlack).playouts == 1 + skill_of(Rank::dan(1)).visits);
+  club.player.set_options(at_rank("4d"));
+  CHECK(club.player.genmove(game, kBlack).playouts == 1 + skill_of(Rank::dan(4)).visits);
   club.player.set_time_control(TimeControl::absolute(60));
   club.player.set_time_left(kBlack, 0, 0);
   CHECK(club.player.genmove(game, kBlack).playouts == 1);

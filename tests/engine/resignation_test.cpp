@@ -24,7 +24,8 @@ Decision behind_by(double points, std::uint64_t playouts = 1000) {
           .playouts = playouts};
 }
 
-bool resigns_at_once(const Game& game, Color color, const Decision& decision, const MoveOptions& options = {}) {
+bool resigns_at_once(const Game& game, Color color, const Decision& decision,
+                     const MoveOptions& options = {}) {
   return Resignation().is_due(game, color, decision, options);
 }
 
