@@ -21,7 +21,7 @@ constexpr std::array kRungs = {
     Rung{Rank::kyu(2), 0.22, 0.5},   Rung{Rank::dan(2), 4, 0.1},
 };
 // For each rank above the last rung.
-constexpr std::array kVisitsAboveRungs = {3, 4, 5};
+constexpr std::array kVisitsAboveRungs = {3, 4, 6};
 static_assert(kRungs.back().rank.level + std::ssize(kVisitsAboveRungs) == kStrongestRank.level);
 
 constexpr double kSwingOfStrongest = 30;
