@@ -65,7 +65,7 @@ Reviewer::Reviewer(const EngineOptions& options, Notify notify)
       settings_hash_(hash_settings(options)) {}
 
 std::uint64_t Reviewer::visits(int size) const {
-  if (options_.move.counts_effort()) return options_.move.visits.value_or(kNoLimit);
+  if (options_.move.visits || options_.move.playouts) return options_.move.visits.value_or(kNoLimit);
   Evaluator& evaluator = analyst_.evaluator();
   return default_visits(evaluator.info().limits, search_mode(options_.search, *evaluator.weights(), size),
                         size);

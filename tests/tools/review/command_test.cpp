@@ -5,6 +5,7 @@
 
 #include "tests/support/skip.hpp"
 #include "tests/tools/match/harness.hpp"
+#include "tools/review/reviewer.hpp"
 
 namespace hayago::review {
 namespace {
@@ -119,6 +120,13 @@ TEST_CASE_FIXTURE(Desk, "an empty folder, or a review that cannot be written, co
   folder.write("z.sgf", kTinyGame);
   check("none " + longest_name + " z.sgf", 1, "its review cannot be written (File name too long)");
   CHECK(has("z.review.html"));
+}
+
+TEST_CASE("a rank does not lift the limit of a review's searches") {
+  EngineOptions options{.evaluator = {.backend = BackendChoice::kCpu}};
+  const std::string usual = Reviewer(options, {}).key(Game(9));
+  options.move.rank = Rank::kyu(5);
+  CHECK(Reviewer(options, {}).key(Game(9)) == usual);
 }
 
 TEST_CASE_FIXTURE(Desk, "what cannot be reviewed is refused with its cause") {
