@@ -72,20 +72,26 @@ void Scheduler::stop_threads() {
   for (std::thread& thread : threads_) thread.join();
 }
 
-void Scheduler::submit(SearchTask task) {
-  const Devices& devices = evaluator_->devices(task.patience);
+Pace Scheduler::pace_on(const Devices& devices) const {
   const auto device_count = static_cast<int>(devices.size());
   BackendLimits limits = devices.front()->info().limits;
   // With few threads, each keeps more flights, so that every device has its share.
   const int lanes = limits.batches_in_flight * ((device_count + thread_count_ - 1) / thread_count_);
   limits.resident_playouts *= device_count;
   limits.resident_positions *= device_count;
+  return {limits, thread_count_ * lanes};
+}
+
+void Scheduler::submit(SearchTask task) {
+  const Devices& devices = evaluator_->devices(task.patience);
+  Pace pace = pace_on(devices);
+  const int lanes = pace.all_flights / thread_count_;
   const int own_threads = std::min(task.search->settings().threads, thread_count_);
-  const int max_flights = is_shared_ && own_threads == 1 ? 1 : own_threads * lanes;
-  task.search->begin(task.request, {limits, thread_count_ * lanes, max_flights});
+  pace.own_flights = is_shared_ && own_threads == 1 ? 1 : own_threads * lanes;
+  task.search->begin(task.request, pace);
 
   const std::scoped_lock lock(mutex_);
-  Job& job = jobs_.emplace_front(std::move(task), &devices, lanes, max_flights);
+  Job& job = jobs_.emplace_front(std::move(task), &devices, lanes, pace.own_flights);
   job.place = jobs_.begin();
   enqueue(job);
 }

@@ -36,6 +36,8 @@ class Scheduler {
 
   Evaluator& evaluator() const { return *evaluator_; }
   int threads() const { return thread_count_; }
+  // Of a search that is in one flight at a time.
+  Pace pace_on(const Devices& devices) const;
 
   // Throws BackendError if there is no device, and then does not call `finished`.
   void submit(SearchTask task);

@@ -33,11 +33,7 @@ double mean_flight_leaves(const SearchPlan& search) {
 int games_for_cards(const EngineOptions& player, const Plan& plan, const Scheduler& scheduler,
                     std::size_t memory_mib) {
   Evaluator& evaluator = scheduler.evaluator();
-  const auto cards = static_cast<int>(evaluator.devices().size());
-  Pace pace{evaluator.info().limits};
-  pace.limits.resident_playouts *= cards;
-  pace.limits.resident_positions *= cards;
-  pace.all_flights = std::max(scheduler.threads(), cards) * pace.limits.batches_in_flight;
+  const Pace pace = scheduler.pace_on(evaluator.devices());
   SearchRequest request = make_request(Game(plan.settings.size), Color::kBlack);
   request.max_playouts = player.move.playouts.value_or(kNoLimit);
   request.max_leaves = player.move.visits.value_or(kNoLimit);
