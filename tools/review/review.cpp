@@ -124,7 +124,7 @@ std::vector<std::string> comments_by_turn(const SgfGame& record) {
   std::vector<std::string> comments(record.nodes.size());
   std::size_t turn = 0;
   for (const SgfTree::Node node : record.tree.main_line()) {
-    while (turn + 1 < record.nodes.size() && record.nodes[turn + 1] == node) ++turn;
+    if (turn + 1 < record.nodes.size() && record.nodes[turn + 1] == node) ++turn;
     const std::string text = record.tree.text(node, "C");
     if (!text.empty()) comments[turn] += (comments[turn].empty() ? "" : "\n\n") + text;
   }
