@@ -152,6 +152,14 @@ void Expander::revise(Node& node, int wanted) {
   append(node, {best.begin(), end});
 }
 
+// The moves are dealt into as many piles as a page holds, and each pile's best has at least this prior.
+float Expander::prior_that_fills_page() const {
+  Node::PerMove<float> best{};
+  for (std::size_t i = 0; i < ranked_.size(); ++i)
+    best[i % best.size()] = std::max(best[i % best.size()], ranked_[i].prior);
+  return std::ranges::min(best);
+}
+
 std::span<Expander::RankedMove> Expander::sort_best(int wanted) {
   // A total order, so that a wider call carries on where this one stops.
   const auto better = [](RankedMove a, RankedMove b) {
@@ -159,7 +167,10 @@ std::span<Expander::RankedMove> Expander::sort_best(int wanted) {
                               : std::bit_cast<std::uint16_t>(a.move) < std::bit_cast<std::uint16_t>(b.move);
   };
   const auto end = ranked_.begin() + std::min<std::ptrdiff_t>(wanted, std::ssize(ranked_));
-  std::nth_element(ranked_.begin(), end, ranked_.end(), better);
+  const float least = wanted == Node::kPageMoves ? prior_that_fills_page() : 0;
+  const auto hopeless =
+      std::partition(ranked_.begin(), ranked_.end(), [&](RankedMove one) { return one.prior >= least; });
+  std::nth_element(ranked_.begin(), end, hopeless, better);
   std::sort(ranked_.begin(), end, better);
   return {ranked_.begin(), end};
 }

@@ -38,6 +38,7 @@ class Expander {
   void blend_in_network(const Query& query, const NetworkOutput& output);
   void add_pass(float prior, float others, const Position& position, std::size_t depth);
 
+  float prior_that_fills_page() const;
   std::span<RankedMove> sort_best(int wanted);
   void append(Node& node, std::span<const RankedMove> moves) const;
   int index_of(Move move) const;

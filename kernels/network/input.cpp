@@ -29,48 +29,55 @@ class InputWriter {
   int column_step_;
 };
 
-std::uint32_t liberty_planes(int first_plane, int liberties) {
-  return liberties <= plane::kCountedLiberties ? 1U << (first_plane + liberties - 1) : 0;
+void erase(PointSet& set, Point point) { set.words[point.row + 1] &= ~(2U << point.column); }
+
+// By a count of liberties, of which 0 means no stone or no move.
+using PlanesByLiberties = std::array<std::uint32_t, LibertyMap::kMany + 1>;
+
+constexpr PlanesByLiberties planes_by_liberties(int any, int first_counted, std::uint32_t with_four = 0) {
+  PlanesByLiberties planes{};
+  for (int count = 1; count <= LibertyMap::kMany; ++count)
+    planes[count] = 1U << any | (count <= plane::kCountedLiberties ? 1U << (first_counted + count - 1) : 0);
+  planes[plane::kCountedLiberties + 1] |= with_four;
+  return planes;
 }
 
-std::uint32_t move_planes(int player, int liberties) {
-  return liberties == 0
-             ? 0
-             : 1U << (player + plane::kLegal) | liberty_planes(player + plane::kLibertiesAfter, liberties);
-}
+template <int kPlayer>
+constexpr PlanesByLiberties kStonePlanes =
+    planes_by_liberties(kPlayer + plane::kStones, kPlayer + plane::kLiberties, 1U << plane::kFourLiberties);
+template <int kPlayer>
+constexpr PlanesByLiberties kMovePlanes =
+    planes_by_liberties(kPlayer + plane::kLegal, kPlayer + plane::kLibertiesAfter);
 
 // Writes every point's stones and liberties. Finds the mover's legal moves, and the chains that are weak.
 Start describe_points(const Position& position, const InputWriter& writer, PointSet& legal) {
   const LibertyMap liberties(position);
-  const auto empty = [&](int row) {
-    const std::uint32_t on_board = row < 0 || row == position.size ? 0 : (2U << position.size) - 2;
-    return on_board & ~(position.black.words[row + 1] | position.white.words[row + 1]);
-  };
+  const Color mover = position.to_move;
+  const int size = position.size;
   Start start{position};
-  for (Point point; point.row < position.size; ++point.row) {
-    // Many points touch no stone and no edge, and have four liberties without a look.
-    const std::uint32_t row = empty(point.row);
-    const std::uint32_t open = row & row << 1 & row >> 1 & empty(point.row - 1) & empty(point.row + 1);
-    legal.words[point.row + 1] = open;
-    for (point.column = 0; point.column < position.size; ++point.column) {
-      std::uint32_t word = 1U << plane::kBoard;
-      if ((open & 2U << point.column) != 0) {
-        word |= move_planes(plane::kMover, 4) | move_planes(plane::kOpponent, 4);
-      } else if (const std::optional<Color> stone = position.stone_at(point)) {
-        const int player = stone == position.to_move ? plane::kMover : plane::kOpponent;
-        const int count = liberties.of_stone(point);
-        word |= 1U << (player + plane::kStones) | liberty_planes(player + plane::kLiberties, count);
-        if (count == plane::kCountedLiberties + 1) word |= 1U << plane::kFourLiberties;
-        if (count <= 2) start.weak.insert(point);
-        if (count == 1) start.atari.insert(point);
-      } else {
-        const int own = Move(point) == position.ko ? 0 : liberties.after_move(point, position.to_move);
-        word |= move_planes(plane::kMover, own) |
-                move_planes(plane::kOpponent, liberties.after_move(point, opponent(position.to_move)));
-        if (own > 0) legal.insert(point);
-      }
-      writer.at(point) = word;
+  for (int row = 0; row < size; ++row) {
+    std::uint32_t weak = 0;
+    std::uint32_t atari = 0;
+    std::uint32_t moves = 0;
+    for (Point point{row, size - 1}; point.column >= 0; --point.column) {
+      const int own = liberties.of_stone(point, mover);
+      const int other = liberties.of_stone(point, opponent(mover));
+      const int after = liberties.after_move(point, mover);
+      writer.at(point) = 1U << plane::kBoard | kStonePlanes<plane::kMover>[own] |
+                         kStonePlanes<plane::kOpponent>[other] | kMovePlanes<plane::kMover>[after] |
+                         kMovePlanes<plane::kOpponent>[liberties.after_move(point, opponent(mover))];
+      weak = weak << 1 | (own + other == 1 || own + other == 2);
+      atari = atari << 1 | (own + other == 1);
+      moves = moves << 1 | (after > 0);
     }
+    start.weak.words[row + 1] = weak << 1;
+    start.atari.words[row + 1] = atari << 1;
+    legal.words[row + 1] = moves << 1;
+  }
+  if (!position.ko.is_pass()) {
+    writer.at(position.ko.point()) &=
+        ~kMovePlanes<plane::kMover>[liberties.after_move(position.ko.point(), mover)];
+    erase(legal, position.ko.point());
   }
   return start;
 }
@@ -115,8 +122,7 @@ EncodedPosition encode_input(const Start& start, const GameTerms& terms, RecentM
   const Start here = describe_points(position, writer, encoded.moves);
   describe_fights(list, plane::kMover, writer);
   for (const MoveFeatures& features : list.moves()) {
-    if (!is_worth_searching(features, position))
-      encoded.moves.words[features.move.point().row + 1] &= ~(2U << features.move.point().column);
+    if (!is_worth_searching(features, position)) erase(encoded.moves, features.move.point());
   }
   const Move pass = Move::pass();
   list_moves(here, {&pass, 1}, list, Listing::kContested);

@@ -2,90 +2,139 @@
 
 #include <algorithm>
 #include <bit>
+#include <numeric>
+#include <utility>
 
 namespace hayago {
 
-void LibertyMap::Liberties::add(int cell) {
-  if (count == kMany) return;
-  for (int i = 0; i < count; ++i) {
-    if (cells[i] == cell) return;
-  }
-  cells[count++] = static_cast<std::int16_t>(cell);
-}
-
-LibertyMap::LibertyMap(const Position& position) {
-  contents_.fill(kBorder);
-  const auto for_each_stone = [&](const PointSet& stones, auto visit) {
-    for (int row = 1; row <= position.size; ++row) {
-      for (std::uint32_t bits = stones.words[row]; bits != 0; bits &= bits - 1)
-        visit(row * kPitch + std::countr_zero(bits));
-    }
-  };
+LibertyMap::LibertyMap(const Position& position)
+    : pitch_(position.size + 1), first_(pitch_ + 1), end_(pitch_ * pitch_) {
   for (int row = 0; row < position.size; ++row)
     std::fill_n(&contents_[cell_of({row, 0})], position.size, kEmpty);
-  for_each_stone(position.black, [&](int cell) { contents_[cell] = kBlack; });
-  for_each_stone(position.white, [&](int cell) { contents_[cell] = kWhite; });
-  for (const PointSet* stones : {&position.black, &position.white}) {
-    for_each_stone(*stones, [&](int cell) {
-      if (chain_at_[cell] == 0) follow_chain(cell);
-    });
-  }
+  std::iota(chain_at_.begin(), chain_at_.begin() + end_ + pitch_, 0);
+  std::fill_n(chains_.begin(), end_ + pitch_, Chain{});
+  find_chains(position);
+  count_liberties();
+  foresee_moves(Color::kBlack);
+  foresee_moves(Color::kWhite);
 }
 
-void LibertyMap::follow_chain(int cell) {
-  const std::int16_t number = ++chain_count_;
-  Chain chain{.first_stone = stone_count_, .end_stone = stone_count_};
-  const auto join = [&](int stone) {
-    chain_at_[stone] = number;
-    stones_[chain.end_stone++] = static_cast<std::int16_t>(stone);
-  };
-  join(cell);
-  for (int next = chain.first_stone; next < chain.end_stone; ++next) {
-    for (const int side : kSides) {
-      const int neighbor = stones_[next] + side;
-      if (contents_[neighbor] == kEmpty) chain.liberties.add(neighbor);
-      if (contents_[neighbor] == contents_[cell] && chain_at_[neighbor] == 0) join(neighbor);
+void LibertyMap::find_chains(const Position& position) {
+  for (const Color color : {Color::kBlack, Color::kWhite}) {
+    const auto& rows = (color == Color::kBlack ? position.black : position.white).words;
+    for (int row = 1; row < pitch_; ++row) {
+      const std::uint32_t run_starts = rows[row] & ~(rows[row] << 1);
+      for (std::uint32_t stones = rows[row]; stones != 0; stones &= stones - 1) {
+        const int cell = row * pitch_ + std::countr_zero(stones);
+        contents_[cell] = content(color);
+        chain_at_[cell] = row * pitch_ + std::bit_width(run_starts & (stones ^ (stones - 1))) - 1;
+      }
+      const std::uint32_t linked = rows[row] & rows[row - 1];
+      for (std::uint32_t links = linked & ~(linked << 1); links != 0; links &= links - 1)
+        unite(row * pitch_ + std::countr_zero(links), (row - 1) * pitch_ + std::countr_zero(links));
     }
   }
-  stone_count_ = chain.end_stone;
-  chains_[number] = chain;
+  // Each cell points to an earlier one, which by then points to its chain.
+  for (int cell = first_; cell < end_; ++cell) {
+    chain_at_[cell] = chain_at_[chain_at_[cell]];
+    chains_[chain_at_[cell]].last_stone = cell;
+  }
 }
 
-int LibertyMap::after_move(Point point, Color color) const {
-  const int move = cell_of(point);
-  const Content own = color == Color::kBlack ? kBlack : kWhite;
-  // The move's own point comes first, so that it is not counted again.
-  Liberties liberties{{static_cast<std::int16_t>(move)}, 1};
-  for (const int side : kSides) {
-    if (contents_[move + side] == kEmpty)
-      liberties.cells[liberties.count++] = static_cast<std::int16_t>(move + side);
+void LibertyMap::unite(int one, int other) {
+  const auto root = [&](int cell) {
+    cell = chain_at_[chain_at_[cell]];
+    while (chain_at_[cell] != cell) cell = chain_at_[cell];
+    return cell;
+  };
+  one = root(one);
+  other = root(other);
+  chain_at_[std::max(one, other)] = std::min(one, other);
+}
+
+void LibertyMap::count_liberties() {
+  const int pitch = pitch_;
+  const int end = end_;
+  PerCell<Cell> liberties;
+  int count = 0;
+  for (int cell = first_; cell < end; ++cell) {
+    const int beside =
+        contents_[cell - pitch] | contents_[cell - 1] | contents_[cell + 1] | contents_[cell + pitch];
+    liberties[count] = cell;
+    count += int{contents_[cell] == kEmpty} & int{beside % kEmpty != 0};
   }
-  for (const int side : kSides) {
-    if (liberties.count == kMany) break;
-    if (contents_[move + side] > kWhite) continue;
-    const Chain& chain = chains_[chain_at_[move + side]];
-    if (contents_[move + side] != own) {
-      if (chain.liberties.count == 1) add_captured(chain, move, own, liberties);
-    } else if (chain.liberties.count == kMany) {
-      return kMany - 1;
-    } else {
-      for (int i = 0; i < chain.liberties.count; ++i) liberties.add(chain.liberties.cells[i]);
+  for (int i = 0; i < count; ++i) {
+    for (const int neighbor : around(liberties[i])) {
+      Chain& chain = chains_[chain_at_[neighbor]];
+      chain.liberties[std::min<int>(chain.liberty_count, kMany - 1)] = liberties[i];
+      chain.liberty_count += std::exchange(chain.last_liberty, liberties[i]) != liberties[i];
     }
   }
-  return liberties.count - 1;
+  for (int cell = first_; cell < end; ++cell) {
+    const int capped = std::min<int>(chains_[chain_at_[cell]].liberty_count, kMany);
+    of_stones_[index(Color::kBlack)][cell] = capped * (contents_[cell] == kBlack);
+    of_stones_[index(Color::kWhite)][cell] = capped * (contents_[cell] == kWhite);
+  }
 }
 
-// Those of its stones that touch the move, or a chain that the move joins.
-void LibertyMap::add_captured(const Chain& captured, int move, Content own, Liberties& liberties) const {
-  const auto is_joined = [&](int cell) {
-    return cell == move || (contents_[cell] == own && std::ranges::any_of(kSides, [&](int side) {
-                              return chain_at_[move + side] == chain_at_[cell];
-                            }));
-  };
-  for (int i = captured.first_stone; i < captured.end_stone; ++i) {
-    if (std::ranges::any_of(kSides, [&](int side) { return is_joined(stones_[i] + side); }))
-      liberties.add(stones_[i]);
+// Only a move that captures, or joins chains with few liberties, needs a closer look.
+void LibertyMap::foresee_moves(Color color) {
+  constexpr std::uint8_t kUnknown = 0xff;
+  const int pitch = pitch_;
+  const int end = end_;
+  const std::uint8_t* __restrict own = of_stones_[index(color)].data();
+  const std::uint8_t* __restrict other = of_stones_[index(opponent(color))].data();
+  const std::uint8_t* __restrict contents = contents_.data();
+  PerCell<std::uint8_t> after;
+  for (int cell = first_; cell < end; ++cell) {
+    std::uint8_t empty = 0;
+    std::uint8_t most = 0;
+    std::uint8_t captures = 0;
+    for (const int neighbor : {cell - pitch, cell - 1, cell + 1, cell + pitch}) {
+      empty += contents[neighbor] == kEmpty;
+      most = std::max(most, own[neighbor]);
+      captures |= other[neighbor] == 1;
+    }
+    const std::uint8_t unless_many = (most | captures) != 0 ? kUnknown : empty;
+    const std::uint8_t if_empty = most == kMany ? kMany - 1 : unless_many;
+    after[cell] = contents[cell] == kEmpty ? if_empty : 0;
   }
+  PerCell<Cell> unknown;
+  int count = 0;
+  for (int cell = first_; cell < end; ++cell) {
+    unknown[count] = cell;
+    count += after[cell] == kUnknown;
+  }
+  for (int i = 0; i < count; ++i) after[unknown[i]] = count_after(unknown[i], color);
+  std::copy(&after[first_], &after[end], &after_moves_[index(color)][first_]);
+}
+
+int LibertyMap::count_after(int move, Color color) {
+  constexpr int kNoLiberty = 0;
+  const Cell turn = ++moves_counted_;
+  counted_for_[kNoLiberty] = counted_for_[move] = turn;
+  int count = 0;
+  const auto add = [&](int cell) { count += std::exchange(counted_for_[cell], turn) != turn; };
+  for (const int neighbor : around(move)) {
+    const int chain = chain_at_[neighbor];
+    add(neighbor * (contents_[neighbor] == kEmpty));
+    const Chain& joined = chains_[chain * (contents_[neighbor] == content(color))];
+    for (int i = 0; i < kMany - 1; ++i) add(joined.liberties[i]);
+    if (of_stones_[index(opponent(color))][neighbor] != 1) continue;
+    for (int cell = chain; cell <= chains_[chain].last_stone; ++cell) {
+      if (chain_at_[cell] == chain && touches_move(cell, move, color)) add(cell);
+    }
+  }
+  return std::min(count, kMany - 1);
+}
+
+// Or a chain that the move joins.
+bool LibertyMap::touches_move(int cell, int move, Color color) const {
+  return std::ranges::any_of(around(cell), [&](int neighbor) {
+    const auto is_its_chain = [&](int beside) { return chain_at_[beside] == chain_at_[neighbor]; };
+    return neighbor == move ||
+           (contents_[neighbor] == content(color) && std::ranges::any_of(around(move), is_its_chain));
+  });
 }
 
 }  // namespace hayago

@@ -1,5 +1,4 @@
-// Counts liberties up to four, where the playouts' board stops at three. One pass over the board serves both
-// players, which is several times faster than a flood fill for each move.
+// Small liberty counts for a whole board at once, which the playouts' floods would take far longer to find.
 #pragma once
 
 #include <array>
@@ -9,46 +8,57 @@
 
 namespace hayago {
 
+// A search makes one for every leaf. Stones are too irregular for a branch predictor, so most passes treat
+// all cells alike.
 class LibertyMap {
  public:
   static constexpr int kMany = 5;
 
   explicit LibertyMap(const Position& position);
 
-  // Of the chain at a stone, or kMany.
-  int of_stone(Point point) const { return chains_[chain_at_[cell_of(point)]].liberties.count; }
-  // Of the chain that a move on an empty point would make: 0 for suicide, and 4 or more if it has that many.
-  int after_move(Point point, Color color) const;
+  // Up to kMany, and 0 without a stone of that colour.
+  int of_stone(Point point, Color color) const { return of_stones_[index(color)][cell_of(point)]; }
+  // Up to kMany - 1, for the chain that a move would make: 0 for suicide or on a stone. Ko is ignored.
+  int after_move(Point point, Color color) const { return after_moves_[index(color)][cell_of(point)]; }
 
  private:
-  static constexpr int kPitch = kMaxBoardSize + 1;  // Neighbouring rows share the border between them.
-  static constexpr int kCells = (kMaxBoardSize + 2) * kPitch + 1;
-  static constexpr std::array kSides{-kPitch, -1, 1, kPitch};
-  enum Content : std::uint8_t { kBlack, kWhite, kEmpty, kBorder };
+  // Points are cells of one line, with a border between the rows.
+  static constexpr int kCells = (kMaxBoardSize + 2) * (kMaxBoardSize + 1) + 1;
+  using Cell = std::uint16_t;
+  template <class T>
+  using PerCell = std::array<T, kCells>;
 
-  // The first kMany different ones.
-  struct Liberties {
-    std::array<std::int16_t, kMany> cells;
-    std::int16_t count;
+  enum Content : std::uint8_t { kBorder = 0, kBlack = 1, kWhite = 2, kEmpty = 4 };
 
-    void add(int cell);
-  };
   struct Chain {
-    Liberties liberties;
-    std::int16_t first_stone;  // In `stones_`.
-    std::int16_t end_stone;
+    std::array<Cell, kMany> liberties;  // The first few. A spare place holds one again, or a border.
+    Cell last_liberty;
+    Cell liberty_count;
+    Cell last_stone;
   };
 
-  static int cell_of(Point point) { return (point.row + 1) * kPitch + point.column + 1; }
-  void follow_chain(int cell);
-  void add_captured(const Chain& captured, int move, Content own, Liberties& liberties) const;
+  static int index(Color color) { return static_cast<int>(color); }
+  static Content content(Color color) { return color == Color::kBlack ? kBlack : kWhite; }
+  int cell_of(Point point) const { return (point.row + 1) * pitch_ + point.column + 1; }
+  std::array<int, 4> around(int cell) const { return {cell - pitch_, cell - 1, cell + 1, cell + pitch_}; }
 
-  std::array<Content, kCells> contents_;
-  std::array<std::int16_t, kCells> chain_at_{};  // From 1.
-  std::array<Chain, kMaxPoints + 1> chains_;
-  std::array<std::int16_t, kMaxPoints> stones_;  // Chain by chain.
-  std::int16_t chain_count_ = 0;
-  std::int16_t stone_count_ = 0;
+  void find_chains(const Position& position);
+  void unite(int one, int other);
+  void count_liberties();
+  void foresee_moves(Color color);
+  int count_after(int move, Color color);
+  bool touches_move(int cell, int move, Color color) const;
+
+  int pitch_;
+  int first_;  // Of the cells that hold all points.
+  int end_;
+  PerCell<std::uint8_t> contents_{};
+  PerCell<Cell> chain_at_{};  // A chain goes by its first cell. Any other cell is a chain of its own.
+  PerCell<Chain> chains_;
+  std::array<PerCell<std::uint8_t>, 2> of_stones_{};
+  std::array<PerCell<std::uint8_t>, 2> after_moves_;
+  PerCell<Cell> counted_for_{};  // The last move that counted the cell as a liberty.
+  Cell moves_counted_ = 0;
 };
 
 }  // namespace hayago
