@@ -132,38 +132,36 @@ class Run:
             self.records = Pool(self.export("records", TAKEN_FROM_RECORDS) if is_there else {})
         return self.records
 
-    def gather(self, generation: int, is_searched: bool) -> Pool:
-        """Plays the generation's games, and returns the examples of the latest generations."""
-        options = self.options
-        if options.records:
+    def finish_records(self) -> None:
+        if self.options.records:
             if not (self.folder / "games" / "records" / "done").exists():
                 shutil.rmtree(self.folder / "games" / "records", ignore_errors=True)
-            self.play("records", "--finish", "--visits", 0, *options.records)
+            self.play("records", "--finish", "--visits", 0, *self.options.records)
+
+    def play_generation(self, generation: int, is_searched: bool) -> None:
         openings = self.folder / "openings.sgf"
-        with ThreadPoolExecutor(1) as helper:
-            loading = helper.submit(self.load_records)
-            minutes = options.play_minutes * (1 if is_searched else UNSEARCHED_MINUTES_SHARE)
-            effort = [] if is_searched else ["--visits", 0]
-            self.play(
-                str(generation),
-                "--minutes",
-                minutes,
-                *options.selfplay,
-                *effort,
-                *([openings] if openings.exists() else []),
-            )
-            loading.result()
+        self.play(
+            str(generation),
+            "--minutes",
+            self.options.play_minutes * (1 if is_searched else UNSEARCHED_MINUTES_SHARE),
+            *self.options.selfplay,
+            *([] if is_searched else ["--visits", 0]),
+            *([openings] if openings.exists() else []),
+        )
+
+    def gather(self, generation: int, is_searched: bool) -> Pool:
+        """The examples of the latest generations."""
         if not is_searched:
             return Pool(self.export(str(generation), TAKEN_FROM_UNSEARCHED))
         searched = [entry["generation"] for entry in self.log if entry["searched"]] + [generation]
         recent = [past for past in searched if (self.folder / "games" / str(past)).exists()]
         self.window = {
             past: self.window.get(past) or self.export(str(past), TAKEN_FROM_SEARCHED)
-            for past in recent[-options.window :]
+            for past in recent[-self.options.window :]
         }
         return Pool(join(item for tables in self.window.values() for item in tables.items()))
 
-    def train(self, trainer: Trainer, games: Pool, is_searched: bool) -> int:
+    def train(self, trainer: Trainer, games: Pool, is_searched: bool, generations_left: int) -> int:
         share = RECORDS_SHARE if is_searched else FIRST_RECORDS_SHARE
         source = batches([(games, 1 - share), (self.load_records(), share)], self.options.batch)
         positions = self.options.first_positions
@@ -172,7 +170,8 @@ class Run:
 
         def rate(done: float) -> float:
             peak = USUAL_RATE if is_searched else FIRST_RATE + (USUAL_RATE - FIRST_RATE) * done
-            return peak * min(done / WARM_UP_SHARE, 1)
+            cooled = (generations_left - done) / self.options.cooling if self.options.cooling else 1
+            return peak * min(done / WARM_UP_SHARE, cooled, 1)
 
         def report(done: float, seen: int, loss: float) -> None:
             if not is_searched or done >= 0.9:
@@ -205,18 +204,12 @@ class Run:
         (self.folder / f"{len(self.log) - 1}.checkpoint").unlink(missing_ok=True)
 
 
-def advance(run: Run, trainer: Trainer | None) -> Trainer:
-    """One generation. The first one makes the trainer while it plays, since compiling takes a minute."""
+def learn(run: Run, trainer: Trainer, is_searched: bool, generations_left: int) -> dict[str, Any]:
+    """Trains on a generation's games and judges the result. Returns its line for the log."""
     generation = len(run.log) + 1
-    start = time.monotonic()
-    # A network without a value head cannot search, so its games are drawn from its policy.
-    is_searched = read_network(run.network_file(run.best())).has_value
-    with ThreadPoolExecutor(1) as helper:
-        gathering = helper.submit(run.gather, generation, is_searched)
-        trainer = trainer or run.make_trainer()
-        games = gathering.result()
+    games = run.gather(generation, is_searched)
     say(f"generation {generation}: training on {len(games)} positions of self-play")
-    seen = run.train(trainer, games, is_searched)
+    seen = run.train(trainer, games, is_searched, generations_left)
     network = trainer.averaged
     with replacing(run.network_file(generation)) as stream:
         stream.write(encode_network(network))
@@ -243,10 +236,7 @@ def advance(run: Run, trainer: Trainer | None) -> Trainer:
             "elo": round(base + gain),
             "promoted": 2 * points >= played,
         }
-    entry["seconds"] = round(time.monotonic() - start)
-    print(json.dumps(entry), flush=True)
-    run.complete(entry | {"held_out": held_out})
-    return trainer
+    return entry | {"held_out": held_out}
 
 
 def keep_openings(records: list[Path], file: Path) -> None:
@@ -257,15 +247,34 @@ def keep_openings(records: list[Path], file: Path) -> None:
 
 
 def improve(options: argparse.Namespace, device: torch.device) -> None:
-    start = time.monotonic()
-    folder = Run(options, device)
+    """Self-play waits for the host and training for the card, so a generation trains as the next plays."""
+    start = last_end = time.monotonic()
+    run = Run(options, device)
     if options.records:
-        keep_openings(options.records, folder.folder / "openings.sgf")
-    trainer = None
-    for _ in range(options.generations):
-        trainer = advance(folder, trainer)
-        if time.monotonic() - start + folder.log[-1]["seconds"] > 60 * options.minutes:
-            return
+        keep_openings(options.records, run.folder / "openings.sgf")
+    # A network without a value head cannot search, so its games are drawn from its policy.
+    is_searched = read_network(run.network_file(run.best())).has_value
+    with ThreadPoolExecutor(1) as player:
+        finishing = player.submit(run.finish_records)
+        playing = player.submit(run.play_generation, len(run.log) + 1, is_searched)
+        trainer = run.make_trainer()  # Compiling takes a minute.
+        finishing.result()
+        run.load_records()
+        for left in range(options.generations, 0, -1):
+            playing.result()
+            plays_ahead = is_searched and left > 1
+            if plays_ahead:
+                playing = player.submit(run.play_generation, len(run.log) + 2, True)
+            entry = learn(run, trainer, is_searched, left)
+            entry["seconds"] = round(time.monotonic() - last_end)
+            last_end = time.monotonic()
+            print(json.dumps({name: entry[name] for name in entry if name != "held_out"}), flush=True)
+            run.complete(entry)
+            if left == 1 or last_end - start + entry["seconds"] > 60 * options.minutes:
+                return
+            if not plays_ahead:
+                playing = player.submit(run.play_generation, len(run.log) + 1, True)
+            is_searched = True
 
 
 def parse_options() -> argparse.Namespace:
@@ -282,6 +291,7 @@ def parse_options() -> argparse.Namespace:
     add("--play-minutes", type=positive(float), default=1, metavar="X", help="of self-play in a generation")
     add("--window", type=positive(int), default=4, metavar="N", help="generations whose games are trained on")
     add("--reuse", type=positive(float), default=3, metavar="X", help="examples trained on for each new one")
+    add("--cooling", type=positive(int), metavar="N", help="last generations, in which the rate falls to 0")
     add("--first-positions", type=positive(float), default=11e6, metavar="N", help="for a new value head")
     add("--batch", type=positive(int), default=2560, metavar="N", help="examples a step")
     add("--blocks", type=int, choices=range(1, MAX_BLOCKS + 1), metavar="N", help="grow the tower to so many")
@@ -293,7 +303,10 @@ def parse_options() -> argparse.Namespace:
         metavar="FLAGS",
         help="the flags of the match",
     )
-    return parser.parse_args()
+    options = parser.parse_args()
+    if options.cooling and options.generations == sys.maxsize:
+        parser.error("--cooling needs --generations")
+    return options
 
 
 if __name__ == "__main__":

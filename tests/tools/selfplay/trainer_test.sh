@@ -20,14 +20,14 @@ plays_with() {
 }
 generations() {
   "$HAYAGO_PYTHON" "$root/tools/train/generations.py" run --hayago "$hayago" --start "$fixtures/tiny.network" \
-    --blocks 3 --records small.sgf --first-positions 64 --batch 16 --reuse 0.5 --generations "$1" \
+    --blocks 3 --records small.sgf --first-positions 64 --batch 16 --reuse 0.5 --cooling 1 --generations "$1" \
     --selfplay '--backend cpu --size 5 --games 6 --visits 8' --gate '--backend cpu --size 5 --prior net --games 2 --visits 2'
 }
 
 head -n 3 "$fixtures/games.sgf" >small.sgf
 generations 1
-generations 1
-[[ $(wc -l <run/log.jsonl) == 2 ]] || fail "the second run did not go on from the first"
+generations 2
+[[ $(wc -l <run/log.jsonl) == 3 ]] || fail "the second run did not go on from the first"
 grep -q '"generation": 2, "searched": true.*"against": 1.*"games": 2' run/log.jsonl || fail "generation 2 had no gate"
 cmp -s run/networks/{1,2}.network && fail "generation 2 learnt nothing"
 best=$(grep '"promoted": true' run/log.jsonl | tail -n 1 | grep -oE '[0-9]+' | head -n 1)
