@@ -18,7 +18,8 @@ add_library(hayago_kernels STATIC
   playout/heavy/pattern_classes.cpp
   playout/heavy/tables.cpp
   models/weights.cpp
-  models/weights_file.cpp)
+  models/weights_file.cpp
+  speed.cpp)
 target_link_libraries(hayago_kernels PUBLIC hayago_common Boost::headers PRIVATE Eigen3::Eigen nlohmann_json::nlohmann_json)
 
 set(weights ${CMAKE_CURRENT_SOURCE_DIR}/models/patterns.weights)
@@ -60,9 +61,18 @@ if(HAYAGO_WITH_CUDA)
     cuda/network_kernel.cu
     cuda/playout_kernel.cu
     cuda/runtime.cpp)
-  target_compile_options(hayago_kernels PRIVATE
-    "$<$<COMPILE_LANGUAGE:CUDA>:--expt-relaxed-constexpr>"
-    "$<$<AND:$<COMPILE_LANGUAGE:CUDA>,$<BOOL:${HAYAGO_WERROR}>>:--Werror=all-warnings>")
+  # Its instructions exist in one generation alone, so every build has it for that one.
+  add_library(hayago_hopper OBJECT cuda/hopper_kernel.cu)
+  set_target_properties(hayago_hopper PROPERTIES CUDA_ARCHITECTURES OFF)
+  target_compile_options(hayago_hopper PRIVATE
+    -gencode=arch=compute_90a,code=sm_90a -gencode=arch=compute_90a,code=compute_90a)
+  target_link_libraries(hayago_hopper PRIVATE hayago_common)
+  target_sources(hayago_kernels PRIVATE $<TARGET_OBJECTS:hayago_hopper>)
+  foreach(library hayago_kernels hayago_hopper)
+    target_compile_options(${library} PRIVATE
+      "$<$<COMPILE_LANGUAGE:CUDA>:--expt-relaxed-constexpr>"
+      "$<$<AND:$<COMPILE_LANGUAGE:CUDA>,$<BOOL:${HAYAGO_WERROR}>>:--Werror=all-warnings>")
+  endforeach()
   target_link_libraries(hayago_kernels PRIVATE CUDA::cudart_static)
 else()
   target_sources(hayago_kernels PRIVATE cuda/absent.cpp)

@@ -49,6 +49,8 @@ class Batch {
 
 // How a backend is best fed. The defaults are the CPU's.
 struct BackendLimits {
+  static constexpr int kTimedSize = 19;
+
   // What it works on at once, for all threads together.
   int resident_playouts = 1;
   int resident_positions = 1;
@@ -56,6 +58,13 @@ struct BackendLimits {
   int batches_in_flight = 1;
   // Whether `wait` does the work, so that speed comes from threads and not from large batches.
   bool works_in_wait = true;
+  // Of a card that has a network, on a board of kTimedSize. 0 is unknown.
+  double playouts_per_second = 0;
+  double positions_per_second = 0;
+
+  double seconds_per_position(int size) const {
+    return positions_per_second > 0 ? size * size / (kTimedSize * kTimedSize * positions_per_second) : 0;
+  }
 };
 
 struct BackendInfo {

@@ -91,7 +91,9 @@ bool Evaluator::fall_back(const Devices& failed, const BackendError& error) {
 }
 
 double Evaluator::network_seconds(int board_size, double patience) {
-  return info(patience).limits.works_in_wait ? cpu_seconds_per_point_ * board_size * board_size : 0;
+  const BackendLimits& limits = info(patience).limits;
+  return limits.works_in_wait ? cpu_seconds_per_point_ * board_size * board_size
+                              : limits.seconds_per_position(board_size) * limits.resident_positions;
 }
 
 void Evaluator::note_cpu_network_seconds(int board_size, double seconds) {

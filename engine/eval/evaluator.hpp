@@ -68,8 +68,8 @@ class Evaluator {
     }
   }
 
-  // How long the network keeps a thread from looking at the clock: nothing on a card, and on the CPU a
-  // cautious guess until it has been timed.
+  // How long the network keeps a thread from looking at the clock. On the CPU it is a cautious guess
+  // until it has been timed.
   double network_seconds(int board_size, double patience = kForever);
   void note_cpu_network_seconds(int board_size, double seconds);
 

@@ -79,6 +79,8 @@ Pace Scheduler::pace_on(const Devices& devices) const {
   const int lanes = limits.batches_in_flight * ((device_count + thread_count_ - 1) / thread_count_);
   limits.resident_playouts *= device_count;
   limits.resident_positions *= device_count;
+  limits.playouts_per_second *= device_count;
+  limits.positions_per_second *= device_count;
   return {limits, thread_count_ * lanes};
 }
 

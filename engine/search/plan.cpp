@@ -20,24 +20,42 @@ constexpr int kLeavesPerPrior = 8;
 constexpr int kLeastDevicePriors = 32;
 // With the network's values, a card is given no fewer leaves at a time.
 constexpr int kLeastDeviceLeaves = 4;
+// On a slow card, no more of the network's work is in flight. A search then stops promptly, and no launch
+// comes near the seconds that a display's watchdog allows.
+constexpr double kLongestQueueSeconds = 0.05;
+
+// An evaluation costs some 60 playouts on a CPU, and under 10 on tensor cores. A card may lack those.
+bool is_network_dear(const BackendLimits& limits) {
+  constexpr double kMostPlayoutsForCheapEvaluation = 25;
+  return limits.works_in_wait ||
+         limits.playouts_per_second > kMostPlayoutsForCheapEvaluation * limits.positions_per_second;
+}
+
+// The most that one flight to a card may carry.
+int positions_in_time(const Pace& pace, int size) {
+  const double seconds = pace.limits.seconds_per_position(size) * pace.all_flights;
+  if (seconds * kMaxBatchLeaves <= kLongestQueueSeconds) return kMaxBatchLeaves;
+  return std::max(static_cast<int>(kLongestQueueSeconds / seconds), 1);
+}
 
 // On a CPU a playout costs far more than a leaf, unless the network sees each one. On a GPU it is the other
 // way round, and more so on small boards.
 int default_leaf_playouts(SearchMode mode, const BackendLimits& limits, int size) {
-  if (mode == SearchMode::kValue) return limits.works_in_wait ? 16 : 4;
+  if (mode == SearchMode::kValue) return is_network_dear(limits) ? 16 : 4;
   if (limits.works_in_wait) return 1;
   return size <= 11 ? 8 : 4;
 }
 
-// An evaluation costs some 60 playouts on a CPU. On a GPU it costs 10, and tensor cores that would be idle.
-double default_network_visits(const BackendLimits& limits) { return limits.works_in_wait ? 128 : 4; }
+double default_network_visits(const BackendLimits& limits) { return is_network_dear(limits) ? 128 : 4; }
 
 // A CPU takes one leaf at a time, so that a search can stop after any of them.
-Load flight_room(SearchMode mode, const Pace& pace, int leaf_playouts) {
+Load flight_room(SearchMode mode, const Pace& pace, int size, int leaf_playouts) {
   const BackendLimits& limits = pace.limits;
   if (mode == SearchMode::kValue) {
     const int share = limits.resident_positions * kPositionOversubscription / pace.all_flights;
-    const int leaves = limits.works_in_wait ? 1 : std::clamp(share, kLeastDeviceLeaves, kMaxBatchLeaves);
+    const int leaves = limits.works_in_wait
+                           ? 1
+                           : std::min(std::max(share, kLeastDeviceLeaves), positions_in_time(pace, size));
     return {leaves, leaves + (leaves + 1) / 2};
   }
   const int playouts = limits.resident_playouts * kPlayoutOversubscription / pace.all_flights;
@@ -45,7 +63,8 @@ Load flight_room(SearchMode mode, const Pace& pace, int leaf_playouts) {
                                           : std::clamp(std::min(playouts, kMaxBatchPlayouts) / leaf_playouts,
                                                        1, kMaxBatchLeaves);
   if (mode == SearchMode::kPatterns) return {leaves, 0};
-  return {leaves, limits.works_in_wait ? 1 : std::max(leaves / kLeavesPerPrior, kLeastDevicePriors)};
+  const int priors = std::max(leaves / kLeavesPerPrior, kLeastDevicePriors);
+  return {leaves, limits.works_in_wait ? 1 : std::min(priors, positions_in_time(pace, size))};
 }
 
 }  // namespace
@@ -84,7 +103,7 @@ SearchPlan::SearchPlan(SearchRequest asked, const SearchSettings& settings, cons
                std::clamp<std::uint64_t>(request.max_playouts, 1, runs_playouts() ? preferred : 1)),
            .collect_amaf = mode != SearchMode::kValue,
            .collect_ownership = request.collect_ownership};
-  room = flight_room(mode, pace, leaf_playouts());
+  room = flight_room(mode, pace, size(), leaf_playouts());
   max_leaves = std::min(request.max_playouts / leaf_playouts(), request.max_leaves);
 }
 

@@ -5,8 +5,6 @@
 
 namespace hayago::gpu::network {
 
-// Four warps. In a convolution they take two halves of a slice's points, times two halves of the outputs.
-inline constexpr int kThreads = 4 * kWarpSize;
 inline constexpr int kChunkHalves = 8;
 
 __device__ __forceinline__ int thread() { return static_cast<int>(threadIdx.x); }
@@ -21,18 +19,16 @@ __device__ __forceinline__ float4 widen(FourHalves halves) {
   return {half(halves.x), half(halves.x >> 16), half(halves.y), half(halves.y >> 16)};
 }
 
-template <int kChannels>
-struct Activations {
-  static constexpr int kInputs = kChannels;
-  __half* values;
+__device__ __forceinline__ __half2 rectify(float low, float high) {
+  return __floats2half2_rn(fmaxf(low, 0), fmaxf(high, 0));
+}
 
-  __device__ __half* at(int point, int channel) const { return values + (point * kChannels + channel); }
-  __device__ FourHalves& four(int point, int channel) const {
-    return *reinterpret_cast<FourHalves*>(at(point, channel));
-  }
-  __device__ uint4 chunk(int point, int index) const {
-    return *reinterpret_cast<const uint4*>(at(point, index * kChunkHalves));
-  }
-};
+// Eight of a point's input planes, as zeros and ones in half precision.
+__device__ __forceinline__ uint4 spread_planes(std::uint32_t planes, int chunk) {
+  constexpr std::uint32_t kOne = 0x3c00;
+  const std::uint32_t bits = planes >> chunk * kChunkHalves;
+  const auto pair = [&](int first) { return ((bits >> first & 1) | (bits >> (first + 1) & 1) << 16) * kOne; };
+  return {pair(0), pair(2), pair(4), pair(6)};
+}
 
 }  // namespace hayago::gpu::network

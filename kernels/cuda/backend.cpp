@@ -10,6 +10,7 @@
 #include "kernels/cuda/queues.hpp"
 #include "kernels/cuda/stream_pool.hpp"
 #include "kernels/playout/heavy/pattern.hpp"
+#include "kernels/speed.hpp"
 
 namespace hayago {
 namespace gpu {
@@ -105,7 +106,11 @@ class CudaBackend final : public Backend {
     copy_to_device(patterns_.get(), compiled.tables().patterns, kPatternCodes);
     tables_ = compiled.tables();
     tables_.patterns = patterns_.get();
-    if (weights.network) network_.emplace(*weights.network, device);
+    if (!weights.network) return;
+    network_.emplace(*weights.network, device, card);
+    BackendLimits& limits = info_.limits;
+    limits.playouts_per_second = time_playouts(*this, limits.resident_playouts);
+    limits.positions_per_second = time_network(*this, limits.resident_positions);
   }
 
   const BackendInfo& info() const override { return info_; }

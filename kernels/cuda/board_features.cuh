@@ -7,7 +7,8 @@
 namespace hayago::gpu::network {
 
 // Each call uses up the next of NetworkLaunch::floats. All threads of the block take part in every call.
-template <int kChannels>
+// A source gives `four(point, channel)`.
+template <int kChannels, int kThreads>
 class BoardFeatures {
   static constexpr int kPooled = kPoolings * kChannels;
   static constexpr int kFours = kChannels / 4;
@@ -23,22 +24,36 @@ class BoardFeatures {
   };
 
   __device__ BoardFeatures(Shared& shared, const NetworkLaunch& launch, const NetworkInput& input)
-      : shared_(shared), size_(launch.size), floats_(launch.floats) {
+      : shared_(shared), launch_(launch), size_(launch.size), floats_(launch.floats) {
     if (thread() < NetworkInput::kScalars) shared.features[kPooled + thread()] = input.scalars[thread()];
     __syncthreads();
   }
 
   __device__ const float* biases() { return take(kChannels); }
-  __device__ const float* biases_with_scalars() {
-    return dense<NetworkInput::kScalars>(&shared_.features[kPooled]);
+  __device__ const float* stem_biases() {
+    return has_context(0) ? dense<NetworkInput::kScalars>(&shared_.features[kPooled]) : biases();
   }
-  __device__ const float* biases_with_pooled(Activations<kChannels> source) {
-    pool(source);
+  // For a block's second layer, from the output of its first.
+  template <class Source>
+  __device__ __forceinline__ const float* closing_biases(int block, const Source& branch) {
+    if (!has_context(block)) return biases();
+    pool(branch);
     return dense<kPooled>(shared_.features.data());
   }
 
-  template <class Finish>
-  __device__ void weigh_points(Activations<kChannels> source, float* target, Finish finish) {
+  template <class Source>
+  __device__ __forceinline__ void write_output(const Source& trunk, NetworkOutput& output) {
+    weigh_points(trunk, output.logits.data(), [](float sum) { return sum; });
+    if (!launch_.has_value_head) return;
+    weigh_points(trunk, output.ownership.data(), [](float sum) { return tanhf(sum); });
+    write_scalars(trunk, output.scalars.data());
+  }
+
+ private:
+  __device__ bool has_context(int block) const { return (launch_.has_context >> block & 1) != 0; }
+
+  template <class Source, class Finish>
+  __device__ __forceinline__ void weigh_points(const Source& source, float* target, Finish finish) {
     const auto* weights = reinterpret_cast<const float4*>(take(kChannels));
     for (int point = thread(); point < size_ * size_; point += kThreads) {
       float sum = 0;
@@ -51,7 +66,8 @@ class BoardFeatures {
     }
   }
 
-  __device__ void write_scalars(Activations<kChannels> source, float* target) {
+  template <class Source>
+  __device__ __forceinline__ void write_scalars(const Source& source, float* target) {
     constexpr int kOutputs = NetworkOutput::kScalars;
     pool(source);
     const float* hidden = dense<kPooled + NetworkInput::kScalars>(shared_.features.data());
@@ -62,13 +78,13 @@ class BoardFeatures {
     target[thread()] = sum;
   }
 
- private:
   __device__ const float* take(int count) {
     floats_ += count;
     return floats_ - count;
   }
 
-  __device__ void pool(Activations<kChannels> source) {
+  template <class Source>
+  __device__ __forceinline__ void pool(const Source& source) {
     const int pooler = thread() / kFours;
     const int channel = thread() % kFours * 4;
     if (pooler < kPoolers) {
@@ -128,6 +144,7 @@ class BoardFeatures {
   }
 
   Shared& shared_;
+  const NetworkLaunch& launch_;
   int size_;
   const float* floats_;
 };

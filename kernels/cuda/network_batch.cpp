@@ -1,5 +1,7 @@
 #include "kernels/cuda/network_batch.hpp"
 
+#include "kernels/cuda/hopper_kernel.hpp"
+
 namespace hayago::gpu {
 namespace {
 
@@ -30,6 +32,19 @@ std::vector<LaneWeights> arrange_weights(const Network& network) {
     }
   }
   arranged.resize(arranged.size() + static_cast<std::size_t>(kStepsAhead) * step_weights);
+  return arranged;
+}
+
+std::vector<__half> arrange_weights_for_hopper(const Network& network) {
+  constexpr int kChunkInputs = 8;
+  std::vector<__half> arranged;
+  for (const Convolution& layer : network.layers) {
+    const int terms = Convolution::kTaps * layer.inputs;
+    for (int first = 0; first < terms; first += kChunkInputs) {
+      for (int i = 0; i < network.channels * kChunkInputs; ++i)
+        arranged.push_back(__float2half(layer.weights[i / kChunkInputs * terms + first + i % kChunkInputs]));
+    }
+  }
   return arranged;
 }
 
@@ -64,16 +79,16 @@ DeviceArray<T> upload(const std::vector<T>& values) {
 
 class CudaNetworkBatch final : public NetworkBatch {
  public:
-  CudaNetworkBatch(StreamPool& streams, const NetworkLaunch& network, std::size_t max_positions)
+  CudaNetworkBatch(StreamPool& streams, const NetworkLaunch& network, const __half* hopper_weights,
+                   std::size_t max_positions)
       : max_positions_(max_positions),
+        hopper_weights_(hopper_weights),
         inputs_(make_mapped_array<NetworkInput>(max_positions)),
         outputs_(make_mapped_array<NetworkOutput>(max_positions)),
-        activations_(make_device_array<__half>(max_positions * 2 * kMaxPoints * network.channels)),
         launch_(network),
         stream_(streams) {
     launch_.inputs = inputs_.get();
     launch_.outputs = outputs_.get();
-    launch_.activations = activations_.get();
   }
 
   std::span<NetworkInput> inputs() override { return {inputs_.get(), max_positions_}; }
@@ -81,7 +96,15 @@ class CudaNetworkBatch final : public NetworkBatch {
   void submit(int size, int count) override {
     check_positions(size, count, max_positions_);
     launch_.size = size;
-    check(launch_network(launch_, count, stream_.begin()), "to start the network");
+    cudaStream_t stream = stream_.begin();
+    const bool suits_hopper = hopper_weights_ != nullptr && size <= kHopperBoardSize;
+    if (!suits_hopper && !activations_)
+      activations_ = make_device_array<__half>(max_positions_ * 2 * kMaxPoints * launch_.channels);
+    NetworkLaunch launch = launch_;
+    launch.activations = activations_.get();
+    if (suits_hopper) launch.weights = hopper_weights_;
+    check((suits_hopper ? launch_hopper_network : launch_network)(launch, count, stream),
+          "to start the network");
   }
 
   void wait() override { stream_.wait("in the network"); }
@@ -89,6 +112,7 @@ class CudaNetworkBatch final : public NetworkBatch {
 
  private:
   std::size_t max_positions_;
+  const __half* hopper_weights_;
   MappedArray<NetworkInput> inputs_;
   MappedArray<NetworkOutput> outputs_;
   DeviceArray<__half> activations_;
@@ -98,7 +122,7 @@ class CudaNetworkBatch final : public NetworkBatch {
 
 }  // namespace
 
-DeviceNetwork::DeviceNetwork(const Network& network, int device)
+DeviceNetwork::DeviceNetwork(const Network& network, int device, const cudaDeviceProp& card)
     : weights_(upload(arrange_weights(network))),
       floats_(upload(arrange_floats(network))),
       launch_{.channels = network.channels,
@@ -107,11 +131,15 @@ DeviceNetwork::DeviceNetwork(const Network& network, int device)
               .has_value_head = network.value.has_value(),
               .weights = weights_.get(),
               .floats = floats_.get()},
-      streams_(device, StreamPriority::kUrgent) {}
+      streams_(device, StreamPriority::kUrgent) {
+  if (card.major != kHopperGeneration || network.channels != kHopperChannels) return;
+  check(prepare_hopper_network(), "to load the network's kernel");
+  hopper_weights_ = upload(arrange_weights_for_hopper(network));
+}
 
 std::unique_ptr<NetworkBatch> DeviceNetwork::make_batch(int max_positions) {
   streams_.select_device();
-  return std::make_unique<CudaNetworkBatch>(streams_, launch_, max_positions);
+  return std::make_unique<CudaNetworkBatch>(streams_, launch_, hopper_weights_.get(), max_positions);
 }
 
 }  // namespace hayago::gpu

@@ -11,12 +11,13 @@ namespace hayago::gpu {
 // The device must be current when it is made. It must outlive its batches.
 class DeviceNetwork {
  public:
-  DeviceNetwork(const Network& network, int device);
+  DeviceNetwork(const Network& network, int device, const cudaDeviceProp& card);
 
   std::unique_ptr<NetworkBatch> make_batch(int max_positions);
 
  private:
   DeviceArray<LaneWeights> weights_;
+  DeviceArray<__half> hopper_weights_;  // Null unless that kernel suits the card and the network.
   DeviceArray<float> floats_;
   NetworkLaunch launch_;
   StreamPool streams_;

@@ -9,6 +9,8 @@ namespace hayago::gpu {
 namespace network {
 namespace {
 
+// Four warps. In a convolution they take two halves of a slice's points, times two halves of the outputs.
+constexpr int kThreads = 4 * kWarpSize;
 constexpr int kTilePoints = 16;
 constexpr int kWarpTiles = 4;
 constexpr int kSlicePoints = 2 * kWarpTiles * kTilePoints;
@@ -16,7 +18,7 @@ constexpr int kSlicePoints = 2 * kWarpTiles * kTilePoints;
 constexpr int kMargin = kMaxBoardSize + 1;  // From a point to its farthest neighbour.
 
 __device__ __forceinline__ std::uint32_t rectified_pair(float low, float high) {
-  const __half2_raw pair = __floats2half2_rn(fmaxf(low, 0), fmaxf(high, 0));
+  const __half2_raw pair = rectify(low, high);
   return pair.x | std::uint32_t{pair.y} << 16;
 }
 
@@ -35,13 +37,20 @@ struct InputPlanes {
   static constexpr int kInputs = plane::kCount;
   const std::uint32_t* words;
 
+  __device__ uint4 chunk(int point, int index) const { return spread_planes(words[point], index); }
+};
+
+template <int kChannels>
+struct Activations {
+  static constexpr int kInputs = kChannels;
+  __half* values;
+
+  __device__ __half* at(int point, int channel) const { return values + (point * kChannels + channel); }
+  __device__ FourHalves& four(int point, int channel) const {
+    return *reinterpret_cast<FourHalves*>(at(point, channel));
+  }
   __device__ uint4 chunk(int point, int index) const {
-    constexpr std::uint32_t kOne = 0x3c00;  // In half precision.
-    const std::uint32_t bits = words[point] >> index * kChunkHalves;
-    const auto pair = [&](int first) {
-      return ((bits >> first & 1) | (bits >> (first + 1) & 1) << 16) * kOne;
-    };
-    return {pair(0), pair(2), pair(4), pair(6)};
+    return *reinterpret_cast<const uint4*>(at(point, index * kChunkHalves));
   }
 };
 
@@ -53,7 +62,7 @@ class Tower {
       : slice_(slice),
         size_(launch.size),
         points_(launch.size * launch.size),
-        weights_(reinterpret_cast<const uint4*>(launch.weights) + (first_group() * kWarpSize + lane())) {
+        weights_(static_cast<const uint4*>(launch.weights) + (first_group() * kWarpSize + lane())) {
     if (thread() < kChannels / kChunkHalves) slice.rows[slice.kZeros][thread()] = {};
   }
 
@@ -186,29 +195,23 @@ class Tower {
 template <int kChannels>
 __global__ __launch_bounds__(kThreads, kResidentNetworkBlocks) void evaluate(
     const __grid_constant__ NetworkLaunch launch) {
+  using Features = BoardFeatures<kChannels, kThreads>;
   __shared__ Slice<kChannels> slice;
-  __shared__ typename BoardFeatures<kChannels>::Shared shared_features;
+  __shared__ typename Features::Shared shared_features;
   const std::size_t board_values = static_cast<std::size_t>(launch.size) * launch.size * kChannels;
   const Activations<kChannels> trunk{launch.activations + 2 * board_values * blockIdx.x};
   const Activations<kChannels> branch{trunk.values + board_values};
 
   const NetworkInput& input = launch.inputs[blockIdx.x];
-  NetworkOutput& output = launch.outputs[blockIdx.x];
   Tower<kChannels> tower(slice, launch);
-  BoardFeatures<kChannels> features(shared_features, launch, input);
-  const auto has_context = [&](int block) { return (launch.has_context >> block & 1) != 0; };
+  Features features(shared_features, launch, input);
 
-  tower.template convolve<false>(InputPlanes{input.planes.data()},
-                                 has_context(0) ? features.biases_with_scalars() : features.biases(), trunk);
+  tower.template convolve<false>(InputPlanes{input.planes.data()}, features.stem_biases(), trunk);
   for (int block = 1; block <= launch.blocks; ++block) {
     tower.template convolve<false>(trunk, features.biases(), branch);
-    tower.template convolve<true>(
-        branch, has_context(block) ? features.biases_with_pooled(branch) : features.biases(), trunk);
+    tower.template convolve<true>(branch, features.closing_biases(block, branch), trunk);
   }
-  features.weigh_points(trunk, output.logits.data(), [](float sum) { return sum; });
-  if (!launch.has_value_head) return;
-  features.weigh_points(trunk, output.ownership.data(), [](float sum) { return tanhf(sum); });
-  features.write_scalars(trunk, output.scalars.data());
+  features.write_output(trunk, launch.outputs[blockIdx.x]);
 }
 
 auto kernel_for(int channels) {

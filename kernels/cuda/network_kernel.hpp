@@ -30,7 +30,7 @@ struct NetworkLaunch {
   int blocks = 0;
   std::uint64_t has_context = 0;  // Bit 0 for the stem, and bit i for the second layer of the i-th block.
   bool has_value_head = false;
-  const LaneWeights* weights = nullptr;  // [layer][tap][step][group][lane]
+  const void* weights = nullptr;  // LaneWeights, as [layer][tap][step][group][lane].
   // All else, in the order of use: each layer's biases and context, the policy, the ownership, and each dense
   // layer's biases and weights.
   const float* floats = nullptr;

@@ -38,6 +38,22 @@ TEST_CASE("a value is the network's and the playouts' in the proportion asked fo
   CHECK(quarter.ownership[0] == doctest::Approx(std::lerp(network.ownership[0], half.ownership[0], 1.5)));
 }
 
+TEST_CASE("a card whose network is slow gets short launches, and more playouts for each evaluation") {
+  const auto plan_for = [](double playout_rate, double network_rate, double value_weight) {
+    const BackendLimits card{4000, 400, 2, false, playout_rate, network_rate};
+    return SearchPlan(request_for(Game(19), kNoLimit), {.tuning = {.value_weight = value_weight}}, *kWeights,
+                      {card, 2, 2});
+  };
+  const SearchPlan fast = plan_for(3e6, 5e5, 0.75);
+  const SearchPlan slow = plan_for(1e5, 1000, 0.75);
+  CHECK(fast.room.leaves == 600);
+  CHECK(slow.room.leaves == 25);
+  CHECK(fast.leaf_playouts() == 4);
+  CHECK(slow.leaf_playouts() == 16);
+  CHECK(plan_for(1e5, 1000, 0).room.positions == 25);
+  CHECK(plan_for(1e5, 1, 1).room.leaves == 1);
+}
+
 TEST_CASE("the network's lead and ownership come back for the mover, under every symmetry") {
   Game game(9, 2);
   play(game, "B2 H7 pass");

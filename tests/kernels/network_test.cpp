@@ -142,6 +142,13 @@ TEST_SUITE("gpu") {
     check_against_record(*cuda->make_network_batch(1), "logits.txt", kHalfPrecisionTolerance);
   }
 
+  TEST_CASE("a card has been timed when it opens") {
+    const auto cuda = test::cuda_or_skip(*test::weights_with(random_network(32, 1)));
+    if (cuda == nullptr) return;
+    CHECK(cuda->info().limits.playouts_per_second > 0);
+    CHECK(cuda->info().limits.seconds_per_position(19) > cuda->info().limits.seconds_per_position(9));
+  }
+
   TEST_CASE("the GPU's outputs are the CPU's, for each width, in batches, and where slices end") {
     constexpr int kPositions = 3;
     for (const int channels : Network::kChannels) {
@@ -152,7 +159,7 @@ TEST_SUITE("gpu") {
       const auto found = cuda->make_network_batch(kPositions);
       const cpu::HostNetwork host(weights->network);
       const auto expected = host.make_batch(kPositions);
-      for (const int size : {25, 2, 8, 9, 12, 16, 19}) {
+      for (const int size : {25, 2, 8, 9, 10, 11, 12, 15, 16, 19, 20}) {
         for (NetworkBatch* batch : {found.get(), expected.get()}) {
           for (int i = 0; i < kPositions; ++i) {
             const Position position = test::game_after(size, size * size / 2, i).position();

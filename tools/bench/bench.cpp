@@ -104,6 +104,23 @@ int suggest_threads(const std::shared_ptr<Evaluator>& evaluator, const Task& tas
   return threads;
 }
 
+double gpu_share(const std::shared_ptr<Evaluator>& evaluator, Task task, const Measurement& search) {
+  task.seconds = kDefaultSeconds * kSideShare;
+  task.playouts = kNoLimit;
+  const SearchMode mode = search_mode(task.settings, *evaluator->weights(), task.position.size);
+  double seconds = 0;
+  if (mode != SearchMode::kPatterns) {
+    const Devices& cards = evaluator->devices();
+    seconds += static_cast<double>(search.evaluations) / static_cast<double>(cards.size()) /
+               measure_inference(*cards.front(), task).rate();
+  }
+  if (mode != SearchMode::kValue || task.settings.tuning.value_weight < 1) {
+    task.settings.leaf_playouts = 0;
+    seconds += static_cast<double>(search.playouts) / measure_playouts(evaluator, task).rate();
+  }
+  return seconds / search.seconds;
+}
+
 int host_threads(const Settings& settings, const std::shared_ptr<Evaluator>& evaluator) {
   const int threads = settings.engine.search.threads;
   return settings.search ? threads : playout_threads(evaluator->info(), threads);
@@ -140,6 +157,7 @@ Row measure_row(const Settings& settings, const std::shared_ptr<Evaluator>& eval
     on_cpu.backend = BackendChoice::kCpu;
     const auto cpu = std::make_shared<Evaluator>(on_cpu, print_message);
     row.cpu_rate = measure(cpu, side_task(task, task.settings.threads)).rate();
+    if (settings.search) row.gpu_share = gpu_share(evaluator, task, row.measurement);
   }
   if (engine.evaluator.backend == BackendChoice::kAuto && settings.search)
     row.suggested_threads = suggest_threads(evaluator, task);

@@ -77,6 +77,7 @@ std::string json_line(const Row& row) {
     line["black_win_rate"] = measured.black_win_rate;
     line["checksum"] = fmt::format("{:08x}", measured.checksum);
   }
+  if (row.gpu_share) line["gpu_share"] = *row.gpu_share;
   if (row.cpu_rate) line["gpu_to_cpu_ratio"] = measured.rate() / *row.cpu_rate;
   if (const auto per_joule = playouts_per_joule(measured)) line["playouts_per_joule"] = *per_joule;
   if (row.suggested_threads) line["suggested_threads"] = *row.suggested_threads;

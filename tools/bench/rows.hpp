@@ -17,6 +17,8 @@ struct Row {
   Measurement measurement;
   std::optional<double> cpu_rate;  // Of the same task, beside a GPU.
   std::optional<int> suggested_threads;
+  // The time that a card would take for the search's work if nothing held it up, as a share of the search's.
+  std::optional<double> gpu_share;
 };
 
 std::string_view policy_name(PlayoutKind policy);

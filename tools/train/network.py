@@ -133,7 +133,8 @@ class Network(nn.Module):
         self, words: Tensor, scalars: Tensor, komi: Tensor, stages: Stages = EAGER
     ) -> tuple[Tensor, Value | None]:
         """From [example][row][column] input words to logits with the pass last, and the value."""
-        with torch.autocast("cuda", torch.bfloat16, enabled=words.is_cuda and self.training):
+        precision = torch.bfloat16 if self.training else self.policy.dtype
+        with torch.autocast("cuda", precision, enabled=words.is_cuda and precision != torch.float32):
             x = stages.stem(self.layers[0], words, scalars)
             for i in range(1, len(self.layers), 2):
                 x = stages.block(self.layers[i], self.layers[i + 1], x)

@@ -11,7 +11,8 @@ import torch
 from command import positive, replacing, run
 from examples import HAS_VALUE, KOMI, Pool, Tables, read_examples, unpack
 from fitting import Trainer, batches, measure_held_out
-from network import CHANNELS, MAX_BLOCKS, Network, encode_network, read_network
+from network import CHANNELS, EAGER, MAX_BLOCKS, SCALARS, Network, encode_network, read_network
+from torch.utils import benchmark
 
 WARM_UP_SHARE = 0.02
 DECAY_SHARE = 0.6
@@ -83,6 +84,28 @@ def record(options: argparse.Namespace, device: torch.device) -> None:
         print(size, *(f"{number:.4f}" for number in torch.cat(parts).tolist()))
 
 
+@torch.no_grad()
+def bench(options: argparse.Namespace, device: torch.device) -> None:
+    """PyTorch at its best, to set beside `hayago bench --inference`: half precision, replayed as a graph."""
+    if device.type != "cuda":
+        raise ValueError("bench needs a GPU")
+    network = read_network(options.network).to(device).half().eval()
+    stages = EAGER.compiled() if options.compile else EAGER
+    words = torch.randint(1 << 31, (options.batch, options.size, options.size), device=device).int()
+    scalars = torch.rand(options.batch, SCALARS, device=device)
+
+    def evaluate() -> None:
+        with torch.autocast("cuda", torch.float16):
+            network(words, scalars, scalars[:, 0], stages)
+
+    evaluate()
+    graph = torch.cuda.CUDAGraph()
+    with torch.cuda.graph(graph):
+        evaluate()
+    timer = benchmark.Timer("graph.replay()", globals={"graph": graph})
+    print(f"{options.batch / timer.blocked_autorange(min_run_time=1).median:.0f} positions a second")
+
+
 def parse_options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     commands = parser.add_subparsers(required=True)
@@ -105,6 +128,13 @@ def parse_options() -> argparse.Namespace:
     recorder.set_defaults(run=record)
     recorder.add_argument("examples", type=Path)
     recorder.add_argument("network", type=Path)
+
+    bencher = commands.add_parser("bench", help="time PyTorch on a network", formatter_class=add_defaults)
+    bencher.set_defaults(run=bench)
+    bencher.add_argument("network", type=Path)
+    bencher.add_argument("--size", type=positive(int), default=19, help="of the board")
+    bencher.add_argument("--batch", type=positive(int), default=128, help="positions at a time")
+    bencher.add_argument("--compile", action="store_true", help="fuse operations with torch.compile")
     return parser.parse_args()
 
 

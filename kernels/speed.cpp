@@ -1,0 +1,47 @@
+#include "kernels/speed.hpp"
+
+#include <chrono>
+
+#include "kernels/playout/heavy/move_list.hpp"
+
+namespace hayago {
+namespace {
+
+// The first launch loads the kernel, and any may have to wait for another program's.
+constexpr int kTimedLaunches = 4;
+
+template <class Launch>
+double best_rate(int count, Launch launch) {
+  double best = 0;
+  for (int i = 0; i < kTimedLaunches; ++i) {
+    const auto start = std::chrono::steady_clock::now();
+    launch();
+    const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;
+    best = std::max(best, count / taken.count());
+  }
+  return best;
+}
+
+}  // namespace
+
+double time_playouts(Backend& backend, int count) {
+  const PlayoutJob job{.roots = {{prepare_start({.size = BackendLimits::kTimedSize})}},
+                       .kind = PlayoutKind::kHeavy,
+                       .leaf_playouts = std::min(count, kMaxLeafPlayouts)};
+  const int leaves = count / job.leaf_playouts;
+  const std::unique_ptr<Batch> batch = backend.make_batch(leaves);
+  return best_rate(leaves * job.leaf_playouts, [&] {
+    batch->submit(job, leaves);
+    batch->wait();
+  });
+}
+
+double time_network(Backend& backend, int count) {
+  const std::unique_ptr<NetworkBatch> batch = backend.make_network_batch(count);
+  return best_rate(count, [&] {
+    batch->submit(BackendLimits::kTimedSize, count);
+    batch->wait();
+  });
+}
+
+}  // namespace hayago
