@@ -89,13 +89,13 @@ class HostChains {
     for (int direction = 0; direction < kDirections; ++direction) {
       const std::uint32_t label = labels_[point + grid_.side(direction)];
       if (content(label) == kEmpty) {
-        sum += sums_[holder(label)];
+        sum -= sums_[holder(label)];
       } else if (content(label) == mover) {
-        sum += std::exchange(sums_[holder(label)], 0) - key;
+        sum += std::exchange(sums_[holder(label)], 0) + key;
         if (chain != alone && chain != label) relabel(label, chain);
         if (chain == alone) chain = label;
       } else {
-        sums_[holder(label)] -= key;
+        sums_[holder(label)] += key;
       }
     }
     labels_[point] = chain;
@@ -127,7 +127,7 @@ class HostChains {
       for (int direction = 0; direction < kDirections; ++direction) {
         const int neighbor = empties_[slot] + grid_.side(direction);
         const std::uint32_t label = labels_[neighbor];
-        if (content(label) == mover) sums_[holder(label)] += sums_[empties_[slot]];
+        if (content(label) == mover) sums_[holder(label)] -= sums_[empties_[slot]];
         if (content(label) == foe) vacate(empties_[empty_count_++] = neighbor);
       }
     }

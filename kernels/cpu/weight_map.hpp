@@ -32,39 +32,46 @@ class PatternReader {
 template <class Rows>
 class WeightMap {
  public:
+  struct Odds {
+    int listed;
+    std::array<std::uint32_t, kWindowPoints + kMaxTacticalPoints> running;  // Sums along the shortlist.
+    std::uint32_t boosted;
+    std::uint32_t total;
+  };
+
   explicit WeightMap(const PatternTables& tables) : tables_(tables) {}
 
-  void refresh(const PatternPlanes<Rows>& planes, Rows stale, Color mover, Cell /*near*/) {
+  void change_sides() { own_half_ ^= 1; }
+
+  void refresh(const PatternPlanes<Rows>& planes, Rows stale, Cell /*near*/) {
     patterns_ = PatternReader<Rows>(planes);
     for_each_cell(stale, [&](Cell cell) {
-      set(cell,
-          patterns_.is_empty(cell) ? std::rotl(tables_.patterns[patterns_.code(cell)], shift(mover)) : 0);
+      set(cell, patterns_.is_empty(cell) ? std::rotl(tables_.patterns[patterns_.code(cell)], shift()) : 0);
     });
   }
 
   std::uint32_t pattern(Cell cell) const { return patterns_.code(cell); }
 
-  void forbid(Cell cell, Color mover) { set(cell, at(cell) & ~(kHalf << shift(mover))); }
+  void forbid(Cell cell) { set(cell, at(cell) & ~(kHalf << shift())); }
 
-  void start_shortlist(Cell centre) {
+  template <class FindPoints>
+  void shortlist(Cell centre, FindPoints find_points) {
     centre_ = centre;
     tactical_count_ = 0;
-  }
-
-  void shortlist(Rows points, int motive) {
-    for_each_cell(points, [&](Cell cell) {
-      if (tactical_count_ < kMaxTacticalPoints) tactical_[tactical_count_++] = {cell, motive};
+    find_points([&](Rows points, int motive) {
+      for_each_cell(points, [&](Cell cell) {
+        if (tactical_count_ < kMaxTacticalPoints) tactical_[tactical_count_++] = {cell, motive};
+      });
     });
   }
 
-  template <class Random>
-  Draw draw(Color mover, Random& random) const {
-    std::array<std::uint32_t, kWindowPoints + kMaxTacticalPoints> running;
+  Odds odds() const {
+    Odds odds;
     std::uint32_t boosted = 0;
     const int listed = centre_.exists() ? kWindowPoints + tactical_count_ : 0;
     const auto add = [&](int place) {
       const Draw entry = listed_at(place);
-      running[place] = boosted += half(at(entry.cell), mover) * tables_.boost[entry.motive] >> kBoostShift;
+      odds.running[place] = boosted += half(at(entry.cell)) * tables_.boost[entry.motive] >> kBoostShift;
     };
     if (listed > 0) {
 #pragma GCC unroll 25
@@ -72,12 +79,18 @@ class WeightMap {
       for (int place = kWindowPoints; place < listed; ++place) add(place);
     }
 
-    const std::uint32_t total = boosted + totals_[static_cast<int>(mover)];
-    if (total == 0) return {};
-    const std::uint32_t pick = random.below(total);
-    if (pick >= boosted) return {locate(pick - boosted, mover), kNoMotive};
+    odds.listed = listed;
+    odds.boosted = boosted;
+    odds.total = boosted + totals_[own_half_];
+    return odds;
+  }
+
+  template <class Random>
+  Draw draw(const Odds& odds, Random& random) const {
+    const std::uint32_t pick = random.below(odds.total);
+    if (pick >= odds.boosted) return {locate(pick - odds.boosted), kNoMotive};
     int place = 0;
-    for (int i = 0; i < listed; ++i) place += running[i] <= pick ? 1 : 0;
+    for (int i = 0; i < odds.listed; ++i) place += odds.running[i] <= pick ? 1 : 0;
     return listed_at(place);
   }
 
@@ -85,8 +98,8 @@ class WeightMap {
   static constexpr std::uint32_t kHalf = 0xffff;
   static constexpr int kWidth = 32;
 
-  static int shift(Color color) { return color == Color::kBlack ? 0 : 16; }
-  static std::uint32_t half(std::uint32_t both, Color color) { return both >> shift(color) & kHalf; }
+  int shift() const { return own_half_ * 16; }
+  std::uint32_t half(std::uint32_t both) const { return both >> shift() & kHalf; }
   // The margin holds the windows of edge points.
   static int index(Cell cell) { return (cell.row + 1) * kWidth + cell.column + 1; }
 
@@ -106,16 +119,17 @@ class WeightMap {
     return {{centre_.row + rows, centre_.column + columns}, step_motive(rows, columns)};
   }
 
-  Cell locate(std::uint32_t pick, Color mover) const {
+  Cell locate(std::uint32_t pick) const {
     Cell cell{1, 1};
-    for (; pick >= half(row_sums_[cell.row], mover); ++cell.row) pick -= half(row_sums_[cell.row], mover);
-    for (; pick >= half(at(cell), mover); ++cell.column) pick -= half(at(cell), mover);
+    for (; pick >= half(row_sums_[cell.row]); ++cell.row) pick -= half(row_sums_[cell.row]);
+    for (; pick >= half(at(cell)); ++cell.column) pick -= half(at(cell));
     return cell;
   }
 
   const PatternTables& tables_;
   PatternReader<Rows> patterns_;
-  // Black's weight in the low half and White's in the high half.
+  int own_half_ = 0;
+  // A half of each word for each side, the first mover's lowest.
   std::array<std::uint32_t, std::size_t{Rows::kRows + 2} * kWidth> weights_{};
   std::array<std::uint32_t, Rows::kRows> row_sums_{};
   std::array<std::uint32_t, 2> totals_{};

@@ -15,17 +15,22 @@ namespace hayago::light {
 template <int kMaxSize>
 class DeviceChains {
   using Rows = gpu::Rows;
-  static constexpr int kLabelsPerLane = sizeof(uint4) / sizeof(std::uint16_t);
-  static constexpr int kLabelsPerPass = kLabelsPerLane * gpu::kWarpSize;
   static constexpr int kLength = Grid{kMaxSize}.length();
+  // What a lane relabels at once: four labels if that covers the board, or else eight.
+  static constexpr int kPairsPerLane = kLength <= 4 * gpu::kWarpSize ? 2 : 4;
+  struct alignas(kPairsPerLane * sizeof(std::uint32_t)) LabelPairs
+      : std::array<std::uint32_t, kPairsPerLane> {};
+  static constexpr int kLabelsPerPass = 2 * kPairsPerLane * gpu::kWarpSize;
   static constexpr int kPasses = (kLength + kLabelsPerPass - 1) / kLabelsPerPass;
-  static constexpr std::uint32_t kNoLabel = 0xffffffff;
+  static constexpr std::uint32_t kNoLabel = 0;
   static_assert(kCandidates * kDirections == gpu::kWarpSize);
 
  public:
-  struct alignas(uint4) Shared {
+  struct alignas(LabelPairs) Shared {
     std::array<std::uint16_t, std::size_t{kPasses} * kLabelsPerPass> labels;
     std::array<std::uint32_t, kLength> sums;
+    // For the lanes with nothing to add, since a branch around an atomic costs more than they do.
+    std::array<std::uint32_t, gpu::kWarpSize> spare;
     std::array<std::uint16_t, std::size_t{kMaxSize} * kMaxSize> empties;
     // Who played first on a point, noted only when that stone is captured, since moves are far more common.
     // kBorder marks a stone from before the playout.
@@ -36,12 +41,14 @@ class DeviceChains {
       : shared_(shared),
         grid_(grid),
         side_(grid_.side(gpu::lane() % kDirections)),
-        diagonal_(grid_.diagonal(gpu::lane() % kDirections)) {
+        side_labels_(gpu::pinned(shared.labels.data() + side_)),
+        diagonal_labels_(gpu::pinned(shared.labels.data() + grid_.diagonal(gpu::lane() % kDirections))) {
     for (int pass = 0; pass < kPasses; ++pass) label_vector(pass) = {};
     __syncwarp();
     for (int point = gpu::lane(); point < grid_.length(); point += gpu::kWarpSize) {
-      vacate(point);
-      if (!grid_.contains(grid_.cell(point))) shared_.labels[point] = make_label(point, kBorder);
+      const Cell cell = grid_.cell(point);
+      shared_.labels[point] = make_label(point, grid_.contains(cell) ? kEmpty : kBorder);
+      shared_.sums[point] = liberty_key(cell);
     }
     __syncwarp();
   }
@@ -52,7 +59,8 @@ class DeviceChains {
   HAYAGO_WARP void place(int point, Content mover) {
     const View view = look(point);
     empty_count_ = 0;
-    play(view, mover, gpu::lane() < kDirections, gpu::lane() == 0, [] {});
+    __syncwarp();
+    play(view, mover, group() == 0, [] {});
   }
 
   HAYAGO_WARP void start_playout() {
@@ -69,17 +77,15 @@ class DeviceChains {
 
   template <Content kMover>
   HAYAGO_WARP bool play_random(int range, gpu::Random& random) {
-    const int slot = static_cast<int>(random.one_of_next<kCandidates>(group(), range));
+    const int slot = static_cast<int>(random.below_by_fours(range));
     const std::uint16_t last_listed = shared_.empties[empty_count_ - 1];
     const View view = look(shared_.empties[slot]);
     const std::uint32_t willing = __ballot_sync(gpu::kAllLanes, is_playable<kMover>(view));
     if (willing == 0) return false;
 
-    const std::uint32_t up_to_me = willing << (gpu::kWarpSize - 1 - gpu::lane());
-    const bool acts = up_to_me != 0 && up_to_me << kDirections == 0;
-    const bool leads = up_to_me == 1U << (gpu::kWarpSize - 1);
+    const bool acts = ((willing ^ own_group_) & groups_so_far_) == 0;
     --empty_count_;
-    play(view, kMover, acts, leads, [&] { shared_.empties[slot] = last_listed; });
+    play(view, kMover, acts, [&] { shared_.empties[slot] = last_listed; });
     return true;
   }
 
@@ -125,72 +131,77 @@ class DeviceChains {
     bool last_liberty;
   };
 
-  HAYAGO_WARP static int group() { return gpu::lane() / kDirections; }
+  HAYAGO_WARP static int group() { return static_cast<int>(threadIdx.x / kDirections); }
+
+  // That is sums[holder(label)], with one shift instead of two.
+  HAYAGO_WARP std::uint32_t& sum_of(std::uint32_t label) const {
+    return *reinterpret_cast<std::uint32_t*>(reinterpret_cast<char*>(shared_.sums.data()) + label / 4 - 1);
+  }
 
   HAYAGO_WARP View look(int point) const {
     const std::uint32_t key = shared_.sums[point];
-    const std::uint32_t label = shared_.labels[point + side_];
-    const std::uint32_t sum = shared_.sums[holder(label)];
+    const std::uint32_t label = side_labels_[point];
+    const std::uint32_t sum = sum_of(label);
     return {point, key, label, sum, is_last_liberty(sum, key)};
   }
 
-  // A vote for each content, as the bytes of a word.
-  template <class Vote>
-  static constexpr std::uint32_t vote_table(Vote vote) {
-    return vote(kEmpty) | vote(kBlack) << 8 | vote(kWhite) << 16 | vote(kBorder) << 24;
+  // A value for each content, as the bytes of a word.
+  template <class Value>
+  static constexpr std::uint32_t table_of(Value value) {
+    return value(kEmpty) | value(kBlack) << 8 | value(kWhite) << 16 | value(kBorder) << 24;
+  }
+
+  // Only the low byte of the result counts.
+  HAYAGO_WARP static std::uint32_t entry(std::uint32_t table, std::uint32_t label) {
+    return gpu::pick_bytes(0, table, label);
   }
 
   template <Content kMover>
   HAYAGO_WARP bool is_playable(const View& view) const {
-    constexpr std::uint32_t kRoomy = vote_table([](Content side) { return side_vote(kMover, side, false); });
-    constexpr std::uint32_t kTight = vote_table([](Content side) { return side_vote(kMover, side, true); });
+    constexpr std::uint32_t kRoomy = table_of([](Content side) { return side_vote(kMover, side, false); });
+    constexpr std::uint32_t kTight = table_of([](Content side) { return side_vote(kMover, side, true); });
     constexpr std::uint32_t kDiagonal =
-        vote_table([](Content diagonal) { return diagonal_vote(kMover, diagonal); });
-    // The shifts wrap at 32, which drops all of a label but its content.
-    std::uint32_t votes = __funnelshift_r(view.last_liberty ? kTight : kRoomy, 0, view.label * 8) +
-                          __funnelshift_r(kDiagonal, 0, shared_.labels[view.point + diagonal_] * 8U);
-    votes += __shfl_xor_sync(gpu::kAllLanes, votes, 1);
-    votes += __shfl_xor_sync(gpu::kAllLanes, votes, 2);
-    return votes_allow(votes) && view.point != ko_;
+        table_of([](Content diagonal) { return diagonal_vote(kMover, diagonal); });
+    const std::uint32_t votes = (view.last_liberty ? entry(kTight, view.label) : entry(kRoomy, view.label)) +
+                                entry(kDiagonal, diagonal_labels_[view.point]);
+    return votes_allow(gpu::sum_bytes_by_fours(votes)) && view.point != ko_;
   }
 
-  // The four lanes that act hold the views of the move, and one of them leads.
+  // The four lanes that act hold the views of the move. No lane may still be reading the board.
   template <class Unlist>
-  HAYAGO_WARP void play(const View& view, Content mover, bool acts, bool leads, Unlist unlist) {
+  HAYAGO_WARP void play(const View& view, Content mover, bool acts, Unlist unlist) {
     const auto foe = static_cast<Content>(kBlack + kWhite - mover);
     const Content side = content(view.label);
     // The stone joins a chain next to it, or failing that starts one.
-    constexpr std::uint32_t kAlone = 0x10000;
-    const std::uint32_t offer = side == mover ? view.label : kAlone + make_label(view.point, mover);
-    const std::uint32_t accepted = gpu::warp_min(acts ? offer : 2 * kAlone);
-    const std::uint32_t chain = accepted % kAlone;
-    __syncwarp();
-    if (leads) {
+    const bool joins = acts && side == mover;
+    const std::uint32_t joined = gpu::warp_max(joins ? view.label : kNoLabel);
+    const std::uint32_t chain = joined != kNoLabel ? joined : make_label(view.point, mover);
+    // An empty side adds a liberty to that chain, and any other loses this point. The border's sums mean
+    // nothing.
+    std::uint32_t& sum = side == kEmpty ? sum_of(chain) : sum_of(view.label);
+    const std::uint32_t change = side == kEmpty ? -view.sum : view.key;
+    if (acts) {
       unlist();
       shared_.labels[view.point] = chain;
       shared_.sums[view.point] = 0;
     }
     __syncwarp();
-    // An empty side adds a liberty to that chain, and any other loses this point. The border's sums mean
-    // nothing.
-    if (acts)
-      atomicAdd(&shared_.sums[holder(side == kEmpty ? chain : view.label)],
-                side == kEmpty ? view.sum : -view.key);
+    atomicAdd(acts ? &sum : spare_, change);
     __syncwarp();
 
     ko_ = kNoPoint;
-    const bool merges = acts && side == mover && view.label != accepted;
+    const bool merges = joins && view.label != joined;
     const bool captures = acts && side == foe && view.last_liberty;
     if (!__any_sync(gpu::kAllLanes, merges || captures)) return;
-    if (__any_sync(gpu::kAllLanes, merges)) merge(merges ? view.label : kNoLabel, chain);
-    if (__any_sync(gpu::kAllLanes, captures) && capture(captures, view.point + side_, mover) == 1) {
-      const int freed = shared_.empties[empty_count_ - 1];
-      if (accepted >= kAlone && shared_.sums[holder(chain)] == shared_.sums[freed]) ko_ = freed;
-    }
+    if (__any_sync(gpu::kAllLanes, merges)) merge(merges ? view.label : kNoLabel, joined);
+    if (!__any_sync(gpu::kAllLanes, captures)) return;
+    const bool hemmed_in = !__any_sync(gpu::kAllLanes, joins || (acts && side == kEmpty));
+    if (capture(captures, view.point + side_, mover) == 1 && hemmed_in)
+      ko_ = shared_.empties[empty_count_ - 1];
   }
 
-  HAYAGO_WARP uint4& label_vector(int pass) {
-    return reinterpret_cast<uint4*>(shared_.labels.data())[pass * gpu::kWarpSize + gpu::lane()];
+  HAYAGO_WARP LabelPairs& label_vector(int pass) {
+    return reinterpret_cast<LabelPairs*>(shared_.labels.data())[pass * gpu::kWarpSize + gpu::lane()];
   }
 
   // Merges the chains whose labels lanes bring in `other` into `chain`. The remaining lanes bring kNoLabel.
@@ -198,16 +209,16 @@ class DeviceChains {
     // Read as half floats, labels compare two at a time.
     const auto as_halves = [](std::uint32_t pair) { return reinterpret_cast<const __half2&>(pair); };
     do {
-      const std::uint32_t from = gpu::warp_min(other);
-      const auto replace = [&](std::uint32_t pair) {
-        const std::uint32_t equal = __heq2_mask(as_halves(pair), as_halves(from * 0x10001));
-        return (pair & ~equal) | (chain * 0x10001 & equal);
-      };
+      const std::uint32_t from = gpu::warp_max(other);
       for (int pass = 0; pass < kPasses; ++pass) {
-        const uint4 pairs = label_vector(pass);
-        label_vector(pass) = {replace(pairs.x), replace(pairs.y), replace(pairs.z), replace(pairs.w)};
+        LabelPairs pairs = label_vector(pass);
+        for (std::uint32_t& pair : pairs) {
+          const std::uint32_t equal = __heq2_mask(as_halves(pair), as_halves(from * 0x10001));
+          pair = (pair & ~equal) | (chain * 0x10001 & equal);
+        }
+        label_vector(pass) = pairs;
       }
-      if (gpu::lane() == 0) shared_.sums[holder(chain)] += shared_.sums[holder(from)];
+      if (gpu::lane() == 0) sum_of(chain) += sum_of(from);
       if (other == from) other = kNoLabel;
     } while (__any_sync(gpu::kAllLanes, other != kNoLabel));
     __syncwarp();
@@ -217,37 +228,45 @@ class DeviceChains {
   HAYAGO_WARP int capture(bool takes, int stone, Content mover) {
     const auto foe = static_cast<Content>(kBlack + kWhite - mover);
     const int first = empty_count_;
-    for (int slot = first;; ++slot) {
-      if (__any_sync(gpu::kAllLanes, takes)) {
-        append(takes, stone);
-        if (takes) {
-          vacate(stone);
-          const Content noted = shared_.first[stone];
-          shared_.first[stone] = noted == kEmpty ? foe : noted == kBorder ? kEmpty : noted;
-        }
-        __syncwarp();
-      }
-      if (slot == empty_count_) return slot - first;
-
+    int slot = first;
+    lift(takes, stone);
+    do {
       const int freed = shared_.empties[slot];
-      stone = freed + side_;
-      const std::uint32_t label = shared_.labels[stone];
-      const Content side = gpu::lane() < kDirections ? content(label) : kBorder;
-      if (side == mover) atomicAdd(&shared_.sums[holder(label)], shared_.sums[freed]);
-      takes = side == foe;
-      __syncwarp();
-    }
+      takes = content(side_labels_[freed]) == foe && group() == 0;
+      if (__any_sync(gpu::kAllLanes, takes)) lift(takes, freed + side_);
+    } while (++slot != empty_count_);
+
+    // The rest has no order to keep, so each group sees to a stone.
+#pragma unroll 1
+    for (slot = first + group(); slot < empty_count_; slot += kCandidates)
+      free_point(shared_.empties[slot], mover, foe);
+    __syncwarp();
+    return empty_count_ - first;
+  }
+
+  HAYAGO_WARP void lift(bool takes, int stone) {
+    append(takes, stone);
+    if (takes) shared_.labels[stone] = make_label(stone, kEmpty);
+    __syncwarp();
+  }
+
+  // Gives a captured stone's point to the chains around it, and notes who played there first.
+  HAYAGO_WARP void free_point(int point, Content mover, Content foe) {
+    const std::uint32_t key = liberty_key(grid_.cell(point));
+    const std::uint32_t label = side_labels_[point];
+    if (content(label) == mover) atomicAdd(&sum_of(label), -key);
+    if (gpu::lane() % kDirections != 0) return;
+    shared_.sums[point] = key;
+    const std::uint32_t next = table_of([=](Content noted) {
+      return noted == kEmpty ? foe : noted == kBorder ? kEmpty : noted;
+    });
+    shared_.first[point] = static_cast<Content>(gpu::pick_bytes(next, 0, shared_.first[point]));
   }
 
   HAYAGO_WARP void append(bool wanted, int point) {
     const std::uint32_t lanes = __ballot_sync(gpu::kAllLanes, wanted);
     if (wanted) shared_.empties[empty_count_ + __popc(lanes & ((1U << gpu::lane()) - 1))] = point;
     empty_count_ += __popc(lanes);
-  }
-
-  HAYAGO_WARP void vacate(int point) {
-    shared_.labels[point] = make_label(point, kEmpty);
-    shared_.sums[point] = liberty_key(grid_.cell(point));
   }
 
   template <class Holds>
@@ -262,9 +281,14 @@ class DeviceChains {
 
   Shared& shared_;
   Grid grid_;
-  // This lane's direction.
+  // This lane's direction, and the labels that lie that way from each point.
   int side_;
-  int diagonal_;
+  const std::uint16_t* side_labels_;
+  const std::uint16_t* diagonal_labels_;
+  std::uint32_t* spare_ = gpu::pinned(&shared_.spare[gpu::lane()]);
+  // The lanes of this lane's group, and those with all before them.
+  std::uint32_t own_group_ = gpu::pinned(0xfU << group() * kDirections);
+  std::uint32_t groups_so_far_ = gpu::pinned(own_group_ | (own_group_ - 1));
 
   int empty_count_ = 0;
   int ko_ = kNoPoint;

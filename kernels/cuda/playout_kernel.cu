@@ -104,7 +104,8 @@ __global__ __launch_bounds__(kWarpSize, kBlocksPerMultiprocessor) void light_pla
 
 __global__ __launch_bounds__(kWarpSize, kBlocksPerMultiprocessor) void heavy_playouts(
     const __grid_constant__ PlayoutLaunch launch) {
-  __shared__ Storage<WeightMap> storage;
+  __shared__ Storage<WeightMap> shared;
+  Storage<WeightMap>& storage = pinned_for_all(shared);
   play_share(launch, storage.random, [&](const PlayoutRoot& root, const Path& path, Random& random) {
     WeightMap weights(storage.board, launch.tables);
     FastBoard<Rows> board(root.start);

@@ -17,20 +17,21 @@ class Random {
   };
 
   HAYAGO_WARP Random(Shared& shared, std::uint64_t seed, std::uint64_t playout)
-      : shared_(shared), seed_(seed), playout_(playout) {}
+      : shared_(shared),
+        own_words_(pinned(shared.words.data() + lane() / 4)),
+        seed_(seed),
+        playout_(playout) {}
 
   HAYAGO_WARP std::uint32_t below(std::uint32_t bound) {
     if (used_ % kWords == 0) refill();
     return __umulhi(shared_.words[used_++ % kWords], bound);
   }
 
-  // Uses up the next kCount words, of which each lane reads one. A stream is read this way or the other.
-  template <std::uint32_t kCount>
-  HAYAGO_WARP std::uint32_t one_of_next(int which, std::uint32_t bound) {
-    static_assert(kWords % kCount == 0);
+  // Uses up the next eight words, one for each four lanes. A stream is read this way or the other.
+  HAYAGO_WARP std::uint32_t below_by_fours(std::uint32_t bound) {
     if (used_ % kWords == 0) refill();
-    const std::uint32_t word = shared_.words[used_ % kWords + which];
-    used_ += kCount;
+    const std::uint32_t word = own_words_[used_ % kWords];
+    used_ += kWarpSize / 4;
     return __umulhi(word, bound);
   }
 
@@ -44,6 +45,7 @@ class Random {
   }
 
   Shared& shared_;
+  const std::uint32_t* own_words_;
   std::uint64_t seed_;
   std::uint64_t playout_;
   std::uint32_t used_ = 0;

@@ -27,6 +27,37 @@ HAYAGO_WARP std::uint32_t read_lane(std::uint32_t value, int source) {
   return __shfl_sync(kAllLanes, value, source);
 }
 
+// The same value, but opaque. The compiler keeps it in a register, where it would otherwise work it out from
+// the lane's number again on every move.
+HAYAGO_WARP std::uint32_t pinned(std::uint32_t value) { return read_lane(value, lane()); }
+
+template <class T>
+HAYAGO_WARP T* pinned(T* shared) {
+  return static_cast<T*>(
+      __cvta_shared_to_generic(pinned(static_cast<std::uint32_t>(__cvta_generic_to_shared(shared)))));
+}
+
+// Likewise for an object in shared memory that all lanes name. The compiler sees through a plain shuffle of
+// that.
+template <class T>
+HAYAGO_WARP T& pinned_for_all(T& shared) {
+  const auto address = static_cast<std::uint32_t>(__cvta_generic_to_shared(&shared));
+  return *static_cast<T*>(__cvta_shared_to_generic(read_lane(address + lane(), 0)));
+}
+
+// As `value << bits`, in one instruction that the compiler does not rearrange into several.
+HAYAGO_WARP std::uint32_t shift_left(std::uint32_t value, int bits) {
+  return __funnelshift_l(0, value, bits);
+}
+
+// Byte i of the result is the byte of `high:low` that hex digit i of `places` names, from 0 to 7. Unlike
+// __byte_perm, it spends no instruction on masking the digits.
+HAYAGO_WARP std::uint32_t pick_bytes(std::uint32_t low, std::uint32_t high, std::uint32_t places) {
+  std::uint32_t picked;
+  asm("prmt.b32 %0, %1, %2, %3;" : "=r"(picked) : "r"(low), "r"(high), "r"(places));
+  return picked;
+}
+
 HAYAGO_WARP std::uint32_t warp_sum(std::uint32_t value) {
 #if __CUDA_ARCH__ >= 800
   return __reduce_add_sync(kAllLanes, value);
@@ -36,12 +67,27 @@ HAYAGO_WARP std::uint32_t warp_sum(std::uint32_t value) {
 #endif
 }
 
-HAYAGO_WARP std::uint32_t warp_min(std::uint32_t value) {
+HAYAGO_WARP std::uint32_t warp_max(std::uint32_t value) {
 #if __CUDA_ARCH__ >= 800
-  return __reduce_min_sync(kAllLanes, value);
+  return __reduce_max_sync(kAllLanes, value);
 #else
-  for (int step = 1; step < kWarpSize; step *= 2) value = min(value, __shfl_xor_sync(kAllLanes, value, step));
+  for (int step = 1; step < kWarpSize; step *= 2) value = max(value, __shfl_xor_sync(kAllLanes, value, step));
   return value;
+#endif
+}
+
+// Adds up the low bytes of each four lanes, as a matrix product where there are sure to be tensor cores.
+HAYAGO_WARP std::uint32_t sum_bytes_by_fours(std::uint32_t value) {
+#if __CUDA_ARCH__ >= 800
+  std::uint32_t sum;
+  asm volatile("{ .reg .s32 t; mma.sync.aligned.m8n8k16.row.col.s32.u8.u8.s32 {%0, t}, {%1}, {%2}, {0, 0}; }"
+               : "=r"(sum)
+               : "r"(value), "r"(1));
+  return sum;
+#else
+  value &= 0xff;
+  value += __shfl_xor_sync(kAllLanes, value, 1);
+  return value + __shfl_xor_sync(kAllLanes, value, 2);
 #endif
 }
 
@@ -62,6 +108,18 @@ HAYAGO_WARP int lane_holding(std::uint32_t running, std::uint32_t pick) {
   return __popc(__ballot_sync(kAllLanes, running <= pick));
 }
 
+// Whether this lane is the first in a ballot.
+HAYAGO_WARP bool is_first_of(std::uint32_t lanes) {
+  return shift_left(lanes, kWarpSize - 1 - lane()) == 1U << (kWarpSize - 1);
+}
+
+// The bits must not all be 0.
+HAYAGO_WARP int lowest_bit(std::uint32_t bits) {
+  int place;
+  asm("bfind.shiftamt.u32 %0, %1;" : "=r"(place) : "r"(__brev(bits)));
+  return place;
+}
+
 class Rows {
  public:
   Rows() = default;
@@ -71,11 +129,13 @@ class Rows {
   HAYAGO_WARP static Rows square(int size) {
     return Rows(lane() >= 1 && lane() <= size ? (2U << size) - 2 : 0);
   }
-  HAYAGO_WARP static Rows single(Cell cell) { return Rows(lane() == cell.row ? 1U << cell.column : 0); }
+  HAYAGO_WARP static Rows single(Cell cell) {
+    return Rows(shift_left(lane() == cell.row ? 1 : 0, cell.column));
+  }
   HAYAGO_WARP static Rows around(Cell cell) {
-    const std::uint32_t bit = 1U << cell.column;
-    if (lane() == cell.row) return Rows(bit << 1 | bit >> 1);
-    return Rows(static_cast<unsigned>(lane() - cell.row + 1) <= 2 ? bit : 0);
+    // Binary 101 in the cell's row, 010 in the next ones, and nothing further off.
+    const int rows = lane() - cell.row;
+    return Rows(max(5 - 3 * rows * rows, 0) << (cell.column - 1));
   }
 
   // This lane's row.
@@ -97,19 +157,15 @@ class Rows {
   HAYAGO_WARP friend int count(Rows x) { return static_cast<int>(warp_sum(__popc(x.word_))); }
 
   HAYAGO_WARP friend Cell first_cell(Rows x) {
-    const int row = lowest_bit(x.occupied_lanes());
+    const int row = lowest_bit(__ballot_sync(kAllLanes, x.word_ != 0));
     return {row, lowest_bit(read_lane(x.word_, row))};
   }
 
   HAYAGO_WARP friend Rows first_only(Rows x) {
-    const bool first = (x.occupied_lanes() & ((1U << lane()) - 1)) == 0;
-    return Rows(first ? x.word_ & -x.word_ : 0);
+    return Rows(is_first_of(__ballot_sync(kAllLanes, x.word_ != 0)) ? x.word_ & -x.word_ : 0);
   }
 
  private:
-  HAYAGO_WARP static int lowest_bit(std::uint32_t bits) { return __clz(static_cast<int>(__brev(bits))); }
-  HAYAGO_WARP std::uint32_t occupied_lanes() const { return __ballot_sync(kAllLanes, word_ != 0); }
-
   std::uint32_t word_ = 0;
 };
 

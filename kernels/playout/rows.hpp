@@ -39,13 +39,18 @@ HAYAGO_WARP Rows adjacent(Rows x) {
 }
 
 template <class Rows>
+HAYAGO_WARP Rows majority(Rows a, Rows b, Rows c) {
+  return (a & b) | (c & (a | b));
+}
+
+template <class Rows>
 HAYAGO_WARP Rows two_or_more(Rows a, Rows b, Rows c, Rows d) {
-  return (a & b) | (c & d) | ((a | b) & (c | d));
+  return majority(a, b, c) | ((a ^ b ^ c) & d);
 }
 
 template <class Rows>
 HAYAGO_WARP Rows three_or_more(Rows a, Rows b, Rows c, Rows d) {
-  return (a & b & (c | d)) | (c & d & (a | b));
+  return majority(a, b, c) & ((a ^ b ^ c) | d);
 }
 
 // The points of `x` that lie in a full 2x2 square of it, given its two vertical shifts.
@@ -54,19 +59,25 @@ HAYAGO_WARP Rows in_squares(Rows x, Rows above, Rows below) {
   return (x & above & sideways(x & above)) | (x & below & sideways(x & below));
 }
 
-// `seeds & within`, carried by one addition to the end of each run in `within`.
+// The seeds, carried by one addition to the end of each run in `within`, which must contain them.
 template <class Rows>
 HAYAGO_WARP Rows along_runs(Rows seeds, Rows within) {
-  return within & (seeds | ~(within + (seeds & within)));
+  return seeds | (within & ~(within + seeds));
+}
+
+// A step of a flood fill, in the three directions that along_runs does not take.
+template <class Rows>
+HAYAGO_WARP Rows grow(Rows seeds, Rows within) {
+  return (seeds | seeds >> 1 | from_above(seeds) | from_below(seeds)) & within;
 }
 
 // What is connected to `seeds` through `within`, which must contain them.
 template <class Rows>
 HAYAGO_WARP Rows flood(Rows seeds, Rows within) {
   for (;;) {
-    const Rows grown = along_runs(seeds | seeds >> 1 | from_above(seeds) | from_below(seeds), within);
-    if (!any(grown ^ seeds)) return seeds;
-    seeds = grown;
+    const Rows seen = along_runs(seeds, within);
+    seeds = grow(seen, within);
+    if (!any(seeds ^ seen)) return seeds;
   }
 }
 

@@ -18,8 +18,8 @@ struct GradientWatcher : Unwatched {
   Random& random;
   float coefficient;
 
-  HAYAGO_WARP void drew(const Draw& draw, Color mover) {
-    const Draw other = weights.draw(mover, random);
+  HAYAGO_WARP void drew(const Draw& draw) {
+    const Draw other = weights.draw(weights.odds(), random);
     add_difference(static_cast<int>(weights.pattern(draw.cell)),
                    static_cast<int>(weights.pattern(other.cell)));
     add_difference(balance_sums::kMotive + draw.motive, balance_sums::kMotive + other.motive);

@@ -46,8 +46,9 @@ class FastBoard {
         passes_(start.position.passes) {
     if (!start.position.ko.is_pass()) ko_ = Rows::single(Cell::of(start.position.ko));
     if (last_.exists()) {
+      around_last_ = Rows::around(last_);
       last_chain_ = flood(Rows::single(last_) & foe_ & weak_, foe_);
-      pressed_ = flood(Rows::around(last_) & own_ & weak_, own_);
+      pressed_ = flood(around_last_ & own_ & weak_, own_);
     }
   }
 
@@ -60,6 +61,7 @@ class FastBoard {
   HAYAGO_WARP Rows weak() const { return weak_; }
   HAYAGO_WARP Rows ko() const { return ko_; }
   HAYAGO_WARP Cell last() const { return last_; }
+  HAYAGO_WARP Rows around_last() const { return around_last_; }
   // The chain of the last move, and the own chains next to that move, where they are weak.
   HAYAGO_WARP Rows last_chain() const { return last_chain_; }
   HAYAGO_WARP Rows pressed() const { return pressed_; }
@@ -77,7 +79,7 @@ class FastBoard {
     const bool captures = any(captured);
     if (captures) captured = flood(captured, foe_);
     const Rows open = (empty() & ~stone) | captured;
-    return {cell, stone, around, captured, captures, follow(stone, around, own_ | stone, open)};
+    return {cell, stone, around, captured, captures, follow(stone | (around & own_), own_ | stone, open)};
   }
 
   HAYAGO_WARP void play(const Trial<Rows>& move) {
@@ -88,19 +90,21 @@ class FastBoard {
     last_chain_ = Rows{};
     if (move.chain.liberty_count <= kWeakLiberties) {
       last_chain_ = move.chain.stones;
-      mark(move.chain);
+      weak_ |= last_chain_;
+      atari_ = move.chain.liberty_count == 1 ? atari_ | last_chain_ : atari_ & ~last_chain_;
     } else if (const Rows joined = move.around & own_ & weak_; any(joined)) {
       unmark(flood(joined, own_ & weak_));
     }
     pressed_ = mark_weak_chains(move.around & foe_, foe_);
 
     last_ = move.cell;
+    around_last_ = move.around;
     passes_ = 0;
     end_turn();
   }
 
   HAYAGO_WARP void pass() {
-    ko_ = last_chain_ = pressed_ = Rows{};
+    ko_ = around_last_ = last_chain_ = pressed_ = Rows{};
     last_ = Cell{};
     ++passes_;
     end_turn();
@@ -123,20 +127,17 @@ class FastBoard {
   }
 
  private:
-  HAYAGO_WARP static Chain<Rows> follow(Rows seen, Rows next_to_seen, Rows stones, Rows open) {
+  // The chain of `stones` through the seeds, which must all belong to it.
+  HAYAGO_WARP static Chain<Rows> follow(Rows seeds, Rows stones, Rows open) {
     for (;;) {
+      const Rows seen = along_runs(seeds, stones);
+      const Rows next_to_seen = adjacent(seen);
       const Rows liberties = next_to_seen & open;
       const int liberty_count = count(liberties);
-      const Rows grown = along_runs(seen | next_to_seen, stones);
-      if (liberty_count > kWeakLiberties || !any(grown ^ seen)) return {grown, liberties, liberty_count};
-      seen = grown;
-      next_to_seen = adjacent(seen);
+      seeds = (seen | next_to_seen) & stones;
+      const bool grew = any(seeds ^ seen);
+      if (liberty_count > kWeakLiberties || !grew) return {seeds, liberties, liberty_count};
     }
-  }
-
-  HAYAGO_WARP void mark(const Chain<Rows>& chain) {
-    weak_ |= chain.stones;
-    atari_ = chain.liberty_count == 1 ? atari_ | chain.stones : atari_ & ~chain.stones;
   }
 
   HAYAGO_WARP void unmark(Rows stones) {
@@ -144,19 +145,18 @@ class FastBoard {
     atari_ &= ~stones;
   }
 
-  // Marks those chains through `suspects` that are weak, and returns them.
+  // Marks those chains through `suspects` that are weak, and returns them. It takes no mark away.
   HAYAGO_WARP Rows mark_weak_chains(Rows suspects, Rows stones) {
     const Rows open = empty();
     Rows found{};
     while (any(suspects)) {
-      const Rows seed = first_only(suspects);
-      const Chain<Rows> chain = follow(seed, adjacent(seed), stones, open);
-      if (chain.liberty_count <= kWeakLiberties) {
-        mark(chain);
-        found |= chain.stones;
-      }
+      // One stone seldom settles the matter, so the count starts a step out.
+      const Chain<Rows> chain = follow(grow(first_only(suspects), stones), stones, open);
+      if (chain.liberty_count <= kWeakLiberties) found |= chain.stones;
+      if (chain.liberty_count == 1) atari_ |= chain.stones;
       suspects &= ~chain.stones;
     }
+    weak_ |= found;
     return found;
   }
 
@@ -184,6 +184,7 @@ class FastBoard {
   Rows atari_;
   Rows weak_;
   Rows ko_{};
+  Rows around_last_{};
   Rows last_chain_{};
   Rows pressed_{};
   Cell last_;

@@ -2,12 +2,13 @@
 // is then accepted only some of the time.
 //
 // The pattern weights live in a `WeightMap` (cuda/weight_map.cuh, cpu/weight_map.hpp), which has:
-//
-//   refresh(planes, stale, mover, near)   looks up the stale points again; most lie around `near`
-//   forbid(cell, mover)                   sets a weight to 0 until the point is next refreshed
-//   start_shortlist(centre)               boosts the window around a cell, and nothing else
-//   shortlist(points, motive)             boosts more points while there is room
-//   draw(mover, random)                   picks by weight: the shortlist first, then the board in row order
+//   refresh(planes, stale, near)     looks up the stale points again; most lie around `near`
+//   forbid(cell)                     sets the mover's weight to 0 until the point is next refreshed
+//   shortlist(centre, find_points)   boosts the window around a cell and, while there is room, the points
+//                                    that `find_points(found)` passes to `found(points, motive)`
+//   odds()                           adds the mover's weights up, to a `total` of 0 if there is no move
+//   draw(odds, random)               picks by weight: the shortlist first, then the board in row order
+//   change_sides()                   makes the other side the mover
 #pragma once
 
 #include "kernels/playout/heavy/pattern.hpp"
@@ -19,13 +20,13 @@
 namespace hayago {
 
 struct Draw {
-  Cell cell;  // None if every weight is 0.
+  Cell cell;
   int motive = kNoMotive;
 };
 
 // The base of whatever looks on during a playout, as training and recording do.
 struct Unwatched {
-  HAYAGO_INLINE void drew(const Draw& /*draw*/, Color /*mover*/) {}
+  HAYAGO_INLINE void drew(const Draw& /*draw*/) {}
   HAYAGO_INLINE void played(Move /*move*/) {}
 };
 
@@ -47,21 +48,22 @@ class HeavyPlayer {
     // A blunder stays forbidden until its pattern changes, but a change elsewhere may have made it a good
     // move. So the mover looks at them all again before passing.
     for (bool looked_again = false;;) {
-      const Draw draw = weights_.draw(board.to_move(), random);
-      if (!draw.cell.exists()) {
+      const auto odds = weights_.odds();
+      if (odds.total == 0) {
         const Rows blunders = blunders_ & board.empty() & ~board.ko();
         if (looked_again || !any(blunders)) {
           board.pass();
           return Rows{};
         }
-        weights_.refresh(pattern_planes(board), blunders, board.to_move(), first_cell(blunders));
+        weights_.refresh(pattern_planes(board), blunders, first_cell(blunders));
         looked_again = true;
         blunders_ &= ~blunders;
         continue;
       }
-      watcher.drew(draw, board.to_move());
+      const Draw draw = weights_.draw(odds, random);
+      watcher.drew(draw);
       const Trial<Rows> move = board.try_move(draw.cell);
-      if (accepts(board, move, random)) {
+      if (!may_be_risky(board, move) || accepts(board, move, random)) {
         board.play(move);
         return move.stone;
       }
@@ -77,17 +79,15 @@ class HeavyPlayer {
     const Rows restated = (board.atari() ^ seen_atari_) | (board.weak() ^ seen_weak_) | board.last_chain();
     const Rows affected =
         beside | sideways(restated) | from_above(beside | restated) | from_below(beside | restated);
-    weights_.refresh(pattern_planes(board), stale_ | changed | (affected & empty), board.to_move(),
-                     board.last());
+    weights_.refresh(pattern_planes(board), stale_ | changed | (affected & empty), board.last());
     seen_empty_ = empty;
     seen_atari_ = board.atari();
     seen_weak_ = board.weak();
 
     stale_ = board.ko();
-    if (any(board.ko())) weights_.forbid(first_cell(board.ko()), board.to_move());
+    if (any(board.ko())) weights_.forbid(first_cell(board.ko()));
 
-    weights_.start_shortlist(board.last());
-    find_tactics(board, [this](Rows points, int motive) { weights_.shortlist(points, motive); });
+    weights_.shortlist(board.last(), [&](auto found) { find_tactics(board, found); });
   }
 
   template <class Random>
@@ -95,7 +95,7 @@ class HeavyPlayer {
     const Risk risk = risk_of(board, move);
     if (risk == Risk::kNone) return true;
     if (risk == Risk::kBlunder) {
-      weights_.forbid(move.cell, board.to_move());
+      weights_.forbid(move.cell);
       blunders_ |= move.stone;
       return false;
     }
@@ -118,17 +118,18 @@ HAYAGO_WARP Outcome<Rows> play_heavy(FastBoard<Rows> board, int size, WeightMap&
                                      const PatternTables& tables, Random& random, Watcher watcher = {}) {
   HeavyPlayer<Rows, WeightMap> player(board, weights, tables);
   Rows played{};
-  Rows black_first{};
-  int moves = 0;
-  for (; board.passes() < 2 && moves < max_playout_moves(size); ++moves) {
-    const Color mover = board.to_move();
-    const Rows stone = player.play(board, random, watcher);
+  // The points on which the side to move played first.
+  Rows own_first{};
+  int moves_left = max_playout_moves(size);
+  for (; board.passes() < 2 && moves_left != 0; --moves_left) {
+    own_first = played & ~own_first;
+    played |= player.play(board, random, watcher);
+    weights.change_sides();
     watcher.played(board.last().move());
-    if (mover == Color::kBlack) black_first |= stone & ~played;
-    played |= stone;
   }
+  const Rows black_first = board.to_move() == Color::kBlack ? own_first : played & ~own_first;
   return count_board(size, board.stones(Color::kBlack), board.stones(Color::kWhite), black_first,
-                     played & ~black_first, moves);
+                     played & ~black_first, max_playout_moves(size) - moves_left);
 }
 
 }  // namespace hayago

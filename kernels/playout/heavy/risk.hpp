@@ -93,6 +93,15 @@ HAYAGO_WARP bool spoils_seki(const FastBoard<Rows>& board, const Trial<Rows>& mo
          !captors_have_an_eye(board, space, board.own(), board.foe());
 }
 
+// A quick look that clears most moves: if it is false, risk_of finds nothing.
+template <class Rows>
+HAYAGO_WARP bool may_be_risky(const FastBoard<Rows>& board, const Trial<Rows>& move) {
+  const bool in_fight = any(move.around & ((board.foe() & board.weak()) | board.atari()));
+  // Every capture is a fight, and free of risk unless it ends in atari.
+  const bool fights_on = in_fight != move.captures;
+  return move.chain.liberty_count == 1 || fights_on;
+}
+
 template <class Rows>
 HAYAGO_WARP Risk risk_of(const FastBoard<Rows>& board, const Trial<Rows>& move) {
   if (move.chain.liberty_count == 1) return self_atari_risk(board, move);

@@ -8,32 +8,35 @@ namespace hayago {
 
 // The centres of the opponent's eye spaces of three to six points, where the last move touches them. Every
 // empty neighbour of a centre is a dead end or a side of a 2x2 square, and none touches an own stone.
-template <class Rows>
-HAYAGO_WARP Rows nakade_points(const FastBoard<Rows>& board) {
+template <class Rows, class Found>
+HAYAGO_WARP void find_nakade(const FastBoard<Rows>& board, Found&& found) {
   const Rows empty = board.empty();
   const Rows enclosed = empty & ~adjacent(board.own());
-  const Rows touched = enclosed & Rows::around(board.last());
-  if (!any(touched)) return Rows{};
+  const Rows touched = enclosed & board.around_last();
+  if (!any(touched)) return;
 
   const Rows above = from_above(empty);
   const Rows below = from_below(empty);
   const Rows forks = two_or_more(above, below, empty << 1, empty >> 1);
   const Rows hubs = three_or_more(above, below, empty << 1, empty >> 1);
-  const Rows limbs = enclosed & ~hubs & (~forks | in_squares(empty, above, below));
-  return enclosed & forks & ~adjacent(empty & ~limbs) & (touched | adjacent(touched));
+  // Only the few centres that have no open or branching neighbour need the look at squares.
+  const Rows centres =
+      enclosed & forks & ~adjacent(empty & (~enclosed | hubs)) & (touched | adjacent(touched));
+  if (!any(centres)) return;
+  const Rows points = centres & ~adjacent(empty & forks & ~in_squares(empty, above, below));
+  if (any(points)) found(points, tactic_motive(Tactic::kNakade, 1));
 }
 
-// Calls `found(points, motive)` for each tactic that applies, the most urgent first. Not all of the points
-// need be legal.
+// Calls `found(points, motive)` for each tactic that applies, the most urgent first. There is always a point,
+// but not all need be legal.
 template <class Rows, class Found>
 HAYAGO_WARP void find_tactics(const FastBoard<Rows>& board, Found&& found) {
-  if (!board.last().exists()) return;
   const Rows empty = board.empty();
 
   // An own chain can look for liberties of its own, or take those of a neighbour that is no better off.
   const auto defend = [&](Rows chains, Rows prey, Tactic by_attack, Tactic by_extension) {
+    if (!any(chains)) return;
     const int stones = count(chains);
-    if (stones == 0) return;
     const Rows next_to = adjacent(chains);
     if (any(next_to & prey))
       found(adjacent(flood(next_to & prey, prey)) & empty, tactic_motive(by_attack, stones));
@@ -45,11 +48,11 @@ HAYAGO_WARP void find_tactics(const FastBoard<Rows>& board, Found&& found) {
     defend(board.pressed() & board.atari(), board.foe() & board.atari(), Tactic::kRescueByCapture,
            Tactic::kRescueByExtension);
   }
-  if (const int stones = count(board.last_chain()); stones > 0) {
+  if (any(board.last_chain())) {
     const Tactic tactic = any(board.last_chain() & board.atari()) ? Tactic::kCaptureLast : Tactic::kAtariLast;
-    found(adjacent(board.last_chain()) & empty, tactic_motive(tactic, stones));
+    found(adjacent(board.last_chain()) & empty, tactic_motive(tactic, count(board.last_chain())));
   }
-  found(nakade_points(board), tactic_motive(Tactic::kNakade, 1));
+  find_nakade(board, found);
   if (any_pressed) {
     defend(board.pressed() & ~board.atari(), board.foe() & board.weak(), Tactic::kCounterattack,
            Tactic::kExtendFromTwo);

@@ -46,13 +46,14 @@ enum Content : std::uint8_t { kEmpty, kBlack, kWhite, kBorder };
 HAYAGO_INLINE constexpr Content content_of(Color color) { return color == Color::kBlack ? kBlack : kWhite; }
 
 // A label says what is on a point and which point holds its chain's sum. An empty point holds its own key.
+// The low four bits are 4 + content, which lets the device pick a byte of a constant by the whole label.
 HAYAGO_INLINE constexpr std::uint32_t make_label(int holder, Content content) {
-  return holder << 2 | content;
+  return holder << 4 | 4 | content;
 }
 HAYAGO_INLINE constexpr Content content(std::uint32_t label) { return static_cast<Content>(label & 3); }
-HAYAGO_INLINE constexpr int holder(std::uint32_t label) { return static_cast<int>(label >> 2); }
+HAYAGO_INLINE constexpr int holder(std::uint32_t label) { return static_cast<int>(label >> 4); }
 
-// A chain's sum has a liberty's key once for each stone next to it. A key's fields are a count (10 bits), the
+// A chain's sum is minus a liberty's key for each stone next to it. A key's fields are a count (10 bits), the
 // coordinates (13 bits) and half their squares (9 bits): just wide enough that up to four keys, one of them
 // k, add up to a multiple of k only if all are k.
 HAYAGO_INLINE constexpr std::uint32_t liberty_key(Cell cell) {
@@ -63,14 +64,17 @@ HAYAGO_INLINE constexpr std::uint32_t liberty_key(Cell cell) {
 }
 
 HAYAGO_INLINE constexpr bool is_last_liberty(std::uint32_t sum, std::uint32_t key) {
-  const std::uint32_t count = sum & 0x3ff;
-  return sum == (count < kDirections ? count : kDirections) * key;
+  const std::uint32_t minus_count = sum | ~3U;  // Right for up to four keys, and more never match.
+  return sum == minus_count * key;
 }
 
 // Each of a point's sides and diagonals casts a vote, and their total says whether the mover may play there.
 // It takes one side that gives the stone a liberty, and 4 points against an eye: 4 for a side that is open or
 // the enemy's, 2 for an enemy diagonal and 1 for a diagonal off the board.
-inline constexpr std::uint32_t kBreathes = 32;
+inline constexpr std::uint32_t kBreathes = 64;
+// With this head start, each of the two counts carries into a bit of its own just when it is enough.
+inline constexpr std::uint32_t kEnoughVotes = 4 * kBreathes + 32;
+inline constexpr std::uint32_t kHeadStart = kEnoughVotes - (kBreathes + 4);
 
 constexpr std::uint32_t side_vote(Content mover, Content side, bool last_liberty) {
   if (side == kBorder) return 0;
@@ -79,14 +83,11 @@ constexpr std::uint32_t side_vote(Content mover, Content side, bool last_liberty
 }
 
 constexpr std::uint32_t diagonal_vote(Content mover, Content diagonal) {
-  if (diagonal == kBorder) return 1;
-  return diagonal == kEmpty || diagonal == mover ? 0 : 2;
+  const std::uint32_t against_eye = diagonal == kBorder ? 1 : diagonal == kEmpty || diagonal == mover ? 0 : 2;
+  return kHeadStart / kDirections + against_eye;
 }
 
-// Reads the low byte only.
-HAYAGO_INLINE constexpr bool votes_allow(std::uint32_t total) {
-  return (total & (0x100 - kBreathes)) != 0 && (total & (kBreathes - 4)) != 0;
-}
+HAYAGO_INLINE constexpr bool votes_allow(std::uint32_t total) { return (~total & kEnoughVotes) == 0; }
 
 // Points are tried this many at a time: a warp has four lanes for each.
 inline constexpr int kCandidates = 8;
