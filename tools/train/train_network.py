@@ -78,7 +78,7 @@ def record(options: argparse.Namespace, device: torch.device) -> None:
                 logits[0],
                 value.ownership_logits[0].tanh(),
                 value.win_logit.sigmoid(),
-                value.area_lead,
+                value.area_lead.clamp(-size * size, size * size),  # As the engine reads it.
                 value.area_stdev,
             ]
         print(size, *(f"{number:.4f}" for number in torch.cat(parts).tolist()))
