@@ -16,9 +16,9 @@ struct Rung {
 
 // Between two rungs, attention grows by the same factor with each rank.
 constexpr std::array kRungs = {
-    Rung{kWeakestRank, 0.002, 0.5},  Rung{Rank::kyu(19), 0.007, 0.5}, Rung{Rank::kyu(17), 0.016, 0.5},
-    Rung{Rank::kyu(14), 0.029, 0.5}, Rung{Rank::kyu(8), 0.064, 0.5},  Rung{Rank::kyu(5), 0.1, 0.5},
-    Rung{Rank::kyu(2), 0.22, 0.5},   Rung{Rank::dan(2), 4, 0.1},
+    Rung{kWeakestRank, 0.008, 0.5}, Rung{Rank::kyu(17), 0.019, 0.5}, Rung{Rank::kyu(14), 0.029, 0.5},
+    Rung{Rank::kyu(8), 0.064, 0.5}, Rung{Rank::kyu(5), 0.1, 0.5},    Rung{Rank::kyu(2), 0.22, 0.5},
+    Rung{Rank::dan(2), 4, 0.1},
 };
 // For each rank above the last rung.
 constexpr std::array kVisitsAboveRungs = {3, 4, 6};
