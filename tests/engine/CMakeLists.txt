@@ -4,6 +4,7 @@ hayago_add_tests(engine
   SOURCES
     capture_reader_test.cpp
     counting_test.cpp
+    device_fault_test.cpp
     final_status_test.cpp
     handicap_test.cpp
     network_prior_test.cpp

@@ -1,58 +1,20 @@
-// The player's decisions, its use of time, and its way round a failing backend.
+// The player's decisions, and its use of time.
 #include "engine/play/player.hpp"
 
 #include <doctest/doctest.h>
 
 #include <algorithm>
-#include <future>
-#include <map>
 
 #include "engine/go/handicap.hpp"
 #include "engine/play/komi.hpp"
 #include "engine/play/request.hpp"
 #include "tests/engine/games.hpp"
+#include "tests/engine/table.hpp"
 #include "tests/support/errors.hpp"
 #include "tests/support/network.hpp"
-#include "tests/support/simulated_device.hpp"
 
 namespace hayago::test {
 namespace {
-
-EngineOptions with_playouts(std::optional<std::uint64_t> playouts) {
-  return {.seed = 1, .move = {.playouts = playouts}};
-}
-
-struct Table {
-  explicit Table(const EngineOptions& options, int resident_playouts = 0,
-                 const std::shared_ptr<const Weights>& weights = embedded_weights())
-      : device(std::make_shared<SimulatedDevice>(resident_playouts, weights)),
-        player(
-            options, device, [this](std::string_view line) { notices.emplace_back(line); },
-            device->loaded()) {
-    player.backend_info();  // Pondering would not wait for it.
-  }
-
-  Decision play_move(Game& game, MoveMode mode = MoveMode::kPlay) {
-    Decision decision = player.genmove(game, game.to_move(), {}, mode);
-    REQUIRE_FALSE(game.repeats_position(game.to_move(), decision.move));
-    game.play(game.to_move(), decision.move);
-    return decision;
-  }
-
-  // The opponent only passes.
-  void play_until_pass(Game& game, MoveMode mode) {
-    while (!play_move(game, mode).move.is_pass()) play(game, "pass");
-  }
-
-  std::string move_for(const Game& game) {
-    const Decision decision = player.genmove(game, game.to_move());
-    return decision.resigns ? "resign" : format_move(decision.move);
-  }
-
-  std::shared_ptr<SimulatedDevice> device;
-  std::vector<std::string> notices;
-  Player player;
-};
 
 TEST_CASE("a seeded game repeats on any clock, and ends in two passes") {
   const auto self_play = [](double batch_seconds) {
@@ -336,120 +298,6 @@ TEST_CASE("pondering ends by itself, and starts afresh after a move") {
   CHECK(seconds_pondered(1000) == 0);
   table.player.genmove(game, kBlack);
   CHECK(seconds_pondered(1000) == kMaxPonderSeconds);
-}
-
-using Call = SimulatedDevice::Call;
-
-// Each kind of thinking, with a check that it came to a proper end.
-const std::map<std::string, std::function<void(Player&)>> kKindsOfThinking = {
-    {"move", [](Player& player) { CHECK(player.genmove(Game(7), kBlack).playouts == 200); }},
-    {"analysis",
-     [](Player& player) {
-       int polls = 0;
-       const SearchControl control{.should_stop = [&] { return ++polls > 50; }};
-       CHECK(player.analyze(Game(7), kBlack, control).candidates.front().playouts > 0);
-     }},
-    {"pondering",
-     [](Player& player) {
-       int polls = 0;
-       player.ponder(Game(7), [&] { return ++polls > 50; });
-       CHECK(polls > 50);
-     }},
-    {"scoring", [](Player& player) { CHECK(player.final_score(game_from(kFinished)) == 1.5); }},
-};
-
-TEST_CASE("wherever the device fails, auto goes on with the CPU and says so once") {
-  for (const auto& kind : kKindsOfThinking) {
-    for (const Call call : SimulatedDevice::kCalls) {
-      INFO(kind.first, ", call ", static_cast<int>(call));
-      EngineOptions options = with_playouts(200);
-      options.search.threads = 2;
-      Table table(options, SimulatedDevice::kLikeCard);
-      table.device->fail(call, call == Call::kMakeBatch ? 0 : 1);
-      kind.second(table.player);
-      kind.second(table.player);
-      CHECK(table.player.backend_info().name == "cpu");
-      CHECK(table.notices == std::vector<std::string>{"using the CPU: the card fell off the bus"});
-    }
-  }
-}
-
-TEST_CASE("wherever the device fails, cuda throws, and goes on if the device recovers") {
-  for (const auto& kind : kKindsOfThinking) {
-    for (const Call call : SimulatedDevice::kCalls) {
-      INFO(kind.first, ", call ", static_cast<int>(call));
-      EngineOptions options = with_playouts(200);
-      options.evaluator.backend = BackendChoice::kCuda;
-      Table table(options, SimulatedDevice::kLikeCard);
-      table.device->fail(call, call == Call::kMakeBatch ? 0 : 1);
-      CHECK_THROWS_WITH_AS(kind.second(table.player), "the card fell off the bus", BackendError);
-      table.device->repair();
-      kind.second(table.player);
-      CHECK(table.player.backend_info().name == "simulated");
-      CHECK(table.notices.empty());
-    }
-  }
-}
-
-TEST_CASE("a move keeps to its time, however late in it the device fails") {
-  Game ending = game_from(kFinished);
-  play(ending, "w pass");
-  for (const Game& game : {Game(7), ending}) {
-    for (const int batches : {0, 1, 2, 8, game.consecutive_passes() == 0 ? 35 : 12}) {
-      CAPTURE(batches);
-      Table table(with_playouts(std::nullopt), SimulatedDevice::kLikeCard);
-      table.device->batch_seconds = table.device->reading_seconds = 0.01;
-      table.device->fail(Call::kWait, batches);
-      table.player.set_time_control(TimeControl::byo_yomi(0, 1, 1));
-      for (int move = 0; move < 2; ++move) {
-        const Decision decision = table.player.genmove(game, kBlack);
-        if (game.consecutive_passes() == 0) CHECK(decision.seconds > 0.7);
-        CHECK(decision.seconds < 1);
-        CHECK(decision.move.is_pass() == (game.consecutive_passes() > 0));
-      }
-      CHECK(table.notices.size() == 1);
-    }
-  }
-}
-
-TEST_CASE("a study that was planned for a device is not repeated on the CPU unasked") {
-  const auto device = std::make_shared<SimulatedDevice>();
-  const auto evaluator = std::make_shared<Evaluator>(EvaluatorOptions{}, Notify(), device->loaded());
-  StatusEstimator estimator(evaluator);
-  device->fail(Call::kWait, 1);
-  const Board board = parse_diagram(kFinished);
-  CHECK_FALSE(estimator.try_study(board));
-  CHECK(evaluator->info().name == "cpu");
-  CHECK(vertices(board, estimator.study(board).status.dead) == "B8 H2");
-}
-
-TEST_CASE("the CPU stands in for a device that is slow to start, and replaces one that cannot") {
-  std::vector<std::string> notices;
-  const Notify notify = [&](std::string_view line) { notices.emplace_back(line); };
-  std::promise<std::shared_ptr<Backend>> device;
-  Evaluator source([&] { return Devices{device.get_future().get()}; }, embedded_weights(), true, notify);
-  CHECK_FALSE(source.is_ready());
-  CHECK(source.info(0).name == "cpu");
-  CHECK(notices.empty());
-
-  SUBCASE("it starts") {
-    device.set_value(std::make_shared<SimulatedDevice>());
-    CHECK(source.info().name == "simulated");
-  }
-  SUBCASE("it fails") {
-    device.set_exception(std::make_exception_ptr(BackendError("no driver")));
-    CHECK(source.info().name == "cpu");
-    CHECK(source.is_ready());
-    CHECK(notices == std::vector<std::string>{"using the CPU: no driver"});
-  }
-}
-
-TEST_CASE("a device that nothing may stand in for is awaited before the clock runs") {
-  EngineOptions options;
-  options.evaluator.backend = BackendChoice::kCuda;
-  options.evaluator.devices = {999};
-  Player player(options, std::make_shared<SteadyClock>(), Notify());
-  CHECK_THROWS_AS(player.set_time_control(TimeControl::absolute(3)), BackendError);
 }
 
 TEST_CASE("options that cannot be applied leave the old ones") {
