@@ -96,7 +96,7 @@ class Run:
         return trainer
 
     def hayago(self, *arguments: object) -> list[str]:
-        return [str(self.options.hayago), *map(str, arguments)]
+        return [self.options.hayago, *map(str, arguments)]
 
     def call(self, *arguments: object) -> str:
         done = subprocess.run(self.hayago(*arguments), capture_output=True, text=True, check=False)
@@ -285,7 +285,8 @@ def parse_options() -> argparse.Namespace:
     add("folder", type=Path, help="where the games, the networks and the log go")
     add("--start", type=Path, default=ROOT / "kernels/models/default.network", help="a new folder's network")
     add("--records", type=Path, nargs="+", metavar="SGF", help="games to learn from too, and to open with")
-    add("--hayago", type=Path, default=ROOT / "build/hayago", help="the engine")
+    # Not a Path, which would turn ./hayago into a name to look up in PATH.
+    add("--hayago", default=str(ROOT / "build/hayago"), help="the engine")
     add("--generations", type=positive(int), default=sys.maxsize, metavar="N", help="stop after so many")
     add("--minutes", type=positive(float), default=math.inf, help="start no generation that would end later")
     add("--play-minutes", type=positive(float), default=1, metavar="X", help="of self-play in a generation")

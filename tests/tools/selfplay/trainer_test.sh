@@ -11,6 +11,7 @@ fixtures=$root/tests/kernels/network
 folder=$(mktemp -d)
 trap 'rm -rf "$folder"' EXIT
 cd "$folder"
+ln -s "$hayago" engine
 export OMP_NUM_THREADS=1 PYTHONDONTWRITEBYTECODE=1
 
 fail() { echo "FAILED: $*"; exit 1; }
@@ -19,7 +20,7 @@ plays_with() {
     fail "no move with $1"
 }
 generations() {
-  "$HAYAGO_PYTHON" "$root/tools/train/generations.py" run --hayago "$hayago" --start "$fixtures/tiny.network" \
+  "$HAYAGO_PYTHON" "$root/tools/train/generations.py" run --hayago ./engine --start "$fixtures/tiny.network" \
     --blocks 3 --records small.sgf --first-positions 64 --batch 16 --reuse 0.5 --cooling 1 --generations "$1" \
     --selfplay '--backend cpu --size 5 --games 6 --visits 8' --gate '--backend cpu --size 5 --prior net --games 2 --visits 2'
 }
