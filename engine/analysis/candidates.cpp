@@ -37,8 +37,9 @@ std::vector<Candidate> reliable_candidates(const SearchReport& report, MoveCount
 double tempered_lead(const Candidate& candidate, const SearchReport& report) {
   const Candidate& best = report.candidates.front();
   if (candidate.score_lead <= best.score_lead) return candidate.score_lead;
-  return std::lerp(best.score_lead, candidate.score_lead,
-                   static_cast<double>(candidate.playouts) / static_cast<double>(best.playouts));
+  return std::lerp(
+      best.score_lead, candidate.score_lead,
+      std::min(static_cast<double>(candidate.playouts) / static_cast<double>(best.playouts), 1.0));
 }
 
 double lower_confidence_bound(const Candidate& candidate, const SearchReport& report) {

@@ -82,6 +82,8 @@ std::vector<Option> make_table() {
        number(FIELD(search.tuning.value_temperature), "X", 0.1, 100)},
       {"value-first-play", "with them, how far below its node an untried move is taken to be",
        number(FIELD(search.tuning.value_first_play), "X", 0, 10)},
+      {"value-caution", "with them, how far few visits count against a move when the best is chosen",
+       number(FIELD(search.tuning.value_caution), "X", 0, 100)},
       {"value-in-flight", "with them, share of the tree's leaves that may be pending",
        number(FIELD(search.tuning.value_in_flight), "X", 0, 10)},
       {"value-score-weight", "with them, win rate that a lead of one board's width is worth",

@@ -9,7 +9,7 @@
 namespace hayago {
 namespace {
 
-constexpr SearchSettings kNetworkAlone{.prior = PriorSource::kNetwork, .tuning = {.value_weight = 1}};
+constexpr SearchSettings kNetworkAlone{.prior = PriorSource::kNetwork, .tuning = kPlainNetwork};
 constexpr float kPolicyToThinkOfPassing = 0.02F;
 // A report without visits lists this many of the policy's moves after the chosen one.
 constexpr std::size_t kListedAlternatives = 8;

@@ -1,8 +1,10 @@
 // The search tree's nodes.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <atomic>
+#include <cmath>
 #include <cstdint>
 #include <thread>
 #include <utility>
@@ -32,6 +34,12 @@ class SpinLock {
 struct Estimate {
   double win_rate = 0.5;
   double area_lead = 0;  // Without komi.
+
+  // Of a game's result: 1 in an even game. A decided one keeps a little, so that it is still explored.
+  double spread() const {
+    constexpr double kLeastVariance = 0.01;
+    return 2 * std::sqrt(std::max(win_rate * (1 - win_rate), 0.0) + kLeastVariance);
+  }
 };
 
 // Sums over playouts for one player. Doubles count exactly for years, where floats stop within seconds.

@@ -15,6 +15,9 @@ constexpr int kPlayoutOversubscription = 2;
 constexpr int kPositionOversubscription = 3;
 // An empty tree is treated as this large, or the first rounds would go by one leaf at a time.
 constexpr double kHeadStartLeaves = 128;
+// A search on the clock gains more from full flights than it loses by their blindness. One that has a limit
+// on its visits gains nothing, so its flights stop growing at this share of the limit.
+constexpr double kShareOfLimitToGrow = 0.15;
 // A flight to a card has room for a node's priors for every few leaves.
 constexpr int kLeavesPerPrior = 8;
 constexpr int kLeastDevicePriors = 32;
@@ -105,6 +108,7 @@ SearchPlan::SearchPlan(SearchRequest asked, const SearchSettings& settings, cons
            .collect_ownership = request.collect_ownership};
   room = flight_room(mode, pace, size(), leaf_playouts());
   max_leaves = std::min(request.max_playouts / leaf_playouts(), request.max_leaves);
+  point_value = tuning.value_score_weight / size();
 }
 
 bool SearchPlan::occurred_in_game(std::uint64_t hash) const {
@@ -130,8 +134,10 @@ Load SearchPlan::next_load(std::uint64_t tree_leaves, int pending) const {
     return {leaves, std::min(room.positions, leaves)};
   }
   const int least = std::min(kLeastDeviceLeaves, room.leaves);
-  const double allowed =
-      std::max<double>(tuning.value_in_flight * tree, pace.limits.works_in_wait ? pace.own_flights : least);
+  const double wanted =
+      tuning.value_in_flight *
+      std::min(tree + kHeadStartLeaves, kShareOfLimitToGrow * static_cast<double>(max_leaves));
+  const double allowed = std::max<double>(wanted, pace.limits.works_in_wait ? pace.own_flights : least);
   if (pending >= allowed) return {};
   const auto leaves = static_cast<int>(std::clamp<double>(allowed / pace.own_flights, least, room.leaves));
   return {leaves, leaves + 1 + leaves / kLeavesPerPrior};

@@ -3,6 +3,7 @@
 
 #include "engine/eval/flight.hpp"
 #include "engine/eval/network_cache.hpp"
+#include "engine/search/node.hpp"
 #include "engine/search/request.hpp"
 #include "engine/search/settings.hpp"
 #include "kernels/models/weights.hpp"
@@ -38,6 +39,10 @@ struct SearchPlan {
   double network_weight() const { return mode == SearchMode::kValue ? tuning.value_weight : 0; }
   // Without them, a leaf counts as one playout that agrees with the network.
   bool runs_playouts() const { return network_weight() < 1; }
+  // What a search with the network's values strives for: winning, and a little for the margin.
+  double utility(const Estimate& estimate) const {
+    return estimate.win_rate + point_value * estimate.area_lead;
+  }
 
   // Of a tree that has so many leaves, with so many of them pending.
   Load next_load(std::uint64_t tree_leaves, int pending) const;
@@ -53,6 +58,7 @@ struct SearchPlan {
   FlightShape shape;
   Load room;  // Of one flight.
   std::uint64_t max_leaves = 0;
+  double point_value = 0;  // In win rate.
 };
 
 }  // namespace hayago

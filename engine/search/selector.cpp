@@ -17,13 +17,9 @@ constexpr float kUntriedHandicap = 0.1F;
 // With the network's values, exploration grows with the logarithm of the visits, as in AlphaZero.
 constexpr double kExplorationGrowth = 0.45;
 constexpr double kExplorationBaseVisits = 500;
-constexpr float kValueVirtualLoss = 0.1F;
-
-// The spread of a playout's result, 1 in an even game. Lopsided positions need less exploration, but some.
-float result_spread(float win_rate) {
-  constexpr float kLeastVariance = 0.01F;
-  return 2 * std::sqrt(win_rate * (1 - win_rate) + kLeastVariance);
-}
+constexpr float kValueVirtualLoss = 0.2F;
+// A few playouts are mostly noise. With so many, a move's have half of their say.
+constexpr double kPlayoutsForHalfSay = 100;
 
 }  // namespace
 
@@ -76,7 +72,7 @@ void Selector::appraise_by_playouts(Node& node, int leaves, double expected) {
                                            (node.total.playouts + leaf_playouts_));
   virtual_loss_ = static_cast<float>(tuning.virtual_loss);
   exploration_ = static_cast<float>(node.evaluations > 0 ? tuning.network_exploration : tuning.exploration) *
-                 result_spread(win_rate) *
+                 static_cast<float>(Estimate{win_rate}.spread()) *
                  std::sqrt(static_cast<float>(visits(node.total.playouts + leaves * double{leaf_playouts_})));
   const auto mean_score = static_cast<float>(node.total.mix(0).area_lead);
   int first = 0;
@@ -88,8 +84,7 @@ void Selector::appraise_by_playouts(Node& node, int leaves, double expected) {
 // is winning.
 void Selector::appraise_by_value(Node& node, int leaves) {
   const SearchTuning& tuning = plan_.tuning;
-  const Estimate own = node.total.mix(tuning.value_weight);
-  const float spread = result_spread(std::clamp(static_cast<float>(own.win_rate), 0.0F, 1.0F));
+  const auto spread = static_cast<float>(node.total.mix(tuning.value_weight).spread());
   float tried_prior = 0;
   double pending = 0;
   for_each_edge(node, [&](Edge edge) {
@@ -102,15 +97,18 @@ void Selector::appraise_by_value(Node& node, int leaves) {
       spread * static_cast<float>(tuning.value_exploration * std::sqrt(all_visits) *
                                   (1 + kExplorationGrowth * std::log1p(all_visits / kExplorationBaseVisits)));
   const double untried = -tuning.value_first_play * spread * std::sqrt(tried_prior);
-  const double point_value = tuning.value_score_weight / plan_.size();
+  // The mixture is linear in its weight.
+  const double own_by_playouts = plan_.utility(node.total.mix(0));
+  const double own_by_network = plan_.utility(node.total.mix(1));
 
   int index = 0;
   for_each_edge(node, [&](Edge edge) {
     double advantage = untried;
     const double playouts = edge.page->playouts[edge.slot];
     if (playouts > 0) {
-      const Estimate move = edge.tally().mix(tuning.value_weight);
-      advantage = move.win_rate - own.win_rate + point_value * (move.area_lead - own.area_lead);
+      const double weight = 1 - (1 - tuning.value_weight) * playouts / (playouts + kPlayoutsForHalfSay);
+      advantage = plan_.utility(edge.tally().mix(weight)) - own_by_playouts -
+                  weight * (own_by_network - own_by_playouts);
     }
     visits_[index] = static_cast<float>(visits(playouts));
     evidence_[index] = std::max(visits_[index], 1.0F);

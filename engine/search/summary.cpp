@@ -1,6 +1,7 @@
 #include "engine/search/summary.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <mutex>
 
 namespace hayago {
@@ -27,6 +28,24 @@ void for_each_visited_move(Node& node, const SearchPlan& plan, Visit visit) {
       visit({edge.move(), edge.prior(), edge.tally().playouts, edge.tally().mix(plan.network_weight()),
              edge.child()});
   });
+}
+
+// Visits lag behind values, so a move that proved better late has too few. It is chosen all the same if its
+// value leads by more than those few leave in doubt. The moves come sorted by their visits.
+void put_surest_first(std::span<Snapshot> moves, const SearchPlan& plan) {
+  constexpr double kLeastShareOfVisits = 0.15;
+  constexpr double kLeastVisits = 2;
+  const double least =
+      std::max(kLeastShareOfVisits * moves.front().playouts, kLeastVisits * plan.leaf_playouts());
+  const double doubt = plan.tuning.value_caution * moves.front().estimate.spread();
+  const auto lower_bound = [&](const Snapshot& move) {
+    return plan.utility(move.estimate) - doubt / std::sqrt(move.playouts / plan.leaf_playouts());
+  };
+  const auto unproven =
+      std::ranges::find_if(moves, [&](const Snapshot& move) { return move.playouts < least; });
+  if (unproven == moves.begin()) return;
+  const auto surest = std::ranges::max_element(moves.begin(), unproven, {}, lower_bound);
+  std::rotate(moves.begin(), surest, surest + 1);
 }
 
 void follow_variation(Snapshot step, const SearchPlan& plan, Candidate& candidate) {
@@ -73,6 +92,7 @@ SearchReport summarize(Node& root, const LineSums& sums, const SearchPlan& plan)
   for_each_visited_move(root, plan, [&](const Snapshot& move) { moves.push_back(move); });
   std::ranges::stable_sort(moves, is_better);
   if (moves.empty()) moves.push_back(likeliest_move(root, plan));
+  if (plan.mode == SearchMode::kValue) put_surest_first(moves, plan);
 
   const double komi = plan.request.position.to_move == Color::kBlack ? plan.request.komi : -plan.request.komi;
   const LeafSums whole = sums.total();

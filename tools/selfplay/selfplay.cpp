@@ -71,8 +71,8 @@ bool parse_settings(const Arguments& arguments, Settings& settings) {
   line.add_switch("examples", "write the games of these folders or files as input for the trainer",
                   settings.examples);
   line.add_number({"share", "X", "with --examples, share of the positions to take"}, settings.share, 0, 1);
-  settings.engine.search.tuning.value_weight =
-      1;  // A few playouts would add only noise to so small a search.
+  // A few playouts would add only noise to so small a search.
+  settings.engine.search.tuning = kPlainNetwork;
   for (const char* name :
        {"backend", "device", "threads", "memory", "seed", "network", "weights", "value-weight"}) {
     const Option& option = find_option(name);

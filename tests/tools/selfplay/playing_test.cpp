@@ -28,8 +28,7 @@ struct Session {
   std::vector<Record> play(const Effort& effort, const decltype(RunPlan::opening)& opening) const {
     Scheduler scheduler(test::evaluator_of({device}, weights), 2, /*is_shared=*/true);
     std::string lines;
-    play_games(scheduler,
-               {4, effort, {.prior = PriorSource::kNetwork, .tuning = {.value_weight = 1}}, opening},
+    play_games(scheduler, {4, effort, {.prior = PriorSource::kNetwork, .tuning = kPlainNetwork}, opening},
                [&](std::string_view more, const Totals& /*totals*/) { lines += more; });
     return records_in(lines);
   }
