@@ -29,18 +29,20 @@ struct SearchTuning {
 
   // A search that has the network's values goes by these and the widening alone.
   double value_weight = 0.75;        // The network's share in a value. The playouts have the rest.
-  double value_exploration = 0.6;    // Weight of the prior in PUCT.
+  double value_exploration = 0.55;   // Weight of the prior in PUCT.
   double value_temperature = 1.2;    // Above 1 flattens the prior.
   double value_first_play = 0.06;    // How far below its node an untried move is taken to be.
   double value_in_flight = 0.3;      // The share of the tree that may be pending.
-  double value_score_weight = 0.12;  // Win rate that a lead of one board's width is worth.
-  double value_caution = 0.3;        // Win rate taken off a move of one visit, when the best is chosen.
+  double value_score_weight = 0.08;  // Win rate that a lead of one board's width is worth.
+  double value_caution = 0.45;       // Win rate taken off a move of one visit, when the best is chosen.
 
   friend bool operator==(const SearchTuning&, const SearchTuning&) = default;
 };
 
-// For those who draw moves from the policy or train it, and so need it as the network gave it.
-inline constexpr SearchTuning kPlainNetwork{.value_weight = 1, .value_temperature = 1};
+// For those who draw moves from the policy or train it. They need it as the network gave it, and go by
+// points.
+inline constexpr SearchTuning kPlainNetwork{
+    .value_weight = 1, .value_temperature = 1, .value_score_weight = 0.16};
 
 struct SearchSettings {
   int threads = 1;        // The most that work on it at once.

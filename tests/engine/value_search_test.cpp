@@ -95,8 +95,8 @@ TEST_CASE("a move with fewer visits is the best only if they leave no doubt of i
     fill(root, {{"C3", 100, 0.5, 0.5}, {"D4", visits, win_rate, win_rate}, {"E5", 60, 0.4, 0.4}});
     return format_move(summarize(root, {}, plan).candidates.front().move);
   };
-  CHECK(best_with(25, 0.55) == "D4");
-  CHECK(best_with(25, 0.52) == "C3");
+  CHECK(best_with(25, 0.56) == "D4");
+  CHECK(best_with(25, 0.53) == "C3");
   CHECK(best_with(90, 0.52) == "D4");
   CHECK(best_with(10, 0.9) == "C3");
 }
