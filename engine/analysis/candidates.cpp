@@ -44,7 +44,7 @@ double tempered_lead(const Candidate& candidate, const SearchReport& report) {
 
 double lower_confidence_bound(const Candidate& candidate, const SearchReport& report) {
   const double leaves = std::max(static_cast<double>(candidate.playouts) / report.leaf_playouts, 1.0);
-  return wilson_interval(std::clamp(candidate.win_rate, 0.0, 1.0), leaves, kConfidenceSigmas).low;
+  return wilson_interval(report.calibrated(candidate.win_rate), leaves, kConfidenceSigmas).low;
 }
 
 MoveBan ban_all_but(const MoveBan& allowed, int size) {

@@ -75,7 +75,7 @@ std::vector<Option> make_table() {
 
       // Search tuning comes last, so that the help and the dialog open with what players need.
       {"value-weight", "the network's share in a value: 0 is playouts alone, 1 the network alone",
-       number(FIELD(search.tuning.value_weight), "X", 0, 1)},
+       number_or("auto", FIELD(search.tuning.value_weight), "X", 0.0, 1.0)},
       {"value-exploration", "with the network's values, weight of the prior against results",
        number(FIELD(search.tuning.value_exploration), "X", 0, 100)},
       {"value-temperature", "with them, above 1 flattens the prior",

@@ -64,7 +64,7 @@ LeafSums& LeafSums::operator+=(const LeafSums& other) {
 }
 
 double LeafSums::network_weight(const SearchPlan& plan) const {
-  return playouts_.weight > 0 ? plan.network_weight() : 1;
+  return playouts_.weight > 0 ? plan.network_weight : 1;
 }
 
 double LeafSums::score_stdev(const SearchPlan& plan) const {

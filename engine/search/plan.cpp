@@ -78,8 +78,15 @@ SearchMode search_mode(const SearchSettings& settings, const Weights& weights, i
   const bool is_chosen = settings.prior == PriorSource::kAuto ? board_size >= kLeastNetworkSize
                                                               : settings.prior == PriorSource::kNetwork;
   if (!is_chosen || !weights.network) return SearchMode::kPatterns;
-  return weights.network->value && settings.tuning.value_weight > 0 ? SearchMode::kValue
-                                                                    : SearchMode::kPolicy;
+  return weights.network->value && settings.tuning.value_weight != 0 ? SearchMode::kValue
+                                                                     : SearchMode::kPolicy;
+}
+
+// At equal time the network is stronger alone (docs/strength.md). Whoever counts playouts still gets them.
+double network_share(const SearchSettings& settings, std::uint64_t max_playouts) {
+  constexpr double kBesidePlayouts = 0.75;
+  const bool counts_playouts = max_playouts != kNoLimit || settings.leaf_playouts > 0;
+  return settings.tuning.value_weight.value_or(counts_playouts ? kBesidePlayouts : 1);
 }
 
 SearchPlan::SearchPlan(SearchRequest asked, const SearchSettings& settings, const Weights& search_weights,
@@ -90,6 +97,7 @@ SearchPlan::SearchPlan(SearchRequest asked, const SearchSettings& settings, cons
       seed(settings.seed),
       mode(request.has_time_for_network ? search_mode(settings, search_weights, size())
                                         : SearchMode::kPatterns),
+      network_weight(mode == SearchMode::kValue ? network_share(settings, request.max_playouts) : 0),
       pace(search_pace) {
   // Play may go on after two passes.
   request.position.passes = std::min(request.position.passes, 1);

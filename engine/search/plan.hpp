@@ -18,6 +18,9 @@ enum class SearchMode : std::uint8_t {
 
 SearchMode search_mode(const SearchSettings& settings, const Weights& weights, int board_size);
 
+// In the values of a search that has the network's. The playouts have the rest.
+double network_share(const SearchSettings& settings, std::uint64_t max_playouts);
+
 // How a search is fed to the devices.
 struct Pace {
   BackendLimits limits;  // Of all of them together.
@@ -36,9 +39,8 @@ struct SearchPlan {
 
   int size() const { return request.position.size; }
   int leaf_playouts() const { return shape.leaf_playouts; }
-  double network_weight() const { return mode == SearchMode::kValue ? tuning.value_weight : 0; }
   // Without them, a leaf counts as one playout that agrees with the network.
-  bool runs_playouts() const { return network_weight() < 1; }
+  bool runs_playouts() const { return network_weight < 1; }
   // What a search with the network's values strives for: winning, and a little for the margin.
   double utility(const Estimate& estimate) const {
     return estimate.win_rate + point_value * estimate.area_lead;
@@ -53,6 +55,7 @@ struct SearchPlan {
   SearchTuning tuning;
   std::uint64_t seed = 0;
   SearchMode mode = SearchMode::kPatterns;
+  double network_weight = 0;
   Pace pace;
   PlayoutRoot root;
   FlightShape shape;

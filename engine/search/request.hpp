@@ -1,6 +1,8 @@
 // What a search is asked, and what it answers.
 #pragma once
 
+#include <algorithm>
+#include <cmath>
 #include <cstdint>
 #include <limits>
 #include <vector>
@@ -71,6 +73,14 @@ struct SearchReport {
   int leaf_playouts = 1;               // Those of one leaf are alike, and so tell less than as many others.
   std::vector<float> ownership;        // -1 to 1 by Point::index, if requested.
   std::vector<float> ownership_stdev;  // From leaf to leaf.
+  double sharpness = 1;
+
+  // The win rates above are the network's, which has learnt from hasty games. A deeper search throws fewer
+  // leads away, and so a user is shown these.
+  double calibrated(double rate) const {
+    const double for_it = std::pow(std::clamp(rate, 0.0, 1.0), sharpness);
+    return for_it / (for_it + std::pow(std::clamp(1 - rate, 0.0, 1.0), sharpness));
+  }
 };
 
 // Cheap enough to take after every batch.

@@ -1,6 +1,7 @@
 #include "engine/search/search.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <numeric>
 #include <random>
 
@@ -23,6 +24,17 @@ std::vector<const Node*> nodes_along(Node& root, std::span<const Move> path) {
     nodes.push_back(node);
   }
   return nodes;
+}
+
+// Callers want the policy as the network gave it, not as the search flattens it for itself.
+void undo_temperature(std::span<MovePrior> priors, double temperature) {
+  double before = 0;
+  double after = std::numeric_limits<double>::min();
+  for (MovePrior& move : priors) {
+    before += move.prior;
+    after += move.prior = static_cast<float>(std::pow(move.prior, temperature));
+  }
+  for (MovePrior& move : priors) move.prior = static_cast<float>(move.prior / after * before);
 }
 
 }  // namespace
@@ -52,6 +64,7 @@ bool Search::reuse_tree(const SearchPlan& next) {
   const SearchRequest& last = plan_.request;
   const SearchRequest& request = next.request;
   const bool has_same_terms = plan_.size() == next.size() && plan_.mode == next.mode &&
+                              plan_.network_weight == next.network_weight &&
                               last.terms() == request.terms() && last.bans == request.bans;
   // Win rates under dynamic komi would pass for real ones, and superko bans would outlive their cause.
   if (!has_same_terms || (has_seen_extra_komi_ && request.extra_komi == 0) ||
@@ -107,6 +120,7 @@ void Search::open_root_if_ready() {
       if (plan_.repeats_position(edge.move())) edge.prior() = Node::kBanned;
       if (!edge.is_banned()) priors_.push_back({edge.move(), edge.prior()});
     });
+    if (plan_.mode == SearchMode::kValue) undo_temperature(priors_, plan_.tuning.value_temperature);
     if (plan_.request.root_noise > 0) add_root_noise();
   }
   root_ = is_ready ? RootState::kOpen : RootState::kNeedsNetwork;

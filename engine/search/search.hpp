@@ -51,6 +51,7 @@ class Search {
 
   SearchProgress progress() const;
   SearchReport report() const;
+  bool runs_playouts() const { return plan_.runs_playouts(); }
   // The root's moves, without noise. Those that are illegal, banned or not worth searching are left out.
   const std::vector<MovePrior>& priors() const { return priors_; }
 

@@ -84,7 +84,7 @@ void Selector::appraise_by_playouts(Node& node, int leaves, double expected) {
 // is winning.
 void Selector::appraise_by_value(Node& node, int leaves) {
   const SearchTuning& tuning = plan_.tuning;
-  const auto spread = static_cast<float>(node.total.mix(tuning.value_weight).spread());
+  const auto spread = static_cast<float>(node.total.mix(plan_.network_weight).spread());
   float tried_prior = 0;
   double pending = 0;
   for_each_edge(node, [&](Edge edge) {
@@ -106,7 +106,7 @@ void Selector::appraise_by_value(Node& node, int leaves) {
     double advantage = untried;
     const double playouts = edge.page->playouts[edge.slot];
     if (playouts > 0) {
-      const double weight = 1 - (1 - tuning.value_weight) * playouts / (playouts + kPlayoutsForHalfSay);
+      const double weight = 1 - (1 - plan_.network_weight) * playouts / (playouts + kPlayoutsForHalfSay);
       advantage = plan_.utility(edge.tally().mix(weight)) - own_by_playouts -
                   weight * (own_by_network - own_by_playouts);
     }

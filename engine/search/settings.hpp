@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 
 #include "kernels/batch.hpp"
 
@@ -28,13 +29,13 @@ struct SearchTuning {
   double network_temperature = 0.7;  // Below 1 sharpens the network's part.
 
   // A search that has the network's values goes by these and the widening alone.
-  double value_weight = 0.75;        // The network's share in a value. The playouts have the rest.
-  double value_exploration = 0.55;   // Weight of the prior in PUCT.
-  double value_temperature = 1.2;    // Above 1 flattens the prior.
-  double value_first_play = 0.06;    // How far below its node an untried move is taken to be.
-  double value_in_flight = 0.3;      // The share of the tree that may be pending.
-  double value_score_weight = 0.08;  // Win rate that a lead of one board's width is worth.
-  double value_caution = 0.45;       // Win rate taken off a move of one visit, when the best is chosen.
+  std::optional<double> value_weight;  // The network's share in a value. See network_share.
+  double value_exploration = 0.55;     // Weight of the prior in PUCT.
+  double value_temperature = 1.2;      // Above 1 flattens the prior.
+  double value_first_play = 0.06;      // How far below its node an untried move is taken to be.
+  double value_in_flight = 0.3;        // The share of the tree that may be pending.
+  double value_score_weight = 0.08;    // Win rate that a lead of one board's width is worth.
+  double value_caution = 0.45;         // Win rate taken off a move of one visit, when the best is chosen.
 
   friend bool operator==(const SearchTuning&, const SearchTuning&) = default;
 };

@@ -25,7 +25,7 @@ void for_each_visited_move(Node& node, const SearchPlan& plan, Visit visit) {
   const std::scoped_lock guard(node.lock);
   for_each_edge(node, [&](Edge edge) {
     if (edge.tally().playouts > 0 && !edge.is_banned())
-      visit({edge.move(), edge.prior(), edge.tally().playouts, edge.tally().mix(plan.network_weight()),
+      visit({edge.move(), edge.prior(), edge.tally().playouts, edge.tally().mix(plan.network_weight),
              edge.child()});
   });
 }
@@ -59,10 +59,20 @@ void follow_variation(Snapshot step, const SearchPlan& plan, Candidate& candidat
   } while (step.playouts > 0);
 }
 
+// Fitted to games between equal players, of up to 2,000 visits: see docs/strength.md.
+double sharpness_of(std::span<const Snapshot> moves, const SearchPlan& plan) {
+  constexpr double kVisitsOfTraining = 4;
+  constexpr double kGainPerDoubling = 0.2;
+  constexpr double kHighest = 3.2;
+  double visits = kVisitsOfTraining;
+  for (const Snapshot& move : moves) visits += move.playouts / plan.leaf_playouts();
+  return std::min(1 + kGainPerDoubling * std::log2(visits / kVisitsOfTraining), kHighest);
+}
+
 // Stands in for the best move before any has been visited.
 Snapshot likeliest_move(Node& root, const SearchPlan& plan) {
   const std::scoped_lock guard(root.lock);
-  Snapshot best{.estimate = root.total.mix(plan.network_weight())};
+  Snapshot best{.estimate = root.total.mix(plan.network_weight)};
   for_each_edge(root, [&](Edge edge) {
     if (edge.prior() <= best.prior) return;
     best.move = edge.move();
@@ -99,7 +109,8 @@ SearchReport summarize(Node& root, const LineSums& sums, const SearchPlan& plan)
   SearchReport report{.score_stdev = whole.score_stdev(plan),
                       .leaf_playouts = plan.leaf_playouts(),
                       .ownership = whole.ownership(plan),
-                      .ownership_stdev = whole.ownership_stdev(plan)};
+                      .ownership_stdev = whole.ownership_stdev(plan),
+                      .sharpness = plan.mode == SearchMode::kValue ? sharpness_of(moves, plan) : 1};
   for (const Snapshot& move : moves) {
     Candidate& candidate = report.candidates.emplace_back(
         Candidate{move.move, static_cast<std::uint64_t>(move.playouts), move.prior, move.estimate.win_rate,

@@ -131,7 +131,7 @@ std::string format_info_line(const SearchReport& report, const AnalysisRequest& 
   for (const Candidate& candidate : reliable_candidates(report, request.moves)) {
     line += fmt::format("{}info move {} visits {} winrate {}{} prior {} lcb {} order {} pv {}",
                         order == 0 ? "" : " ", format_move(candidate.move), visits(candidate.playouts, total),
-                        format_rate(candidate.win_rate, dialect),
+                        format_rate(report.calibrated(candidate.win_rate), dialect),
                         format_lead(tempered_lead(candidate, report), report.score_stdev, dialect),
                         format_rate(candidate.prior, dialect),
                         format_rate(lower_confidence_bound(candidate, report), dialect), order,
@@ -141,7 +141,7 @@ std::string format_info_line(const SearchReport& report, const AnalysisRequest& 
   }
   if (request.root_info) {
     line += fmt::format(" rootInfo visits {} winrate {}{}", visits(total, total),
-                        format_rate(report.win_rate, dialect),
+                        format_rate(report.calibrated(report.win_rate), dialect),
                         format_lead(report.score_lead, report.score_stdev, dialect));
   }
   if (request.ownership) line += format_map("ownership", report.ownership, size);

@@ -20,7 +20,7 @@ std::string draw_best_moves(const SearchReport& report) {
   for (const Candidate& candidate : reliable_candidates(report, {.max = kLabelledMoves})) {
     if (!candidate.move.is_pass()) {
       lines += fmt::format("COLOR {0} {1}\nLABEL {1} {2:.0f}\n", color, format_move(candidate.move),
-                           100 * candidate.win_rate);
+                           100 * report.calibrated(candidate.win_rate));
     }
     color = kOtherColor;
   }
@@ -49,7 +49,8 @@ std::string draw_ownership(const SearchReport& report, Color color, int size) {
 }  // namespace
 
 std::string summarize(const SearchReport& report) {
-  return fmt::format("win rate {:.1f}%, lead {:+.1f}", 100 * report.win_rate, report.score_lead);
+  return fmt::format("win rate {:.1f}%, lead {:+.1f}", 100 * report.calibrated(report.win_rate),
+                     report.score_lead);
 }
 
 std::vector<float> black_ownership(const SearchReport& report, Color color) {

@@ -154,7 +154,7 @@ TEST_CASE("a change of rank holds from the next move, and leaves analysis alone"
   Club club(options);
   const Game game(9);
   CHECK(club.player.genmove(game, kBlack).playouts == 1);
-  CHECK(club.player.evaluate(game, kBlack).leaf_playouts > 1);
+  CHECK(total_playouts(club.player.evaluate(game, kBlack)) == 3);
   club.player.ponder(game, [] {
     FAIL_CHECK("it pondered");
     return true;

@@ -40,6 +40,29 @@ TEST_CASE("a value is the network's and the playouts' in the proportion asked fo
   CHECK(quarter.ownership[0] == doctest::Approx(std::lerp(network.ownership[0], half.ownership[0], 1.5)));
 }
 
+TEST_CASE("by default the network is alone, unless playouts are counted") {
+  const auto weight = [](const SearchSettings& settings, std::uint64_t playouts) {
+    return SearchPlan(request_for(Game(9), playouts), settings, *kWeights, {}).network_weight;
+  };
+  CHECK(weight({}, kNoLimit) == 1);
+  CHECK(weight({}, 10'000) == 0.75);
+  CHECK(weight({.leaf_playouts = 2}, kNoLimit) == 0.75);
+  CHECK(weight({.tuning = {.value_weight = 1}}, 10'000) == 1);
+  CHECK(weight({.tuning = {.value_weight = 0}}, kNoLimit) == 0);
+}
+
+TEST_CASE("the policy that a search hands out is the network's, whatever its temperature") {
+  Game game(9);
+  play(game, "A2 A1");
+  const auto policy_at = [&](double temperature) {
+    return Searcher({.tuning = {.value_temperature = temperature}}, kWeights)
+        .priors(request_for(game, kNoLimit));
+  };
+  const int capture = point_at("B1").index(9);
+  CHECK(policy_at(1)[capture] > 2 * policy_at(1)[point_at("E5").index(9)]);
+  CHECK(policy_at(2)[capture] == doctest::Approx(policy_at(1)[capture]));
+}
+
 TEST_CASE("a card whose network is slow gets short launches, and more playouts for each evaluation") {
   const auto plan_for = [](double playout_rate, double network_rate, double value_weight) {
     const BackendLimits card{4000, 400, 2, false, playout_rate, network_rate};
@@ -99,6 +122,22 @@ TEST_CASE("a move with fewer visits is the best only if they leave no doubt of i
   CHECK(best_with(25, 0.53) == "C3");
   CHECK(best_with(90, 0.52) == "D4");
   CHECK(best_with(10, 0.9) == "C3");
+}
+
+TEST_CASE("a deeper search shows the same value as a surer win") {
+  const auto shown = [](double visits, double win_rate, double value_weight = 1) {
+    Node root;
+    fill(root, {{"C3", visits, win_rate, win_rate}});
+    const SearchPlan plan(request_for(Game(9), kNoLimit), with_weight(value_weight), *kWeights, {});
+    const SearchReport report = summarize(root, {}, plan);
+    return report.calibrated(report.win_rate);
+  };
+  CHECK(shown(124, 0.75, 0.75) == doctest::Approx(0.9));
+  CHECK(shown(124, 0.25, 0.75) == doctest::Approx(0.1));
+  CHECK(shown(1e6, 0.5) == 0.5);
+  CHECK(shown(1e6, 1) == 1);
+  CHECK(shown(1e6, 0.6) == shown(1e9, 0.6));
+  CHECK(shown(124, 0.75, 0) == doctest::Approx(0.75));
 }
 
 TEST_CASE("playouts overrule the network only once there are many of them") {

@@ -61,6 +61,9 @@ class Describer {
   std::uint64_t visits(std::uint64_t playouts) const {
     return (playouts + playouts_per_visit_ - 1) / playouts_per_visit_;
   }
+  double weight(std::uint64_t playouts) const {
+    return rounded(static_cast<double>(playouts) / static_cast<double>(playouts_per_visit_));
+  }
   double rate(double for_mover) const { return rounded(0.5 + sign_ * (for_mover - 0.5)); }
   double utility(double for_mover) const { return rounded(2 * rate(for_mover) - 1); }
 
@@ -72,12 +75,13 @@ class Describer {
   }
 
   Json values(const Candidate& candidate, std::uint64_t playouts) const {
+    const double win_rate = report_.calibrated(candidate.win_rate);
     const double bound = lower_confidence_bound(candidate, report_);
     Json info;
     info["visits"] = visits(playouts);
-    info["weight"] = rounded(static_cast<double>(playouts) / static_cast<double>(playouts_per_visit_));
-    info["winrate"] = rate(candidate.win_rate);
-    info["utility"] = utility(candidate.win_rate);
+    info["weight"] = weight(playouts);
+    info["winrate"] = rate(win_rate);
+    info["utility"] = utility(win_rate);
     info["lcb"] = rate(bound);
     info["utilityLcb"] = utility(bound);
     info["scoreLead"] = info["scoreMean"] = info["scoreSelfplay"] =
@@ -93,6 +97,11 @@ class Describer {
     info["prior"] = rounded(candidate.prior, kPolicyScale);
     info["edgeVisits"] = info["visits"];
     info["edgeWeight"] = info["playSelectionValue"] = info["weight"];
+    // The best move need not have the most visits.
+    if (order == 0) {
+      const auto most = std::ranges::max_element(report_.candidates, {}, &Candidate::playouts);
+      info["playSelectionValue"] = weight(most->playouts);
+    }
     for (std::size_t i = 0; i < candidate.variation.size() && i <= query_.settings.max_variation; ++i) {
       info["pv"].push_back(format_move(candidate.variation[i]));
       if (query_.pv_visits) info["pvVisits"].push_back(visits(candidate.variation_playouts[i]));

@@ -114,7 +114,7 @@ double gpu_share(const std::shared_ptr<Evaluator>& evaluator, Task task, const M
     seconds += static_cast<double>(search.evaluations) / static_cast<double>(cards.size()) /
                measure_inference(*cards.front(), task).rate();
   }
-  if (mode != SearchMode::kValue || task.settings.tuning.value_weight < 1) {
+  if (search.ran_playouts) {
     task.settings.leaf_playouts = 0;
     seconds += static_cast<double>(search.playouts) / measure_playouts(evaluator, task).rate();
   }

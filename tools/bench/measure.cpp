@@ -190,6 +190,7 @@ Measurement measure_search(const std::shared_ptr<Evaluator>& evaluator, const Ta
     const SearchProgress done = search.progress();
     measurement.playouts += done.playouts;
     measurement.leaves += done.leaves;
+    measurement.ran_playouts = search.runs_playouts();
     measurement.evaluations += done.evaluations;
   }
   if (task.searches > 1)

@@ -26,6 +26,7 @@ struct Measurement {
   double seconds = 0;
   std::optional<double> joules;
   // Of the search.
+  bool ran_playouts = true;  // If not, each leaf is counted as one.
   std::uint64_t leaves = 0;
   std::uint64_t evaluations = 0;
   std::optional<double> bytes_per_search;  // Of several, beyond their nodes.

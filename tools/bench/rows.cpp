@@ -47,7 +47,7 @@ std::string table_line(const Row& row) {
   const std::string advice = row.suggested_threads ? fmt::format("{} threads", *row.suggested_threads) : "-";
   return fmt::format(
       kColumns, fmt::format("{0}x{0}", row.task.position.size), policy_name(row.task.settings.playout_kind),
-      abbreviate(measured.rate()),
+      measured.ran_playouts ? abbreviate(measured.rate()) : "-",
       row.search ? abbreviate(leaf_rate(measured)) : fmt::format("{:.2f}", measured.mean_moves),
       row.search ? advice : fmt::format("{:.2f}%", 100 * measured.black_win_rate),
       row.cpu_rate ? fmt::format("{:.1f}x", measured.rate() / *row.cpu_rate) : "-",
@@ -87,12 +87,14 @@ std::string json_line(const Row& row) {
 std::string closing_lines(const Row& search) {
   const bool on_cpu = search.backend.limits.works_in_wait;
   const double leaves = leaf_rate(search.measurement);
+  const std::string playouts = search.measurement.ran_playouts
+                                   ? fmt::format(", with {} playouts", abbreviate(search.measurement.rate()))
+                                   : "";
   return fmt::format(
-      "\nOn {0}x{0}, this machine's {1} searches {2} positions a second, with {3} playouts.\n"
+      "\nOn {0}x{0}, this machine's {1} searches {2} positions a second{3}.\n"
       "A move of the usual {4} s looks at about {5} positions; --seconds changes that.\n"
       "To play: hayago --backend {6} --threads {7}\n",
-      search.task.position.size, on_cpu ? "CPU" : "GPU", abbreviate(leaves),
-      abbreviate(search.measurement.rate()), kDefaultSecondsPerMove,
+      search.task.position.size, on_cpu ? "CPU" : "GPU", abbreviate(leaves), playouts, kDefaultSecondsPerMove,
       abbreviate(kDefaultSecondsPerMove * leaves), on_cpu ? "cpu" : "cuda",
       on_cpu ? search.threads : search.suggested_threads.value_or(search.threads));
 }

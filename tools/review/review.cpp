@@ -56,7 +56,7 @@ Phase phase_of(int number, int size) {
 
 Assessment assess(const SearchReport& report, Color to_move, std::optional<Move> played, int size) {
   const auto black_rate = [&](double rate) {
-    return rounded(to_move == Color::kBlack ? rate : 1 - rate, 1000);
+    return rounded(report.calibrated(to_move == Color::kBlack ? rate : 1 - rate), 1000);
   };
   const auto black_lead = [&](double lead) { return rounded(sign_of(to_move) * lead, 10); };
   Assessment assessment{.win_rate = black_rate(mean_of(report, &Candidate::win_rate)),

@@ -119,6 +119,7 @@ RunPlan make_plan(const Settings& settings, Evaluator& evaluator) {
   plan.settings.prior = PriorSource::kNetwork;
   plan.settings.threads = 1;
   plan.settings.memory_mib = memory_beside_driver(plan.settings.memory_mib, evaluator.driver_mib());
+  plan.settings.tuning.value_weight = network_share(plan.settings, kNoLimit);
   if (plan.settings.tuning.value_weight == 1) plan.settings.leaf_playouts = kLeafPlayoutsForLabels;
   if (plan.concurrency > 0) return plan;
   const BackendLimits& limits = evaluator.info().limits;
