@@ -8,6 +8,7 @@
 #include "kernels/models/embedded.hpp"
 #include "tests/engine/games.hpp"
 #include "tests/support/network.hpp"
+#include "tests/support/searches.hpp"
 #include "tests/support/simulated_device.hpp"
 
 namespace hayago::test {

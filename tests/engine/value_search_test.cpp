@@ -132,12 +132,12 @@ TEST_CASE("a deeper search shows the same value as a surer win") {
     const SearchReport report = summarize(root, {}, plan);
     return report.calibrated(report.win_rate);
   };
-  CHECK(shown(124, 0.75, 0.75) == doctest::Approx(0.9));
-  CHECK(shown(124, 0.25, 0.75) == doctest::Approx(0.1));
+  CHECK(shown(180, 0.75, 0.75) == doctest::Approx(0.9));
+  CHECK(shown(180, 0.25, 0.75) == doctest::Approx(0.1));
   CHECK(shown(1e6, 0.5) == 0.5);
   CHECK(shown(1e6, 1) == 1);
   CHECK(shown(1e6, 0.6) == shown(1e9, 0.6));
-  CHECK(shown(124, 0.75, 0) == doctest::Approx(0.75));
+  CHECK(shown(180, 0.75, 0) == doctest::Approx(0.75));
 }
 
 TEST_CASE("playouts overrule the network only once there are many of them") {
