@@ -8,6 +8,7 @@ hayago_add_tests(engine
     final_status_test.cpp
     handicap_test.cpp
     network_prior_test.cpp
+    node_values_test.cpp
     player_test.cpp
     rank_test.cpp
     resignation_test.cpp

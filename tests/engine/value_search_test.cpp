@@ -4,8 +4,6 @@
 #include <cmath>
 #include <set>
 
-#include "engine/search/selector.hpp"
-#include "engine/search/summary.hpp"
 #include "tests/engine/games.hpp"
 #include "tests/support/network.hpp"
 #include "tests/support/searches.hpp"
@@ -89,70 +87,6 @@ TEST_CASE("flights grow with a search on the clock, and stay a small part of a l
   CHECK(pending_at(1000, kNoLimit) == 338);
   CHECK(pending_at(1000, 2010) == 90);
   CHECK(pending_at(0, 32) == 4);
-}
-
-// One move of a node, with four playouts for each visit.
-struct MoveRecord {
-  const char* vertex;
-  double visits;
-  double by_network;
-  double by_playouts;
-};
-
-void fill(Node& node, std::initializer_list<MoveRecord> moves) {
-  for (const auto& [vertex, visits, by_network, by_playouts] : moves) {
-    const Edge edge{&node, node.used++};
-    node.move[edge.slot] = Move(point_at(vertex));
-    edge.prior() = 0.1F;
-    edge.add(
-        {.playouts = 4 * visits, .wins = 4 * visits * by_playouts, .network_wins = 4 * visits * by_network});
-    node.total += edge.tally();
-    ++node.move_count;
-  }
-}
-
-TEST_CASE("a move with fewer visits is the best only if they leave no doubt of its better value") {
-  const SearchPlan plan(request_for(Game(9), kNoLimit), with_weight(0.75), *kWeights, {});
-  const auto best_with = [&](double visits, double win_rate) {
-    Node root;
-    fill(root, {{"C3", 100, 0.5, 0.5}, {"D4", visits, win_rate, win_rate}, {"E5", 60, 0.4, 0.4}});
-    return format_move(summarize(root, {}, plan).candidates.front().move);
-  };
-  CHECK(best_with(25, 0.56) == "D4");
-  CHECK(best_with(25, 0.53) == "C3");
-  CHECK(best_with(90, 0.52) == "D4");
-  CHECK(best_with(10, 0.9) == "C3");
-}
-
-TEST_CASE("a deeper search shows the same value as a surer win") {
-  const auto shown = [](double visits, double win_rate, double value_weight = 1) {
-    Node root;
-    fill(root, {{"C3", visits, win_rate, win_rate}});
-    const SearchPlan plan(request_for(Game(9), kNoLimit), with_weight(value_weight), *kWeights, {});
-    const SearchReport report = summarize(root, {}, plan);
-    return report.calibrated(report.win_rate);
-  };
-  CHECK(shown(180, 0.75, 0.75) == doctest::Approx(0.9));
-  CHECK(shown(180, 0.25, 0.75) == doctest::Approx(0.1));
-  CHECK(shown(1e6, 0.5) == 0.5);
-  CHECK(shown(1e6, 1) == 1);
-  CHECK(shown(1e6, 0.6) == shown(1e9, 0.6));
-  CHECK(shown(180, 0.75, 0) == doctest::Approx(0.75));
-}
-
-TEST_CASE("playouts overrule the network only once there are many of them") {
-  SearchSettings settings = with_weight(0.75);
-  settings.tuning.value_exploration = 0;
-  const SearchPlan plan(request_for(Game(9), kNoLimit), settings, *kWeights, {});
-  const auto next_after = [&](double visits) {
-    Node node;
-    fill(node, {{"C3", visits, 0.55, 0.25}, {"D4", visits, 0.5, 0.75}});
-    std::vector<Share> shares;
-    Selector(plan).share_out(node, 1, 0.5, shares);
-    return format_move(shares.front().edge.move());
-  };
-  CHECK(next_after(1) == "C3");
-  CHECK(next_after(100) == "D4");
 }
 
 TEST_CASE("the network's lead and ownership come back for the mover, under every symmetry") {

@@ -1,0 +1,81 @@
+// What a search makes of a node's sums: the next visit, the best move and the win rate shown.
+#include <doctest/doctest.h>
+
+#include "engine/search/selector.hpp"
+#include "engine/search/summary.hpp"
+#include "tests/engine/games.hpp"
+#include "tests/support/network.hpp"
+#include "tests/support/searches.hpp"
+
+namespace hayago::test {
+namespace {
+
+SearchPlan plan_with(const SearchTuning& tuning) {
+  static const auto weights = weights_with(network_of_influence());
+  return {request_for(Game(9), kNoLimit), {.leaf_playouts = 4, .tuning = tuning}, *weights, {}};
+}
+
+// One move of a node, with four playouts for each visit.
+struct MoveRecord {
+  const char* vertex;
+  double visits;
+  double by_network;
+  double by_playouts;
+};
+
+void fill(Node& node, std::initializer_list<MoveRecord> moves) {
+  for (const auto& [vertex, visits, by_network, by_playouts] : moves) {
+    const Edge edge{&node, node.used++};
+    node.move[edge.slot] = Move(point_at(vertex));
+    edge.prior() = 0.1F;
+    edge.add(
+        {.playouts = 4 * visits, .wins = 4 * visits * by_playouts, .network_wins = 4 * visits * by_network});
+    node.total += edge.tally();
+    ++node.move_count;
+  }
+}
+
+TEST_CASE("a move with fewer visits is the best only if they leave no doubt of its better value") {
+  const SearchPlan plan = plan_with({.value_weight = 0.75});
+  const auto best_with = [&](double visits, double win_rate) {
+    Node root;
+    fill(root, {{"C3", 100, 0.5, 0.5}, {"D4", visits, win_rate, win_rate}, {"E5", 60, 0.4, 0.4}});
+    return format_move(summarize(root, {}, plan).candidates.front().move);
+  };
+  CHECK(best_with(25, 0.56) == "D4");
+  CHECK(best_with(25, 0.53) == "C3");
+  CHECK(best_with(90, 0.52) == "D4");
+  CHECK(best_with(10, 0.9) == "C3");
+}
+
+TEST_CASE("a deeper search shows the same value as a surer win") {
+  const auto shown = [](double visits, double win_rate, double value_weight = 0.75) {
+    Node root;
+    fill(root, {{"C3", visits, win_rate, win_rate}});
+    const SearchPlan plan = plan_with({.value_weight = value_weight});
+    const SearchReport report = summarize(root, {}, plan);
+    return report.calibrated(report.win_rate);
+  };
+  CHECK(shown(180, 0.75) == doctest::Approx(0.9));
+  CHECK(shown(180, 0.25) == doctest::Approx(0.1));
+  CHECK(shown(1e6, 0.5) == 0.5);
+  CHECK(shown(1e6, 1) == 1);
+  CHECK(shown(1e6, 0.6) == shown(1e9, 0.6));
+  CHECK(shown(180, 0.75, 0) == doctest::Approx(0.75));
+}
+
+TEST_CASE("playouts overrule the network only once there are many of them") {
+  const SearchPlan plan = plan_with({.value_weight = 0.75, .value_exploration = 0});
+  const auto next_after = [&](double visits) {
+    Node node;
+    fill(node, {{"C3", visits, 0.55, 0.25}, {"D4", visits, 0.5, 0.75}});
+    std::vector<Share> shares;
+    Selector(plan).share_out(node, 1, 0.5, shares);
+    return format_move(shares.front().edge.move());
+  };
+  CHECK(next_after(1) == "C3");
+  CHECK(next_after(100) == "D4");
+}
+
+}  // namespace
+}  // namespace hayago::test
