@@ -41,6 +41,7 @@ add_library(hayago_engine STATIC
   search/expander.cpp
   search/leaf_sums.cpp
   search/plan.cpp
+  search/ranking.cpp
   search/search.cpp
   search/selector.cpp
   search/summary.cpp

@@ -41,6 +41,19 @@ struct Symmetry {
     if ((code & 2) != 0) point.column = size - 1 - point.column;
     return (code & 4) != 0 ? Point{point.column, point.row} : point;
   }
+
+  // The index of a point's image, for loops over a board.
+  struct Strides {
+    int origin;
+    int row;
+    int column;
+
+    constexpr int index(Point point) const { return origin + point.row * row + point.column * column; }
+  };
+  constexpr Strides strides(int size) const {
+    const auto index = [&](Point point) { return (*this)(point, size).index(size); };
+    return {index({0, 0}), index({1, 0}) - index({0, 0}), index({0, 1}) - index({0, 0})};
+  }
 };
 
 // A stone on a point, or a pass. It has no colour.

@@ -72,19 +72,24 @@ void Expander::add_pass(float prior, float others, const Position& position, std
 void Expander::weigh_by_network(const Query& query, const NetworkOutput& output) {
   const Position& position = query.encoded.position;
   hash_ = hash_stones(position);
-  ranked_.clear();
-  ranked_.reserve(position.size * position.size + 1);
+  const int size = position.size;
+  const Symmetry::Strides strides = query.symmetry.strides(size);
+  const bool has_bans = !plan_.request.bans.empty();
+  ranked_.resize(size * size + 1);
+  auto next = ranked_.begin();
   float highest = output.pass_logit();
   float check = highest;
-  for (int row = 0; row < position.size; ++row) {
+  for (int row = 0; row < size; ++row) {
     for (std::uint32_t bits = query.encoded.moves.words[row + 1]; bits != 0; bits &= bits - 1) {
-      const Move move(Point{row, std::countr_zero(bits) - 1});
-      if (plan_.bans(position.to_move, move, query.path.length)) continue;
-      ranked_.push_back({move, logit_of(move, query, output)});
-      highest = std::max(highest, ranked_.back().prior);
-      check += ranked_.back().prior;
+      const Point point{row, std::countr_zero(bits) - 1};
+      if (has_bans && plan_.bans(position.to_move, Move(point), query.path.length)) continue;
+      const float logit = output.logits[strides.index(point)];
+      *next++ = {Move(point), logit};
+      highest = std::max(highest, logit);
+      check += logit;
     }
   }
+  ranked_.erase(next, ranked_.end());
   // A network whose sums overflow has nothing to say.
   if (!std::isfinite(check)) return weigh_by_patterns(query.path.moves());
 
@@ -95,7 +100,7 @@ void Expander::weigh_by_network(const Query& query, const NetworkOutput& output)
   float sum = 0;
   for (RankedMove& ranked : ranked_) sum += ranked.prior = odds(ranked.prior);
   const float pass = odds(output.pass_logit()) / (sum + odds(output.pass_logit()));
-  const bool may_end = position.passes > 0 || is_settled(output, position.size);
+  const bool may_end = position.passes > 0 || is_settled(output, size);
   add_pass(std::max(pass, may_end ? kFinalPassPrior : 0), sum, position, query.path.length);
 }
 
@@ -128,14 +133,14 @@ void Expander::weigh_answer(const Query& query, const NetworkOutput& output) {
 void Expander::widen(Node& node, int wanted, std::span<const Move> path) {
   weigh_by_patterns(path);
   node.hash = hash_;
-  append(node, sort_best(wanted).subspan(node.move_count));
+  append(node, sort_best(ranked_, wanted).subspan(node.move_count));
 }
 
 void Expander::revise(Node& node, int wanted) {
   node.hash = hash_;
   // The mean over several symmetries is better than any one.
   node.evaluations = std::min(node.evaluations + 1, Symmetry::kCount);
-  if (node.move_count == 0) return append(node, sort_best(wanted));
+  if (node.move_count == 0) return append(node, sort_best(ranked_, wanted));
 
   std::array<float, kMaxPoints + 1> priors{};
   for (const auto& [move, prior] : ranked_) priors[index_of(move)] = prior;
@@ -146,33 +151,10 @@ void Expander::revise(Node& node, int wanted) {
     if (!edge.is_banned()) edge.prior() = std::lerp(edge.prior(), priors[index_of(edge.move())], share);
   });
 
-  const std::span<RankedMove> best = sort_best(wanted);
+  const std::span<RankedMove> best = sort_best(ranked_, wanted);
   const auto end =
       std::remove_if(best.begin(), best.end(), [&](RankedMove one) { return held[index_of(one.move)]; });
   append(node, {best.begin(), end});
-}
-
-// The moves are dealt into as many piles as a page holds, and each pile's best has at least this prior.
-float Expander::prior_that_fills_page() const {
-  Node::PerMove<float> best{};
-  for (std::size_t i = 0; i < ranked_.size(); ++i)
-    best[i % best.size()] = std::max(best[i % best.size()], ranked_[i].prior);
-  return std::ranges::min(best);
-}
-
-std::span<Expander::RankedMove> Expander::sort_best(int wanted) {
-  // A total order, so that a wider call carries on where this one stops.
-  const auto better = [](RankedMove a, RankedMove b) {
-    return a.prior != b.prior ? a.prior > b.prior
-                              : std::bit_cast<std::uint16_t>(a.move) < std::bit_cast<std::uint16_t>(b.move);
-  };
-  const auto end = ranked_.begin() + std::min<std::ptrdiff_t>(wanted, std::ssize(ranked_));
-  const float least = wanted == Node::kPageMoves ? prior_that_fills_page() : 0;
-  const auto hopeless =
-      std::partition(ranked_.begin(), ranked_.end(), [&](RankedMove one) { return one.prior >= least; });
-  std::nth_element(ranked_.begin(), end, hopeless, better);
-  std::sort(ranked_.begin(), end, better);
-  return {ranked_.begin(), end};
 }
 
 void Expander::append(Node& node, std::span<const RankedMove> moves) const {

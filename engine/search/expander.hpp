@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "engine/search/plan.hpp"
+#include "engine/search/ranking.hpp"
 #include "engine/search/trail.hpp"
 #include "engine/search/tree.hpp"
 #include "kernels/playout/heavy/move_list.hpp"
@@ -27,19 +28,12 @@ class Expander {
   void revise(Node& node, int wanted);
 
  private:
-  struct RankedMove {
-    Move move;
-    float prior;
-  };
-
   // These fill `ranked_` with the moves worth searching, in no order. The pass, if any, is last.
   void weigh_by_patterns(std::span<const Move> path);
   void weigh_by_network(const Query& query, const NetworkOutput& output);
   void blend_in_network(const Query& query, const NetworkOutput& output);
   void add_pass(float prior, float others, const Position& position, std::size_t depth);
 
-  float prior_that_fills_page() const;
-  std::span<RankedMove> sort_best(int wanted);
   void append(Node& node, std::span<const RankedMove> moves) const;
   int index_of(Move move) const;
 

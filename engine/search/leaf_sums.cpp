@@ -49,9 +49,10 @@ void LeafSums::add_network(const NetworkValue& value, const NetworkOutput& outpu
   if (!plan.request.collect_ownership) return;
   network_.ownership.resize(mapped_points(plan));
   const int size = plan.size();
+  const Symmetry::Strides strides = query.symmetry.strides(size);
   for (Point point; point.row < size; ++point.row) {
     for (point.column = 0; point.column < size; ++point.column) {
-      const float owner = output.ownership[query.symmetry(point, size).index(size)];
+      const float owner = output.ownership[strides.index(point)];
       if (!std::isnan(owner)) network_.ownership[point.index(size)].add(for_black * owner, weight);
     }
   }

@@ -12,21 +12,16 @@ namespace {
 class InputWriter {
  public:
   InputWriter(NetworkInput& input, int size, Symmetry symmetry)
-      : planes_(input.planes.data() + symmetry({0, 0}, size).index(size)),
-        row_step_(symmetry({1, 0}, size).index(size) - symmetry({0, 0}, size).index(size)),
-        column_step_(symmetry({0, 1}, size).index(size) - symmetry({0, 0}, size).index(size)) {}
+      : planes_(input.planes.data()), strides_(symmetry.strides(size)) {}
 
-  std::uint32_t& at(Point point) const {
-    return planes_[point.row * row_step_ + point.column * column_step_];
-  }
+  std::uint32_t& at(Point point) const { return planes_[strides_.index(point)]; }
   void set(Move move, int plane) const {
     if (!move.is_pass()) at(move.point()) |= 1U << plane;
   }
 
  private:
   std::uint32_t* planes_;
-  int row_step_;
-  int column_step_;
+  Symmetry::Strides strides_;
 };
 
 void erase(PointSet& set, Point point) { set.words[point.row + 1] &= ~(2U << point.column); }
@@ -50,7 +45,7 @@ constexpr PlanesByLiberties kMovePlanes =
     planes_by_liberties(kPlayer + plane::kLegal, kPlayer + plane::kLibertiesAfter);
 
 // Writes every point's stones and liberties. Finds the mover's legal moves, and the chains that are weak.
-Start describe_points(const Position& position, const InputWriter& writer, PointSet& legal) {
+Start describe_points(const Position& position, InputWriter writer, PointSet& legal) {
   const LibertyMap liberties(position);
   const Color mover = position.to_move;
   const int size = position.size;

@@ -26,6 +26,7 @@ void LibertyMap::find_chains(const Position& position) {
       const std::uint32_t run_starts = rows[row] & ~(rows[row] << 1);
       for (std::uint32_t stones = rows[row]; stones != 0; stones &= stones - 1) {
         const int cell = row * pitch_ + std::countr_zero(stones);
+        stones_[stone_count_++] = cell;
         contents_[cell] = content(color);
         chain_at_[cell] = row * pitch_ + std::bit_width(run_starts & (stones ^ (stones - 1))) - 1;
       }
@@ -34,8 +35,8 @@ void LibertyMap::find_chains(const Position& position) {
         unite(row * pitch_ + std::countr_zero(links), (row - 1) * pitch_ + std::countr_zero(links));
     }
   }
-  // Each cell points to an earlier one, which by then points to its chain.
-  for (int cell = first_; cell < end_; ++cell) {
+  // Each stone points to an earlier one, which by then points to its chain.
+  for (const int cell : stones()) {
     chain_at_[cell] = chain_at_[chain_at_[cell]];
     chains_[chain_at_[cell]].last_stone = cell;
   }
@@ -55,13 +56,17 @@ void LibertyMap::unite(int one, int other) {
 void LibertyMap::count_liberties() {
   const int pitch = pitch_;
   const int end = end_;
+  PerCell<std::uint8_t> is_liberty;
+  for (int cell = first_; cell < end; ++cell) {
+    const std::uint8_t beside =
+        contents_[cell - pitch] | contents_[cell - 1] | contents_[cell + 1] | contents_[cell + pitch];
+    is_liberty[cell] = int{contents_[cell] == kEmpty} & int{beside % kEmpty != 0};
+  }
   PerCell<Cell> liberties;
   int count = 0;
   for (int cell = first_; cell < end; ++cell) {
-    const int beside =
-        contents_[cell - pitch] | contents_[cell - 1] | contents_[cell + 1] | contents_[cell + pitch];
     liberties[count] = cell;
-    count += int{contents_[cell] == kEmpty} & int{beside % kEmpty != 0};
+    count += is_liberty[cell];
   }
   for (int i = 0; i < count; ++i) {
     for (const int neighbor : around(liberties[i])) {
@@ -70,14 +75,14 @@ void LibertyMap::count_liberties() {
       chain.liberty_count += std::exchange(chain.last_liberty, liberties[i]) != liberties[i];
     }
   }
-  for (int cell = first_; cell < end; ++cell) {
-    const int capped = std::min<int>(chains_[chain_at_[cell]].liberty_count, kMany);
-    of_stones_[index(Color::kBlack)][cell] = capped * (contents_[cell] == kBlack);
-    of_stones_[index(Color::kWhite)][cell] = capped * (contents_[cell] == kWhite);
+  for (const int cell : stones()) {
+    const Color color = contents_[cell] == kBlack ? Color::kBlack : Color::kWhite;
+    of_stones_[index(color)][cell] = std::min<int>(chains_[chain_at_[cell]].liberty_count, kMany);
   }
 }
 
-// Only a move that captures, or joins chains with few liberties, needs a closer look.
+// A move has at least the other liberties of its roomiest neighbour, and those of its own that no friend
+// touches. Only where it may have more, and that would matter, does it need a closer look.
 void LibertyMap::foresee_moves(Color color) {
   constexpr std::uint8_t kUnknown = 0xff;
   const int pitch = pitch_;
@@ -85,18 +90,29 @@ void LibertyMap::foresee_moves(Color color) {
   const std::uint8_t* __restrict own = of_stones_[index(color)].data();
   const std::uint8_t* __restrict other = of_stones_[index(opponent(color))].data();
   const std::uint8_t* __restrict contents = contents_.data();
+  PerCell<std::uint8_t> is_untouched{};
+  for (int cell = first_; cell < end; ++cell) {
+    const std::uint8_t friends = own[cell - pitch] | own[cell - 1] | own[cell + 1] | own[cell + pitch];
+    is_untouched[cell] = int{contents[cell] == kEmpty} & int{friends == 0};
+  }
   PerCell<std::uint8_t> after;
   for (int cell = first_; cell < end; ++cell) {
     std::uint8_t empty = 0;
-    std::uint8_t most = 0;
+    std::uint8_t untouched = 0;
+    std::uint8_t friends = 0;
+    std::uint8_t most = 1;
     std::uint8_t captures = 0;
     for (const int neighbor : {cell - pitch, cell - 1, cell + 1, cell + pitch}) {
       empty += contents[neighbor] == kEmpty;
+      untouched += is_untouched[neighbor];
+      friends += own[neighbor] != 0;
       most = std::max(most, own[neighbor]);
       captures |= other[neighbor] == 1;
     }
-    const std::uint8_t unless_many = (most | captures) != 0 ? kUnknown : empty;
-    const std::uint8_t if_empty = most == kMany ? kMany - 1 : unless_many;
+    const auto least = std::max<std::uint8_t>(empty, most - 1 + untouched);
+    const std::uint8_t doubts = captures | (friends > 1) | ((friends > 0) & (untouched != empty));
+    const std::uint8_t unless_many = doubts != 0 ? kUnknown : least;
+    const std::uint8_t if_empty = least >= kMany - 1 ? kMany - 1 : unless_many;
     after[cell] = contents[cell] == kEmpty ? if_empty : 0;
   }
   PerCell<Cell> unknown;

@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstdint>
+#include <span>
 
 #include "kernels/position.hpp"
 
@@ -41,6 +42,7 @@ class LibertyMap {
   static Content content(Color color) { return color == Color::kBlack ? kBlack : kWhite; }
   int cell_of(Point point) const { return (point.row + 1) * pitch_ + point.column + 1; }
   std::array<int, 4> around(int cell) const { return {cell - pitch_, cell - 1, cell + 1, cell + pitch_}; }
+  std::span<const Cell> stones() const { return std::span(stones_).first(stone_count_); }
 
   void find_chains(const Position& position);
   void unite(int one, int other);
@@ -52,6 +54,8 @@ class LibertyMap {
   int pitch_;
   int first_;  // Of the cells that hold all points.
   int end_;
+  PerCell<Cell> stones_;  // Black's in order, and then White's.
+  int stone_count_ = 0;
   PerCell<std::uint8_t> contents_{};
   PerCell<Cell> chain_at_{};  // A chain goes by its first cell. Any other cell is a chain of its own.
   PerCell<Chain> chains_;

@@ -11,6 +11,7 @@ hayago_add_tests(engine
     node_values_test.cpp
     player_test.cpp
     rank_test.cpp
+    ranking_test.cpp
     resignation_test.cpp
     rules_test.cpp
     scheduler_test.cpp
