@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "kernels/cpu/ladder.hpp"
 #include "kernels/cpu/weight_map.hpp"
 #include "kernels/playout/heavy/move_list.hpp"
 
@@ -42,17 +43,22 @@ int trapped_stones(FastBoard<Rows> board, const Trial<Rows>& move) {
   const Rows victims = board.pressed() & board.atari();
   if (!any(victims)) return 0;
   const Rows chain = flood(first_only(victims), victims);
-  if (any(adjacent(chain) & board.foe() & board.atari())) return 0;
-  const Rows way_out = adjacent(chain) & board.legal_points();
-  const bool trapped = !any(way_out) || risk_of(board, board.try_move(first_cell(way_out))) != Risk::kNone;
-  return trapped ? count(chain) : 0;
+  return Ladder<Rows>().escapes(board, chain) ? 0 : count(chain);
+}
+
+// As risk_of, but a run from atari is read out.
+template <class Rows>
+Risk read_risk(const FastBoard<Rows>& board, const Trial<Rows>& move) {
+  if (!runs_from_atari(board, move) || move.captures) return risk_of(board, move);
+  if (spoils_seki(board, move)) return Risk::kBlunder;
+  return Ladder<Rows>().dies_after(board, move) ? Risk::kLadder : Risk::kNone;
 }
 
 template <class Rows>
 void read_fight(const FastBoard<Rows>& board, Cell cell, MoveFeatures& features) {
   const auto capped = [](int stones) { return static_cast<std::uint8_t>(std::min(stones, 255)); };
   const Trial<Rows> move = board.try_move(cell);
-  features.risk = risk_of(board, move);
+  features.risk = read_risk(board, move);
   if (features.risk == Risk::kLadder) features.laddered = capped(count(move.chain.stones));
   features.captured = capped(count(move.captured));
   const Rows relieved = (move.around | adjacent(move.captured)) & board.own() & board.atari();

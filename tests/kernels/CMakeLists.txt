@@ -3,6 +3,7 @@ hayago_add_tests(kernels
   SOURCES
     backends_test.cpp
     balance_test.cpp
+    ladder_test.cpp
     network_input_test.cpp
     network_test.cpp
     playouts_test.cpp

@@ -1,4 +1,4 @@
-// The features of every legal move in a position, found by the code that the playouts run.
+// The features of every legal move in a position, found by the code that the playouts run, but for ladders.
 #pragma once
 
 #include <array>
@@ -35,8 +35,8 @@ struct MoveList {
 Position position_after(const Start& start, std::span<const Move> path);
 
 // Whether a search should try the move. It leaves out one that fills an own eye, and one that runs on in a
-// lost ladder when there is no ko to make a threat for. Playouts let most such ladders escape, and game
-// records go on with only those that work, so neither values nor priors would stop the run.
+// lost ladder when there is no ko to make a threat for. Playouts let most such ladders escape, and the
+// network has seen too few of them to stop the run.
 bool is_worth_searching(const MoveFeatures& move, const Position& position);
 
 enum class Listing : std::uint8_t {

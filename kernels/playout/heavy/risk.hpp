@@ -6,8 +6,14 @@
 
 namespace hayago {
 
-// Whether the mover's chain of two liberties dies in a ladder. It reads the one line in which the chaser
-// always blocks the roomier side, and gives the runner the benefit of any doubt.
+// To two liberties, so that a ladder may follow.
+template <class Rows>
+HAYAGO_WARP bool runs_from_atari(const FastBoard<Rows>& board, const Trial<Rows>& move) {
+  return move.chain.liberty_count == 2 && any(move.around & board.own() & board.atari());
+}
+
+// Guesses whether the mover's chain of two liberties dies in a ladder, from the one line in which the chaser
+// always blocks the roomier side. That is enough for a playout. The tree has cpu/ladder.hpp.
 template <class Rows>
 HAYAGO_WARP bool caught_in_ladder(const FastBoard<Rows>& board, const Trial<Rows>& move) {
   constexpr int kEscape = 3;
@@ -107,8 +113,7 @@ HAYAGO_WARP Risk risk_of(const FastBoard<Rows>& board, const Trial<Rows>& move) 
   if (move.chain.liberty_count == 1) return self_atari_risk(board, move);
   if (move.captures) return Risk::kNone;
   if (spoils_seki(board, move)) return Risk::kBlunder;
-  const bool runs = move.chain.liberty_count == 2 && any(move.around & board.own() & board.atari());
-  return runs && caught_in_ladder(board, move) ? Risk::kLadder : Risk::kNone;
+  return runs_from_atari(board, move) && caught_in_ladder(board, move) ? Risk::kLadder : Risk::kNone;
 }
 
 }  // namespace hayago

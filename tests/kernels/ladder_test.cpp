@@ -1,0 +1,102 @@
+// The tree's ladders, against a reader that knows only the plain rules.
+#include <doctest/doctest.h>
+
+#include <algorithm>
+
+#include "engine/go/notation.hpp"
+#include "kernels/playout/heavy/move_list.hpp"
+#include "tests/kernels/support.hpp"
+
+namespace hayago {
+namespace {
+
+MoveList list_for(const Position& position) {
+  MoveList list;
+  list_moves(prepare_start(position), {}, list);
+  return list;
+}
+
+MoveFeatures features_of(const Board& board, Color color, std::string_view vertex) {
+  const MoveList list = list_for(board.position(color));
+  const auto found = std::ranges::find(list.moves(), *parse_move(vertex, board.size()), &MoveFeatures::move);
+  REQUIRE(found != list.moves().end());
+  return *found;
+}
+
+Board board_after(Board board, Color color, Point point) {
+  board.play(color, Move(point));
+  return board;
+}
+
+bool plainly_escapes(const Board& board, Point runner);
+
+bool is_plainly_caught(const Board& board, Point runner, Color chaser) {
+  const std::vector<Point> liberties = board.liberties(runner);
+  return liberties.size() <= 2 && std::ranges::any_of(liberties, [&](Point block) {
+           if (board.check(chaser, Move(block)) != Legality::kLegal) return false;
+           const Board next = board_after(board, chaser, block);
+           return !next.at(runner) || (next.liberties(runner).size() == 1 && !plainly_escapes(next, runner));
+         });
+}
+
+bool plainly_escapes(const Board& board, Point runner) {
+  const Color color = *board.at(runner);
+  std::vector<Point> ways_out = board.liberties(runner);
+  for (const Point stone : board.block(runner)) {
+    for (const Point beside : board.neighbors(stone)) {
+      if (board.at(beside) != opponent(color) || board.liberties(beside).size() > 1) continue;
+      const Point capture = board.liberties(beside).front();
+      if (board.ko(color) == Move(capture)) return true;
+      if (std::ranges::count(ways_out, capture) == 0) ways_out.push_back(capture);
+    }
+  }
+  return std::ranges::any_of(ways_out, [&](Point way) {
+    return board.check(color, Move(way)) == Legality::kLegal &&
+           !is_plainly_caught(board_after(board, color, way), runner, opponent(color));
+  });
+}
+
+TEST_CASE("a run that is said to die does, and so does no other") {
+  std::array<int, 2> runs{};  // By whether they die.
+  for (int seed = 0; seed < 400; ++seed) {
+    const int size = seed % 4 == 0 ? 19 : 9;
+    const Game game = test::game_after(size, size * size / 3 + seed % 20, seed);
+    const Board& board = game.board();
+    const Color color = opponent(game.to_move());
+    const MoveList list = list_for(board.position(color));
+    for (const MoveFeatures& move : list.moves()) {
+      const Point point = move.move.point();
+      const Board next = board_after(board, color, point);
+      const bool leaves_atari = std::ranges::any_of(board.neighbors(point), [&](Point beside) {
+        return board.at(beside) == color && board.liberties(beside).size() == 1;
+      });
+      const bool is_run = leaves_atari && next.liberties(point).size() == 2 && move.captured == 0;
+      const bool dies = is_run && is_plainly_caught(next, point, opponent(color));
+      CAPTURE(seed);
+      CAPTURE(format_move(move.move));
+      if (move.risk != Risk::kBlunder) REQUIRE((move.risk == Risk::kLadder) == dies);
+      if (is_run) ++runs[dies ? 1 : 0];
+    }
+  }
+  CHECK(std::ranges::min(runs) > 20);
+}
+
+TEST_CASE("a block that can be captured ends no ladder") {
+  Board board = parse_diagram(R"(
+      . . . . . . . . .
+      . . . X O O . . .
+      . . X . X O . . .
+      . X . X X . O . .
+      X . X . . . . O .
+      . X O . X . X X O
+      . O O . X O O O .
+      . . . O O X X X .
+      . . . . . . . . .)");
+  CHECK(features_of(board, Color::kBlack, "F4").trapped == 0);
+  board.play(Color::kBlack, *parse_move("F4", 9));
+  CHECK(features_of(board, Color::kWhite, "J3").risk == Risk::kNone);
+  CHECK(features_of(board, Color::kWhite, "J3").rescued == 3);
+}
+
+}  // namespace
+}  // namespace hayago
