@@ -62,8 +62,8 @@ void follow_variation(Snapshot step, const SearchPlan& plan, Candidate& candidat
 // Fitted to games between equal players, of up to 2,000 visits: see docs/strength.md.
 double sharpness_of(std::span<const Snapshot> moves, const SearchPlan& plan) {
   constexpr double kVisitsOfTraining = 12;
-  constexpr double kGainPerDoubling = 0.25;
-  constexpr double kHighest = 3.2;
+  constexpr double kGainPerDoubling = 0.22;
+  constexpr double kHighest = 3;
   double visits = kVisitsOfTraining;
   for (const Snapshot& move : moves) visits += move.playouts / plan.leaf_playouts();
   return std::min(1 + kGainPerDoubling * std::log2(visits / kVisitsOfTraining), kHighest);

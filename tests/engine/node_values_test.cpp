@@ -56,8 +56,9 @@ TEST_CASE("a deeper search shows the same value as a surer win") {
     const SearchReport report = summarize(root, {}, plan);
     return report.calibrated(report.win_rate);
   };
-  CHECK(shown(180, 0.75) == doctest::Approx(0.9));
-  CHECK(shown(180, 0.25) == doctest::Approx(0.1));
+  // Odds of 3, to the power of 1.88.
+  CHECK(shown(180, 0.75) == doctest::Approx(0.88749));
+  CHECK(shown(180, 0.25) == doctest::Approx(0.11251));
   CHECK(shown(1e6, 0.5) == 0.5);
   CHECK(shown(1e6, 1) == 1);
   CHECK(shown(1e6, 0.6) == shown(1e9, 0.6));
