@@ -7,54 +7,111 @@
 namespace hayago::cpu {
 
 // One question each. A ko, or a fight that outlasts the reading, counts as an escape.
+//
+// A position of the middle game asks some twenty, and most end within a turn. So unlike a FastBoard, this
+// keeps no account of liberties, and counts only those that decide the next move.
 template <class Rows>
 class Ladder {
  public:
-  // With the runner to move, and its chain in atari.
-  bool escapes(const FastBoard<Rows>& board, Rows chain) {
-    const Rows beside = adjacent(chain);
-    const Rows extension = beside & board.empty();
-    const Rows prey = flood(beside & board.foe() & board.atari(), board.foe());
-    for (Rows left = adjacent(prey) & board.empty() & ~extension; any(left); left &= ~first_only(left)) {
-      if (any(left & board.ko())) return true;
-      const Trial<Rows> capture = board.try_move(first_cell(left));
-      if (count(extension | (beside & capture.captured)) > kWeakLiberties) return true;
-      if (!is_caught(after(board, capture), chain)) return true;
-    }
-    return any(extension & board.legal_points()) && !dies_after(board, board.try_move(first_cell(extension)));
+  explicit Ladder(const FastBoard<Rows>& board) : board_(board) {}
+
+  // Whether the mover catches a chain that this move puts in atari.
+  bool catches(const Trial<Rows>& atari, Rows chain) {
+    Stones stones{.runners = board_.foe(), .chasers = board_.own(), .safe = board_.own() & ~board_.atari()};
+    stones.ko = play(atari.stone, stones.chasers, stones.runners);
+    return !escapes(stones, chain);
   }
 
-  // Whether the chain that the runner's move makes is caught.
-  bool dies_after(const FastBoard<Rows>& board, const Trial<Rows>& run) {
-    if (run.chain.liberty_count != kWeakLiberties) return run.chain.liberty_count == 1;
-    return is_caught(after(board, run), run.chain.stones);
+  // Whether the mover's chain is caught after this run, which has two liberties and captures nothing.
+  bool dies_after(const Trial<Rows>& run) {
+    return is_caught({.runners = board_.own() | run.stone,
+                      .chasers = board_.foe(),
+                      .safe = board_.foe() & ~board_.atari() & ~run.around},
+                     run.chain.stones);
   }
 
  private:
   // Enough to cross the largest board twice.
   static constexpr int kMostTurns = 4 * kMaxBoardSize;
 
-  static FastBoard<Rows> after(FastBoard<Rows> board, const Trial<Rows>& move) {
-    board.play(move);
-    return board;
+  struct Stones {
+    Rows runners;
+    Rows chasers;
+    Rows safe;  // Chasers that need no look: one that the runner can capture touches it with another stone.
+    Rows ko;
+  };
+
+  Rows empty(Rows own, Rows foe) const { return board_.on_board() & ~(own | foe); }
+  Rows empty(const Stones& stones) const { return empty(stones.runners, stones.chasers); }
+
+  // Those chains of `stones` through the suspects that have at most so many liberties.
+  template <int kMost>
+  static Rows short_chains(Rows suspects, Rows stones, Rows open) {
+    static_assert(kMost <= 1);
+    const Rows roomy =
+        kMost == 0 ? adjacent(open) : two_or_more(from_above(open), from_below(open), open << 1, open >> 1);
+    suspects &= ~grow(roomy & stones, stones);
+    Rows found;
+    while (any(suspects)) {
+      const Chain<Rows> chain = follow<kMost>(grow(first_only(suspects), stones), stones, open);
+      if (chain.liberty_count <= kMost) found |= chain.stones;
+      suspects &= ~chain.stones;
+    }
+    return found;
+  }
+
+  // Returns the ko that the move makes, if any. A suicide stays on the board.
+  Rows play(Rows stone, Rows& own, Rows& foe) const {
+    own |= stone;
+    const Rows captured = short_chains<0>(adjacent(stone) & foe, foe, empty(own, foe));
+    if (!any(captured)) return {};
+    const bool is_ko = count(captured) == 1 && !any(adjacent(stone) & board_.on_board() & ~foe);
+    foe &= ~captured;
+    return is_ko ? captured : Rows{};
+  }
+
+  // With the runner to move, and its chain in atari.
+  HAYAGO_FLATTEN bool escapes(const Stones& stones, Rows chain) {
+    const Rows open = empty(stones);
+    const Rows extension = adjacent(chain) & open;
+    Stones extended{stones.runners, stones.chasers, stones.safe & ~adjacent(extension)};
+    play(extension, extended.runners, extended.chasers);
+    const Chain<Rows> run =
+        follow(grow(chain | extension, extended.runners), extended.runners, empty(extended));
+    if (run.liberty_count > kWeakLiberties) return true;
+
+    const Rows prey = short_chains<1>(adjacent(chain) & stones.chasers & ~stones.safe, stones.chasers, open);
+    const Rows captures = adjacent(prey) & open & ~extension;
+    if (any(captures & stones.ko)) return true;
+    for (Rows left = captures; any(left); left &= ~first_only(left)) {
+      Stones next{stones.runners, stones.chasers};
+      next.ko = play(first_only(left), next.runners, next.chasers);
+      if (!is_caught(next, chain)) return true;
+    }
+    return run.liberty_count == kWeakLiberties && !is_caught(extended, run.stones);
   }
 
   // With the chaser to move.
-  bool is_caught(const FastBoard<Rows>& board, Rows chain) {
-    if (!any(chain & board.weak()) || --turns_left_ < 0) return false;
-    const Rows liberties = adjacent(chain) & board.empty();
-    const Rows blocks = liberties & board.legal_points();
-    if (any(chain & board.atari())) return any(blocks);
+  HAYAGO_FLATTEN bool is_caught(const Stones& stones, Rows chain) {
+    const Rows open = empty(stones);
+    const Rows liberties = adjacent(chain) & open;
+    const int liberty_count = count(liberties);
+    if (liberty_count > kWeakLiberties || --turns_left_ < 0) return false;
+    const Rows blocks = liberties & ~stones.ko;
+    if (liberty_count == 1) return any(blocks);
     for (Rows left = blocks; any(left); left &= ~first_only(left)) {
       const Rows block = first_only(left);
-      const bool leaves_room = count(adjacent(liberties ^ block) & board.empty() & ~block) > kWeakLiberties;
+      const bool leaves_room = count(adjacent(liberties ^ block) & open & ~block) > kWeakLiberties;
       if (leaves_room) continue;
-      const FastBoard<Rows> next = after(board, board.try_move(first_cell(block)));
-      if (any(chain & next.atari()) && !escapes(next, chain)) return true;
+      Stones next = stones;
+      next.ko = play(block, next.chasers, next.runners);
+      const bool is_suicide = any(short_chains<0>(block, next.chasers, empty(next)));
+      if (!is_suicide && !escapes(next, chain)) return true;
     }
     return false;
   }
 
+  const FastBoard<Rows>& board_;
   int turns_left_ = kMostTurns;
 };
 

@@ -38,12 +38,13 @@ Position position_after(const Start& start, std::span<const Move> path) {
 
 // The stones that this move puts in atari, if they can neither capture their way out nor run.
 template <class Rows>
-int trapped_stones(FastBoard<Rows> board, const Trial<Rows>& move) {
-  board.play(move);
-  const Rows victims = board.pressed() & board.atari();
-  if (!any(victims)) return 0;
-  const Rows chain = flood(first_only(victims), victims);
-  return Ladder<Rows>().escapes(board, chain) ? 0 : count(chain);
+int trapped_stones(const FastBoard<Rows>& board, const Trial<Rows>& move) {
+  const Rows pressed = move.around & board.foe() & board.weak() & ~board.atari();
+  if (!any(pressed)) return 0;
+  Rows chain = flood(pressed, board.foe());
+  // Of several chains, the network was trained on the first.
+  if (count(pressed) > 1) chain = flood(first_only(chain), chain);
+  return Ladder(board).catches(move, chain) ? count(chain) : 0;
 }
 
 // As risk_of, but a run from atari is read out.
@@ -51,7 +52,7 @@ template <class Rows>
 Risk read_risk(const FastBoard<Rows>& board, const Trial<Rows>& move) {
   if (!runs_from_atari(board, move) || move.captures) return risk_of(board, move);
   if (spoils_seki(board, move)) return Risk::kBlunder;
-  return Ladder<Rows>().dies_after(board, move) ? Risk::kLadder : Risk::kNone;
+  return Ladder(board).dies_after(move) ? Risk::kLadder : Risk::kNone;
 }
 
 template <class Rows>
@@ -64,18 +65,18 @@ void read_fight(const FastBoard<Rows>& board, Cell cell, MoveFeatures& features)
   const Rows relieved = (move.around | adjacent(move.captured)) & board.own() & board.atari();
   if (features.risk == Risk::kNone && any(relieved))
     features.rescued = capped(count(flood(relieved, board.own())));
-  if (any(move.around & board.foe() & board.weak() & ~board.atari())) {
-    features.trapped = capped(trapped_stones(board, move));
-  }
+  features.trapped = capped(trapped_stones(board, move));
 }
 
 template <class Rows>
-void list_moves(const Start& start, std::span<const Move> path, MoveList& move_list, Listing listing) {
+HAYAGO_FLATTEN void list_moves(const Start& start, std::span<const Move> path, MoveList& move_list,
+                               Listing listing) {
   FastBoard<Rows> board(start);
   move_list.position = replay(board, start.position, path);
 
   Rows legal = board.legal_points();
-  if (listing == Listing::kContested) legal &= adjacent(board.weak()) | ~adjacent(board.empty());
+  if (listing == Listing::kContested)
+    legal &= adjacent(board.atari() | (board.foe() & board.weak())) | ~adjacent(board.empty());
   const PatternReader<Rows> patterns(pattern_planes(board));
   std::array<std::array<MoveFeatures*, kMaxBoardSize + 1>, Rows::kRows> features_at;
   move_list.move_count = 0;

@@ -2,6 +2,7 @@
 #include <doctest/doctest.h>
 
 #include <algorithm>
+#include <iterator>
 
 #include "engine/go/notation.hpp"
 #include "kernels/playout/heavy/move_list.hpp"
@@ -10,9 +11,9 @@
 namespace hayago {
 namespace {
 
-MoveList list_for(const Position& position) {
+MoveList list_for(const Position& position, Listing listing = Listing::kAll) {
   MoveList list;
-  list_moves(prepare_start(position), {}, list);
+  list_moves(prepare_start(position), {}, list, listing);
   return list;
 }
 
@@ -56,11 +57,17 @@ bool plainly_escapes(const Board& board, Point runner) {
   });
 }
 
+constexpr int kGames = 400;
+
+Game middle_game(int seed) {
+  const int size = seed % 4 == 0 ? 19 : 9;
+  return test::game_after(size, size * size / 3 + seed % 20, seed);
+}
+
 TEST_CASE("a run that is said to die does, and so does no other") {
   std::array<int, 2> runs{};  // By whether they die.
-  for (int seed = 0; seed < 400; ++seed) {
-    const int size = seed % 4 == 0 ? 19 : 9;
-    const Game game = test::game_after(size, size * size / 3 + seed % 20, seed);
+  for (int seed = 0; seed < kGames; ++seed) {
+    const Game game = middle_game(seed);
     const Board& board = game.board();
     const Color color = opponent(game.to_move());
     const MoveList list = list_for(board.position(color));
@@ -79,6 +86,52 @@ TEST_CASE("a run that is said to die does, and so does no other") {
     }
   }
   CHECK(std::ranges::min(runs) > 20);
+}
+
+TEST_CASE("an atari traps the stones that cannot escape, and no others") {
+  std::array<int, 2> ataris{};  // By whether the stones escape.
+  for (int seed = 0; seed < kGames; ++seed) {
+    const Game game = middle_game(seed);
+    const Board& board = game.board();
+    const Color color = game.to_move();
+    const MoveList list = list_for(board.position(color));
+    for (const MoveFeatures& move : list.moves()) {
+      std::vector<Point> victims;
+      for (const Point beside : board.neighbors(move.move.point())) {
+        if (board.at(beside) == opponent(color) && board.liberties(beside).size() == 2)
+          std::ranges::copy(board.block(beside), std::back_inserter(victims));
+      }
+      CAPTURE(seed);
+      CAPTURE(format_move(move.move));
+      if (victims.empty()) {
+        REQUIRE(move.trapped == 0);
+        continue;
+      }
+      const Point first = std::ranges::min(victims, {}, [&](Point one) { return one.index(board.size()); });
+      const bool escapes = plainly_escapes(board_after(board, color, move.move.point()), first);
+      REQUIRE(move.trapped == (escapes ? 0 : board.block(first).size()));
+      ++ataris[escapes ? 1 : 0];
+    }
+  }
+  CHECK(std::ranges::min(ataris) > 200);
+}
+
+TEST_CASE("the contested moves are all that have a stake, or are not worth searching") {
+  std::size_t left_out = 0;
+  for (int seed = 0; seed < kGames; ++seed) {
+    const Game game = middle_game(seed);
+    const Position position = game.board().position(game.to_move());
+    const MoveList all = list_for(position);
+    const MoveList contested = list_for(position, Listing::kContested);
+    for (const MoveFeatures& move : all.moves()) {
+      if (std::ranges::count(contested.moves(), move.move, &MoveFeatures::move) > 0) continue;
+      ++left_out;
+      CAPTURE(seed);
+      REQUIRE(move.captured + move.rescued + move.trapped + move.laddered == 0);
+      REQUIRE(is_worth_searching(move, position));
+    }
+  }
+  CHECK(left_out > 0);
 }
 
 TEST_CASE("a block that can be captured ends no ladder") {

@@ -10,13 +10,28 @@ namespace hayago {
 // A chain with no more liberties than this is called weak.
 inline constexpr int kWeakLiberties = 2;
 
-// A weak chain is complete. Any other is followed only until it shows a third liberty.
+// One that is short of liberties is complete. Of any other, this may be a part.
 template <class Rows>
 struct Chain {
   Rows stones;
   Rows liberties;
   int liberty_count;
 };
+
+// The chain of `stones` through the seeds, which must all belong to it. It is followed only until it shows
+// more than kMost liberties.
+template <int kMost = kWeakLiberties, class Rows>
+HAYAGO_WARP Chain<Rows> follow(Rows seeds, Rows stones, Rows open) {
+  for (;;) {
+    const Rows seen = along_runs(seeds, stones);
+    const Rows next_to_seen = adjacent(seen);
+    const Rows liberties = next_to_seen & open;
+    const int liberty_count = count(liberties);
+    seeds = (seen | next_to_seen) & stones;
+    const bool grew = any(seeds ^ seen);
+    if (liberty_count > kMost || !grew) return {seeds, liberties, liberty_count};
+  }
+}
 
 // A legal move, worked out but not yet made.
 template <class Rows>
@@ -127,19 +142,6 @@ class FastBoard {
   }
 
  private:
-  // The chain of `stones` through the seeds, which must all belong to it.
-  HAYAGO_WARP static Chain<Rows> follow(Rows seeds, Rows stones, Rows open) {
-    for (;;) {
-      const Rows seen = along_runs(seeds, stones);
-      const Rows next_to_seen = adjacent(seen);
-      const Rows liberties = next_to_seen & open;
-      const int liberty_count = count(liberties);
-      seeds = (seen | next_to_seen) & stones;
-      const bool grew = any(seeds ^ seen);
-      if (liberty_count > kWeakLiberties || !grew) return {seeds, liberties, liberty_count};
-    }
-  }
-
   HAYAGO_WARP void unmark(Rows stones) {
     weak_ &= ~stones;
     atari_ &= ~stones;

@@ -41,8 +41,8 @@ bool is_worth_searching(const MoveFeatures& move, const Position& position);
 
 enum class Listing : std::uint8_t {
   kAll,
-  // Only the moves beside a chain that is short of liberties, or with no empty neighbour, and without their
-  // tactics. Any other is worth searching, and has no risk and nothing at stake.
+  // Only the moves that give atari, lie beside one, or have no empty neighbour, and without their tactics.
+  // Any other is worth searching, runs into no ladder and has nothing at stake.
   kContested,
 };
 
