@@ -69,8 +69,7 @@ void read_fight(const FastBoard<Rows>& board, Cell cell, MoveFeatures& features)
 }
 
 template <class Rows>
-HAYAGO_FLATTEN void list_moves(const Start& start, std::span<const Move> path, MoveList& move_list,
-                               Listing listing) {
+void list_moves(const Start& start, std::span<const Move> path, MoveList& move_list, Listing listing) {
   FastBoard<Rows> board(start);
   move_list.position = replay(board, start.position, path);
 
