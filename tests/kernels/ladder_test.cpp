@@ -11,17 +11,8 @@
 namespace hayago {
 namespace {
 
-MoveList list_for(const Position& position, Listing listing = Listing::kAll) {
-  MoveList list;
-  list_moves(prepare_start(position), {}, list, listing);
-  return list;
-}
-
 MoveFeatures features_of(const Board& board, Color color, std::string_view vertex) {
-  const MoveList list = list_for(board.position(color));
-  const auto found = std::ranges::find(list.moves(), *parse_move(vertex, board.size()), &MoveFeatures::move);
-  REQUIRE(found != list.moves().end());
-  return *found;
+  return test::features_in(test::list_for(board.position(color)), *parse_move(vertex, board.size()));
 }
 
 Board board_after(Board board, Color color, Point point) {
@@ -70,7 +61,7 @@ TEST_CASE("a run that is said to die does, and so does no other") {
     const Game game = middle_game(seed);
     const Board& board = game.board();
     const Color color = opponent(game.to_move());
-    const MoveList list = list_for(board.position(color));
+    const MoveList list = test::list_for(board.position(color));
     for (const MoveFeatures& move : list.moves()) {
       const Point point = move.move.point();
       const Board next = board_after(board, color, point);
@@ -94,7 +85,7 @@ TEST_CASE("an atari traps the stones that cannot escape, and no others") {
     const Game game = middle_game(seed);
     const Board& board = game.board();
     const Color color = game.to_move();
-    const MoveList list = list_for(board.position(color));
+    const MoveList list = test::list_for(board.position(color));
     for (const MoveFeatures& move : list.moves()) {
       std::vector<Point> victims;
       for (const Point beside : board.neighbors(move.move.point())) {
@@ -121,8 +112,8 @@ TEST_CASE("the contested moves are all that have a stake, or are not worth searc
   for (int seed = 0; seed < kGames; ++seed) {
     const Game game = middle_game(seed);
     const Position position = game.board().position(game.to_move());
-    const MoveList all = list_for(position);
-    const MoveList contested = list_for(position, Listing::kContested);
+    const MoveList all = test::list_for(position);
+    const MoveList contested = test::list_for(position, Listing::kContested);
     for (const MoveFeatures& move : all.moves()) {
       if (std::ranges::count(contested.moves(), move.move, &MoveFeatures::move) > 0) continue;
       ++left_out;

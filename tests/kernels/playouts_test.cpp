@@ -54,8 +54,7 @@ int area_score(const Board& board) {
 
 // A fresh look at the position must agree with what the playout kept up move by move.
 void check_heavy_move(const Game& game, Move move) {
-  MoveList move_list;
-  list_moves(prepare_start(game.position()), {}, move_list);
+  const MoveList move_list = test::list_for(game.position());
   const auto is_chosen_from = [](const MoveFeatures& features) {
     const PatternClasses& classes = PatternClasses::instance();
     return classes.is_playable(classes.of(features.pattern)) && features.risk != Risk::kBlunder;
@@ -63,9 +62,7 @@ void check_heavy_move(const Game& game, Move move) {
   if (move.is_pass()) {
     REQUIRE(std::ranges::none_of(move_list.moves(), is_chosen_from));
   } else {
-    const auto features = std::ranges::find(move_list.moves(), move, &MoveFeatures::move);
-    REQUIRE(features != move_list.moves().end());
-    REQUIRE(is_chosen_from(*features));
+    REQUIRE(is_chosen_from(test::features_in(move_list, move)));
   }
 }
 

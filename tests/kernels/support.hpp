@@ -1,8 +1,13 @@
-// Positions and tables that the kernels' tests share.
+// Positions, tables and move lists that the kernels' tests share.
 #pragma once
+
+#include <doctest/doctest.h>
+
+#include <algorithm>
 
 #include "engine/go/game.hpp"
 #include "kernels/cpu/record.hpp"
+#include "kernels/playout/heavy/move_list.hpp"
 
 namespace hayago::test {
 
@@ -20,6 +25,18 @@ inline Game game_after(int size, int moves, std::uint64_t seed) {
     if (std::ssize(game.moves()) < moves) game.play(game.to_move(), move);
   }
   return game;
+}
+
+inline MoveList list_for(const Position& position, Listing listing = Listing::kAll) {
+  MoveList list;
+  list_moves(prepare_start(position), {}, list, listing);
+  return list;
+}
+
+inline MoveFeatures features_in(const MoveList& list, Move move) {
+  const auto found = std::ranges::find(list.moves(), move, &MoveFeatures::move);
+  REQUIRE(found != list.moves().end());
+  return *found;
 }
 
 }  // namespace hayago::test

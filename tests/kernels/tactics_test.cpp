@@ -1,8 +1,6 @@
 // The heavy playouts' tactics, each as a small diagram with its answer.
 #include <doctest/doctest.h>
 
-#include <algorithm>
-
 #include "engine/go/notation.hpp"
 #include "kernels/backends.hpp"
 #include "tests/kernels/support.hpp"
@@ -16,14 +14,10 @@ class Problem {
   explicit Problem(std::string_view diagram, std::string_view last = "pass")
       : position_(parse_diagram(diagram).position(Color::kBlack)) {
     position_.last_move = move(last);
-    list_moves(prepare_start(position_), {}, move_list_);
+    move_list_ = test::list_for(position_);
   }
 
-  const MoveFeatures& at(std::string_view vertex) const {
-    const auto found = std::ranges::find(move_list_.moves(), move(vertex), &MoveFeatures::move);
-    REQUIRE(found != move_list_.moves().end());
-    return *found;
-  }
+  MoveFeatures at(std::string_view vertex) const { return test::features_in(move_list_, move(vertex)); }
 
   std::string points(Tactic tactic) const {
     const std::uint32_t any_size = ((1U << kChainSizes) - 1) << tactic_motive(tactic, 1);
