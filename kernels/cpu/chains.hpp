@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "kernels/cpu/philox.hpp"
 #include "kernels/cpu/rows.hpp"
 #include "kernels/playout/light/grid.hpp"
 
@@ -35,18 +36,16 @@ class HostChains {
     }
   }
 
-  template <Content kMover, class Random>
-  bool play_random(int range, Random& random) {
-    for (int candidate = 1; candidate <= kCandidates; ++candidate) {
-      const int slot = static_cast<int>(random.below(range));
+  template <Content kMover>
+  bool play_random(int range, cpu::Random::Dice& dice) {
+    static_assert(cpu::Random::Dice::kCount == kCandidates);
+    return dice.offer_below(range, [&](std::uint32_t slot) {
       const int point = empties_[slot];
-      if (!is_playable<kMover>(point)) continue;
-      random.skip(kCandidates - candidate);
+      if (!is_playable<kMover>(point)) return false;
       empties_[slot] = empties_[--empty_count_];
       play(point, kMover);
       return true;
-    }
-    return false;
+    });
   }
 
   template <Content kMover>

@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstdint>
+#include <utility>
 
 #include "kernels/portability.hpp"
 
@@ -29,23 +30,51 @@ HAYAGO_INLINE constexpr PhiloxBlock philox(std::uint64_t seed, std::uint64_t sub
 // The stream of one playout.
 class Random {
  public:
+  // Eight words, of which only those that are asked for are computed. See light/playout.hpp.
+  class Dice {
+   public:
+    static constexpr int kCount = 8;
+
+    HAYAGO_INLINE Dice(Random& random, std::uint32_t first) : random_(&random), first_(first) {}
+
+    // Offers each die's draw in turn, until one is taken. All are spent either way.
+    template <class Takes>
+    HAYAGO_INLINE bool offer_below(std::uint32_t bound, Takes takes) {
+      const std::uint32_t spent = std::exchange(spent_, spent_ * bound);
+      for (int die = 0; die < kCount; ++die) {
+        if (takes(scale(random_->word(first_ + die) * spent, bound))) return true;
+      }
+      return false;
+    }
+
+   private:
+    Random* random_;
+    std::uint32_t first_;
+    std::uint32_t spent_ = 1;  // The product of the earlier bounds.
+  };
+
   HAYAGO_INLINE Random(std::uint64_t seed, std::uint64_t playout) : seed_(seed), playout_(playout) {}
 
-  HAYAGO_INLINE std::uint32_t below(std::uint32_t bound) {
-    if (used_ >= block_end_) {
-      block_ = philox(seed_, playout_, used_ / 4);
-      block_end_ = used_ / 4 * 4 + 4;
-    }
-    return static_cast<std::uint32_t>(std::uint64_t{block_[used_++ % 4]} * bound >> 32);
-  }
-
-  HAYAGO_INLINE void skip(std::uint32_t words) { used_ += words; }
+  HAYAGO_INLINE std::uint32_t below(std::uint32_t bound) { return scale(word(used_++), bound); }
+  HAYAGO_INLINE Dice roll() { return {*this, std::exchange(used_, used_ + Dice::kCount)}; }
 
  private:
+  HAYAGO_INLINE static std::uint32_t scale(std::uint32_t word, std::uint32_t bound) {
+    return static_cast<std::uint32_t>(std::uint64_t{word} * bound >> 32);
+  }
+
+  HAYAGO_INLINE std::uint32_t word(std::uint32_t place) {
+    if (place / 4 != counter_) {
+      counter_ = place / 4;
+      block_ = philox(seed_, playout_, counter_);
+    }
+    return block_[place % 4];
+  }
+
   std::uint64_t seed_;
   std::uint64_t playout_;
   std::uint32_t used_ = 0;
-  std::uint32_t block_end_ = 0;
+  std::uint32_t counter_ = ~0U;  // Of the block at hand.
   PhiloxBlock block_{};
 };
 

@@ -76,8 +76,8 @@ class DeviceChains {
   }
 
   template <Content kMover>
-  HAYAGO_WARP bool play_random(int range, gpu::Random& random) {
-    const int slot = static_cast<int>(random.below_by_fours(range));
+  HAYAGO_WARP bool play_random(int range, gpu::Random::Dice& dice) {
+    const int slot = static_cast<int>(dice.below(range));
     const std::uint16_t last_listed = shared_.empties[empty_count_ - 1];
     const View view = look(shared_.empties[slot]);
     const std::uint32_t willing = __ballot_sync(gpu::kAllLanes, is_playable<kMover>(view));
@@ -135,7 +135,7 @@ class DeviceChains {
 
   // That is sums[holder(label)], with one shift instead of two.
   HAYAGO_WARP std::uint32_t& sum_of(std::uint32_t label) const {
-    return *reinterpret_cast<std::uint32_t*>(reinterpret_cast<char*>(shared_.sums.data()) + label / 4 - 1);
+    return *reinterpret_cast<std::uint32_t*>(before_sums_ + label / 4);
   }
 
   HAYAGO_WARP View look(int point) const {
@@ -164,7 +164,7 @@ class DeviceChains {
         table_of([](Content diagonal) { return diagonal_vote(kMover, diagonal); });
     const std::uint32_t votes = (view.last_liberty ? entry(kTight, view.label) : entry(kRoomy, view.label)) +
                                 entry(kDiagonal, diagonal_labels_[view.point]);
-    return votes_allow(gpu::sum_bytes_by_fours(votes)) && view.point != ko_;
+    return votes_allow(gpu::sum_bytes_by_fours(votes, one_), enough_votes_) && view.point != ko_;
   }
 
   // The four lanes that act hold the views of the move. No lane may still be reading the board.
@@ -193,7 +193,7 @@ class DeviceChains {
     const bool merges = joins && view.label != joined;
     const bool captures = acts && side == foe && view.last_liberty;
     if (!__any_sync(gpu::kAllLanes, merges || captures)) return;
-    if (__any_sync(gpu::kAllLanes, merges)) merge(merges ? view.label : kNoLabel, joined);
+    if (__any_sync(gpu::kAllLanes, merges)) merge(merges, view.label, joined);
     if (!__any_sync(gpu::kAllLanes, captures)) return;
     const bool hemmed_in = !__any_sync(gpu::kAllLanes, joins || (acts && side == kEmpty));
     if (capture(captures, view.point + side_, mover) == 1 && hemmed_in)
@@ -204,12 +204,12 @@ class DeviceChains {
     return reinterpret_cast<LabelPairs*>(shared_.labels.data())[pass * gpu::kWarpSize + gpu::lane()];
   }
 
-  // Merges the chains whose labels lanes bring in `other` into `chain`. The remaining lanes bring kNoLabel.
-  HAYAGO_WARP void merge(std::uint32_t other, std::uint32_t chain) {
+  // Merges the chains whose `label` the merging lanes bring into `chain`.
+  HAYAGO_WARP void merge(bool merges, std::uint32_t label, std::uint32_t chain) {
     // Read as half floats, labels compare two at a time.
     const auto as_halves = [](std::uint32_t pair) { return reinterpret_cast<const __half2&>(pair); };
     do {
-      const std::uint32_t from = gpu::warp_max(other);
+      const std::uint32_t from = gpu::warp_max(merges ? label : kNoLabel);
       for (int pass = 0; pass < kPasses; ++pass) {
         LabelPairs pairs = label_vector(pass);
         for (std::uint32_t& pair : pairs) {
@@ -218,9 +218,9 @@ class DeviceChains {
         }
         label_vector(pass) = pairs;
       }
-      if (gpu::lane() == 0) sum_of(chain) += sum_of(from);
-      if (other == from) other = kNoLabel;
-    } while (__any_sync(gpu::kAllLanes, other != kNoLabel));
+      atomicAdd(gpu::lane() == 0 ? &sum_of(chain) : spare_, sum_of(from));
+      merges = merges && label != from;
+    } while (__any_sync(gpu::kAllLanes, merges));
     __syncwarp();
   }
 
@@ -254,7 +254,7 @@ class DeviceChains {
   HAYAGO_WARP void free_point(int point, Content mover, Content foe) {
     const std::uint32_t key = liberty_key(grid_.cell(point));
     const std::uint32_t label = side_labels_[point];
-    if (content(label) == mover) atomicAdd(&sum_of(label), -key);
+    atomicAdd(content(label) == mover ? &sum_of(label) : spare_, -key);
     if (gpu::lane() % kDirections != 0) return;
     shared_.sums[point] = key;
     const std::uint32_t next = table_of([=](Content noted) {
@@ -285,6 +285,9 @@ class DeviceChains {
   int side_;
   const std::uint16_t* side_labels_;
   const std::uint16_t* diagonal_labels_;
+  char* before_sums_ = &gpu::pinned_for_all(*(reinterpret_cast<char*>(shared_.sums.data()) - 1));
+  std::uint32_t one_ = gpu::pinned_constant(1);
+  std::uint32_t enough_votes_ = gpu::pinned_constant(kEnoughVotes);
   std::uint32_t* spare_ = gpu::pinned(&shared_.spare[gpu::lane()]);
   // The lanes of this lane's group, and those with all before them.
   std::uint32_t own_group_ = gpu::pinned(0xfU << group() * kDirections);

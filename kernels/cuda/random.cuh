@@ -27,12 +27,27 @@ class Random {
     return __umulhi(shared_.words[used_++ % kWords], bound);
   }
 
-  // Uses up the next eight words, one for each four lanes. A stream is read this way or the other.
-  HAYAGO_WARP std::uint32_t below_by_fours(std::uint32_t bound) {
+  // One for each four lanes. See light/playout.hpp.
+  class Dice {
+   public:
+    HAYAGO_WARP explicit Dice(std::uint32_t word) : word_(word) {}
+
+    HAYAGO_WARP std::uint32_t below(std::uint32_t bound) {
+      const std::uint32_t drawn = __umulhi(word_, bound);
+      word_ *= bound;
+      return drawn;
+    }
+
+   private:
+    std::uint32_t word_;
+  };
+
+  // Uses up the next eight words. A stream is read this way or the other.
+  HAYAGO_WARP Dice roll() {
     if (used_ % kWords == 0) refill();
-    const std::uint32_t word = own_words_[used_ % kWords];
+    const Dice dice(own_words_[used_ % kWords]);
     used_ += kWarpSize / 4;
-    return __umulhi(word, bound);
+    return dice;
   }
 
  private:

@@ -37,12 +37,13 @@ HAYAGO_WARP T* pinned(T* shared) {
       __cvta_shared_to_generic(pinned(static_cast<std::uint32_t>(__cvta_generic_to_shared(shared)))));
 }
 
-// Likewise for an object in shared memory that all lanes name. The compiler sees through a plain shuffle of
-// that.
+// Likewise for a value that all lanes have. The compiler sees through a plain shuffle of that.
+HAYAGO_WARP std::uint32_t pinned_constant(std::uint32_t value) { return read_lane(value + lane(), 0); }
+
 template <class T>
 HAYAGO_WARP T& pinned_for_all(T& shared) {
   const auto address = static_cast<std::uint32_t>(__cvta_generic_to_shared(&shared));
-  return *static_cast<T*>(__cvta_shared_to_generic(read_lane(address + lane(), 0)));
+  return *static_cast<T*>(__cvta_shared_to_generic(pinned_constant(address)));
 }
 
 // As `value << bits`, in one instruction that the compiler does not rearrange into several.
@@ -77,12 +78,13 @@ HAYAGO_WARP std::uint32_t warp_max(std::uint32_t value) {
 }
 
 // Adds up the low bytes of each four lanes, as a matrix product where there are sure to be tensor cores.
-HAYAGO_WARP std::uint32_t sum_bytes_by_fours(std::uint32_t value) {
+// `one` is a pinned 1, which that product takes only from a register.
+HAYAGO_WARP std::uint32_t sum_bytes_by_fours(std::uint32_t value, [[maybe_unused]] std::uint32_t one) {
 #if __CUDA_ARCH__ >= 800
   std::uint32_t sum;
   asm volatile("{ .reg .s32 t; mma.sync.aligned.m8n8k16.row.col.s32.u8.u8.s32 {%0, t}, {%1}, {%2}, {0, 0}; }"
                : "=r"(sum)
-               : "r"(value), "r"(1));
+               : "r"(value), "r"(one));
   return sum;
 #else
   value &= 0xff;

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 
 #include "kernels/backends.hpp"
 #include "kernels/playout/heavy/pattern_classes.hpp"
@@ -95,6 +96,20 @@ TEST_CASE("playouts follow the rules and count the board right") {
       check_playout(game, PlayoutKind::kHeavy, seed + 1000);
     }
   }
+}
+
+TEST_CASE("a light reply is independent of the move whose dice it shares") {
+  constexpr int kSize = 3;
+  constexpr int kPairs = kSize * kSize * (kSize * kSize - 1);
+  constexpr int kEach = 100;
+  PlayoutJob job{.roots = {{prepare_start({.size = kSize})}}, .kind = PlayoutKind::kLight};
+  std::map<std::pair<int, int>, int> openings;
+  for (int i = 0; i < kPairs * kEach; ++i, ++job.first_playout) {
+    const std::vector<Move> moves = cpu::record_playout(job, test::default_tables()).moves;
+    ++openings[{moves[0].point().index(kSize), moves[1].point().index(kSize)}];
+  }
+  CHECK(openings.size() == kPairs);
+  for (const auto& opening : openings) CHECK(std::abs(opening.second - kEach) < 4 * std::sqrt(kEach));
 }
 
 TEST_CASE("the playout board knows the position, its legal moves and its weak chains") {

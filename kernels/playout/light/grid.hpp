@@ -87,7 +87,9 @@ constexpr std::uint32_t diagonal_vote(Content mover, Content diagonal) {
   return kHeadStart / kDirections + against_eye;
 }
 
-HAYAGO_INLINE constexpr bool votes_allow(std::uint32_t total) { return (~total & kEnoughVotes) == 0; }
+HAYAGO_INLINE constexpr bool votes_allow(std::uint32_t total, std::uint32_t enough = kEnoughVotes) {
+  return (~total & enough) == 0;
+}
 
 // Points are tried this many at a time: a warp has four lanes for each.
 inline constexpr int kCandidates = 8;

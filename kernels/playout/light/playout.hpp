@@ -4,10 +4,14 @@
 //
 //   place(point, mover), set_ko(point)   make a legal move, or set a position up
 //   start_playout()                      lists the empty points in order, and forgets what was played
-//   play_random<mover>(n, random)        draws kCandidates of the first n listed points and plays the first
+//   play_random<mover>(n, dice)          draws kCandidates of the first n listed points and plays the first
 //                                        that it may; false if there is none
 //   bring_playable_to_front<mover>()     reorders the list, and returns their number
 //   empty_count(), stones(content), played_first(content)
+//
+// `random.roll()` gives the dice: the stream's next kCandidates words. A draw below n is the high half of a
+// word times n, and leaves the low half, which still has 22 good bits. So White draws from what Black left,
+// and the stream costs half as much.
 #pragma once
 
 #include "kernels/playout/light/grid.hpp"
@@ -16,16 +20,17 @@
 namespace hayago::light {
 
 template <Content kMover, class Chains, class Random, class Passed>
-HAYAGO_WARP void play_move(Chains& chains, Random& random, Passed passed) {
+HAYAGO_WARP void play_move(Chains& chains, Random& random, typename Random::Dice& dice, Passed passed) {
   // Blind draws nearly always find a move. Once they have cost as much as a full look, it takes one.
   int range = chains.empty_count();
-  for (int drawn = kCandidates; !chains.template play_random<kMover>(range, random); drawn += kCandidates) {
+  for (int drawn = kCandidates; !chains.template play_random<kMover>(range, dice); drawn += kCandidates) {
     if (drawn >= range) range = chains.template bring_playable_to_front<kMover>();
     if (range == 0) {
       chains.set_ko(kNoPoint);
       passed();
       return;
     }
+    dice = random.roll();
   }
 }
 
@@ -77,14 +82,16 @@ HAYAGO_WARP auto play_out(Chains& chains, int size, Turn turn, Random& random, W
   const auto moved = [&] { watch(after_last_pass != ++moves); };
 
   if (moves < limit && turn.mover == Color::kWhite) {
-    play_move<kWhite>(chains, random, passed);
+    auto dice = random.roll();
+    play_move<kWhite>(chains, random, dice, passed);
     moved();
   }
   while (moves < limit) {
-    play_move<kBlack>(chains, random, passed);
+    auto dice = random.roll();
+    play_move<kBlack>(chains, random, dice, passed);
     moved();
     if (moves >= limit) break;
-    play_move<kWhite>(chains, random, passed);
+    play_move<kWhite>(chains, random, dice, passed);
     moved();
   }
   return count_board(size, chains.stones(kBlack), chains.stones(kWhite), chains.played_first(kBlack),
