@@ -23,6 +23,13 @@
 #define HAYAGO_FLATTEN [[gnu::flatten]]
 #endif
 
+namespace hayago {
+
+// Makes the compiler jump over a short block that is seldom needed, instead of running it under a predicate.
+HAYAGO_INLINE void keep_branch() { asm volatile(""); }
+
+}  // namespace hayago
+
 namespace hayago::gpu {
 
 // The kernels share it with the host code that lays out their data.

@@ -43,11 +43,13 @@ class WeightMap {
 
   void change_sides() { own_half_ ^= 1; }
 
-  void refresh(const PatternPlanes<Rows>& planes, Rows stale, Cell /*near*/) {
+  template <class Meanwhile>
+  void refresh(const PatternPlanes<Rows>& planes, Rows stale, Cell /*near*/, Meanwhile meanwhile) {
     patterns_ = PatternReader<Rows>(planes);
     for_each_cell(stale, [&](Cell cell) {
       set(cell, patterns_.is_empty(cell) ? std::rotl(tables_.patterns[patterns_.code(cell)], shift()) : 0);
     });
+    meanwhile();
   }
 
   std::uint32_t pattern(Cell cell) const { return patterns_.code(cell); }

@@ -20,6 +20,13 @@ class WeightMap {
     std::uint32_t motive_and_row;
   };
 
+  // This lane's point of a window, and its new weights if it was stale.
+  struct Lookup {
+    Cell cell;
+    bool stale;
+    std::uint32_t both;
+  };
+
  public:
   struct Shared {
     // The last takes those for which there is no room.
@@ -53,14 +60,19 @@ class WeightMap {
     half_places_ ^= kLowHalfPlaces ^ kHighHalfPlaces;
   }
 
-  HAYAGO_WARP void refresh(const PatternPlanes<Rows>& planes, Rows stale, Cell near) {
+  // The table is too large for the first cache, so `meanwhile` runs while the last weights are on their way.
+  template <class Meanwhile>
+  HAYAGO_WARP void refresh(const PatternPlanes<Rows>& planes, Rows stale, Cell near, Meanwhile meanwhile) {
     planes_ = planes;
     __syncwarp();
-    stale = refresh_window(near, stale);
+    Lookup lookup = look_up_window(near, stale);
     while (any(stale)) {
       const Cell first = first_cell(stale);
-      stale = refresh_window({first.row + kWindowRadius, first.column + 1}, stale);
+      store(lookup);
+      lookup = look_up_window({first.row + kWindowRadius, first.column + 1}, stale);
     }
+    meanwhile();
+    store(lookup);
   }
 
   HAYAGO_WARP std::uint32_t pattern(Cell cell) const {
@@ -168,8 +180,8 @@ class WeightMap {
     return __dp4a(middle & kMiddleField.masks, kMiddleField.factors, code * kAboveField.scale);
   }
 
-  // Looks up the stale points of a window, and returns the others.
-  HAYAGO_WARP Rows refresh_window(Cell centre, Rows stale) {
+  // Takes the window's points out of `stale`.
+  HAYAGO_WARP Lookup look_up_window(Cell centre, Rows& stale) const {
     const Cell cell{centre.row + offset_.row, centre.column + offset_.column};
     const std::uint32_t strips = strips_around(centre.column);
     const auto row = [&](int step) {
@@ -177,20 +189,23 @@ class WeightMap {
     };
     const std::uint32_t middle = row(0);
     const std::uint32_t code = code_of(row(-1), middle, row(1));
-    if ((read_lane(stale.word() * strip_factor(centre.column), cell.row) & own_bit_) != 0) {
-      constexpr std::uint32_t kStone = 0x0202;  // The point itself, in `own` or in `foe`.
-      const std::uint32_t both = (middle & kStone) == 0 ? __ldg(tables_.patterns + code) : 0;
-      set(cell, __funnelshift_l(both, both, shift_));
-    }
-    __syncwarp();
+    const bool is_stale = (read_lane(stale.word() * strip_factor(centre.column), cell.row) & own_bit_) != 0;
+    constexpr std::uint32_t kStone = 0x0202;  // The point itself, in `own` or in `foe`.
+    const std::uint32_t both = is_stale && (middle & kStone) == 0 ? __ldg(tables_.patterns + code) : 0;
+
     const bool in_rows = static_cast<unsigned>(lane() - centre.row + kWindowRadius) < kWindowWidth;
     const Rows in_columns(shift_left((1U << kWindowWidth) - 1, centre.column) >> kWindowRadius);
-    return in_rows ? stale & ~in_columns : stale;
+    stale = in_rows ? stale & ~in_columns : stale;
+    return {cell, is_stale, both};
   }
 
-  HAYAGO_WARP void set(Cell cell, std::uint32_t both) {
-    atomicAdd(&shared_.row_sums[cell.row], both - shared_.weights[index(cell)]);
-    shared_.weights[index(cell)] = both;
+  HAYAGO_WARP void store(const Lookup& lookup) {
+    if (lookup.stale) {
+      const std::uint32_t both = __funnelshift_l(lookup.both, lookup.both, shift_);
+      atomicAdd(&shared_.row_sums[lookup.cell.row], both - shared_.weights[index(lookup.cell)]);
+      shared_.weights[index(lookup.cell)] = both;
+    }
+    __syncwarp();
   }
 
   Shared& shared_;

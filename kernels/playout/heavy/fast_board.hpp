@@ -63,6 +63,7 @@ class FastBoard {
     if (last_.exists()) {
       around_last_ = Rows::around(last_);
       last_chain_ = flood(Rows::single(last_) & foe_ & weak_, foe_);
+      if (any(last_chain_)) last_liberties_ = any(last_chain_ & atari_) ? 1 : kWeakLiberties;
       pressed_ = flood(around_last_ & own_ & weak_, own_);
     }
   }
@@ -80,6 +81,8 @@ class FastBoard {
   // The chain of the last move, and the own chains next to that move, where they are weak.
   HAYAGO_WARP Rows last_chain() const { return last_chain_; }
   HAYAGO_WARP Rows pressed() const { return pressed_; }
+  // Of the last move's chain if it is weak, and otherwise any greater number.
+  HAYAGO_WARP int last_liberties() const { return last_liberties_; }
   HAYAGO_WARP Color to_move() const { return to_move_; }
   HAYAGO_WARP int passes() const { return passes_; }
 
@@ -113,6 +116,7 @@ class FastBoard {
     pressed_ = mark_weak_chains(move.around & foe_, foe_);
 
     last_ = move.cell;
+    last_liberties_ = move.chain.liberty_count;
     around_last_ = move.around;
     passes_ = 0;
     end_turn();
@@ -121,6 +125,7 @@ class FastBoard {
   HAYAGO_WARP void pass() {
     ko_ = around_last_ = last_chain_ = pressed_ = Rows{};
     last_ = Cell{};
+    last_liberties_ = kWeakLiberties + 1;
     ++passes_;
     end_turn();
   }
@@ -154,8 +159,11 @@ class FastBoard {
     while (any(suspects)) {
       // One stone seldom settles the matter, so the count starts a step out.
       const Chain<Rows> chain = follow(grow(first_only(suspects), stones), stones, open);
-      if (chain.liberty_count <= kWeakLiberties) found |= chain.stones;
-      if (chain.liberty_count == 1) atari_ |= chain.stones;
+      if (chain.liberty_count <= kWeakLiberties) {
+        keep_branch();
+        found |= chain.stones;
+        if (chain.liberty_count == 1) atari_ |= chain.stones;
+      }
       suspects &= ~chain.stones;
     }
     weak_ |= found;
@@ -190,6 +198,7 @@ class FastBoard {
   Rows last_chain_{};
   Rows pressed_{};
   Cell last_;
+  int last_liberties_ = kWeakLiberties + 1;
   Color to_move_;
   int passes_;
 };

@@ -2,7 +2,8 @@
 // is then accepted only some of the time.
 //
 // The pattern weights live in a `WeightMap` (cuda/weight_map.cuh, cpu/weight_map.hpp), which has:
-//   refresh(planes, stale, near)     looks up the stale points again; most lie around `near`
+//   refresh(planes, stale, near,     looks up the stale points again; most lie around `near`. It calls
+//           meanwhile)               `meanwhile()` once, which must leave the weights alone
 //   forbid(cell)                     sets the mover's weight to 0 until the point is next refreshed
 //   shortlist(centre, find_points)   boosts the window around a cell and, while there is room, the points
 //                                    that `find_points(found)` passes to `found(points, motive)`
@@ -55,7 +56,7 @@ class HeavyPlayer {
           board.pass();
           return Rows{};
         }
-        weights_.refresh(pattern_planes(board), blunders, first_cell(blunders));
+        weights_.refresh(pattern_planes(board), blunders, first_cell(blunders), [] {});
         looked_again = true;
         blunders_ &= ~blunders;
         continue;
@@ -79,15 +80,15 @@ class HeavyPlayer {
     const Rows restated = (board.atari() ^ seen_atari_) | (board.weak() ^ seen_weak_) | board.last_chain();
     const Rows affected =
         beside | sideways(restated) | from_above(beside | restated) | from_below(beside | restated);
-    weights_.refresh(pattern_planes(board), stale_ | changed | (affected & empty), board.last());
+    weights_.refresh(pattern_planes(board), stale_ | changed | (affected & empty), board.last(), [&] {
+      weights_.shortlist(board.last(), [&](auto found) { find_tactics(board, found); });
+    });
     seen_empty_ = empty;
     seen_atari_ = board.atari();
     seen_weak_ = board.weak();
 
     stale_ = board.ko();
     if (any(board.ko())) weights_.forbid(first_cell(board.ko()));
-
-    weights_.shortlist(board.last(), [&](auto found) { find_tactics(board, found); });
   }
 
   template <class Random>
@@ -117,6 +118,7 @@ template <class Rows, class WeightMap, class Random, class Watcher = Unwatched>
 HAYAGO_WARP Outcome<Rows> play_heavy(FastBoard<Rows> board, int size, WeightMap& weights,
                                      const PatternTables& tables, Random& random, Watcher watcher = {}) {
   HeavyPlayer<Rows, WeightMap> player(board, weights, tables);
+  const bool black_starts = board.to_move() == Color::kBlack;
   Rows played{};
   // The points on which the side to move played first.
   Rows own_first{};
@@ -127,9 +129,12 @@ HAYAGO_WARP Outcome<Rows> play_heavy(FastBoard<Rows> board, int size, WeightMap&
     weights.change_sides();
     watcher.played(board.last().move());
   }
-  const Rows black_first = board.to_move() == Color::kBlack ? own_first : played & ~own_first;
-  return count_board(size, board.stones(Color::kBlack), board.stones(Color::kWhite), black_first,
-                     played & ~black_first, max_playout_moves(size) - moves_left);
+  // Counting the turns spares the loop from keeping track of the colour.
+  const int moves = max_playout_moves(size) - moves_left;
+  const bool own_is_black = black_starts == (moves % 2 == 0);
+  const Rows black_first = own_is_black ? own_first : played & ~own_first;
+  return count_board(size, own_is_black ? board.own() : board.foe(), own_is_black ? board.foe() : board.own(),
+                     black_first, played & ~black_first, moves);
 }
 
 }  // namespace hayago

@@ -48,8 +48,8 @@ HAYAGO_WARP void find_tactics(const FastBoard<Rows>& board, Found&& found) {
     defend(board.pressed() & board.atari(), board.foe() & board.atari(), Tactic::kRescueByCapture,
            Tactic::kRescueByExtension);
   }
-  if (any(board.last_chain())) {
-    const Tactic tactic = any(board.last_chain() & board.atari()) ? Tactic::kCaptureLast : Tactic::kAtariLast;
+  if (board.last_liberties() <= kWeakLiberties) {
+    const Tactic tactic = board.last_liberties() == 1 ? Tactic::kCaptureLast : Tactic::kAtariLast;
     found(adjacent(board.last_chain()) & empty, tactic_motive(tactic, count(board.last_chain())));
   }
   find_nakade(board, found);
