@@ -1,10 +1,9 @@
 add_library(hayago_engine STATIC
-  analysis/analyst.cpp
-  analysis/candidates.cpp
-  eval/evaluator.cpp
-  eval/flight.cpp
-  eval/model_files.cpp
-  eval/network_cache.cpp
+  base/encoding.cpp
+  base/failure.cpp
+  base/files.cpp
+  base/process.cpp
+  base/read_file.cpp
   go/agreed_board.cpp
   go/board.cpp
   go/capture_reader.cpp
@@ -16,6 +15,14 @@ add_library(hayago_engine STATIC
   go/rule_names.cpp
   go/rules.cpp
   go/scoring.cpp
+  go/sgf/charset.cpp
+  go/sgf/reader.cpp
+  go/sgf/recording.cpp
+  go/sgf/scanner.cpp
+  go/sgf/terms.cpp
+  go/sgf/tree.cpp
+  go/sgf/values.cpp
+  go/sgf/writer.cpp
   life/bent_four.cpp
   life/closed_fight.cpp
   life/estimator.cpp
@@ -24,42 +31,37 @@ add_library(hayago_engine STATIC
   life/ownership.cpp
   life/seki.cpp
   life/settlement.cpp
-  options/options.cpp
+  model/cache.cpp
+  model/files.cpp
   play/amateur.cpp
+  play/analyst.cpp
   play/attention.cpp
+  play/budget.cpp
+  play/candidates.cpp
   play/endgame.cpp
   play/engine.cpp
   play/komi.cpp
+  play/options.cpp
   play/player.cpp
   play/request.cpp
   play/resignation.cpp
   play/skill.cpp
+  play/time_control.cpp
   play/turn.cpp
-  run/scheduler.cpp
   search/backup.cpp
   search/descent.cpp
+  search/evaluator.cpp
   search/expander.cpp
+  search/flight.cpp
   search/leaf_sums.cpp
   search/plan.cpp
   search/ranking.cpp
+  search/scheduler.cpp
   search/search.cpp
   search/selector.cpp
   search/summary.cpp
   search/tree.cpp
-  sgf/charset.cpp
-  sgf/reader.cpp
-  sgf/recording.cpp
-  sgf/scanner.cpp
-  sgf/terms.cpp
-  sgf/tree.cpp
-  sgf/values.cpp
-  sgf/writer.cpp
-  text/encoding.cpp
-  text/failure.cpp
-  text/read_file.cpp
-  time/budget.cpp
-  time/time_control.cpp
 )
 target_link_libraries(hayago_engine PUBLIC hayago_kernels)
-include(text/locale.cmake)
-add_subdirectory(solve)
+include(base/locale.cmake)
+add_subdirectory(life/solver)

@@ -1,24 +1,22 @@
 add_library(hayago_gtp STATIC
-  client/client.cpp
-  client/process.cpp
-  commands/analyze.cpp
-  commands/board.cpp
-  commands/commands.cpp
-  commands/gogui.cpp
-  commands/identity.cpp
-  commands/parameters.cpp
-  commands/play.cpp
-  commands/record.cpp
-  commands/time.cpp
-  io/files.cpp
-  io/framing.cpp
-  io/input.cpp
-  io/output.cpp
-  server/analysis.cpp
-  server/arguments.cpp
-  server/graphics.cpp
-  server/server.cpp
-  server/session.cpp
+  analysis.cpp
+  analyze_commands.cpp
+  arguments.cpp
+  board_commands.cpp
+  client.cpp
+  commands.cpp
+  framing.cpp
+  gogui_commands.cpp
+  graphics.cpp
+  identity_commands.cpp
+  input.cpp
+  output.cpp
+  parameter_commands.cpp
+  play_commands.cpp
+  record_commands.cpp
+  server.cpp
+  session.cpp
+  time_commands.cpp
 )
 target_compile_definitions(hayago_gtp PRIVATE HAYAGO_VERSION="${PROJECT_VERSION}")
 target_compile_options(hayago_gtp PRIVATE ${HAYAGO_COLD_CODE})

@@ -8,7 +8,7 @@ add_library(hayago_kernels STATIC
   cpu/network_batch.cpp
   cpu/routines.cpp
   cuda/queues.cpp
-  models/embedded.cpp
+  playout/weights/embedded.cpp
   network/input.cpp
   network/liberties.cpp
   network/network.cpp
@@ -17,14 +17,14 @@ add_library(hayago_kernels STATIC
   playout/heavy/move_list.cpp
   playout/heavy/pattern_classes.cpp
   playout/heavy/tables.cpp
-  models/weights.cpp
-  models/weights_file.cpp
+  playout/weights/weights.cpp
+  playout/weights/weights_file.cpp
   speed.cpp)
 target_link_libraries(hayago_kernels PUBLIC hayago_common Boost::headers PRIVATE Eigen3::Eigen nlohmann_json::nlohmann_json)
 
-set(weights ${CMAKE_CURRENT_SOURCE_DIR}/models/patterns.weights)
-set(network ${CMAKE_CURRENT_SOURCE_DIR}/models/default.network)
-set_source_files_properties(models/embedded.cpp PROPERTIES
+set(weights ${CMAKE_CURRENT_SOURCE_DIR}/playout/weights/patterns.weights)
+set(network ${CMAKE_CURRENT_SOURCE_DIR}/network/default.network)
+set_source_files_properties(playout/weights/embedded.cpp PROPERTIES
   COMPILE_DEFINITIONS "HAYAGO_WEIGHTS_PATH=\"${weights}\";HAYAGO_NETWORK_PATH=\"${network}\""
   OBJECT_DEPENDS "${weights};${network}"
   SKIP_PRECOMPILE_HEADERS ON)

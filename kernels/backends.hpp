@@ -4,7 +4,7 @@
 #include <memory>
 
 #include "kernels/batch.hpp"
-#include "kernels/models/weights.hpp"
+#include "kernels/playout/weights/weights.hpp"
 
 namespace hayago {
 

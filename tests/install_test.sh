@@ -13,9 +13,10 @@ fail() { echo "FAILED: $*"; exit 1; }
 replies=$(printf 'boardsize 5\ngenmove b\n' | bin/hayago --backend cpu --playouts 20)
 [[ $replies =~ =\ [A-E][1-5] ]] || fail "no move in: $replies"
 
-models=$source_folder/kernels/models
-for line in "weights: format 1, CRC-32$(tail -c 4 "$models/patterns.weights" | od -An -tx4 --endian=little)" \
-  "network: format 2, CRC-32 $(grep -aoP '"crc32":"\K\w+' "$models/default.network")"; do
+weights=$source_folder/kernels/playout/weights/patterns.weights
+network=$source_folder/kernels/network/default.network
+for line in "weights: format 1, CRC-32$(tail -c 4 "$weights" | od -An -tx4 --endian=little)" \
+  "network: format 2, CRC-32 $(grep -aoP '"crc32":"\K\w+' "$network")"; do
   [[ $(bin/hayago --version) == *"$line"* ]] || fail "--version lacks $line"
 done
 

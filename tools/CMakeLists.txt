@@ -21,7 +21,7 @@ add_custom_command(TARGET hayago POST_BUILD
   COMMAND sh ${manual_sources} $<TARGET_FILE:hayago> ${PROJECT_BINARY_DIR}/hayago.1 VERBATIM)
 
 add_subdirectory(viewer)
-foreach(subcommand analysis bench match selfplay solve review train)
+foreach(subcommand analysis bench match solve review train)
   add_subdirectory(${subcommand})
   target_link_libraries(hayago PRIVATE hayago_${subcommand})
 endforeach()

@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "kernels/position.hpp"
+#include "kernels/board/position.hpp"
 
 namespace hayago {
 

@@ -4,8 +4,8 @@
 #include <array>
 #include <utility>
 
+#include "engine/base/words.hpp"
 #include "engine/go/rules.hpp"
-#include "engine/text/words.hpp"
 
 namespace hayago {
 namespace {

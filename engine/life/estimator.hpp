@@ -4,8 +4,8 @@
 #include <memory>
 #include <optional>
 
-#include "engine/eval/evaluator.hpp"
 #include "engine/life/settlement.hpp"
+#include "engine/search/evaluator.hpp"
 
 namespace hayago {
 

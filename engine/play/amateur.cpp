@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "engine/play/attention.hpp"
-#include "engine/run/memory.hpp"
+#include "engine/search/memory.hpp"
 
 namespace hayago {
 namespace {

@@ -8,8 +8,8 @@
 #include <memory>
 #include <random>
 
-#include "engine/eval/evaluator.hpp"
 #include "engine/play/skill.hpp"
+#include "engine/search/evaluator.hpp"
 #include "engine/search/search.hpp"
 
 namespace hayago {

@@ -5,8 +5,8 @@
 #include <functional>
 #include <vector>
 
+#include "engine/play/time_control.hpp"
 #include "engine/search/request.hpp"
-#include "engine/time/time_control.hpp"
 
 namespace hayago {
 

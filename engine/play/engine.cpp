@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "engine/run/memory.hpp"
+#include "engine/search/memory.hpp"
 
 namespace hayago {
 

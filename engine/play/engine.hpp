@@ -6,9 +6,9 @@
 #include <vector>
 
 #include "engine/life/estimator.hpp"
-#include "engine/options/options.hpp"
 #include "engine/play/amateur.hpp"
-#include "engine/run/scheduler.hpp"
+#include "engine/play/options.hpp"
+#include "engine/search/scheduler.hpp"
 
 namespace hayago {
 

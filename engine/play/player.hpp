@@ -6,13 +6,13 @@
 #include <optional>
 #include <vector>
 
+#include "engine/base/clock.hpp"
 #include "engine/go/game.hpp"
 #include "engine/go/scoring.hpp"
-#include "engine/options/options.hpp"
 #include "engine/play/decision.hpp"
 #include "engine/play/engine.hpp"
-#include "engine/time/clock.hpp"
-#include "engine/time/time_control.hpp"
+#include "engine/play/options.hpp"
+#include "engine/play/time_control.hpp"
 
 namespace hayago {
 

@@ -4,8 +4,8 @@
 #include <array>
 
 #include "engine/go/game.hpp"
-#include "engine/options/options.hpp"
 #include "engine/play/decision.hpp"
+#include "engine/play/options.hpp"
 
 namespace hayago {
 

@@ -1,7 +1,7 @@
 // What a player of each rank can do.
 #pragma once
 
-#include "engine/options/rank.hpp"
+#include "engine/play/rank.hpp"
 
 namespace hayago {
 

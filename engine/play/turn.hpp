@@ -4,11 +4,11 @@
 #include <cstdint>
 #include <optional>
 
+#include "engine/base/clock.hpp"
+#include "engine/play/budget.hpp"
 #include "engine/play/decision.hpp"
 #include "engine/play/endgame.hpp"
 #include "engine/play/engine.hpp"
-#include "engine/time/budget.hpp"
-#include "engine/time/clock.hpp"
 
 namespace hayago {
 

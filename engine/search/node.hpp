@@ -9,7 +9,7 @@
 #include <thread>
 #include <utility>
 
-#include "kernels/types.hpp"
+#include "kernels/board/types.hpp"
 
 namespace hayago {
 

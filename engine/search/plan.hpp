@@ -1,12 +1,12 @@
 // A request, made ready for the threads that search it.
 #pragma once
 
-#include "engine/eval/flight.hpp"
-#include "engine/eval/network_cache.hpp"
+#include "engine/model/cache.hpp"
+#include "engine/search/flight.hpp"
 #include "engine/search/node.hpp"
 #include "engine/search/request.hpp"
 #include "engine/search/settings.hpp"
-#include "kernels/models/weights.hpp"
+#include "kernels/playout/weights/weights.hpp"
 
 namespace hayago {
 

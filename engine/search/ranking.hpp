@@ -3,7 +3,7 @@
 
 #include <span>
 
-#include "kernels/types.hpp"
+#include "kernels/board/types.hpp"
 
 namespace hayago {
 

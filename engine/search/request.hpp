@@ -7,8 +7,8 @@
 #include <limits>
 #include <vector>
 
+#include "kernels/board/position.hpp"
 #include "kernels/network/input.hpp"
-#include "kernels/position.hpp"
 
 namespace hayago {
 

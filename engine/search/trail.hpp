@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "engine/eval/network_cache.hpp"
+#include "engine/model/cache.hpp"
 #include "engine/search/node.hpp"
 #include "kernels/batch.hpp"
 

@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <utility>
 
-#include "kernels/portability.hpp"
+#include "kernels/board/portability.hpp"
 
 namespace hayago::cpu {
 

@@ -10,8 +10,8 @@
 #include <cstdint>
 #include <utility>
 
+#include "kernels/board/position.hpp"
 #include "kernels/playout/rows.hpp"
-#include "kernels/position.hpp"
 
 namespace hayago::cpu {
 

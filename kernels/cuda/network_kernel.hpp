@@ -4,8 +4,8 @@
 #include <cuda_fp16.h>
 #include <cuda_runtime_api.h>
 
+#include "kernels/board/portability.hpp"
 #include "kernels/network/batch.hpp"
-#include "kernels/portability.hpp"
 
 namespace hayago::gpu {
 

@@ -3,10 +3,10 @@
 
 #include <cuda_runtime_api.h>
 
+#include "kernels/board/position.hpp"
 #include "kernels/playout/heavy/tables.hpp"
 #include "kernels/playout/job.hpp"
 #include "kernels/playout/light/grid.hpp"
-#include "kernels/position.hpp"
 
 namespace hayago::gpu {
 

@@ -3,9 +3,9 @@
 
 #include <cstdint>
 
+#include "kernels/board/portability.hpp"
+#include "kernels/board/position.hpp"
 #include "kernels/playout/rows.hpp"
-#include "kernels/portability.hpp"
-#include "kernels/position.hpp"
 
 namespace hayago::gpu {
 

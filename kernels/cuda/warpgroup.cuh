@@ -4,8 +4,8 @@
 #include <array>
 #include <cstdint>
 
+#include "kernels/board/portability.hpp"
 #include "kernels/cuda/bulk_copy.cuh"
-#include "kernels/portability.hpp"
 
 namespace hayago::gpu::warpgroup {
 

@@ -4,7 +4,7 @@
 #include <array>
 #include <span>
 
-#include "kernels/position.hpp"
+#include "kernels/board/position.hpp"
 
 namespace hayago {
 

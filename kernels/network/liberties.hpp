@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <span>
 
-#include "kernels/position.hpp"
+#include "kernels/board/position.hpp"
 
 namespace hayago {
 

@@ -7,11 +7,11 @@
 #include <algorithm>
 #include <stdexcept>
 
-#include "kernels/models/embedded.hpp"
-#include "kernels/models/weights_file.hpp"
 #include "kernels/network/input.hpp"
 #include "kernels/network/output.hpp"
 #include "kernels/network/safetensors.hpp"
+#include "kernels/playout/weights/embedded.hpp"
+#include "kernels/playout/weights/weights_file.hpp"
 
 namespace hayago {
 namespace {

@@ -4,7 +4,7 @@
 #include <array>
 #include <cstdint>
 
-#include "kernels/types.hpp"
+#include "kernels/board/types.hpp"
 
 namespace hayago {
 

@@ -8,7 +8,7 @@
 #include <numeric>
 #include <stdexcept>
 
-#include "kernels/models/weights_file.hpp"
+#include "kernels/playout/weights/weights_file.hpp"
 
 namespace hayago {
 namespace {

@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "kernels/position.hpp"
+#include "kernels/board/position.hpp"
 
 namespace hayago {
 

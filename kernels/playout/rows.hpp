@@ -12,7 +12,7 @@
 // All lanes take part in every call, and every value that is not a `Rows` is the same in all of them.
 #pragma once
 
-#include "kernels/types.hpp"
+#include "kernels/board/types.hpp"
 
 namespace hayago {
 

@@ -7,7 +7,7 @@ add_dependencies(test_end_to_end hayago)
 target_compile_definitions(test_end_to_end PRIVATE
   HAYAGO_EXECUTABLE="$<TARGET_FILE:hayago>"
   HAYAGO_TINY_NETWORK="${PROJECT_SOURCE_DIR}/tests/kernels/network/tiny.network"
-  HAYAGO_WEIGHTS="${PROJECT_SOURCE_DIR}/kernels/models/patterns.weights"
+  HAYAGO_WEIGHTS="${PROJECT_SOURCE_DIR}/kernels/playout/weights/patterns.weights"
   HAYAGO_TRANSCRIPTS="${CMAKE_CURRENT_SOURCE_DIR}/transcripts")
 
 find_program(NODE_EXECUTABLE node)

@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "gtp/client/process.hpp"
+#include "engine/base/process.hpp"
 #include "tests/support/temporary_folder.hpp"
 
 namespace hayago::test {

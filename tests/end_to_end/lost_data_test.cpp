@@ -3,8 +3,8 @@
 
 #include <filesystem>
 
-#include "gtp/client/process.hpp"
-#include "kernels/models/weights.hpp"
+#include "engine/base/process.hpp"
+#include "kernels/playout/weights/weights.hpp"
 #include "tests/support/temporary_folder.hpp"
 
 namespace hayago::test {

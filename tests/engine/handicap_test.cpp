@@ -3,7 +3,7 @@
 
 #include <doctest/doctest.h>
 
-#include "engine/sgf/sgf.hpp"
+#include "engine/go/sgf/sgf.hpp"
 #include "tests/engine/games.hpp"
 
 namespace hayago::test {

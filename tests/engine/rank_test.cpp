@@ -5,7 +5,7 @@
 
 #include "engine/play/attention.hpp"
 #include "engine/play/player.hpp"
-#include "kernels/models/embedded.hpp"
+#include "kernels/playout/weights/embedded.hpp"
 #include "tests/engine/games.hpp"
 #include "tests/support/network.hpp"
 #include "tests/support/searches.hpp"

@@ -1,7 +1,7 @@
 // Records and rules as servers, editors and people write them.
 #include <doctest/doctest.h>
 
-#include "engine/sgf/sgf.hpp"
+#include "engine/go/sgf/sgf.hpp"
 #include "tests/engine/games.hpp"
 
 namespace hayago::test {

@@ -1,5 +1,5 @@
 // Reading and writing SGF.
-#include "engine/sgf/sgf.hpp"
+#include "engine/go/sgf/sgf.hpp"
 
 #include <doctest/doctest.h>
 

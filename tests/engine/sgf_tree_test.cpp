@@ -1,7 +1,7 @@
 // What a loaded record keeps when it is played on, annotated and written.
 #include <doctest/doctest.h>
 
-#include "engine/sgf/sgf.hpp"
+#include "engine/go/sgf/sgf.hpp"
 #include "tests/engine/games.hpp"
 
 namespace hayago::test {

@@ -1,7 +1,7 @@
 // Clocks, and the time that a move gets.
 #include <doctest/doctest.h>
 
-#include "engine/time/budget.hpp"
+#include "engine/play/budget.hpp"
 
 namespace hayago {
 namespace {

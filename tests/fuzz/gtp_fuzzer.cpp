@@ -5,9 +5,9 @@
 #include <array>
 #include <sstream>
 
-#include "gtp/io/descriptor.hpp"
-#include "gtp/io/framing.hpp"
-#include "gtp/server/server.hpp"
+#include "engine/base/descriptor.hpp"
+#include "gtp/framing.hpp"
+#include "gtp/server.hpp"
 #include "kernels/backends.hpp"
 #include "tests/fuzz/fuzzer.hpp"
 #include "tests/support/temporary_folder.hpp"

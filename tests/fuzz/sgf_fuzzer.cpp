@@ -1,7 +1,7 @@
 // Any bytes are a record or an SgfError, and a record survives being written and read again.
 #include <cmath>
 
-#include "engine/sgf/sgf.hpp"
+#include "engine/go/sgf/sgf.hpp"
 #include "tests/fuzz/fuzzer.hpp"
 
 namespace hayago::fuzz {

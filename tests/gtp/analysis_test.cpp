@@ -1,11 +1,11 @@
 // Analysis requests, and what clients are told of a search.
-#include "gtp/server/analysis.hpp"
+#include "gtp/analysis.hpp"
 
 #include <doctest/doctest.h>
 
 #include "engine/go/notation.hpp"
-#include "gtp/io/framing.hpp"
-#include "gtp/server/graphics.hpp"
+#include "gtp/framing.hpp"
+#include "gtp/graphics.hpp"
 
 namespace hayago::gtp {
 namespace {

@@ -1,5 +1,5 @@
 // Replacing a file in one step.
-#include "gtp/io/files.hpp"
+#include "engine/base/files.hpp"
 
 #include <doctest/doctest.h>
 

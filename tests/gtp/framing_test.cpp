@@ -1,5 +1,5 @@
 // Lines in and replies out.
-#include "gtp/io/framing.hpp"
+#include "gtp/framing.hpp"
 
 #include <doctest/doctest.h>
 #include <unistd.h>
@@ -7,8 +7,8 @@
 #include <array>
 #include <utility>
 
-#include "gtp/io/input.hpp"
-#include "gtp/io/output.hpp"
+#include "gtp/input.hpp"
+#include "gtp/output.hpp"
 #include "tests/support/temporary_folder.hpp"
 
 namespace hayago::gtp {

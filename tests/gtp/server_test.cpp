@@ -1,5 +1,5 @@
 // The command loop on a machine that fails.
-#include "gtp/server/server.hpp"
+#include "gtp/server.hpp"
 
 #include <doctest/doctest.h>
 #include <fcntl.h>
@@ -8,8 +8,8 @@
 #include <future>
 #include <system_error>
 
+#include "engine/base/files.hpp"
 #include "engine/go/game.hpp"
-#include "gtp/io/files.hpp"
 #include "tests/support/simulated_device.hpp"
 #include "tests/support/temporary_folder.hpp"
 

@@ -8,11 +8,11 @@
 #include <fstream>
 #include <random>
 
-#include "engine/eval/model_files.hpp"
+#include "engine/go/sgf/sgf.hpp"
+#include "engine/model/files.hpp"
 #include "engine/play/request.hpp"
-#include "engine/sgf/sgf.hpp"
 #include "kernels/cpu/network_batch.hpp"
-#include "kernels/models/weights_file.hpp"
+#include "kernels/playout/weights/weights_file.hpp"
 #include "tests/kernels/support.hpp"
 #include "tests/support/errors.hpp"
 #include "tests/support/gpu.hpp"

@@ -1,12 +1,12 @@
 // The weights file, and the numbering of patterns that it depends on.
-#include "kernels/models/weights.hpp"
+#include "kernels/playout/weights/weights.hpp"
 
 #include <boost/crc.hpp>
 #include <doctest/doctest.h>
 
 #include <fstream>
 
-#include "engine/eval/model_files.hpp"
+#include "engine/model/files.hpp"
 #include "kernels/playout/heavy/layout.hpp"
 #include "kernels/playout/heavy/pattern_classes.hpp"
 #include "tests/support/errors.hpp"

@@ -1,10 +1,10 @@
 // Networks for tests.
 #pragma once
 
-#include "kernels/models/weights.hpp"
 #include "kernels/network/input.hpp"
 #include "kernels/network/network.hpp"
 #include "kernels/network/output.hpp"
+#include "kernels/playout/weights/weights.hpp"
 
 namespace hayago::test {
 

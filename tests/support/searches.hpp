@@ -2,8 +2,8 @@
 #pragma once
 
 #include "engine/play/request.hpp"
-#include "engine/run/memory.hpp"
-#include "engine/run/scheduler.hpp"
+#include "engine/search/memory.hpp"
+#include "engine/search/scheduler.hpp"
 #include "kernels/backends.hpp"
 
 namespace hayago::test {

@@ -8,8 +8,8 @@
 #include <mutex>
 #include <optional>
 
-#include "engine/eval/evaluator.hpp"
-#include "engine/time/clock.hpp"
+#include "engine/base/clock.hpp"
+#include "engine/search/evaluator.hpp"
 #include "kernels/backends.hpp"
 
 namespace hayago::test {

@@ -5,7 +5,7 @@
 
 #include <csignal>
 
-#include "engine/text/words.hpp"
+#include "engine/base/words.hpp"
 #include "tools/analysis/server.hpp"
 #include "tools/cli/client_streams.hpp"
 #include "tools/cli/subcommands.hpp"

@@ -9,7 +9,7 @@
 #include <string>
 #include <thread>
 
-#include "gtp/io/output.hpp"
+#include "gtp/output.hpp"
 
 namespace hayago::analysis {
 

@@ -5,12 +5,12 @@
 
 #include <cstdio>
 
-#include "engine/analysis/candidates.hpp"
+#include "engine/base/encoding.hpp"
+#include "engine/base/words.hpp"
 #include "engine/go/notation.hpp"
+#include "engine/play/candidates.hpp"
 #include "engine/play/player.hpp"
 #include "engine/play/request.hpp"
-#include "engine/text/encoding.hpp"
-#include "engine/text/words.hpp"
 
 namespace hayago::analysis {
 namespace {

@@ -8,9 +8,9 @@
 #include <string>
 #include <vector>
 
-#include "engine/options/options.hpp"
+#include "engine/play/options.hpp"
+#include "engine/play/time_control.hpp"
 #include "engine/search/request.hpp"
-#include "engine/time/time_control.hpp"
 
 namespace hayago::analysis {
 

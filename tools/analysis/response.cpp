@@ -5,8 +5,8 @@
 
 #include <cmath>
 
-#include "engine/analysis/candidates.hpp"
 #include "engine/go/notation.hpp"
+#include "engine/play/candidates.hpp"
 
 namespace hayago::analysis {
 namespace {

@@ -3,8 +3,8 @@
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
-#include "engine/text/failure.hpp"
-#include "engine/time/clock.hpp"
+#include "engine/base/clock.hpp"
+#include "engine/base/failure.hpp"
 #include "tools/analysis/response.hpp"
 
 namespace hayago::analysis {

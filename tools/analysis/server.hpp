@@ -1,8 +1,8 @@
 // Takes queries and actions a line at a time, and answers each when its search ends.
 #pragma once
 
-#include "engine/analysis/analyst.hpp"
-#include "gtp/io/input.hpp"
+#include "engine/play/analyst.hpp"
+#include "gtp/input.hpp"
 #include "tools/analysis/outbox.hpp"
 #include "tools/analysis/query.hpp"
 

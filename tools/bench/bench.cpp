@@ -5,7 +5,7 @@
 #include <limits>
 
 #include "engine/go/game.hpp"
-#include "engine/run/memory.hpp"
+#include "engine/search/memory.hpp"
 #include "engine/search/plan.hpp"
 #include "tools/bench/rows.hpp"
 #include "tools/bench/signature.hpp"

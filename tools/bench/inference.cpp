@@ -3,7 +3,7 @@
 #include <future>
 #include <vector>
 
-#include "engine/time/clock.hpp"
+#include "engine/base/clock.hpp"
 #include "kernels/playout/heavy/move_list.hpp"
 
 namespace hayago::bench {

@@ -11,8 +11,8 @@
 #include <utility>
 #include <vector>
 
-#include "engine/run/memory.hpp"
-#include "engine/run/scheduler.hpp"
+#include "engine/search/memory.hpp"
+#include "engine/search/scheduler.hpp"
 #include "kernels/cpu/record.hpp"
 #include "tools/bench/energy_meter.hpp"
 #include "tools/cli/command_line.hpp"

@@ -5,7 +5,7 @@
 #include <functional>
 #include <optional>
 
-#include "engine/eval/evaluator.hpp"
+#include "engine/search/evaluator.hpp"
 #include "engine/search/settings.hpp"
 
 namespace hayago::bench {

@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
-#include "engine/options/options.hpp"
+#include "engine/play/options.hpp"
 
 namespace hayago::bench {
 namespace {

@@ -6,8 +6,8 @@
 #include <csignal>
 #include <cstdlib>
 
-#include "gtp/io/input.hpp"
-#include "gtp/io/output.hpp"
+#include "gtp/input.hpp"
+#include "gtp/output.hpp"
 #include "tools/cli/machine.hpp"
 #include "tools/cli/protect_inputs.hpp"
 

@@ -7,7 +7,7 @@
 #include <algorithm>
 #include <iostream>
 
-#include "engine/options/option_values.hpp"
+#include "engine/play/option_values.hpp"
 #include "tools/cli/config_file.hpp"
 #include "tools/cli/machine.hpp"
 

@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-#include "engine/options/options.hpp"
+#include "engine/play/options.hpp"
 
 namespace hayago {
 

@@ -6,9 +6,9 @@
 #include <set>
 #include <sstream>
 
-#include "engine/text/encoding.hpp"
-#include "engine/text/read_file.hpp"
-#include "engine/text/words.hpp"
+#include "engine/base/encoding.hpp"
+#include "engine/base/read_file.hpp"
+#include "engine/base/words.hpp"
 #include "tools/cli/command_line.hpp"
 
 namespace hayago {

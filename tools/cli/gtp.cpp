@@ -2,7 +2,7 @@
 #include <unistd.h>
 
 #include "engine/go/game.hpp"
-#include "gtp/server/server.hpp"
+#include "gtp/server.hpp"
 #include "tools/cli/client_streams.hpp"
 #include "tools/cli/subcommands.hpp"
 

@@ -9,7 +9,7 @@
 #include <iostream>
 #include <vector>
 
-#include "engine/text/failure.hpp"
+#include "engine/base/failure.hpp"
 #include "kernels/backends.hpp"
 #include "kernels/network/network.hpp"
 #include "tools/cli/subcommands.hpp"

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "gtp/io/files.hpp"
+#include "engine/base/files.hpp"
 #include "tools/cli/command_line.hpp"
 
 namespace hayago {

@@ -2,7 +2,7 @@
 
 #include <sstream>
 
-#include "engine/text/words.hpp"
+#include "engine/base/words.hpp"
 
 namespace hayago::match {
 namespace {

@@ -5,7 +5,7 @@
 #include <utility>
 #include <vector>
 
-#include "engine/time/time_control.hpp"
+#include "engine/play/time_control.hpp"
 
 namespace hayago::match {
 

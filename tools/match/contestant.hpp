@@ -8,7 +8,7 @@
 
 #include "engine/go/game.hpp"
 #include "engine/play/engine.hpp"
-#include "engine/time/time_control.hpp"
+#include "engine/play/time_control.hpp"
 #include "tools/match/record.hpp"
 
 namespace hayago::match {

@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "engine/options/options.hpp"
+#include "engine/play/options.hpp"
 
 namespace hayago::match {
 

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "engine/text/encoding.hpp"
+#include "engine/base/encoding.hpp"
 #include "tools/cli/command_line.hpp"
 #include "tools/match/clocks.hpp"
 #include "tools/match/definition.hpp"

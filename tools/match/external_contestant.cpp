@@ -8,10 +8,10 @@
 #include <set>
 #include <sstream>
 
+#include "engine/base/encoding.hpp"
+#include "engine/base/words.hpp"
 #include "engine/go/notation.hpp"
-#include "engine/text/encoding.hpp"
-#include "engine/text/words.hpp"
-#include "gtp/client/client.hpp"
+#include "gtp/client.hpp"
 #include "tools/match/analyzed_move.hpp"
 #include "tools/match/clocks.hpp"
 #include "tools/match/contestant.hpp"

@@ -6,7 +6,7 @@
 #include <limits>
 #include <string_view>
 
-#include "kernels/types.hpp"
+#include "kernels/board/types.hpp"
 
 namespace hayago::match {
 

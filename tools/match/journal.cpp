@@ -6,7 +6,7 @@
 #include <cerrno>
 #include <system_error>
 
-#include "gtp/io/files.hpp"
+#include "engine/base/files.hpp"
 
 namespace hayago::match {
 

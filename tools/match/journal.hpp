@@ -4,7 +4,7 @@
 #include <filesystem>
 #include <string_view>
 
-#include "gtp/io/descriptor.hpp"
+#include "engine/base/descriptor.hpp"
 
 namespace hayago::match {
 

@@ -4,9 +4,9 @@
 
 #include <algorithm>
 
+#include "engine/base/encoding.hpp"
+#include "engine/base/read_file.hpp"
 #include "engine/play/player.hpp"
-#include "engine/text/encoding.hpp"
-#include "engine/text/read_file.hpp"
 #include "tools/match/hashing.hpp"
 
 namespace hayago::match {

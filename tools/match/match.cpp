@@ -5,9 +5,9 @@
 #include <csignal>
 #include <iostream>
 
-#include "engine/run/memory.hpp"
-#include "engine/sgf/sgf.hpp"
-#include "engine/text/encoding.hpp"
+#include "engine/base/encoding.hpp"
+#include "engine/go/sgf/sgf.hpp"
+#include "engine/search/memory.hpp"
 #include "kernels/backends.hpp"
 #include "kernels/cuda/queues.hpp"
 #include "tools/cli/machine.hpp"

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "kernels/types.hpp"
+#include "kernels/board/types.hpp"
 
 namespace hayago::match {
 

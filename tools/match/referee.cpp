@@ -6,10 +6,10 @@
 #include <ctime>
 #include <thread>
 
+#include "engine/base/clock.hpp"
 #include "engine/go/handicap.hpp"
 #include "engine/go/notation.hpp"
-#include "engine/sgf/sgf.hpp"
-#include "engine/time/clock.hpp"
+#include "engine/go/sgf/sgf.hpp"
 #include "tools/match/hashing.hpp"
 
 namespace hayago::match {

@@ -5,7 +5,7 @@
 #include <cmath>
 
 #include "engine/go/notation.hpp"
-#include "engine/sgf/sgf.hpp"
+#include "engine/go/sgf/sgf.hpp"
 #include "tools/match/drawings.hpp"
 #include "tools/match/text.hpp"
 #include "tools/viewer/page.hpp"

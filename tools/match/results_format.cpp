@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "engine/text/encoding.hpp"
+#include "engine/base/encoding.hpp"
 #include "tools/match/clocks.hpp"
 
 namespace hayago::match {

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
+#include "engine/base/encoding.hpp"
 #include "engine/play/player.hpp"
-#include "engine/text/encoding.hpp"
 #include "tools/match/difference.hpp"
 #include "tools/match/store.hpp"
 

@@ -6,7 +6,7 @@
 #include <deque>
 #include <thread>
 
-#include "engine/time/clock.hpp"
+#include "engine/base/clock.hpp"
 #include "tools/match/referee.hpp"
 #include "tools/match/report.hpp"
 #include "tools/match/text.hpp"

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "engine/go/game.hpp"
-#include "engine/time/time_control.hpp"
+#include "engine/play/time_control.hpp"
 #include "tools/match/statistics.hpp"
 
 namespace hayago::match {

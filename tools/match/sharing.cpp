@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "engine/play/request.hpp"
-#include "engine/run/memory.hpp"
+#include "engine/search/memory.hpp"
 #include "tools/match/definition.hpp"
 
 namespace hayago::match {

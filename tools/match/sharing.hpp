@@ -1,7 +1,7 @@
 // Shares the cores, the memory and the cards among the games of a match.
 #pragma once
 
-#include "engine/run/scheduler.hpp"
+#include "engine/search/scheduler.hpp"
 #include "tools/match/plan.hpp"
 
 namespace hayago::match {

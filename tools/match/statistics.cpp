@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "engine/statistics/wilson.hpp"
+#include "engine/base/wilson.hpp"
 
 namespace hayago::match {
 namespace {

@@ -5,8 +5,8 @@
 #include <set>
 #include <sstream>
 
-#include "engine/text/read_file.hpp"
-#include "gtp/io/files.hpp"
+#include "engine/base/files.hpp"
+#include "engine/base/read_file.hpp"
 #include "tools/match/difference.hpp"
 #include "tools/match/results_format.hpp"
 #include "tools/match/schedule.hpp"

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "engine/base/encoding.hpp"
 #include "engine/go/notation.hpp"
-#include "engine/text/encoding.hpp"
 #include "tools/match/hashing.hpp"
 #include "tools/match/text.hpp"
 

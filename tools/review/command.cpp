@@ -4,10 +4,10 @@
 #include <csignal>
 #include <iostream>
 
+#include "engine/base/encoding.hpp"
+#include "engine/base/files.hpp"
+#include "engine/base/read_file.hpp"
 #include "engine/play/player.hpp"
-#include "engine/text/encoding.hpp"
-#include "engine/text/read_file.hpp"
-#include "gtp/io/files.hpp"
 #include "tools/cli/console.hpp"
 #include "tools/cli/machine.hpp"
 #include "tools/cli/subcommands.hpp"

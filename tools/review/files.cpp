@@ -4,10 +4,10 @@
 
 #include <algorithm>
 
-#include "engine/sgf/sgf.hpp"
-#include "engine/text/read_file.hpp"
-#include "engine/text/words.hpp"
-#include "gtp/io/files.hpp"
+#include "engine/base/files.hpp"
+#include "engine/base/read_file.hpp"
+#include "engine/base/words.hpp"
+#include "engine/go/sgf/sgf.hpp"
 #include "tools/review/annotation.hpp"
 
 namespace hayago::review {

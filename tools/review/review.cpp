@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "engine/analysis/candidates.hpp"
+#include "engine/play/candidates.hpp"
 
 namespace hayago::review {
 namespace {

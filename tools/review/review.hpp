@@ -7,8 +7,8 @@
 #include <string_view>
 #include <vector>
 
+#include "engine/go/sgf/sgf.hpp"
 #include "engine/search/request.hpp"
-#include "engine/sgf/sgf.hpp"
 
 namespace hayago::review {
 

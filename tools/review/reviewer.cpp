@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "engine/base/read_file.hpp"
 #include "engine/play/request.hpp"
-#include "engine/text/read_file.hpp"
 #include "kernels/network/network.hpp"
 #include "tools/match/hashing.hpp"
 #include "tools/review/json.hpp"

@@ -4,7 +4,7 @@
 #include <functional>
 #include <optional>
 
-#include "engine/analysis/analyst.hpp"
+#include "engine/play/analyst.hpp"
 #include "tools/review/files.hpp"
 #include "tools/review/review.hpp"
 

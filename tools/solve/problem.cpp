@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "engine/go/notation.hpp"
-#include "engine/sgf/values.hpp"
+#include "engine/go/sgf/values.hpp"
 
 namespace hayago::solve {
 namespace {

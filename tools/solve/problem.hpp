@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "engine/sgf/sgf.hpp"
-#include "engine/solve/groups.hpp"
+#include "engine/go/sgf/sgf.hpp"
+#include "engine/life/solver/groups.hpp"
 
 namespace hayago::solve {
 

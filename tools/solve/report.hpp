@@ -4,7 +4,7 @@
 #include <optional>
 #include <string>
 
-#include "engine/solve/solver.hpp"
+#include "engine/life/solver/solver.hpp"
 #include "tools/solve/problem.hpp"
 
 namespace hayago::solve {

@@ -2,8 +2,8 @@
 #include <cstdlib>
 #include <iostream>
 
+#include "engine/base/words.hpp"
 #include "engine/go/notation.hpp"
-#include "engine/text/words.hpp"
 #include "tools/cli/subcommands.hpp"
 #include "tools/solve/report.hpp"
 

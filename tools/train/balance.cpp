@@ -3,8 +3,8 @@
 #include <cmath>
 #include <random>
 
+#include "engine/go/sgf/sgf.hpp"
 #include "engine/play/request.hpp"
-#include "engine/sgf/sgf.hpp"
 #include "kernels/playout/heavy/layout.hpp"
 #include "kernels/playout/heavy/pattern_classes.hpp"
 #include "tools/match/store.hpp"

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "engine/sgf/sgf.hpp"
+#include "engine/go/sgf/sgf.hpp"
 
 namespace hayago::train {
 namespace {

@@ -283,7 +283,7 @@ def parse_options() -> argparse.Namespace:
     )
     add = parser.add_argument
     add("folder", type=Path, help="where the games, the networks and the log go")
-    add("--start", type=Path, default=ROOT / "kernels/models/default.network", help="a new folder's network")
+    add("--start", type=Path, default=ROOT / "kernels/network/default.network", help="a new folder's network")
     add("--records", type=Path, nargs="+", metavar="SGF", help="games to learn from too, and to open with")
     # Not a Path, which would turn ./hayago into a name to look up in PATH.
     add("--hayago", default=str(ROOT / "build/hayago"), help="the engine")

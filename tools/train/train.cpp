@@ -8,8 +8,8 @@
 #include <set>
 #include <utility>
 
-#include "engine/eval/evaluator.hpp"
-#include "gtp/io/files.hpp"
+#include "engine/base/files.hpp"
+#include "engine/search/evaluator.hpp"
 #include "tools/cli/protect_inputs.hpp"
 #include "tools/cli/subcommands.hpp"
 #include "tools/match/store.hpp"

@@ -1,6 +1,6 @@
 #include "tools/viewer/page.hpp"
 
-#include "engine/text/encoding.hpp"
+#include "engine/base/encoding.hpp"
 
 namespace hayago {
 

@@ -6,9 +6,9 @@
 #include <span>
 #include <vector>
 
+#include "kernels/board/position.hpp"
 #include "kernels/playout/heavy/pattern.hpp"
 #include "kernels/playout/heavy/tables.hpp"
-#include "kernels/position.hpp"
 
 namespace hayago {
 

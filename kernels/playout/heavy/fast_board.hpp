@@ -2,8 +2,8 @@
 // liberties.
 #pragma once
 
+#include "kernels/board/position.hpp"
 #include "kernels/playout/rows.hpp"
-#include "kernels/position.hpp"
 
 namespace hayago {
 

@@ -4,8 +4,8 @@
 #include <array>
 #include <span>
 
+#include "kernels/board/position.hpp"
 #include "kernels/playout/heavy/features.hpp"
-#include "kernels/position.hpp"
 
 namespace hayago {
 

@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-#include "kernels/portability.hpp"
+#include "kernels/board/portability.hpp"
 
 namespace hayago {
 

@@ -5,9 +5,9 @@
 #include <cstdint>
 #include <vector>
 
-#include "kernels/models/weights.hpp"
+#include "kernels/board/types.hpp"
 #include "kernels/playout/heavy/features.hpp"
-#include "kernels/types.hpp"
+#include "kernels/playout/weights/weights.hpp"
 
 namespace hayago {
 

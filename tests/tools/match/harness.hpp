@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "gtp/client/process.hpp"
+#include "engine/base/process.hpp"
 #include "tests/support/temporary_folder.hpp"
 #include "tools/match/record.hpp"
 

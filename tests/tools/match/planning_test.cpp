@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <set>
 
-#include "engine/text/encoding.hpp"
+#include "engine/base/encoding.hpp"
 #include "tests/support/errors.hpp"
 #include "tools/match/clocks.hpp"
 #include "tools/match/definition.hpp"

@@ -6,7 +6,7 @@
 #include <deque>
 
 #include "engine/go/notation.hpp"
-#include "gtp/client/client.hpp"
+#include "gtp/client.hpp"
 #include "tests/support/skip.hpp"
 #include "tests/tools/match/harness.hpp"
 #include "tools/match/analyzed_move.hpp"

@@ -3,7 +3,7 @@
 
 #include <csignal>
 
-#include "kernels/models/weights.hpp"
+#include "kernels/playout/weights/weights.hpp"
 #include "tests/tools/match/harness.hpp"
 
 namespace hayago::match {

@@ -7,8 +7,8 @@
 #include "tests/engine/games.hpp"
 #include "tests/support/errors.hpp"
 #include "tests/support/temporary_folder.hpp"
-#include "tools/selfplay/examples.hpp"
-#include "tools/selfplay/game.hpp"
+#include "tools/train/selfplay/examples.hpp"
+#include "tools/train/selfplay/game.hpp"
 
 namespace hayago::selfplay {
 namespace {

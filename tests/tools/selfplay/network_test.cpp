@@ -8,11 +8,11 @@
 #include <fstream>
 
 #include "engine/play/request.hpp"
-#include "kernels/models/embedded.hpp"
+#include "kernels/playout/weights/embedded.hpp"
 #include "tests/support/errors.hpp"
 #include "tests/support/gpu.hpp"
 #include "tests/support/network.hpp"
-#include "tools/selfplay/record.hpp"
+#include "tools/train/selfplay/record.hpp"
 
 namespace hayago::selfplay {
 namespace {

@@ -5,13 +5,13 @@
 #include <set>
 #include <thread>
 
-#include "gtp/client/process.hpp"
+#include "engine/base/process.hpp"
 #include "tests/engine/games.hpp"
 #include "tests/support/network.hpp"
 #include "tests/support/searches.hpp"
 #include "tests/support/simulated_device.hpp"
 #include "tests/support/temporary_folder.hpp"
-#include "tools/selfplay/runner.hpp"
+#include "tools/train/selfplay/runner.hpp"
 
 namespace hayago::selfplay {
 namespace {

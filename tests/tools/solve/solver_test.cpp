@@ -1,5 +1,5 @@
 // The classic shapes, in the upper left corner of an otherwise empty board.
-#include "engine/solve/solver.hpp"
+#include "engine/life/solver/solver.hpp"
 
 #include <doctest/doctest.h>
 

@@ -1,0 +1,53 @@
+// SGF syntax: finds the games in a text, and reads each into a tree.
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "engine/go/sgf/sgf.hpp"
+
+namespace hayago::sgf {
+
+class Scanner {
+ public:
+  // `text` must outlive the scanner.
+  explicit Scanner(std::string_view text);
+  Scanner(const Scanner&) = delete;
+  Scanner& operator=(const Scanner&) = delete;
+
+  // Skips text up to the next game; none if there is none. Its values are still the file's bytes. Throws
+  // SgfError, after which the next call goes on with the game after the broken one.
+  std::optional<SgfTree> next_game();
+
+  // Whether the file as a whole is known to be Unicode, whatever its games declare.
+  bool is_unicode() const { return is_unicode_; }
+
+ private:
+  SgfError error(std::size_t offset, std::string_view cause);
+  int line_at(std::size_t offset);
+  bool find_game();
+  std::size_t find_root(std::size_t offset) const;
+  SgfTree read_tree();
+  std::vector<SgfProperty> read_node();
+  void count_item();
+  void skip_space();
+  std::string read_name();
+  std::string_view read_value();
+  bool syntax_follows(std::size_t offset) const;
+
+  std::string converted_;
+  std::string_view whole_text_;
+  std::string_view text_;  // The start of the whole text, as far as the present game may reach.
+  bool is_unicode_ = false;
+  bool has_failed_ = false;
+  std::size_t offset_ = 0;
+  std::size_t items_ = 0;  // The present game's nodes and values.
+  // Where line counting last stopped.
+  std::size_t counted_offset_ = 0;
+  int counted_lines_ = 1;
+};
+
+}  // namespace hayago::sgf

@@ -1,0 +1,76 @@
+// Reads and writes game records in the Smart Game Format.
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "engine/go/game.hpp"
+#include "engine/go/sgf/error.hpp"
+#include "engine/go/sgf/tree.hpp"
+
+namespace hayago {
+
+inline constexpr std::size_t kMaxSgfMib = 256;
+inline constexpr int kMaxSgfNesting = 100'000;          // Some servers open a variation at every move.
+inline constexpr std::size_t kMaxSgfItems = 2'000'000;  // The nodes and values of one game.
+
+// What a record says beside the game itself. Empty fields are absent from the file.
+struct GameInfo {
+  std::string black_name;
+  std::string white_name;
+  std::string black_rank;
+  std::string white_rank;
+  std::string result;
+  std::string date;
+  std::string event;
+  std::string comment;  // Of the root node.
+
+  friend bool operator==(const GameInfo&, const GameInfo&) = default;
+};
+
+// All text is UTF-8.
+struct SgfGame {
+  Game game;  // The main line, since its last setup.
+  GameInfo info;
+  SgfTree tree;
+  // Where `game` lies in the tree: nodes[n] holds the position after n of its moves.
+  std::vector<SgfTree::Node> nodes = {SgfTree::kRoot};
+  std::vector<std::string> warnings;  // A line for each fault that the game could do without.
+};
+
+struct SgfReadOptions {
+  std::optional<int> before_move;  // Stops before this move, counted from 1, as `loadsgf` does.
+  double komi = 0;                 // For a record that gives none.
+  Rules rules;                     // For a record that names none, or unknown ones.
+};
+
+// The main line of the first game. Throws SgfError, also for an illegal move.
+SgfGame read_sgf(std::string_view text, const SgfReadOptions& options = {});
+
+// Visits each game in turn. One that is broken or cannot be replayed goes to `skip`. Throws SgfError if the
+// text has no game.
+void read_sgf_collection(std::string_view text, const std::function<void(const SgfGame&)>& visit,
+                         const std::function<void(const SgfError&)>& skip,
+                         const SgfReadOptions& options = {});
+
+// The bytes of a file. Throws SgfError if it cannot be read or has more than kMaxSgfMib.
+std::string read_sgf_file(const std::filesystem::path& file);
+
+// A new record, in FF[4]. `move_comments` follow `game.moves()`, and may be fewer.
+SgfTree record_game(const Game& game, const GameInfo& info = {},
+                    const std::vector<std::string>& move_comments = {});
+
+// The tree of `source` in FF[4], with the terms of `game`, and its moves as the main line. Where they leave
+// the old main line, that becomes a variation; what follows the last of them is left out. The nodes keep
+// their numbers. A game with another starting position keeps only the GameInfo.
+SgfTree record_game(const Game& game, const SgfGame& source);
+
+// For a tree from `record_game`, edited or not.
+std::string write_sgf(const SgfTree& tree);
+
+}  // namespace hayago

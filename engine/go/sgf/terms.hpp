@@ -1,0 +1,26 @@
+// The terms of a recorded game: its size, rules, komi and handicap, in the dialects of the servers.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "engine/go/sgf/sgf.hpp"
+
+namespace hayago::sgf {
+
+// Hayago's own AP. Its komi is always in points.
+inline constexpr std::string_view kApplication = "Hayago";
+
+// The main line's first that is not blank, or null. Merged records keep their game information below the
+// root.
+const SgfProperty* find_property(const SgfTree& tree, std::string_view name);
+
+// Whether it is the komi of Cyberoro and Sina. In SGF proper, KO marks a move and has no value.
+bool is_server_komi(const SgfProperty& property);
+
+// An empty board under the record's terms. Throws SgfError if it is no board that Hayago has; any other bad
+// value is a warning.
+Game read_terms(const SgfTree& tree, const SgfReadOptions& options, std::vector<std::string>& warnings);
+
+}  // namespace hayago::sgf

@@ -1,0 +1,88 @@
+#include "engine/go/sgf/values.hpp"
+
+#include "engine/base/encoding.hpp"
+#include "engine/base/words.hpp"
+#include "engine/go/notation.hpp"
+
+namespace hayago::sgf {
+namespace {
+
+constexpr int kLargestBoardWithTtPass = 19;
+
+// Nearly all values are, and they need no work.
+bool is_plain(std::string_view value) {
+  return std::ranges::none_of(
+      value, [](unsigned char letter) { return letter < ' ' || letter == ']' || letter == '\\'; });
+}
+
+void append_escaped(std::string& value, char letter) {
+  if (letter == ']' || letter == '\\') value += '\\';
+  value += static_cast<unsigned char>(letter) < ' ' && letter != '\n' ? ' ' : letter;
+}
+
+// Calls `visit(letter, was_escaped)` with the text that a value stands for.
+void for_each_letter(std::string_view value, auto visit) {
+  bool escaped = false;
+  for (std::size_t offset = 0; offset < value.size(); ++offset) {
+    const bool line_end = ends_line(value, offset);
+    if (value[offset] == '\r' && !line_end) continue;
+    const bool escapes = !escaped && value[offset] == '\\';
+    if (!escapes && !(escaped && line_end)) visit(line_end ? '\n' : value[offset], escaped);
+    escaped = escapes;
+  }
+}
+
+}  // namespace
+
+std::string escape(std::string_view text) {
+  std::string value;
+  for (const char letter : valid_utf8(text)) append_escaped(value, letter);
+  return value;
+}
+
+std::string unescape(std::string_view value) {
+  if (is_plain(value)) return std::string(value);
+  std::string text;
+  for_each_letter(value, [&](char letter, bool /*was_escaped*/) { text += letter; });
+  return text;
+}
+
+std::string tidy(std::string value) {
+  if (is_plain(value)) return value;
+  std::string result;
+  for_each_letter(value, [&](char letter, bool was_escaped) {
+    if (was_escaped && letter == ':') result += '\\';  // A bare one parts the halves of a label.
+    append_escaped(result, letter);
+  });
+  return result;
+}
+
+std::pair<std::string_view, std::string_view> halves(std::string_view value) {
+  const std::size_t colon = value.find(':');
+  if (colon == std::string_view::npos) return {trim(value), trim(value)};
+  return {trim(value.substr(0, colon)), trim(value.substr(colon + 1))};
+}
+
+std::optional<Move> parse_move_value(std::string_view value, int size) {
+  const std::string_view text = trim(value);
+  if (text.empty() || (text == "tt" && size <= kLargestBoardWithTtPass)) return Move::pass();
+  const auto is_coordinate = [&](char letter) { return letter >= 'a' && letter < 'a' + size; };
+  if (text.size() == 2 && is_coordinate(text[0]) && is_coordinate(text[1])) {
+    return Move(Point{size - 1 - (text[1] - 'a'), text[0] - 'a'});
+  }
+  return parse_move(text, size);
+}
+
+std::string move_value(Move move, int size) {
+  if (move.is_pass()) return "";
+  const Point point = move.point();
+  return {static_cast<char>('a' + point.column), static_cast<char>('a' + size - 1 - point.row)};
+}
+
+std::optional<Color> parse_color_value(std::string_view value) {
+  const std::string_view text = trim(value);
+  if (text == "1" || text == "2") return text == "1" ? Color::kBlack : Color::kWhite;  // FF[1] allowed these.
+  return parse_color(text);
+}
+
+}  // namespace hayago::sgf

@@ -1,0 +1,38 @@
+// Cuts a problem out of its board. Moves are tried in a zone around the group; the rest is filled with the
+// attacker's stones, which cannot be captured.
+#pragma once
+
+#include "engine/life/solver/grid.hpp"
+#include "engine/life/solver/groups.hpp"
+
+namespace hayago::solve {
+
+// Why a result in a frame may not hold on the board.
+enum class Doubt : std::uint8_t {
+  kNone,
+  kOpen,     // The group is not shut in, and the filling may stop a run that would succeed.
+  kCramped,  // The grid had room for the narrowest zone only.
+};
+
+struct Frame {
+  Grid grid;
+  Point origin;  // Of cell 0.
+  Bits attacker = 0;
+  Bits defender = 0;
+  Bits group = 0;
+  Bits zone = 0;   // Stones outside it cannot be captured, nor those joined to them.
+  Bits exits = 0;  // Points in the open. A group that extends to one with liberties to spare has escaped.
+  Bits edge = 0;   // The board's first line.
+  // More of the attacker's stones, which narrow the zone for a quicker search. Each set is smaller than the
+  // one before, and the last is empty.
+  std::vector<Bits> fillings;
+  Doubt doubt = Doubt::kNone;
+
+  Move move(Cell cell) const;
+  Cell cell(Move wanted) const;  // kPass outside the zone.
+};
+
+// Throws ProblemError if the group and its surroundings do not fit in a grid.
+Frame frame_group(const Board& board, const Group& group);
+
+}  // namespace hayago::solve

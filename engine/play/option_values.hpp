@@ -1,0 +1,141 @@
+// The kinds of value that rows of the option table are made from.
+//
+// A `Field` is a generic lambda that picks a member out of an EngineOptions, const or not.
+#pragma once
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <array>
+#include <cctype>
+#include <charconv>
+#include <type_traits>
+#include <utility>
+
+#include "engine/play/options.hpp"
+
+namespace hayago::option_values {
+
+template <typename Field>
+using TypeOf = std::remove_cvref_t<std::invoke_result_t<Field, EngineOptions&>>;
+
+inline bool same_word(std::string_view a, std::string_view b) {
+  return std::ranges::equal(
+      a, b, [](unsigned char x, unsigned char y) { return std::tolower(x) == std::tolower(y); });
+}
+
+template <typename T>
+std::optional<T> parse_in_range(std::string_view text, T min, T max) {
+  T value{};
+  const char* const end = text.data() + text.size();
+  const auto [stop, error] = std::from_chars(text.data(), end, value);
+  if (error == std::errc{} && stop == end && value >= min && value <= max) return value;
+  return std::nullopt;
+}
+
+template <typename T>
+std::string describe_range(T min, T max) {
+  return fmt::format("{} from {} to {}", std::is_integral_v<T> ? "a whole number" : "a number", min, max);
+}
+
+template <typename Field>
+OptionValue number(Field field, const char* placeholder, TypeOf<Field> min, TypeOf<Field> max) {
+  return {OptionValue::Kind::kNumber, placeholder, describe_range(min, max),
+          [=](EngineOptions& options, std::string_view text) {
+            const auto value = parse_in_range(text, min, max);
+            if (value) field(options) = *value;
+            return value.has_value();
+          },
+          [=](const EngineOptions& options) { return fmt::to_string(field(options)); }};
+}
+
+// A number, or a word for the field's empty value (no number in an optional, else 0).
+template <typename Field, typename T>
+OptionValue number_or(std::string_view word, Field field, const char* placeholder, T min, T max) {
+  return {OptionValue::Kind::kNumber, placeholder, fmt::format("{}, or {}", describe_range(min, max), word),
+          [=](EngineOptions& options, std::string_view text) {
+            if (same_word(text, word)) {
+              field(options) = {};
+              return true;
+            }
+            const auto value = parse_in_range(text, min, max);
+            if (value) field(options) = *value;
+            return value.has_value();
+          },
+          [=](const EngineOptions& options) {
+            if (field(options) == TypeOf<Field>{}) return std::string(word);
+            return fmt::to_string(std::optional<T>(field(options)).value_or(T{}));
+          }};
+}
+
+// Numbers with commas between them, or a word for none.
+template <typename Field>
+OptionValue numbers_or(std::string_view word, Field field, const char* placeholder, int min, int max) {
+  return {OptionValue::Kind::kNumber, placeholder,
+          fmt::format("{}, several with commas between, or {}", describe_range(min, max), word),
+          [=](EngineOptions& options, std::string_view text) {
+            std::vector<int> values;
+            for (std::size_t first = 0; first <= text.size() && !same_word(text, word);) {
+              const std::size_t end = std::min(text.find(',', first), text.size());
+              const auto value = parse_in_range(text.substr(first, end - first), min, max);
+              if (!value) return false;
+              values.push_back(*value);
+              first = end + 1;
+            }
+            field(options) = values;
+            return true;
+          },
+          [=](const EngineOptions& options) {
+            return field(options).empty() ? std::string(word)
+                                          : fmt::to_string(fmt::join(field(options), ","));
+          }};
+}
+
+inline OptionValue with_old_spelling(std::string_view old, std::string_view word, OptionValue value) {
+  value.parse = [=, parse = value.parse](EngineOptions& options, std::string_view text) {
+    return parse(options, same_word(text, old) ? word : text);
+  };
+  return value;
+}
+
+// The words name the enumerators in their order.
+template <typename Field>
+OptionValue choice(Field field, const std::vector<std::string_view>& words) {
+  return {OptionValue::Kind::kChoice,
+          fmt::to_string(fmt::join(words, "|")),
+          fmt::format("{}{}", words.size() > 1 ? "one of " : "", fmt::join(words, ", ")),
+          [=](EngineOptions& options, std::string_view text) {
+            const auto found = std::ranges::find_if(words, [&](auto word) { return same_word(word, text); });
+            if (found != words.end()) field(options) = static_cast<TypeOf<Field>>(found - words.begin());
+            return found != words.end();
+          },
+          [=](const EngineOptions& options) { return std::string(words[static_cast<int>(field(options))]); },
+          words};
+}
+
+template <typename Field>
+OptionValue on_off(Field field) {
+  return {OptionValue::Kind::kSwitch, "", "true or false",
+          [=](EngineOptions& options, std::string_view text) {
+            const auto is_text = [&](std::string_view word) { return same_word(word, text); };
+            const bool on = std::ranges::any_of(std::array{"true", "yes", "on", "1"}, is_text);
+            const bool off = std::ranges::any_of(std::array{"false", "no", "off", "0"}, is_text);
+            if (on || off) field(options) = on;
+            return on || off;
+          },
+          [=](const EngineOptions& options) { return std::string(field(options) ? "true" : "false"); }};
+}
+
+template <typename Field>
+OptionValue text(Field field, const char* placeholder) {
+  return {OptionValue::Kind::kText, placeholder, "one line of text",
+          [=](EngineOptions& options, std::string_view line) {
+            if (line.find_first_of("\r\n") != std::string_view::npos) return false;
+            field(options) = line;
+            return true;
+          },
+          [=](const EngineOptions& options) { return field(options); }};
+}
+
+}  // namespace hayago::option_values

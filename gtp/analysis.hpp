@@ -1,0 +1,45 @@
+// The requests and `info` lines of streaming analysis, as Leela Zero, KataGo and Sabaki have them.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "engine/play/candidates.hpp"
+#include "gtp/arguments.hpp"
+
+namespace hayago::gtp {
+
+enum class Dialect : std::uint8_t {
+  kLeela,   // Rates from 0 to 10000.
+  kSabaki,  // The same, with the score lead.
+  kKata,    // Rates from 0 to 1, with the score's mean and deviation.
+};
+
+struct AnalysisRequest {
+  Color color = Color::kBlack;
+  std::optional<double> interval;  // Seconds.
+  MoveCount moves;
+  std::vector<MoveBan> bans;
+  bool root_info = false;
+  bool pv_visits = false;
+  bool pv_edge_visits = false;  // The same counts, in a tree.
+  bool ownership = false;
+  bool ownership_stdev = false;
+  bool moves_ownership = false;
+  bool moves_ownership_stdev = false;
+
+  bool needs_ownership() const {
+    return ownership || ownership_stdev || moves_ownership || moves_ownership_stdev;
+  }
+};
+
+// Reads "[colour] [centiseconds] [key value ...]". Throws Failure.
+AnalysisRequest read_analysis_request(Arguments& arguments, const Game& game);
+
+// One line, without its end. Empty if the report has no candidate.
+std::string format_info_line(const SearchReport& report, const AnalysisRequest& request, Dialect dialect,
+                             int size);
+
+}  // namespace hayago::gtp

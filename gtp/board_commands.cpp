@@ -1,0 +1,179 @@
+// Setting up a game and changing its position. None of these searches.
+#include <fmt/format.h>
+
+#include <cmath>
+
+#include "engine/base/encoding.hpp"
+#include "engine/go/handicap.hpp"
+#include "engine/go/notation.hpp"
+#include "gtp/commands.hpp"
+
+namespace hayago::gtp {
+namespace {
+
+void start_empty_game(Session& session, int size) {
+  session.start_game(Game(size, session.game.komi(), rules_for(session.player.options())));
+}
+
+std::string boardsize(Session& session, Arguments& arguments) {
+  const int size = arguments.integer();
+  if (size < kMinBoardSize || size > kMaxBoardSize) throw Failure("unacceptable size");
+  start_empty_game(session, size);
+  return "";
+}
+
+std::string clear_board(Session& session, Arguments&) {
+  start_empty_game(session, session.game.size());
+  return "";
+}
+
+std::string komi(Session& session, Arguments& arguments) {
+  const double points = arguments.number();
+  if (std::abs(points) > kMaxKomi) throw Failure(fmt::format("komi must be from -{0} to {0}", kMaxKomi));
+  session.game.set_komi(points);
+  return "";
+}
+
+std::string get_komi(Session& session, Arguments&) { return fmt::to_string(session.game.komi()); }
+
+std::string get_rules(Session& session, Arguments&) { return format_rules_as_json(session.game.rules()); }
+
+std::string set_rules(Session& session, Arguments& arguments) {
+  std::string name = arguments.word("a rule set");
+  while (!arguments.empty()) name += " " + arguments.word("a rule set");  // JSON may hold spaces.
+  const std::optional<Rules> rules = parse_rules(name);
+  if (!rules) throw Failure(fmt::format("unknown rules '{}'", excerpt(name)));
+  EngineOptions options = session.player.options();
+  options.game.rules = *rules;
+  session.set_options(options);
+  session.game.set_rules(rules_for(options));  // A loaded record may have had its own.
+  return "";
+}
+
+void play_next(Game& game, Arguments& arguments) {
+  const Color color = arguments.color();
+  const std::string vertex = arguments.lower_case_word("a vertex");
+  if (vertex == "resign") return;  // Some relays pass on whatever the opponent answered.
+  const Move move = parse_vertex(vertex, game.size());
+  if (game.check(color, move) != Legality::kLegal) throw Failure("illegal move");
+  game.play(color, move);
+}
+
+std::string play(Session& session, Arguments& arguments) {
+  play_next(session.game, arguments);
+  return "";
+}
+
+std::string play_sequence(Session& session, Arguments& arguments) {
+  Game& game = session.game;
+  const std::size_t old_length = game.moves().size();
+  const Color old_turn = game.to_move();
+  try {
+    while (!arguments.empty()) play_next(game, arguments);
+  } catch (...) {
+    while (game.moves().size() > old_length) game.undo();
+    game.set_to_move(old_turn);
+    throw;
+  }
+  return "";
+}
+
+std::string undo(Session& session, Arguments& arguments) {
+  const int count = arguments.empty() ? 1 : arguments.count();
+  if (count > std::ssize(session.game.moves())) throw Failure("cannot undo");
+  for (int i = 0; i < count; ++i) session.game.undo();
+  session.ponder_position.reset();
+  return "";
+}
+
+void require_empty_board(const Game& game) {
+  if (!game.board().empty()) throw Failure("board not empty");
+}
+
+std::string place_handicap(Game& game, int stones, int max_stones, std::vector<Point> (*layout)(int, int)) {
+  require_empty_board(game);
+  if (stones < 2 || stones > max_stones) throw Failure("invalid number of stones");
+  const std::vector<Point> points = layout(game.size(), stones);
+  game.place_handicap(points);
+  game.declare_handicap(static_cast<int>(points.size()));  // No diagram arrives this way.
+  return format_points(points);
+}
+
+std::string place_fixed(Session& session, Arguments& arguments) {
+  Game& game = session.game;
+  return place_handicap(game, arguments.integer(), max_fixed_handicap(game.size()), fixed_handicap);
+}
+
+std::string place_free(Session& session, Arguments& arguments) {
+  Game& game = session.game;
+  return place_handicap(game, arguments.integer(), game.board().point_count() - 1, free_handicap);
+}
+
+std::string set_free_handicap(Session& session, Arguments& arguments) {
+  require_empty_board(session.game);
+  std::vector<Point> points;
+  while (!arguments.empty()) {
+    const auto move = parse_move(arguments.word("a vertex"), session.game.size());
+    if (!move || move->is_pass()) throw Failure("bad vertex list");
+    points.push_back(move->point());
+  }
+  try {
+    session.game.place_handicap(points);
+  } catch (const GameError&) {
+    throw Failure("bad vertex list");
+  }
+  return "";
+}
+
+std::string setup(Session& session, Arguments& arguments) {
+  Board board = session.game.board();
+  while (!arguments.empty()) {
+    const Color color = arguments.color();
+    const Move move = arguments.move(board.size());
+    if (move.is_pass()) throw_syntax_error("a point", "pass");
+    if (board.at(move.point())) throw Failure(format_move(move) + " is occupied");
+    board.set(move.point(), color);
+  }
+  session.game.set_up(board, session.game.to_move());
+  return "";
+}
+
+std::string setup_player(Session& session, Arguments& arguments) {
+  session.game.set_to_move(arguments.color());
+  return "";
+}
+
+std::string showboard(Session& session, Arguments&) {
+  const Game& game = session.game;
+  const Move last_move = game.moves().empty() ? Move::pass() : game.moves().back().move;
+  return fmt::format("{} to move, komi {}, {} rules, captured by black {}, by white {}\n{}",
+                     color_name(game.to_move()), game.komi(), format_rules(game.rules()),
+                     game.prisoners(Color::kBlack), game.prisoners(Color::kWhite),
+                     format_diagram(game.board(), last_move));
+}
+
+}  // namespace
+
+Commands board_commands() {
+  return {
+      {"boardsize", 1, boardsize},
+      {"clear_board", 0, clear_board},
+      {"komi", 1, komi},
+      {"get_komi", 0, get_komi},
+      {"kgs-rules", 1, set_rules},
+      {"kata-set-rules", kAnyNumber, set_rules},
+      {"kata-get-rules", 0, get_rules},
+      {"play", 2, play},
+      {"gogui-play_sequence", kAnyNumber, play_sequence},
+      {"undo", 0, undo},
+      {"gg-undo", 1, undo},
+      {"fixed_handicap", 1, place_fixed},
+      {"place_free_handicap", 1, place_free},
+      {"set_free_handicap", kAnyNumber, set_free_handicap},
+      {"gogui-setup", kAnyNumber, setup},
+      {"gogui-setup_player", 1, setup_player},
+      {"showboard", 0, showboard},
+  };
+}
+
+}  // namespace hayago::gtp

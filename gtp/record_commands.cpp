@@ -1,0 +1,72 @@
+// Loading and saving SGF files.
+#include <fmt/format.h>
+
+#include <system_error>
+
+#include "engine/base/encoding.hpp"
+#include "engine/base/files.hpp"
+#include "gtp/commands.hpp"
+
+namespace hayago::gtp {
+namespace {
+
+// GTP has no quoting, but people have spaces in file names, and GoGui puts quotes round those.
+std::string read_file_name(Arguments& arguments, bool number_may_follow) {
+  std::string name = arguments.word("a file name");
+  while (!arguments.empty() &&
+         !(number_may_follow && arguments.size() == 1 && is_whole_number(arguments.peek()))) {
+    name += " " + arguments.word("");
+  }
+  const bool quoted = name.size() > 2 && name.starts_with('"') && name.ends_with('"');
+  return quoted ? name.substr(1, name.size() - 2) : name;
+}
+
+std::string loadsgf(Session& session, Arguments& arguments) {
+  const std::string file = read_file_name(arguments, true);
+  EngineOptions options = session.player.options();
+  SgfReadOptions reading{.komi = session.game.komi(), .rules = rules_for(options)};
+  if (!arguments.empty()) reading.before_move = arguments.count();
+  if (reading.before_move == 0) throw_syntax_error("a move number, counted from 1", "0");
+  try {
+    SgfGame record = read_sgf(read_sgf_file(file), reading);
+    options.game.rules = record.game.rules();
+    record.game.set_rules(rules_for(options));  // Keeps a chosen handicap compensation.
+    for (const std::string& warning : record.warnings) {
+      session.output.message(fmt::format("warning: {}: {}", printable(file), warning));
+    }
+    session.start_game(record.game);
+    session.loaded_record = std::move(record);
+  } catch (const SgfError& error) {
+    throw Failure(fmt::format("cannot load file: {}", error.what()));
+  }
+  return "";
+}
+
+std::string printsgf(Session& session, Arguments& arguments) {
+  const std::string file = arguments.empty() ? "-" : read_file_name(arguments, false);
+  const auto& source = session.loaded_record;
+  std::string text = write_sgf(source ? record_game(session.game, *source) : record_game(session.game));
+  if (file == "-") return text;
+  const EngineOptions& options = session.player.options();
+  for (const std::string& own : {options.evaluator.weights, options.evaluator.network, options.client.log}) {
+    if (would_overwrite(file, own))
+      throw Failure(fmt::format("cannot write {}: the engine uses {}", file, own));
+  }
+  try {
+    replace_file(file, text);
+  } catch (const std::system_error& error) {
+    throw Failure(error.what());
+  }
+  return "";
+}
+
+}  // namespace
+
+Commands record_commands() {
+  return {
+      {"loadsgf", kAnyNumber, loadsgf},
+      {"printsgf", kAnyNumber, printsgf},
+  };
+}
+
+}  // namespace hayago::gtp

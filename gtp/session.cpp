@@ -1,0 +1,119 @@
+// The steps that several command families share.
+#include "gtp/session.hpp"
+
+#include <fmt/format.h>
+
+#include "engine/go/notation.hpp"
+#include "gtp/arguments.hpp"
+#include "gtp/framing.hpp"
+#include "gtp/graphics.hpp"
+
+namespace hayago::gtp {
+namespace {
+
+constexpr int kBackendPollMilliseconds = 5;
+constexpr double kLiveGraphicsSeconds = 0.25;
+
+std::string explain(const Decision& decision) {
+  std::string text = fmt::format("{}, {} playouts in {:.2f} s", summarize(decision.report), decision.playouts,
+                                 decision.seconds);
+  if (decision.extra_komi != 0) text += fmt::format(", dynamic komi {:+.1f}", decision.extra_komi);
+  for (const Candidate& candidate : decision.report.candidates) {
+    if (candidate.move == decision.move) text += ", variation " + format_moves(candidate.variation);
+  }
+  return text;
+}
+
+}  // namespace
+
+Session::Session(const EngineOptions& options, Input& client_input, Output& client_output,
+                 const std::optional<LoadedBackend>& backend)
+    : input(client_input),
+      output(client_output),
+      player(
+          options, std::make_shared<SteadyClock>(), [this](std::string_view text) { output.message(text); },
+          backend),
+      game(options.game.board_size, options.game.komi.value_or(kDefaultKomi), rules_for(options)) {}
+
+void Session::start_game(Game new_game) {
+  player.new_game();
+  game = std::move(new_game);
+  loaded_record.reset();
+  last_move_explanation.clear();
+  ponder_position.reset();
+}
+
+void Session::set_options(const EngineOptions& options) {
+  const bool rules_change = rules_for(options) != rules_for(player.options());
+  player.set_options(options);
+  if (rules_change) game.set_rules(rules_for(options));
+}
+
+std::string Session::generate_move(Color color, MoveMode mode, SearchControl control) {
+  game.require_room();
+  const bool has_listener = static_cast<bool>(control.report);
+  const SearchControl watched = watched_search(color);
+  if (!has_listener) control = watched;
+  control.should_stop = watched.should_stop;
+
+  const Decision decision = player.genmove(game, color, control, mode);
+  if (has_listener) control.report(decision.report);
+  last_move_explanation = explain(decision);
+  output.log_remark(last_move_explanation);
+
+  ponder_position.reset();
+  if (decision.resigns) return "resign";
+  if (mode != MoveMode::kRegression) {
+    game.play(color, decision.move);
+    ponder_position = game.position();
+  }
+  return format_move(decision.move);
+}
+
+SearchControl Session::watched_search(Color color) {
+  SearchControl control;
+  control.should_stop = [this] { return input.is_interrupted() || output.is_closed(); };
+  const LiveGraphics view = player.options().client.live_graphics;
+  if (client_is_gogui && view != LiveGraphics::kOff) {
+    control.report_interval = kLiveGraphicsSeconds;
+    control.ownership = view == LiveGraphics::kOwnership;
+    control.report = [this, view, color](const SearchReport& report) {
+      output.send_graphics(fmt::format("gogui-gfx:\n{}\n\n", draw(view, report, color, game.size())));
+    };
+  }
+  return control;
+}
+
+bool Session::is_client_waiting() { return input.is_waiting() || output.is_closed(); }
+
+bool Session::await_backend() {
+  while (!player.backend_is_ready()) {
+    if (input.is_waiting(kBackendPollMilliseconds)) return false;
+  }
+  player.backend_info();  // Announces a fallback, or throws.
+  return true;
+}
+
+void Session::begin_reply(const std::string& id) {
+  reply_id_ = id;
+  streaming_ = false;
+}
+
+void Session::open_stream() {
+  output.send(fmt::format("={}\n", reply_id_));
+  streaming_ = true;
+}
+
+void Session::finish_reply(std::string_view text) {
+  if (streaming_) {
+    output.send(text.empty() ? "\n" : fmt::format("{}\n\n", text));
+  } else {
+    output.send(success_reply(reply_id_, text));
+  }
+}
+
+void Session::refuse(std::string_view cause) {
+  output.send(streaming_ ? "\n" : failure_reply(reply_id_, cause));
+}
+
+}  // namespace hayago::gtp

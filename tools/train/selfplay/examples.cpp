@@ -1,0 +1,182 @@
+#include "tools/train/selfplay/examples.hpp"
+
+#include <fmt/format.h>
+
+#include <bit>
+#include <cmath>
+#include <cstring>
+#include <deque>
+#include <fstream>
+#include <future>
+#include <random>
+
+#include "engine/go/board.hpp"
+#include "kernels/playout/heavy/move_list.hpp"
+#include "kernels/playout/weights/weights_file.hpp"
+
+namespace hayago::selfplay {
+namespace {
+
+static_assert(std::endian::native == std::endian::little, "examples are written as they lie in memory");
+
+constexpr std::string_view kMagic = "HAYAGOEX";
+constexpr std::uint32_t kExamplesVersion = 2;
+constexpr std::size_t kGamesPerTask = 64;
+
+constexpr double kHorizon = 0.08;  // In moves for each point of the board.
+constexpr double kOutcomeShare = 0.2;
+
+// For the player to move. The ownership and the planes follow it.
+struct Labels {
+  struct Share {
+    std::uint16_t point;  // Point::index, or one past the last point for a pass.
+    std::uint16_t share;  // Of 65,535.
+  };
+
+  float is_held_out;
+  float has_policy;
+  float has_value;
+  float komi;
+  float area_lead;
+  float win_rate;
+  std::array<float, NetworkInput::kScalars> scalars;
+  std::array<Share, kMaxPolicyMoves> policy;
+};
+
+struct Chunks {
+  std::array<std::string, kMaxBoardSize + 1> rows;  // By size.
+  std::array<std::uint32_t, kMaxBoardSize + 1> counts{};
+  std::vector<std::string> warnings;
+};
+
+void append_example(const Record& record, const Ply& ply, Estimate target, Color mover,
+                    const NetworkInput& input, std::string& rows) {
+  const int size = record.start.size;
+  const int points = size * size;
+  const float sign = mover == Color::kBlack ? 1 : -1;
+  Labels labels{.is_held_out = record.is_held_out ? 1.0F : 0.0F,
+                .has_policy = ply.policy.empty() ? 0.0F : 1.0F,
+                .has_value = 1,
+                .komi = record.terms.komi_against(mover),
+                .area_lead = sign * static_cast<float>(target.area_lead),
+                .win_rate = 0.5F + sign * static_cast<float>(target.win_rate - 0.5),
+                .scalars = input.scalars};
+  std::ranges::transform(ply.policy, labels.policy.begin(), [&](MovePrior move) {
+    return Labels::Share{
+        static_cast<std::uint16_t>(move.move.is_pass() ? points : move.move.point().index(size)),
+        static_cast<std::uint16_t>(std::lround(move.prior * UINT16_MAX))};
+  });
+  rows.append(reinterpret_cast<const char*>(&labels), sizeof labels);
+  for (const float owner : record.ownership)
+    rows += static_cast<char>(static_cast<std::int8_t>(sign * owner * INT8_MAX));
+  rows.append(-points & 3, '\0');
+  rows.append(reinterpret_cast<const char*>(input.planes.data()), points * sizeof(std::uint32_t));
+}
+
+// The playouts' board takes every move on trust.
+void check_moves(const Record& record) {
+  Board board(record.start.size);
+  for (const Point point : board.points()) board.set(point, record.start.stone_at(point));
+  Color mover = record.start.to_move;
+  for (const Ply& ply : record.plies) {
+    if (board.check(mover, ply.move) != Legality::kLegal) throw std::runtime_error("it has an illegal move");
+    board.play(std::exchange(mover, opponent(mover)), ply.move);
+  }
+}
+
+void append_game(const Record& record, double share, std::mt19937_64& random, Chunks& chunks) {
+  check_moves(record);
+  const std::vector<Estimate> targets = value_targets(record);
+  const Ply end{.is_example = !record.plies.empty() && record.plies.back().is_example};
+  Start start = prepare_start(record.start);
+  RecentMoves recent;
+  std::vector<Move> path;  // From the start, which moves up to each example.
+  NetworkInput input;
+  for (std::size_t i = 0; i <= record.plies.size(); ++i) {
+    const Ply& ply = i < record.plies.size() ? record.plies[i] : end;
+    const bool has_searched_policy = ply.value && !ply.policy.empty();
+    if (ply.is_example && (has_searched_policy || std::bernoulli_distribution(share)(random))) {
+      const Position position = encode_input(start, record.terms, recent, path, {}, input).position;
+      append_example(record, ply, targets[i], position.to_move, input, chunks.rows[position.size]);
+      ++chunks.counts[position.size];
+      start = prepare_start(position);
+      for (const Move move : path) recent.push(move);
+      path.clear();
+    }
+    path.push_back(ply.move);
+  }
+}
+
+Chunks encode_games(const std::vector<std::string>& lines, const std::string& file, std::size_t first_line,
+                    double share, std::uint64_t seed) {
+  Chunks chunks;
+  std::mt19937_64 random(seed);
+  for (std::size_t i = 0; i < lines.size(); ++i) {
+    try {
+      if (lines[i].find_first_not_of(" \t\r") != std::string::npos)
+        append_game(parse_record(lines[i]), share, random, chunks);
+    } catch (const std::runtime_error& error) {
+      chunks.warnings.push_back(fmt::format("skipped line {} of {}: {}", first_line + i, file, error.what()));
+    }
+  }
+  return chunks;
+}
+
+}  // namespace
+
+std::vector<Estimate> value_targets(const Record& record) {
+  const auto blend = [](Estimate from, Estimate to, double share) {
+    return Estimate{std::lerp(from.win_rate, to.win_rate, share),
+                    std::lerp(from.area_lead, to.area_lead, share)};
+  };
+  const double fading = 1 / (1 + kHorizon * record.start.size * record.start.size);
+  std::vector<Estimate> targets(record.plies.size() + 1, record.outcome);
+  Estimate ahead = record.outcome;
+  for (std::size_t i = record.plies.size(); i-- > 0;) {
+    if (const std::optional<Estimate>& value = record.plies[i].value) ahead = blend(ahead, *value, fading);
+    targets[i] = blend(ahead, record.outcome, kOutcomeShare);
+  }
+  return targets;
+}
+
+std::uint64_t export_examples(const ExportPlan& plan, const std::function<void(std::string_view)>& write,
+                              const std::function<void(std::string_view)>& warn) {
+  std::string header(kMagic);
+  append_number(header, kExamplesVersion);
+  write(header);
+
+  std::uint64_t examples = 0;
+  std::deque<std::future<Chunks>> tasks;
+  const auto write_oldest = [&] {
+    const Chunks chunks = tasks.front().get();
+    tasks.pop_front();
+    std::ranges::for_each(chunks.warnings, warn);
+    for (std::uint32_t size = kMinBoardSize; size <= kMaxBoardSize; ++size) {
+      if (chunks.counts[size] == 0) continue;
+      header.clear();
+      append_number(header, size);
+      append_number(header, chunks.counts[size]);
+      write(header);
+      write(chunks.rows[size]);
+      examples += chunks.counts[size];
+    }
+  };
+  std::mt19937_64 seeds(plan.seed);
+  for (const std::filesystem::path& file : plan.files) {
+    std::ifstream stream(file);
+    for (std::size_t first_line = 1; stream; first_line += kGamesPerTask) {
+      std::vector<std::string> lines;
+      for (std::string line; lines.size() < kGamesPerTask && std::getline(stream, line);)
+        lines.push_back(std::move(line));
+      tasks.push_back(std::async(std::launch::async, encode_games, std::move(lines), file.string(),
+                                 first_line, plan.share, seeds()));
+      if (std::ssize(tasks) > plan.threads) write_oldest();
+    }
+    if (!stream.eof())
+      throw std::runtime_error(fmt::format("cannot read {}: {}", file.string(), std::strerror(errno)));
+  }
+  while (!tasks.empty()) write_oldest();
+  return examples;
+}
+
+}  // namespace hayago::selfplay

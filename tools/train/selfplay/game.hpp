@@ -1,0 +1,47 @@
+// One self-play game, as a series of requests to a search and what it makes of the answers.
+#pragma once
+
+#include "tools/train/selfplay/openings.hpp"
+#include "tools/train/selfplay/record.hpp"
+
+namespace hayago::selfplay {
+
+// Most moves get a quick search, and teach only values. With no visits, moves are drawn from the policy.
+struct Effort {
+  int visits = 32;
+  int quick_visits = 8;
+  double full_share = 0.25;
+};
+
+// The prior, moved towards what the search found: Grill and others' regularised policy. A move that was not
+// visited is taken to be as good as the position. Best first.
+std::vector<MovePrior> improve_policy(std::vector<MovePrior> priors, const SearchReport& report, int size,
+                                      const GameTerms& terms);
+
+class SelfPlayGame {
+ public:
+  SelfPlayGame(Opening opening, const Effort& effort, std::uint64_t seed);
+
+  SearchRequest next_request();
+  // Takes the answer to the last request. True once the record is complete.
+  bool take_answer(const Search& search);
+  const Record& record() const { return record_; }
+
+ private:
+  bool is_over() const;
+  void play_searched_move(const Search& search);
+  Move draw_move(const std::vector<MovePrior>& policy, double temperature);
+  void label(std::vector<float> ownership);
+  void trust_teacher();
+
+  Game game_;
+  const SourceGame* teacher_;
+  Effort effort_;
+  Random random_;
+  Record record_;
+  bool plays_to_the_end_;
+  bool is_full_search_ = false;
+  int settled_moves_ = 0;
+};
+
+}  // namespace hayago::selfplay

@@ -1,0 +1,131 @@
+#include "tools/train/selfplay/openings.hpp"
+
+#include <fmt/format.h>
+
+#include <charconv>
+#include <cmath>
+
+#include "engine/go/handicap.hpp"
+#include "engine/go/sgf/sgf.hpp"
+#include "engine/play/request.hpp"
+
+namespace hayago::selfplay {
+namespace {
+
+constexpr std::size_t kHeldOutEvery = 20;
+
+// Shares of the games.
+constexpr double kFromSources = 0.75;
+constexpr double kWithHandicap = 0.2;    // Of the others.
+constexpr double kWithStrayMove = 0.25;  // And as many of those have another, and so on.
+constexpr double kWithOddKomi = 0.12;
+constexpr double kCountingTerritory = 0.3;
+constexpr double kWithFinalPasses = 0.06;
+
+constexpr double kLatestStart = 0.6;  // Of a source game's moves.
+constexpr double kFairKomi = 7;
+constexpr double kKomiDeviation = 1.2;
+constexpr double kPointsPerHandicapStone = 13;
+
+bool happens(double chance, Random& random) { return std::bernoulli_distribution(chance)(random); }
+
+template <class Items>
+const auto& one_of(const Items& items, Random& random) {
+  return items[random() % items.size()];
+}
+
+// Nothing if the colours do not alternate, or a move is one that playouts cannot follow.
+std::optional<SourceGame> to_source(const SgfGame& sgf) {
+  const Game& game = sgf.game;
+  SourceGame source{game.start_board(),
+                    game.moves().empty() ? game.start_color() : game.moves().front().color};
+  Board board = source.start;
+  Color to_move = source.first;
+  for (const PlayedMove& played : game.moves()) {
+    if (played.color != to_move || (game.rules().allows_suicide && board.play(to_move, played.move).own > 0))
+      return std::nullopt;
+    source.moves.push_back(played.move);
+    to_move = opponent(to_move);
+  }
+  source.terms = make_request(game, to_move).terms();
+
+  const std::string& result = sgf.info.result;
+  if (result == "0") source.black_lead = 0;
+  // A loss on time or by forfeit says nothing of the board.
+  if (result.size() < 2 || result[1] != '+' || result.find_first_of("TF") != std::string::npos) return source;
+  source.winner = result[0] == 'B' ? Color::kBlack : Color::kWhite;
+  double margin = 0;
+  if (std::from_chars(&result[2], &result[result.size()], margin).ec == std::errc{} &&
+      margin < board.point_count())
+    source.black_lead = source.winner == Color::kBlack ? margin : -margin;
+  return source;
+}
+
+Game replay(const SourceGame& source, std::size_t moves) {
+  Game game(source.start.size());
+  game.set_up(source.start, source.first);
+  for (const Move move : std::span(source.moves).first(moves)) game.play(game.to_move(), move);
+  return game;
+}
+
+// Leads to the bad positions that good players never reach, and that a search must judge all the time.
+void play_stray_move(Game& game, Random& random) {
+  const Move move(one_of(game.board().points(), random));
+  if (game.check(game.to_move(), move) == Legality::kLegal) game.play(game.to_move(), move);
+}
+
+}  // namespace
+
+std::vector<SourceGame> read_source_games(const std::vector<std::string>& files) {
+  std::vector<SourceGame> games;
+  const auto keep = [&](const SgfGame& sgf) {
+    if (std::optional<SourceGame> source = to_source(sgf)) games.push_back(*std::move(source));
+  };
+  for (const std::string& file : files) {
+    try {
+      // Records that name no rules are mostly Japanese.
+      read_sgf_collection(read_sgf_file(file), keep, [](const SgfError& /*error*/) {},
+                          {.rules = Rules::of(RuleSet::kJapanese)});
+    } catch (const SgfError& error) {
+      throw std::runtime_error(fmt::format("{}: {}", file, error.what()));
+    }
+  }
+  return games;
+}
+
+Opening whole_game(const SourceGame& source, std::size_t number) {
+  return {replay(source, source.moves.size()), source.terms, &source, (number + 1) % kHeldOutEvery == 0};
+}
+
+OpeningDrawer::OpeningDrawer(std::vector<int> sizes, const std::vector<SourceGame>& sources)
+    : sizes_(std::move(sizes)) {
+  for (std::size_t number = 0; const SourceGame& source : sources) {
+    if (++number % kHeldOutEvery != 0) sources_[source.start.size()].push_back(&source);
+  }
+}
+
+Opening OpeningDrawer::draw(Random& random) const {
+  const int size = one_of(sizes_, random);
+  Opening opening{.game = Game(size), .is_held_out = random() % kHeldOutEvery == 0};
+  double komi = kFairKomi;
+  if (!sources_[size].empty() && happens(kFromSources, random)) {
+    const SourceGame& source = *one_of(sources_[size], random);
+    const double share = std::uniform_real_distribution<>(0, kLatestStart)(random);
+    opening.game = replay(source, static_cast<std::size_t>(share * static_cast<double>(source.moves.size())));
+    komi = source.terms.komi;
+  } else if (max_fixed_handicap(size) >= 2 && happens(kWithHandicap, random)) {
+    const int stones =
+        std::uniform_int_distribution(2, std::clamp(size / 2 - 2, 2, max_fixed_handicap(size)))(random);
+    opening.game.place_handicap(fixed_handicap(size, stones));
+    komi = std::uniform_real_distribution<>(0, kPointsPerHandicapStone * stones)(random);
+  }
+  while (happens(kWithStrayMove, random)) play_stray_move(opening.game, random);
+
+  komi = std::normal_distribution<>(komi, happens(kWithOddKomi, random) ? size : kKomiDeviation)(random);
+  opening.terms.komi = static_cast<float>(std::round(2 * komi) / 2);
+  opening.terms.passes_are_final = happens(kWithFinalPasses, random);
+  opening.terms.counts_territory = !opening.terms.passes_are_final && happens(kCountingTerritory, random);
+  return opening;
+}
+
+}  // namespace hayago::selfplay
