@@ -40,7 +40,7 @@ target_compile_options(hayago_common INTERFACE
 target_compile_options(hayago_common INTERFACE $<$<COMPILE_LANG_AND_ID:CXX,Clang>:-Wno-deprecated-declarations>)
 
 # For code that mostly waits for the engine. Optimising it further would only slow the build.
-set(HAYAGO_COLD_CODE $<$<CONFIG:Release>:-O1>)
+set(HAYAGO_COLD_CODE $<$<CONFIG:Release>:-O1> CACHE STRING "Flags for the code that mostly waits")
 
 add_subdirectory(kernels)
 add_subdirectory(engine)
