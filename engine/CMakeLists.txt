@@ -1,9 +1,9 @@
 add_library(hayago_engine STATIC
   base/encoding.cpp
-  base/failure.cpp
   base/files.cpp
   base/process.cpp
-  base/read_file.cpp
+  base/system.cpp
+  base/words.cpp
   go/agreed_board.cpp
   go/board.cpp
   go/capture_reader.cpp
@@ -63,5 +63,11 @@ add_library(hayago_engine STATIC
   search/tree.cpp
 )
 target_link_libraries(hayago_engine PUBLIC hayago_kernels)
-include(base/locale.cmake)
+
+# Apart from the engine, since its library is slow to compile and the search does not wait for it.
+find_package(nlohmann_json 3.9 REQUIRED)
+add_library(hayago_json STATIC base/json.cpp)
+target_link_libraries(hayago_json PUBLIC hayago_engine nlohmann_json::nlohmann_json)
+target_compile_options(hayago_json PRIVATE ${HAYAGO_COLD_CODE})
+
 add_subdirectory(life/solver)

@@ -42,7 +42,7 @@ class Client {
  private:
   std::optional<Reply> take_reply(std::string_view command);
 
-  ClientProcess process_;
+  ChildProcess process_;
   std::function<bool()> should_stop_;
   std::string received_;
   bool idle_ = true;

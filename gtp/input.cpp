@@ -1,20 +1,16 @@
 // Polls the descriptor instead of keeping a reader thread: searches call back every few milliseconds anyway.
 #include "gtp/input.hpp"
 
-#include <poll.h>
-#include <unistd.h>
-
-#include <array>
-#include <cerrno>
 #include <string_view>
 #include <utility>
+
+#include "engine/base/system.hpp"
 
 namespace hayago::gtp {
 namespace {
 
 constexpr int kNoTimeout = -1;
 constexpr std::size_t kMaxLinesAhead = 4096;  // Beyond these, the pipe holds the client back.
-constexpr std::size_t kReadSize = 4096;
 // The end of a script follows its last line sooner than this, even over ssh.
 constexpr std::chrono::milliseconds kShortestPause{200};
 
@@ -47,23 +43,21 @@ bool Input::is_interrupted() {
 void Input::read_some(int timeout_milliseconds) {
   if (ended_) return;
   const auto now = std::chrono::steady_clock::now();
-  pollfd request{descriptor_, POLLIN, 0};
-  if (poll(&request, 1, timeout_milliseconds) <= 0) {
+  if (!await_input(descriptor_, timeout_milliseconds)) {
     has_paused_ = partial_.text.empty() && now - last_read_ >= kShortestPause;
     return;
   }
 
-  std::array<char, kReadSize> buffer;
-  const ssize_t count = read(descriptor_, buffer.data(), buffer.size());
-  if (count < 0 && (errno == EINTR || errno == EAGAIN)) return;
-  if (count <= 0) {
+  std::string text;
+  if (!read_more(descriptor_, text)) {
     if (!partial_.text.empty()) finish_line();
     ended_ = true;
     return;
   }
+  if (text.empty()) return;
   last_read_ = std::chrono::steady_clock::now();
   has_paused_ = false;
-  for (const char character : std::string_view(buffer.data(), count)) take(character);
+  for (const char character : text) take(character);
 }
 
 void Input::take(char character) {

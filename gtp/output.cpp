@@ -3,14 +3,12 @@
 
 #include <fmt/chrono.h>
 #include <fmt/format.h>
-#include <poll.h>
-#include <unistd.h>
 
 #include <cerrno>
 #include <chrono>
 #include <system_error>
 
-#include "engine/base/descriptor.hpp"
+#include "engine/base/system.hpp"
 
 namespace hayago::gtp {
 namespace {
@@ -59,8 +57,7 @@ void Output::log_received(std::string_view line) { log('>', line); }
 void Output::log_remark(std::string_view text) { log('!', text); }
 
 bool Output::is_closed() {
-  pollfd request{reply_descriptor_, 0, 0};  // Errors and hang-ups are reported unasked.
-  closed_ = closed_ || poll(&request, 1, 0) > 0;
+  closed_ = closed_ || has_lost_reader(reply_descriptor_);
   return closed_;
 }
 

@@ -1,10 +1,9 @@
 // Loading and saving SGF files.
 #include <fmt/format.h>
 
-#include <system_error>
-
 #include "engine/base/encoding.hpp"
 #include "engine/base/files.hpp"
+#include "engine/base/words.hpp"
 #include "gtp/commands.hpp"
 
 namespace hayago::gtp {
@@ -42,6 +41,18 @@ std::string loadsgf(Session& session, Arguments& arguments) {
   return "";
 }
 
+bool holds_one_game(std::string_view text) {
+  if (text.starts_with(kByteOrderMark)) text.remove_prefix(kByteOrderMark.size());
+  int games = 0;
+  const auto count = [&](const auto&) { ++games; };
+  try {
+    if (trim(text).starts_with('(')) read_sgf_collection(text, count, count);
+  } catch (const SgfError&) {
+    return false;
+  }
+  return games == 1;
+}
+
 std::string printsgf(Session& session, Arguments& arguments) {
   const std::string file = arguments.empty() ? "-" : read_file_name(arguments, false);
   const auto& source = session.loaded_record;
@@ -53,8 +64,8 @@ std::string printsgf(Session& session, Arguments& arguments) {
       throw Failure(fmt::format("cannot write {}: the engine uses {}", file, own));
   }
   try {
-    replace_file(file, text);
-  } catch (const std::system_error& error) {
+    Draft(file, {"an SGF file of one game", holds_one_game, kMaxSgfMib << 20}).publish(text);
+  } catch (const std::runtime_error& error) {
     throw Failure(error.what());
   }
   return "";

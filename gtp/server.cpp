@@ -3,7 +3,7 @@
 
 #include <fmt/format.h>
 
-#include "engine/base/failure.hpp"
+#include "engine/base/system.hpp"
 #include "gtp/commands.hpp"
 
 namespace hayago::gtp {

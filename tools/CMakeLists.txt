@@ -2,13 +2,10 @@
 set(Boost_USE_STATIC_LIBS ON)
 find_package(Boost 1.74 REQUIRED CONFIG COMPONENTS program_options)
 
-add_library(hayago_command_line STATIC cli/command_line.cpp cli/config_file.cpp cli/console.cpp cli/machine.cpp)
+add_library(hayago_command_line STATIC cli/command_line.cpp cli/config_file.cpp cli/console.cpp)
 target_link_libraries(hayago_command_line PUBLIC hayago_engine PRIVATE Boost::program_options)
 
-add_executable(hayago
-  cli/gtp.cpp
-  cli/main.cpp
-)
+add_executable(hayago cli/main.cpp)
 target_compile_definitions(hayago PRIVATE HAYAGO_VERSION="${PROJECT_VERSION}")
 target_link_libraries(hayago PRIVATE hayago_command_line hayago_gtp)
 target_compile_options(hayago_command_line PRIVATE ${HAYAGO_COLD_CODE})

@@ -6,7 +6,7 @@ preset=${HAYAGO_PRESET:-default}
 build_dir=$root/build-$preset
 [[ $preset != default ]] || build_dir=$root/build
 
-build_packages=(g++ cmake ninja-build libboost-dev libboost-locale-dev libboost-program-options-dev libicu-dev libfmt-dev
+build_packages=(g++ cmake ninja-build libboost-dev libboost-program-options-dev libfmt-dev
                 nlohmann-json3-dev libeigen3-dev doctest-dev)
 # Clang's ThreadSanitizer copes with any address randomisation, which GCC 12's does not.
 sanitizer_packages=(clang-19 libclang-rt-19-dev llvm-19)

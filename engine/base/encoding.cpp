@@ -1,9 +1,13 @@
 #include "engine/base/encoding.hpp"
 
-#include <boost/locale/encoding.hpp>
+#include <iconv.h>
 
 #include <algorithm>
 #include <array>
+#include <bit>
+#include <cerrno>
+#include <cstdint>
+#include <memory>
 #include <utility>
 
 #include "engine/base/words.hpp"
@@ -11,27 +15,33 @@
 namespace hayago {
 namespace {
 
-namespace conv = boost::locale::conv;
-namespace utf = boost::locale::utf;
-
 constexpr std::string_view kReplacementCharacter = "\xEF\xBF\xBD";
 constexpr std::size_t kExcerptBytes = 200;
 
 // Files name a national standard, but hold the larger set that Windows makes of it. Strict Shift-JIS would
 // also turn each backslash into a yen sign.
-constexpr auto kSupersets = std::to_array<std::pair<std::string_view, std::string_view>>({
-    {"gb2312", "GB18030"},
-    {"gbk", "GB18030"},
-    {"euccn", "GB18030"},
-    {"shiftjis", "CP932"},
-    {"sjis", "CP932"},
-    {"xsjis", "CP932"},
-    {"mskanji", "CP932"},
-    {"euckr", "CP949"},
-    {"ksc5601", "CP949"},
-    {"ksc56011987", "CP949"},
-    {"latin1", "ISO-8859-1"},
-});
+constexpr auto kSupersets =
+    std::to_array<std::pair<std::string_view, std::string_view>>({{"gb2312", "GB18030"},
+                                                                  {"gbk", "GB18030"},
+                                                                  {"euccn", "GB18030"},
+                                                                  {"shiftjis", "CP932"},
+                                                                  {"sjis", "CP932"},
+                                                                  {"mskanji", "CP932"},
+                                                                  {"euckr", "CP949"},
+                                                                  {"ksc5601", "CP949"},
+                                                                  {"ksc56011987", "CP949"},
+                                                                  {"latin1", "ISO-8859-1"}});
+
+// Java and Windows have names of their own: "x-sjis", "MS949", "windows-949".
+std::string iconv_name(std::string_view charset) {
+  if (charset.starts_with("x-") || charset.starts_with("X-")) charset.remove_prefix(2);
+  const std::string name = squashed(charset);
+  for (const std::string_view prefix : {"ms", "windows", "cp"}) {
+    if (name.starts_with(prefix) && parse_number<int>(name.substr(prefix.size())))
+      return "CP" + name.substr(prefix.size());
+  }
+  return std::string(look_up(kSupersets, name).value_or(charset));
+}
 
 // C0, delete, or the UTF-8 of C1.
 bool starts_with_control(std::string_view text) {
@@ -41,31 +51,47 @@ bool starts_with_control(std::string_view text) {
 }  // namespace
 
 std::optional<DecodedText> to_utf8(std::string_view bytes, std::string_view charset) {
-  const std::string name(look_up(kSupersets, squashed(charset)).value_or(charset));
-  const auto convert = [&](conv::method_type method) {
-    return conv::to_utf<char>(bytes.data(), bytes.data() + bytes.size(), name, method);
-  };
-  try {
-    return DecodedText{convert(conv::stop)};
-  } catch (const conv::conversion_error&) {
-    return DecodedText{convert(conv::skip), false};
-  } catch (const conv::invalid_charset_error&) {
-    return std::nullopt;
+  iconv_t opened = iconv_open("UTF-8", iconv_name(charset).c_str());
+  if (reinterpret_cast<std::intptr_t>(opened) == -1) return std::nullopt;
+  const std::unique_ptr<void, int (*)(iconv_t)> converter(opened, iconv_close);
+  DecodedText decoded;
+  std::array<char, 4096> block;
+  char* in = const_cast<char*>(bytes.data());
+  // A last round with no input yields a character that was held back for its accents.
+  for (std::size_t left = bytes.size(), was_left = 1; was_left > 0;) {
+    was_left = left;
+    char* out = block.data();
+    std::size_t room = block.size();
+    if (iconv(opened, left > 0 ? &in : nullptr, &left, &out, &room) == SIZE_MAX && errno != E2BIG) {
+      decoded.is_whole = false;
+      if (left > 0) ++in, --left;
+    }
+    decoded.text.append(block.data(), out);
   }
+  return decoded;
 }
 
 std::optional<std::string> from_utf16(std::string_view bytes) {
-  if (bytes.size() < 2) return std::nullopt;
-  const bool big_endian = bytes.starts_with("\xFE\xFF") || (bytes[0] == 0 && bytes[1] != 0);
-  const bool little_endian = bytes.starts_with("\xFF\xFE") || (bytes[0] != 0 && bytes[1] == 0);
-  if (!big_endian && !little_endian) return std::nullopt;
-  return to_utf8(bytes, big_endian ? "UTF-16BE" : "UTF-16LE").value().text;
+  if (!bytes.starts_with("\xFE\xFF") && !bytes.starts_with("\xFF\xFE")) return std::nullopt;
+  return to_utf8(bytes, "UTF-16").value().text;
 }
 
 int utf8_length(std::string_view text) {
-  auto next = text.begin();
-  const utf::code_point code = utf::utf_traits<char>::decode(next, text.end());
-  return code == utf::illegal || code == utf::incomplete ? 0 : static_cast<int>(next - text.begin());
+  if (text.empty()) return 0;
+  const int length = std::countl_one(static_cast<unsigned char>(text.front()));
+  if (length == 0) return 1;
+  const auto is_follower = [](unsigned char byte) { return byte >> 6 == 2; };
+  if (length == 1 || length > std::ssize(text) ||
+      !std::ranges::all_of(text.substr(1, length - 1), is_follower))
+    return 0;
+  // What is left out would be a longer form than needed, half of a UTF-16 pair, or beyond Unicode.
+  const auto within = [&](std::string_view first, std::string_view end) {
+    return text >= first && text < end;
+  };
+  return within("\xC2", "\xE0") || within("\xE0\xA0", "\xED\xA0") || within("\xEE", "\xF0") ||
+                 within("\xF0\x90", "\xF4\x90")
+             ? length
+             : 0;
 }
 
 std::string valid_utf8(std::string_view text) {

@@ -17,7 +17,7 @@ struct DecodedText {
 // None if the character set is unknown.
 std::optional<DecodedText> to_utf8(std::string_view bytes, std::string_view charset);
 
-// The text in UTF-8 if it is UTF-16, of either byte order and with or without a mark.
+// The text in UTF-8 if it starts with the mark of UTF-16, in either byte order.
 std::optional<std::string> from_utf16(std::string_view bytes);
 
 // The bytes in the UTF-8 character that starts `text`; 0 if there is no valid one.

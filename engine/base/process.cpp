@@ -4,6 +4,7 @@
 #include <poll.h>
 #include <spawn.h>
 #include <sys/wait.h>
+#include <unistd.h>
 
 #include <array>
 #include <cerrno>
@@ -11,10 +12,9 @@
 #include <system_error>
 #include <thread>
 
-namespace hayago::gtp {
+namespace hayago {
 namespace {
 
-constexpr std::size_t kPipeReadSize = 1 << 16;
 constexpr std::size_t kErrorTailSize = 1024;
 constexpr std::chrono::milliseconds kExitPollInterval{2};
 
@@ -71,14 +71,7 @@ pid_t spawn_shell(std::string script, const std::array<int, 3>& streams, pid_t g
 
 // Appends what is ready, and closes the source at its end.
 void read_some(Descriptor& source, std::string& text) {
-  if (!source.is_open()) return;
-  std::array<char, kPipeReadSize> buffer;
-  const ssize_t count = read(source.get(), buffer.data(), buffer.size());
-  if (count > 0) {
-    text.append(buffer.data(), count);
-  } else if (count == 0 || (errno != EAGAIN && errno != EINTR)) {
-    source = {};
-  }
+  if (source.is_open() && !read_more(source.get(), text)) source = {};
 }
 
 void reap(pid_t& process) {
@@ -100,7 +93,7 @@ std::string describe_ending(std::optional<int> status) {
 
 }  // namespace
 
-ClientProcess::ClientProcess(const std::string& command) {
+ChildProcess::ChildProcess(const std::string& command) {
   std::signal(SIGPIPE, SIG_IGN);  // Writing to a dead engine must fail, not kill the writer.
   Pipe lifeline = make_pipe();
   Pipe input = make_pipe();
@@ -119,14 +112,14 @@ ClientProcess::ClientProcess(const std::string& command) {
   errors_ = nonblocking(std::move(errors.read));
 }
 
-ClientProcess::~ClientProcess() { kill_group(); }
+ChildProcess::~ChildProcess() { kill_group(); }
 
-void ClientProcess::send(std::string_view text) {
+void ChildProcess::send(std::string_view text) {
   unsent_ += text;
   flush_input();
 }
 
-bool ClientProcess::receive(std::string& output, std::chrono::milliseconds limit) {
+bool ChildProcess::receive(std::string& output, std::chrono::milliseconds limit) {
   // poll skips closed descriptors, whose number is -1.
   std::array<pollfd, 3> watched = {{{output_.get(), POLLIN, 0},
                                     {errors_.get(), POLLIN, 0},
@@ -139,11 +132,11 @@ bool ClientProcess::receive(std::string& output, std::chrono::milliseconds limit
   return output_.is_open();
 }
 
-void ClientProcess::signal(int number) const {
+void ChildProcess::signal(int number) const {
   if (child_ > 0) kill(child_, number);
 }
 
-std::optional<int> ClientProcess::wait(std::chrono::milliseconds limit) {
+std::optional<int> ChildProcess::wait(std::chrono::milliseconds limit) {
   const auto deadline = std::chrono::steady_clock::now() + limit;
   while (child_ > 0 && std::chrono::steady_clock::now() < deadline) {
     int status = 0;
@@ -158,7 +151,7 @@ std::optional<int> ClientProcess::wait(std::chrono::milliseconds limit) {
   return status_;
 }
 
-std::string ClientProcess::finish(std::chrono::milliseconds grace) {
+std::string ChildProcess::finish(std::chrono::milliseconds grace) {
   close_input();
   const std::string ending = describe_ending(wait(grace));
   kill_group();
@@ -166,7 +159,7 @@ std::string ClientProcess::finish(std::chrono::milliseconds grace) {
   return last_words.empty() ? ending : ending + " (" + last_words + ")";
 }
 
-void ClientProcess::flush_input() {
+void ChildProcess::flush_input() {
   if (unsent_.empty()) return;
   const ssize_t count = write(input_.get(), unsent_.data(), unsent_.size());
   if (count >= 0) {
@@ -176,16 +169,16 @@ void ClientProcess::flush_input() {
   }
 }
 
-void ClientProcess::drain_errors() {
+void ChildProcess::drain_errors() {
   read_some(errors_, error_tail_);
   if (error_tail_.size() > kErrorTailSize) error_tail_.erase(0, error_tail_.size() - kErrorTailSize);
 }
 
-void ClientProcess::kill_group() {
+void ChildProcess::kill_group() {
   if (guard_ > 0) kill(-guard_, SIGKILL);  // The guard is not yet reaped, so the number is still ours.
   signal(SIGKILL);                         // In case the child has left the group.
   reap(child_);
   reap(guard_);
 }
 
-}  // namespace hayago::gtp
+}  // namespace hayago

@@ -8,19 +8,19 @@
 #include <string>
 #include <string_view>
 
-#include "engine/base/descriptor.hpp"
+#include "engine/base/system.hpp"
 
-namespace hayago::gtp {
+namespace hayago {
 
 // Runs in a process group of its own, so Ctrl-C does not reach it. The group is killed on destruction, and
 // also when this process dies in any way.
-class ClientProcess {
+class ChildProcess {
  public:
   // Runs the command with /bin/sh. Throws std::system_error if the system is out of processes or files.
-  explicit ClientProcess(const std::string& command);
-  ClientProcess(const ClientProcess&) = delete;
-  ClientProcess& operator=(const ClientProcess&) = delete;
-  ~ClientProcess();
+  explicit ChildProcess(const std::string& command);
+  ChildProcess(const ChildProcess&) = delete;
+  ChildProcess& operator=(const ChildProcess&) = delete;
+  ~ChildProcess();
 
   // Queues text for the child's standard input. Never blocks.
   void send(std::string_view text);
@@ -54,4 +54,4 @@ class ClientProcess {
   std::string error_tail_;
 };
 
-}  // namespace hayago::gtp
+}  // namespace hayago

@@ -8,6 +8,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace hayago {
 
@@ -25,6 +26,12 @@ inline std::string squashed(std::string_view text) {
   }
   return word;
 }
+
+// Always at least one part.
+std::vector<std::string> split(std::string_view text, char separator);
+
+std::string count_of(std::size_t count, std::string_view noun);  // "1 game", "2 games".
+std::string format_duration(double seconds);                     // "4:05", "1:04:05".
 
 // The value beside a word in a table of pairs.
 template <typename Table>

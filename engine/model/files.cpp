@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "engine/base/read_file.hpp"
+#include "engine/base/files.hpp"
 
 namespace hayago {
 namespace {

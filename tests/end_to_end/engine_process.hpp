@@ -39,7 +39,7 @@ class EngineProcess {
   bool receive(std::string_view delimiter = {});
 
   TemporaryFolder folder_;
-  gtp::ClientProcess process_;
+  ChildProcess process_;
   std::string received_;
 };
 

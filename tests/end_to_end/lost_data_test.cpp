@@ -21,8 +21,8 @@ class Shell {
 
   // Returns the exit status, and keeps what was printed.
   int run(const std::string& command) {
-    gtp::ClientProcess process("exec 2>&1; cd '" + folder.path().string() +
-                               "'; hayago() { '" HAYAGO_EXECUTABLE "' \"$@\"; }; " + command);
+    ChildProcess process("exec 2>&1; cd '" + folder.path().string() +
+                         "'; hayago() { '" HAYAGO_EXECUTABLE "' \"$@\"; }; " + command);
     process.close_input();
     output_.clear();
     while (process.receive(output_, 1s)) continue;
@@ -56,11 +56,10 @@ TEST_CASE("no command writes to a file that it reads") {
   Shell shell;
   shell.folder.write("w", encode_weights(*embedded_weights()));
   shell.folder.write("bot.cfg", "log = bot.cfg\n");
-  REQUIRE(shell.run("ln -s games.sgf link && cp games.sgf draft.part && " + kMatch) == 0);
+  REQUIRE(shell.run("ln -s games.sgf link && " + kMatch) == 0);
   const std::pair<const char*, const char*> cases[] = {
       {"games.sgf", "train --examples --out games.sgf games.sgf"},
       {"games.sgf", "train --out link ./games.sgf"},
-      {"draft.part", "train --examples --out draft draft.part"},
       {"w", "train --balance --weights w --out w match"},
       {"match/results.jsonl", "train --balance --out match/results.jsonl match"},
       {"match/games/00001.sgf", "train --balance --out match/games/00001.sgf match"},
@@ -77,21 +76,55 @@ TEST_CASE("no command writes to a file that it reads") {
   CHECK(shell.said("? cannot write w: the engine uses w"));
 }
 
+TEST_CASE("no command replaces a file that is not its own kind of output") {
+  const std::pair<const char*, std::string> cases[] = {
+      {"a.sgf", "hayago train --examples --out *.sgf"},
+      {"a.sgf", "hayago train --out *.sgf"},
+      {"a.jsonl", "cp games.sgf b.jsonl; hayago selfplay --examples --out *.jsonl"},
+      {"match/report.html", kMatch},
+      {"match/results.jsonl", kMatch},
+      {"match/games/00001.sgf", kMatch},
+      {"two.sgf", "echo printsgf two.sgf | hayago --backend cpu | grep '^?' && exit 2"}};
+  for (const auto& [file, command] : cases) {
+    INFO(command);
+    Shell shell;
+    std::filesystem::create_directories(shell.folder.path() / "match/games");
+    shell.folder.write(file, kGame + kGame);
+    CHECK(shell.run(command) == 2);
+    CHECK(shell.said(std::string(file) + " is not "));
+    CHECK(shell.read(file) == kGame + kGame);
+    CHECK_FALSE(shell.has("match/match.json"));
+  }
+}
+
+TEST_CASE("self-play names each record that it leaves out") {
+  Shell shell;
+  shell.folder.write("games.sgf", kGame + "(;SZ[5];B[aa];W[aa])(;SZ[5];B[aa];B[bb])");
+  CHECK(shell.run("hayago selfplay --backend cpu --threads 1 --visits 0 --finish --out played games.sgf") ==
+        0);
+  CHECK(shell.said("game 2 is skipped"));
+  CHECK(shell.said("move 2 is out of turn; game 3 is skipped"));
+  shell.folder.write("played/deep.jsonl",
+                     R"({"a":)" + std::string(100'000, '[') + std::string(100'000, ']') + R"(,"b":1})");
+  CHECK(shell.run("hayago selfplay --examples --out examples played") == 0);
+  CHECK(shell.said("deep.jsonl: the JSON is nested more than 16 deep"));
+}
+
 TEST_CASE("training under a file size limit says so, and leaves the old file and no draft") {
   Shell shell;
-  shell.folder.write("examples", "old");
+  shell.folder.write("examples", "HAYAGOEX old");
   shell.folder.write("games.sgf", "(;B[aa];W[bb])");
   CHECK(shell.run("ulimit -f 1; hayago train --examples --out examples games.sgf") == 1);
   CHECK(shell.said("cannot write examples: File too large"));
-  CHECK(shell.read("examples") == "old");
-  CHECK_FALSE(shell.has("examples.part"));
+  CHECK(shell.read("examples") == "HAYAGOEX old");
+  CHECK(shell.run("ls *.part") != 0);
 }
 
 TEST_CASE("training skips a game that is cut off, with a warning") {
   Shell shell;
   shell.folder.write("games.sgf", kGame + kGame + "(;SZ[5];B[a");
   CHECK(shell.run("hayago train --examples --out examples games.sgf") == 0);
-  CHECK(shell.said("warning: games.sgf: line 3: a value lacks its closing bracket; the game is skipped"));
+  CHECK(shell.said("warning: games.sgf: line 3: a value lacks its closing bracket; game 3 is skipped"));
   CHECK(shell.said("Wrote 6 examples."));
 }
 

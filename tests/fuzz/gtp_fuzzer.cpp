@@ -1,11 +1,12 @@
 // Any bytes are a GTP session, in which every command gets one well-formed reply.
 #include <fcntl.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <array>
 #include <sstream>
 
-#include "engine/base/descriptor.hpp"
+#include "engine/base/system.hpp"
 #include "gtp/framing.hpp"
 #include "gtp/server.hpp"
 #include "kernels/backends.hpp"
@@ -87,9 +88,9 @@ std::string replies_to(const std::string& commands) {
   options.move.playouts = kPlayouts;
 
   const test::TemporaryFolder streams;
-  const gtp::Descriptor in(open(streams.write("in", commands).c_str(), O_RDONLY));
-  const gtp::Descriptor out(open(streams.write("out", "").c_str(), O_WRONLY));
-  const gtp::Descriptor messages(open(streams.write("messages", "").c_str(), O_WRONLY));
+  const Descriptor in(open(streams.write("in", commands).c_str(), O_RDONLY));
+  const Descriptor out(open(streams.write("out", "").c_str(), O_WRONLY));
+  const Descriptor messages(open(streams.write("messages", "").c_str(), O_WRONLY));
   gtp::Input input(in.get());
   gtp::Output output(out.get(), messages.get(), "");
 

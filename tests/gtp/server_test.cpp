@@ -3,6 +3,7 @@
 
 #include <doctest/doctest.h>
 #include <fcntl.h>
+#include <unistd.h>
 
 #include <array>
 #include <future>
@@ -26,8 +27,8 @@ class Connection {
     REQUIRE(pipe(ends.data()) == 0);
     commands_ = Descriptor(ends[1]);
     server_ = std::async(std::launch::async, [this, options, source = Descriptor(ends[0])] {
-      const Descriptor replies = open_file(folder_.path() / "replies", O_WRONLY | O_CREAT);
-      const Descriptor messages = open_file(folder_.path() / "messages", O_WRONLY | O_CREAT);
+      const Descriptor replies(open(folder_.write("replies", "").c_str(), O_WRONLY));
+      const Descriptor messages(open(folder_.write("messages", "").c_str(), O_WRONLY));
       Input input(source.get());
       Output output(replies.get(), messages.get(), "");
       serve(options, input, output, device->loaded());

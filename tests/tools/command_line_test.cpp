@@ -3,11 +3,10 @@
 
 #include <doctest/doctest.h>
 
+#include "engine/base/system.hpp"
 #include "kernels/cuda/queues.hpp"
 #include "tests/support/errors.hpp"
 #include "tests/support/temporary_folder.hpp"
-#include "tools/cli/config_file.hpp"
-#include "tools/cli/machine.hpp"
 
 namespace hayago {
 namespace {

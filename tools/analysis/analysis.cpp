@@ -1,14 +1,11 @@
 // hayago analysis: KataGo's JSON protocol on standard input and output.
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
-#include <unistd.h>
-
-#include <csignal>
 
 #include "engine/base/words.hpp"
 #include "tools/analysis/server.hpp"
 #include "tools/cli/client_streams.hpp"
-#include "tools/cli/subcommands.hpp"
+#include "tools/cli/command_line.hpp"
 
 namespace hayago {
 namespace {

@@ -4,7 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "engine/base/clock.hpp"
-#include "engine/base/failure.hpp"
+#include "engine/base/system.hpp"
 #include "tools/analysis/response.hpp"
 
 namespace hayago::analysis {

@@ -4,14 +4,14 @@
 #include <iostream>
 #include <limits>
 
+#include "engine/base/system.hpp"
 #include "engine/go/game.hpp"
 #include "engine/search/memory.hpp"
 #include "engine/search/plan.hpp"
 #include "tools/bench/rows.hpp"
 #include "tools/bench/signature.hpp"
+#include "tools/cli/command_line.hpp"
 #include "tools/cli/console.hpp"
-#include "tools/cli/machine.hpp"
-#include "tools/cli/subcommands.hpp"
 
 namespace hayago {
 namespace bench {

@@ -11,12 +11,12 @@
 #include <utility>
 #include <vector>
 
+#include "engine/base/system.hpp"
 #include "engine/search/memory.hpp"
 #include "engine/search/scheduler.hpp"
 #include "kernels/cpu/record.hpp"
 #include "tools/bench/energy_meter.hpp"
 #include "tools/cli/command_line.hpp"
-#include "tools/cli/machine.hpp"
 
 namespace hayago::bench {
 namespace {

@@ -1,15 +1,12 @@
 // Standard input and output, for a command that a client program drives.
 #pragma once
 
-#include <unistd.h>
-
-#include <csignal>
 #include <cstdlib>
 
+#include "engine/base/system.hpp"
 #include "gtp/input.hpp"
 #include "gtp/output.hpp"
-#include "tools/cli/machine.hpp"
-#include "tools/cli/protect_inputs.hpp"
+#include "tools/cli/command_line.hpp"
 
 namespace hayago {
 
@@ -17,22 +14,17 @@ namespace hayago {
 class ClientStreams {
  public:
   ClientStreams(const CommandLine& command_line, const EngineOptions& options)
-      : output(STDOUT_FILENO, STDERR_FILENO, checked_log(command_line, options)) {
+      : output(kStandardOutput, kStandardError, checked_log(command_line, options)) {
     request_gpu_queues(options.search.memory_mib);
-    std::signal(SIGPIPE, SIG_IGN);  // A server notices a closed output, and a closed stderr does no harm.
-    std::signal(SIGINT, leave);
-    std::signal(SIGTERM, leave);
+    exit_on_signals();  // Nothing is left to save: replies and the log are written as they happen.
   }
 
   int exit_status() const { return output.has_reported_failure() ? EXIT_FAILURE : EXIT_SUCCESS; }
 
-  gtp::Input input{STDIN_FILENO};
+  gtp::Input input{kStandardInput};
   gtp::Output output;
 
  private:
-  // Nothing is left to save: replies and the log are written as they happen.
-  static void leave(int /*signal*/) { std::_Exit(EXIT_SUCCESS); }
-
   static std::string checked_log(const CommandLine& command_line, const EngineOptions& options) {
     Arguments inputs = command_line.config_files();
     inputs.insert(inputs.end(), {options.evaluator.weights, options.evaluator.network, "/dev/stdin"});

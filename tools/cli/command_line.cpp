@@ -7,9 +7,9 @@
 #include <algorithm>
 #include <iostream>
 
+#include "engine/base/files.hpp"
+#include "engine/base/system.hpp"
 #include "engine/play/option_values.hpp"
-#include "tools/cli/config_file.hpp"
-#include "tools/cli/machine.hpp"
 
 namespace hayago {
 namespace {
@@ -165,6 +165,14 @@ template void CommandLine::add_number(Flag, int&, int, int);
 template void CommandLine::add_number(Flag, std::uint64_t&, std::uint64_t, std::uint64_t);
 template void CommandLine::add_number(Flag, double&, double, double);
 
+void protect_inputs(std::string_view flag, const std::string& output, const Arguments& inputs) {
+  for (const std::string& input : inputs) {
+    if (would_overwrite(output, input))
+      throw UsageError(
+          fmt::format("--{} {} would write to the input {}; name another file", flag, output, input));
+  }
+}
+
 void print_message(std::string_view message) { std::cerr << "hayago: " << message << '\n'; }
 
 EngineOptions default_engine_options() {
@@ -182,18 +190,6 @@ EngineOptions parse_engine_options(const std::string& flags, EngineOptions optio
   command_line.add_engine_options(options);
   std::ignore = command_line.parse(arguments);
   return options;
-}
-
-std::vector<std::string> split(std::string_view text, char separator) {
-  std::vector<std::string> parts(1);
-  for (const char letter : text) {
-    if (letter == separator) {
-      parts.emplace_back();
-    } else {
-      parts.back() += letter;
-    }
-  }
-  return parts;
 }
 
 Arguments split_arguments(const std::string& text) {

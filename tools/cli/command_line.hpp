@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "engine/base/words.hpp"
 #include "engine/play/options.hpp"
 
 namespace hayago {
@@ -79,6 +80,9 @@ class CommandLine {
 template <typename T>
 T parse_flag_number(std::string_view name, std::string_view text, T min, T max);
 
+// No command writes to a file that it reads. Throws a UsageError that names the flag which gave `output`.
+void protect_inputs(std::string_view flag, const std::string& output, const Arguments& inputs);
+
 // One line on stderr, under the program's name.
 void print_message(std::string_view message);
 
@@ -88,10 +92,20 @@ EngineOptions default_engine_options();
 // Applies flags that come as one string, such as "--playouts 1000 --config 'my bot.cfg'". Throws UsageError.
 EngineOptions parse_engine_options(const std::string& flags, EngineOptions options);
 
-// Always at least one part.
-std::vector<std::string> split(std::string_view text, char separator);
-
 // Splits at spaces as a shell would, minding quotes and backslashes. Throws UsageError.
 Arguments split_arguments(const std::string& text);
+
+// Lines of `name = value`, with comments after `#`. Throws a UsageError that names the file, the line and the
+// fault, and then leaves the options as they were.
+void read_config_file(const std::string& file, EngineOptions& options);
+
+// The subcommands. Each takes the arguments after its name and returns the exit status, or throws.
+int run_analysis(const Arguments& arguments);
+int run_bench(const Arguments& arguments);
+int run_match(const Arguments& arguments);
+int run_review(const Arguments& arguments);
+int run_selfplay(const Arguments& arguments);
+int run_solve(const Arguments& arguments);
+int run_train(const Arguments& arguments);
 
 }  // namespace hayago

@@ -1,5 +1,4 @@
 // Boost.Program_options' reader is not used here: it gives no line numbers, and cuts a path at any '#'.
-#include "tools/cli/config_file.hpp"
 
 #include <fmt/format.h>
 
@@ -7,7 +6,7 @@
 #include <sstream>
 
 #include "engine/base/encoding.hpp"
-#include "engine/base/read_file.hpp"
+#include "engine/base/files.hpp"
 #include "engine/base/words.hpp"
 #include "tools/cli/command_line.hpp"
 

@@ -1,23 +1,46 @@
 // The executable: picks a subcommand, and turns failures into one line and an exit status.
-#include <fcntl.h>
 #include <fmt/format.h>
-#include <unistd.h>
 
 #include <algorithm>
-#include <csignal>
 #include <cstdlib>
 #include <iostream>
 #include <vector>
 
-#include "engine/base/failure.hpp"
+#include "engine/base/files.hpp"
+#include "engine/base/system.hpp"
+#include "engine/go/game.hpp"
+#include "gtp/server.hpp"
 #include "kernels/backends.hpp"
 #include "kernels/network/network.hpp"
-#include "tools/cli/subcommands.hpp"
+#include "tools/cli/client_streams.hpp"
+#include "tools/cli/command_line.hpp"
 
 namespace hayago {
 namespace {
 
 constexpr int kUsageStatus = 2;
+
+int run_gtp(const Arguments& arguments) {
+  EngineOptions options = default_engine_options();
+  CommandLine command_line("Usage: hayago [gtp] [OPTIONS]\nSpeaks GTP on standard input and output.");
+  double komi = kDefaultKomi;
+  command_line.add_number({"size", "N", "board size, until the client sets one"}, options.game.board_size,
+                          kMinBoardSize, kMaxBoardSize);
+  command_line.add_number({"komi", "X", "komi, until the client sets one"}, komi, -kMaxKomi, kMaxKomi);
+  command_line.add_engine_options(
+      options, {"rank", "playouts", "seconds", "rules", "resign-threshold", "lag-margin", "ponder", "log"});
+  command_line.add_example("--rank 10k --rules japanese",
+                           "An opponent for a club player, in Sabaki or GoGui.");
+  command_line.add_example("--lag-margin 1 --ponder --log games.log", "At full strength on a server.");
+  if (!command_line.parse(arguments)) return EXIT_SUCCESS;
+  options.game.komi = komi;
+
+  ClientStreams client(command_line, options);
+  if (is_terminal(kStandardInput))
+    client.output.message("type GTP commands, such as 'genmove black', 'showboard' or 'list_commands'");
+  gtp::serve(options, client.input, client.output);
+  return client.exit_status();
+}
 
 struct Subcommand {
   std::string_view name;
@@ -54,14 +77,10 @@ void print_version() {
             << "network: " << describe_embedded_network() << '\n';
 }
 
-// A file that is opened takes the lowest free number, and with it whatever is printed to a closed stream. The
-// stand-ins are read-only, so that writing to them still fails.
-void occupy_closed_streams() {
-  for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
-    if (fcntl(stream, F_GETFD) < 0 && open("/dev/null", O_RDONLY) != stream) {
-      throw std::runtime_error("a standard stream is closed, and /dev/null cannot take its place");
-    }
-  }
+bool is_usage_error(const std::exception& error) {
+  return dynamic_cast<const UsageError*>(&error) != nullptr ||
+         dynamic_cast<const OptionError*>(&error) != nullptr ||
+         dynamic_cast<const ForeignFile*>(&error) != nullptr;
 }
 
 int dispatch(const Arguments& arguments) {
@@ -89,20 +108,13 @@ int dispatch(const Arguments& arguments) {
 }  // namespace hayago
 
 int main(int argc, char** argv) {
-  std::signal(SIGXFSZ, SIG_IGN);  // A file size limit then fails the write, as a full disk does.
   try {
-    hayago::occupy_closed_streams();
+    hayago::prepare_process();
     const int status = hayago::dispatch({argv + 1, argv + argc});
     if (!std::cout.flush() || std::fflush(stdout) != 0) throw std::runtime_error("cannot write the output");
     return status;
-  } catch (const hayago::UsageError& error) {
-    hayago::print_message(error.what());
-    return hayago::kUsageStatus;
-  } catch (const hayago::OptionError& error) {
-    hayago::print_message(error.what());
-    return hayago::kUsageStatus;
   } catch (const std::exception& error) {
     hayago::print_message(hayago::describe_failure(error));
-    return EXIT_FAILURE;
+    return hayago::is_usage_error(error) ? hayago::kUsageStatus : EXIT_FAILURE;
   }
 }

@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "tools/cli/command_line.hpp"
-#include "tools/match/text.hpp"
+#include "tools/match/statistics.hpp"
 
 namespace hayago::match {
 namespace {

@@ -1,10 +1,12 @@
 // A player as the referee sees it: Hayago in this process, or a GTP engine in another.
 #pragma once
 
+#include <array>
 #include <atomic>
 #include <memory>
 #include <optional>
 #include <string>
+#include <string_view>
 
 #include "engine/go/game.hpp"
 #include "engine/play/engine.hpp"
@@ -54,5 +56,23 @@ std::unique_ptr<Contestant> make_hayago_contestant(const EngineOptions& options,
 // The engine starts with its first game. `timeout` bounds every reply that the game's clock does not.
 std::unique_ptr<Contestant> make_external_contestant(const std::string& command, double timeout,
                                                      const StopFlag& stop);
+
+// GTP's ways of asking for a move together with the engine's view of it.
+struct AnalysisDialect {
+  const char* command;
+  const char* interval;
+  double certain_win;
+};
+
+// The best first. KataGo reports when it has decided, but Pachi only at intervals, given in centiseconds.
+inline constexpr std::array kAnalysisDialects = {AnalysisDialect{"kata-genmove_analyze", "", 1},
+                                                 AnalysisDialect{"lz-genmove_analyze", " 10", 10'000}};
+
+struct AnalyzedMove {
+  std::string move;                // As `genmove` would have answered. The whole reply if that has no `play`.
+  std::optional<double> win_rate;  // The mover's: of that move if it was searched, or else of the best.
+};
+
+AnalyzedMove parse_analyzed_move(const std::string& reply, const AnalysisDialect& dialect);
 
 }  // namespace hayago::match

@@ -1,7 +1,6 @@
 // A GTP engine in a child process as a contestant.
 #include <fmt/format.h>
 #include <fmt/ranges.h>
-#include <strings.h>
 
 #include <algorithm>
 #include <iterator>
@@ -12,7 +11,6 @@
 #include "engine/base/words.hpp"
 #include "engine/go/notation.hpp"
 #include "gtp/client.hpp"
-#include "tools/match/analyzed_move.hpp"
 #include "tools/match/clocks.hpp"
 #include "tools/match/contestant.hpp"
 
@@ -29,7 +27,7 @@ std::vector<std::string> words_of(const std::string& text) {
 }
 
 Turn turn_of(const AnalyzedMove& reply, const std::string& command) {
-  if (strcasecmp(reply.move.c_str(), "resign") == 0) return {.resigns = true};
+  if (squashed(reply.move) == "resign") return {.resigns = true};
   // A vertex off this board is the referee's to refuse.
   if (const auto move = parse_move(reply.move, kMaxBoardSize))
     return {.move = *move, .win_rate = reply.win_rate};
@@ -167,11 +165,39 @@ class ExternalContestant final : public Contestant {
   bool clock_stands_in_ = false;
 };
 
+// Reads "info move C3 visits 9 winrate 0.6 pv C3 D4 info move ...".
+std::optional<double> win_rate_of(const std::string& move, const std::string& info_line) {
+  std::istringstream words(info_line);
+  std::optional<double> best;
+  std::string candidate;
+  for (std::string word; words >> word && word != "rootInfo";) {
+    if (word == "move") words >> candidate;
+    if (word != "winrate" || !(words >> word)) continue;
+    if (squashed(candidate) == squashed(move)) return parse_number<double>(word);
+    if (!best) best = parse_number<double>(word);
+  }
+  return best;
+}
+
 }  // namespace
 
 std::unique_ptr<Contestant> make_external_contestant(const std::string& command, double timeout,
                                                      const StopFlag& stop) {
   return std::make_unique<ExternalContestant>(command, timeout, stop);
+}
+
+AnalyzedMove parse_analyzed_move(const std::string& reply, const AnalysisDialect& dialect) {
+  constexpr std::string_view kPlay = "play ";
+  AnalyzedMove analyzed{reply};
+  std::string last_info;
+  std::istringstream lines(reply);
+  for (std::string line; std::getline(lines, line);) {
+    if (line.starts_with("info ")) last_info = line;
+    if (line.starts_with(kPlay)) analyzed.move = trim(line.substr(kPlay.size()));
+  }
+  const std::optional<double> rate = win_rate_of(analyzed.move, last_info);
+  if (rate && *rate >= 0 && *rate <= dialect.certain_win) analyzed.win_rate = *rate / dialect.certain_win;
+  return analyzed;
 }
 
 }  // namespace hayago::match

@@ -3,10 +3,10 @@
 
 #include <future>
 
+#include "engine/base/hashing.hpp"
 #include "engine/play/player.hpp"
 #include "kernels/network/network.hpp"
 #include "tools/match/contestant.hpp"
-#include "tools/match/hashing.hpp"
 
 namespace hayago::match {
 namespace {

@@ -5,9 +5,9 @@
 #include <algorithm>
 
 #include "engine/base/encoding.hpp"
-#include "engine/base/read_file.hpp"
+#include "engine/base/files.hpp"
+#include "engine/base/hashing.hpp"
 #include "engine/play/player.hpp"
-#include "tools/match/hashing.hpp"
 
 namespace hayago::match {
 namespace {

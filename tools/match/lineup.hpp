@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "tools/match/definition.hpp"
 #include "tools/match/plan.hpp"
+#include "tools/match/settings.hpp"
 
 namespace hayago::match {
 

@@ -1,37 +1,83 @@
 // `hayago match`: plays a tournament, or merges the shards of one.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
-#include <csignal>
 #include <iostream>
+#include <map>
+#include <set>
 
 #include "engine/base/encoding.hpp"
+#include "engine/base/system.hpp"
 #include "engine/go/sgf/sgf.hpp"
 #include "engine/search/memory.hpp"
 #include "kernels/backends.hpp"
 #include "kernels/cuda/queues.hpp"
-#include "tools/cli/machine.hpp"
-#include "tools/cli/subcommands.hpp"
-#include "tools/match/difference.hpp"
-#include "tools/match/report.hpp"
+#include "tools/cli/command_line.hpp"
 #include "tools/match/runner.hpp"
-#include "tools/match/shards.hpp"
-#include "tools/match/text.hpp"
+#include "tools/match/settings.hpp"
+#include "tools/match/statistics.hpp"
+#include "tools/match/summary.hpp"
 
 namespace hayago::match {
 namespace {
 
-StopFlag stop_flag = false;
-static_assert(StopFlag::is_always_lock_free, "a signal handler sets it");
+constexpr std::size_t kMaxListedShards = 32;
 
-// A signal ends the match in good order, and a second Ctrl-C at once. `timeout` sends SIGTERM twice.
-void stop_on_signals() {
-  struct sigaction action{};
-  action.sa_handler = [](int) { stop_flag = true; };
-  action.sa_flags = SA_RESTART;
-  sigaction(SIGTERM, &action, nullptr);
-  action.sa_flags |= SA_RESETHAND;
-  sigaction(SIGINT, &action, nullptr);
+StopFlag stop_flag = false;
+
+std::string describe_missing(std::vector<int> indices, int count) {
+  if (indices.size() == 1) return fmt::format("shard {} of {} is missing", indices.front(), count);
+  const bool is_cut = indices.size() > kMaxListedShards;
+  if (is_cut) indices.resize(kMaxListedShards);
+  return fmt::format("shards {}{} of {} are missing", fmt::join(indices, ", "), is_cut ? " and more" : "",
+                     count);
+}
+
+// Throws UsageError if the folder, which holds these standings, belongs to another shard.
+void require_shard(const std::filesystem::path& folder, const Standings& standings, Shard wanted) {
+  const Shard marked = read_match(folder).shard;
+  if (marked == wanted) return;
+  if (!marked.is_whole()) {
+    throw UsageError(
+        fmt::format("{0} holds shard {1}/{2}; resume it with --shard {1}/{2}, or name another --out",
+                    folder.string(), marked.index, marked.count));
+  }
+  // A folder with no mark may still be a shard's. Its games tell.
+  for (const auto& [number, game] : standings.games()) {
+    if (standings.schedule().fixture(number).shard_among(wanted.count) == wanted) continue;
+    throw UsageError(
+        fmt::format("{} holds game {}, which is not of shard {}/{}; name another --out, or leave "
+                    "out --shard to play the whole match",
+                    folder.string(), number, wanted.index, wanted.count));
+  }
+}
+
+// A line for each sign that the standings, merged from folders of these shards, are not the whole match.
+std::vector<std::string> missing_parts(const Standings& standings, const std::vector<Shard>& merged) {
+  const auto& games = standings.games();
+  std::map<int, std::set<int>> present;  // By the number of shards.
+  for (const Shard shard : merged) present[shard.count].insert(shard.index);
+  std::vector<std::string> lines;
+  for (auto& [count, indices] : present) {
+    // An earlier merge may have brought a shard's games.
+    for (const auto& [number, game] : games) {
+      indices.insert(standings.schedule().fixture(number).shard_among(count).index);
+    }
+    std::vector<int> missing;
+    for (int index = 1; index <= count; ++index) {
+      if (!indices.contains(index)) missing.push_back(index);
+    }
+    if (!missing.empty()) lines.push_back(describe_missing(missing, count));
+  }
+  // An SPRT leaves gaps on purpose.
+  const std::size_t gaps =
+      games.empty() || standings.settings().sprt ? 0 : games.rbegin()->first - games.size();
+  if (gaps > 0 && lines.empty()) {
+    lines.push_back(
+        fmt::format("a shard is missing or unfinished, with at least {}", count_of(gaps, "game")));
+  }
+  return lines;
 }
 
 // The summary comes first, since a full disk can fail the report.
@@ -47,7 +93,7 @@ void publish(const Standings& standings, const Store& store, const Throughput& t
 // version.
 MatchSettings across_upgrade(MatchSettings settings, const std::filesystem::path& folder, Console& console) {
   if (!holds_match(folder)) return settings;
-  for (const Entrant& stored : read_settings(folder).players) {
+  for (const Entrant& stored : read_match(folder).settings.players) {
     const auto player = std::ranges::find(settings.players, stored.name, &Entrant::name);
     if (player == settings.players.end() || player->external || stored.engine_version.empty() ||
         stored.engine_version == player->engine_version) {
@@ -87,12 +133,12 @@ void play(const Plan& wanted, const EngineOptions& machine) {
   const MatchSettings settings = across_upgrade(plan.settings, plan.folder, console);
   MatchSettings before = settings;
   before.players.resize(settings.players.size() - plan.newcomers);
-  Store store(plan.folder, before, plan.shard, plan.run);
+  Store store(plan.folder, {before, plan.shard, plan.run});
   Standings standings(settings, read_records(plan.folder, before));
   require_shard(plan.folder, standings, plan.shard);
   if (plan.newcomers > 0) store.admit(std::span(settings.players).last(plan.newcomers), plan.run);
-  store.remember(plan.run);
-  const MatchSettings stored = read_settings(plan.folder);
+  store.remember(read_match(plan.folder).shard, plan.run);
+  const MatchSettings stored = read_match(plan.folder).settings;
   for (int player = 0; player < std::ssize(plan.engines); ++player) {
     if (stored.players[player].engine_version != settings.players[player].engine_version) {
       console.say(
@@ -104,7 +150,7 @@ void play(const Plan& wanted, const EngineOptions& machine) {
           "1");
     }
   }
-  stop_on_signals();
+  set_on_signals(stop_flag);
   const Throughput throughput = play_games(roster, store, standings, console, stop_flag);
   console.clear_progress();
   publish(standings, store, throughput);
@@ -112,24 +158,26 @@ void play(const Plan& wanted, const EngineOptions& machine) {
     throw std::runtime_error(
         fmt::format("the match was interrupted; 'hayago match --out {}' resumes it", plan.folder.string()));
   }
+  if (!plan.shortfall.empty()) throw std::runtime_error(plan.shortfall);
 }
 
 void merge(const Plan& plan) {
-  const MatchSettings settings = read_settings(plan.merge.front());
+  const MatchSettings settings = read_match(plan.merge.front()).settings;
   for (const std::string& source : plan.merge) {
-    if (const auto difference = first_difference(read_settings(source), settings)) {
+    if (const auto difference = first_difference(read_match(source).settings, settings)) {
       throw UsageError(printable(
           fmt::format("{} holds another match than {}: {}", source, plan.merge.front(), *difference)));
     }
   }
-  Store store(plan.folder, settings, {}, read_run_flags(plan.merge.front()));
-  RunFlags run = read_run_flags(plan.folder);
+  Store store(plan.folder, {settings, {}, read_match(plan.merge.front()).run});
+  StoredMatch merged = read_match(plan.folder);
   Standings standings(settings, read_records(plan.folder, settings));
   std::vector<FinishedGame> added;
   std::vector<Shard> shards;
   for (const std::filesystem::path source : plan.merge) {
-    shards.push_back(read_shard(source));
-    run.games = std::max(run.games, read_run_flags(source).games);
+    const StoredMatch part = read_match(source);
+    shards.push_back(part.shard);
+    merged.run.games = std::max(merged.run.games, part.run.games);
     for (const GameRecord& record : read_records(source, settings)) {
       if (standings.games().contains(record.number)) continue;
       added.push_back({record, read_sgf_file(source / sgf_path(record.number))});
@@ -137,8 +185,8 @@ void merge(const Plan& plan) {
     }
   }
   std::ranges::sort(added, {}, [](const FinishedGame& game) { return game.record.number; });
-  if (!added.empty()) store.remove_shard_mark();
-  store.remember(run);
+  // A shard's folder that takes in the games of others is no longer a shard.
+  store.remember(added.empty() ? merged.shard : Shard{}, merged.run);
   store.add(added);
   publish(standings, store, {});
   for (const std::string& line : missing_parts(standings, shards)) std::cerr << "warning: " << line << '\n';
@@ -154,7 +202,6 @@ int hayago::run_match(const Arguments& arguments) {
     machine.search.memory_mib = memory_beside_driver(machine.search.memory_mib, gpu::driver_mib());
   const std::optional<match::Plan> plan = match::parse_plan(arguments);
   if (!plan) return EXIT_SUCCESS;
-  std::signal(SIGPIPE, SIG_IGN);  // Ctrl-C also ends a `tee`, which must not cost the report.
   if (plan->merge.empty()) {
     match::play(*plan, machine);
   } else {

@@ -8,8 +8,8 @@
 #include "engine/go/handicap.hpp"
 #include "tools/match/clocks.hpp"
 #include "tools/match/lineup.hpp"
-#include "tools/match/openings.hpp"
 #include "tools/match/resumption.hpp"
+#include "tools/match/schedule.hpp"
 #include "tools/match/store.hpp"
 
 namespace hayago::match {
@@ -149,14 +149,6 @@ void settle_terms(const GivenTerms& given, Plan& plan) {
   if (settings.handicap > 0) {
     settings.komi = kHandicapKomi;
     settings.fixed_colors = true;
-    // A handicap match that was begun on the defaults of an even game goes on with them.
-    if (holds_match(plan.folder)) {
-      const MatchSettings stored = read_settings(plan.folder);
-      if (stored.handicap > 0 && !stored.fixed_colors) {
-        settings.fixed_colors = false;
-        if (stored.komi == kDefaultKomi) settings.komi = kDefaultKomi;
-      }
-    }
   }
   settings.komi = given.komi.value_or(settings.komi);
   settings.fixed_colors = given.fixed_colors.value_or(settings.fixed_colors);
@@ -217,8 +209,8 @@ Plan plan_resumption(Plan given, const Lineup& lineup, const Arguments& argument
     if (!resumption.gives("out")) throw;
     plan = plan_from_folder(given, lineup, resumption);
   }
-  if (plan.newcomers > 0 && !plan.run.games) plan.run.games = read_run_flags(plan.folder).games;
-  // Early folders do not tell their length. The command that began one does.
+  if (plan.newcomers > 0 && !plan.run.games) plan.run.games = read_match(plan.folder).run.games;
+  // A folder without `games` does not tell its length. The command that began it does.
   if (!plan.run.games && !repeats_command && !plan.settings.sprt) plan.games = resumption.rounds_begun();
   settle_run(plan);
   resumption.ready_players(plan);

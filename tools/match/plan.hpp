@@ -13,7 +13,7 @@ namespace hayago::match {
 enum class Origin : std::uint8_t {
   kCommand,
   kFolder,
-  kResting,  // From the folder, and with no game to play. It is not started, so it need no longer exist.
+  kResting,  // From the folder, and not started in this run, so it need no longer exist.
 };
 
 struct Plan {
@@ -27,7 +27,8 @@ struct Plan {
   Shard shard;
   double timeout = 0;  // Seconds that an external engine may take to reply.
   std::filesystem::path folder;
-  Arguments merge;  // If not empty, the folders to merge in place of playing.
+  std::string shortfall;  // If not empty, why a resting player's games stay unplayed.
+  Arguments merge;        // If not empty, the folders to merge in place of playing.
 
   // Whether the load on the machine changes how well a player plays.
   bool is_timed(int player) const;

@@ -1,12 +1,33 @@
 // Plays one game between two contestants: checks their moves, keeps their clocks and counts the result.
 #pragma once
 
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "engine/go/game.hpp"
+#include "engine/go/scoring.hpp"
+#include "engine/life/estimator.hpp"
 #include "tools/match/contestant.hpp"
-#include "tools/match/judge.hpp"
-#include "tools/match/openings.hpp"
 #include "tools/match/schedule.hpp"
 
 namespace hayago::match {
+
+// The referee's own playouts, which come out the same on every backend. One thread uses a judge at a time. If
+// the backend fails, it goes on with the CPU or throws BackendError, as the evaluator allows.
+class Judge {
+ public:
+  explicit Judge(const std::shared_ptr<Evaluator>& evaluator)
+      : evaluator_(evaluator), estimator_(evaluator) {}
+
+  FinalStatus final_status(const Game& game);
+  // Black's share of plain playouts after each move.
+  std::vector<std::optional<double>> win_rates(const Game& game);
+
+ private:
+  std::shared_ptr<Evaluator> evaluator_;
+  StatusEstimator estimator_;
+};
 
 // The board before the opening: empty, or with the handicap.
 Game starting_game(const MatchSettings& settings);

@@ -6,14 +6,14 @@
 
 #include "engine/base/encoding.hpp"
 #include "engine/play/player.hpp"
-#include "tools/match/difference.hpp"
+#include "tools/match/settings.hpp"
 #include "tools/match/store.hpp"
 
 namespace hayago::match {
 namespace {
 
 Standings read_standings(const std::filesystem::path& folder) {
-  const MatchSettings settings = read_settings(folder);
+  const MatchSettings settings = read_match(folder).settings;
   return Standings(settings,
                    holds_results(folder) ? read_records(folder, settings) : std::vector<GameRecord>());
 }
@@ -52,11 +52,11 @@ bool Resumption::gives(std::string_view flag) const {
 }
 
 void Resumption::inherit_run(Plan& plan) const {
-  const RunFlags last = read_run_flags(folder_);
+  const RunFlags last = read_match(folder_).run;
   if (!plan.run.games) plan.run.games = last.games;
   if (!plan.run.concurrency) plan.run.concurrency = last.concurrency;
   if (!plan.run.timeout) plan.run.timeout = last.timeout;
-  if (!gives("shard")) plan.shard = read_shard(folder_);
+  if (!gives("shard")) plan.shard = read_match(folder_).shard;
 }
 
 void Resumption::inherit_terms(MatchSettings& settings, Lineup& lineup) const {
@@ -74,7 +74,7 @@ void Resumption::inherit_terms(MatchSettings& settings, Lineup& lineup) const {
   inherit("sprt", &MatchSettings::sprt);
   if (lineup.baseline.empty() && stored().baseline) lineup.baseline = standings_.name(*stored().baseline);
 
-  lineup.inherited = stored_options(stored().common_options);
+  lineup.inherited = parse_definition(stored().common_options).options;
   if (rules_for(*lineup.inherited) != stored().rules) lineup.inherited->game = options_for(stored().rules);
   lineup.inherited = overridden(*lineup.inherited, lineup.common);
 
@@ -94,7 +94,7 @@ void Resumption::recall_players(Lineup& lineup, bool founders_too) const {
     if (lineup.names(player.name) || (!founders_too && !player.joined_after)) continue;
     EngineOptions options = lineup.inherited.value_or(lineup.common);
     if (!player.external) {
-      options = stored_options(player.definition);
+      options = parse_definition(player.definition).options;
       options.evaluator.devices = lineup.common.evaluator.devices;
       if (!names_hayago && !player.joined_after &&
           (lineup.variations.empty() || player.name == lineup.baseline)) {
@@ -149,7 +149,7 @@ void Resumption::join(Plan& plan) const {
   if (plan.newcomers == 0) return;
 
   // Shards would number the new games differently.
-  if (!plan.shard.is_whole() || !read_shard(folder_).is_whole()) {
+  if (!plan.shard.is_whole() || !read_match(folder_).shard.is_whole()) {
     throw UsageError(
         fmt::format("{} cannot be added to a shard; merge the shards, and add it to the merged folder",
                     players[known].name));
@@ -170,7 +170,19 @@ void Resumption::ready_players(Plan& plan) const {
   for (const Fixture& fixture : standings.missing(plan.games, plan.shard))
     plays[fixture.black] = plays[fixture.white] = true;
 
-  for (std::size_t player = 0; player < plays.size(); ++player) {
+  for (std::size_t player = 0; player < stored().players.size(); ++player) {
+    const Entrant& entrant = stored().players[player];
+    if (const std::string unknown = entrant.external ? "" : parse_definition(entrant.definition).unknown;
+        !unknown.empty()) {
+      if (plays[player]) {
+        plan.shortfall = printable(fmt::format(
+            "{} has games left, but this Hayago has no '{}'; to play them without that, delete it from {}",
+            entrant.name, unknown, (folder_ / "match.json").string()));
+      }
+      plan.settings.players[player].definition = entrant.definition;
+      plan.origins[player] = Origin::kFolder;
+      plays[player] = false;
+    }
     if (plan.origins[player] != Origin::kFolder) continue;
     if (!plays[player]) {
       plan.origins[player] = Origin::kResting;
@@ -178,15 +190,6 @@ void Resumption::ready_players(Plan& plan) const {
     } else if (plan.engines[player]) {
       plan.settings.players[player].weights_checksum = checksum_files(plan.engines[player]->evaluator);
     }
-  }
-}
-
-EngineOptions Resumption::stored_options(const std::string& definition) const {
-  try {
-    return parse_definition(definition);
-  } catch (const OptionError& error) {
-    throw std::runtime_error(fmt::format("cannot read the options '{}' of the match in {}: {}",
-                                         printable(definition), folder_.string(), printable(error.what())));
   }
 }
 

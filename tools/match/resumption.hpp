@@ -23,12 +23,12 @@ class Resumption {
 
   // Puts the plan's players in the folder's order, with the newcomers last.
   void seat_players(Plan& plan) const;
-  // Lets the folder's players rest if they have no game to play, and checks the files of the others.
+  // Lets the folder's players rest if they have no game to play or can no longer be played as defined, and
+  // checks the files of the others.
   void ready_players(Plan& plan) const;
 
  private:
   const MatchSettings& stored() const { return standings_.settings(); }
-  EngineOptions stored_options(const std::string& definition) const;
   // With those of `common` that the command has set.
   EngineOptions overridden(EngineOptions options, const EngineOptions& common) const;
   void require_same(MatchSettings wanted) const;

@@ -8,8 +8,8 @@
 
 #include "engine/base/clock.hpp"
 #include "tools/match/referee.hpp"
-#include "tools/match/report.hpp"
-#include "tools/match/text.hpp"
+#include "tools/match/statistics.hpp"
+#include "tools/match/summary.hpp"
 
 namespace hayago::match {
 namespace {
@@ -166,7 +166,10 @@ class Runner {
 
 Throughput play_games(Roster& roster, Store& store, Standings& standings, Console& console, StopFlag& stop) {
   const Plan& plan = roster.plan();
-  const std::vector<Fixture> missing = standings.missing(plan.games, plan.shard);
+  std::vector<Fixture> missing = standings.missing(plan.games, plan.shard);
+  std::erase_if(missing, [&](const Fixture& fixture) {
+    return plan.origins[fixture.black] == Origin::kResting || plan.origins[fixture.white] == Origin::kResting;
+  });
   std::string line =
       fmt::format("{} played, {} to play", count_of(standings.games().size(), "game"), missing.size());
   if (!missing.empty())

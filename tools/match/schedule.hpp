@@ -1,8 +1,13 @@
-// Who plays whom in which game. A game keeps its number when the match gets more games or more players.
+// Who plays whom in which game, and from which opening. A game keeps its number when the match gets more
+// games or more players.
 #pragma once
 
+#include <algorithm>
+#include <cstdint>
+#include <limits>
 #include <vector>
 
+#include "kernels/board/types.hpp"
 #include "tools/match/settings.hpp"
 
 namespace hayago::match {
@@ -51,5 +56,28 @@ class Schedule {
   std::vector<Block> blocks_;  // Each ends where the next begins, and the last never.
   bool fixed_colors_;
 };
+
+// A hash that mirroring and turning the board do not change. `hash_under` is called once for each of the
+// eight symmetries, with a function that gives a move's number under it.
+template <typename HashUnder>
+std::uint64_t symmetric_hash(int size, HashUnder hash_under) {
+  std::uint64_t least = std::numeric_limits<std::uint64_t>::max();
+  for (Symmetry symmetry; symmetry.code < Symmetry::kCount; ++symmetry.code) {
+    least = std::min(least, hash_under([=](Move move) {
+                       return move.is_pass() ? kMaxPoints : symmetry(move.point(), size).index(size);
+                     }));
+  }
+  return least;
+}
+
+// Random first moves that a player might have chosen, so that the games of a match differ. Black's is first.
+using Opening = std::vector<Move>;
+
+int max_opening_moves(int size);
+int default_opening_moves(int size);
+
+// Stones lie on the third to fifth lines (from the second below 7x7) and never touch. No position comes
+// twice, even mirrored, until they run short. A larger `count` extends the same list.
+std::vector<Opening> make_openings(int size, int moves, int count, std::uint64_t seed);
 
 }  // namespace hayago::match

@@ -3,11 +3,13 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <filesystem>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "engine/go/game.hpp"
+#include "engine/play/options.hpp"
 #include "engine/play/time_control.hpp"
 #include "tools/match/statistics.hpp"
 
@@ -80,5 +82,31 @@ struct MatchSettings {
   // The player whose rating is 0.
   int anchor() const { return baseline.value_or(founders() - 1); }
 };
+
+// Stands for threads, memory or concurrency that the user left to the match.
+inline constexpr int kAutomatic = 0;
+
+// What a definition leaves out.
+EngineOptions default_player_options();
+
+// Hayago's options as a folder keeps them, with nothing quoted: "--visits 100 --no-dynamic-komi". It is the
+// same for every way of writing the same options. The device is left out, since shards differ in it.
+std::string define(const EngineOptions& options);
+
+struct Definition {
+  EngineOptions options;
+  std::string unknown;  // Its flags that this Hayago lacks, or that it does not take with those values.
+};
+
+Definition parse_definition(const std::string& text);
+
+// "--playouts 100", "--no-ponder".
+std::string format_flag(const Option& option, const EngineOptions& options);
+
+// The first setting in which the two differ: "komi 7.5, not 6.5". An unknown engine version equals any.
+std::optional<std::string> first_difference(const MatchSettings& stored, const MatchSettings& wanted);
+
+// Throws UsageError, for a folder that differs from what is wanted as the words say.
+[[noreturn]] void refuse_folder(const std::filesystem::path& folder, const std::string& difference);
 
 }  // namespace hayago::match

@@ -5,9 +5,9 @@
 #include <string>
 #include <vector>
 
-#include "tools/match/ratings.hpp"
 #include "tools/match/record.hpp"
 #include "tools/match/schedule.hpp"
+#include "tools/match/statistics.hpp"
 
 namespace hayago::match {
 

@@ -1,7 +1,13 @@
-// What the games of one pairing say about strength: intervals, and a sequential test.
+// What games say about strength: a pairing's intervals, a sequential test, and the ratings of many players.
 #pragma once
 
 #include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "engine/base/words.hpp"
 
 namespace hayago::match {
 
@@ -47,5 +53,17 @@ struct Sprt {
   double upper_bound() const;
   Verdict verdict(const Tally& tally) const;
 };
+
+// crosstable[a][b] holds a's games against b.
+using Crosstable = std::vector<std::vector<Tally>>;
+
+// The Bradley-Terry maximum-likelihood ratings, with `anchor` at 0. A player whom no chain of games links to
+// the anchor has none. A pairing that one side swept counts one more game, a draw, to keep ratings finite.
+std::vector<std::optional<Estimate>> fit_ratings(const Crosstable& crosstable, int anchor);
+
+std::string format_tally(const Tally& tally);       // Wins-losses, and draws if any: "12-7-1".
+std::string format_elo(double elo);                 // "+35", "-inf".
+std::string format_elo(const Estimate& elo);        // "+35 (-12 to +82)".
+std::string format_win_rate(const Estimate& rate);  // "55.0% (48.1 to 61.7)".
 
 }  // namespace hayago::match

@@ -6,10 +6,9 @@
 #include <sstream>
 
 #include "engine/base/files.hpp"
-#include "engine/base/read_file.hpp"
-#include "tools/match/difference.hpp"
-#include "tools/match/results_format.hpp"
+#include "engine/base/words.hpp"
 #include "tools/match/schedule.hpp"
+#include "tools/match/settings.hpp"
 
 namespace hayago::match {
 namespace {
@@ -24,8 +23,26 @@ constexpr std::size_t kMaxResultsMib = 8192;  // A 19x19 game takes 3 KB.
 
 fs::path games_folder(const fs::path& folder) { return (folder / sgf_path(1)).parent_path(); }
 
-fs::path with_subfolders(fs::path folder) {
+FileKind holding(std::string name, std::string mark) {
+  return {std::move(name),
+          [mark = std::move(mark)](std::string_view text) { return text.find(mark) != std::string::npos; }};
+}
+
+FileKind report_kind() { return holding("a match's report", "<title>Hayago match</title>"); }
+FileKind game_kind() { return holding("a game of a match", "[Hayago match, game "); }
+
+// Before anything is written, so that a refusal leaves the folder as it was.
+fs::path prepared(fs::path folder) {
+  report_kind().require(folder / kReportFile);
   std::error_code error;
+  if (!holds_match(folder)) {
+    FileKind{"part of a match, which would have a match.json", [](std::string_view) { return false; }}
+        .require(folder / kResultsFile);
+    for (const fs::path game : fs::directory_iterator(games_folder(folder), error)) {
+      const auto number = parse_number<int>(game.stem().string());
+      if (number && game == folder / sgf_path(*number)) game_kind().require(game);
+    }
+  }
   fs::create_directories(games_folder(folder), error);
   if (error) throw std::system_error(error, "cannot create the folder " + folder.string());
   return folder;
@@ -38,23 +55,13 @@ std::string whole_lines(const fs::path& file) {
   return text;
 }
 
-auto read_settings_file(const fs::path& folder, auto parse) {
-  const fs::path file = folder / kSettingsFile;
-  const std::string text = read_file(file, kMaxSettingsMib);
-  try {
-    return parse(text);
-  } catch (const std::runtime_error& error) {
-    throw std::runtime_error(fmt::format("{}: {}", file.string(), error.what()));
-  }
-}
-
-void write_settings(const fs::path& folder, const MatchSettings& settings, Shard shard, const RunFlags& run) {
-  const std::string text = format_settings(settings, shard, run);
+void write_match(const fs::path& folder, const StoredMatch& match) {
+  const std::string text = format_match(match);
   if (text.size() > kMaxSettingsMib << 20) {
     throw std::runtime_error(fmt::format("the players' definitions take more than {} MiB", kMaxSettingsMib));
   }
-  gtp::replace_file(folder / kSettingsFile, text);
-  gtp::sync_folder(folder);
+  Draft(folder / kSettingsFile, holding("the settings of a match", "\"players\"")).publish(text);
+  sync_folder(folder);
 }
 
 }  // namespace
@@ -73,11 +80,15 @@ std::vector<std::string> match_files(const fs::path& folder) {
   return files;
 }
 
-MatchSettings read_settings(const fs::path& folder) { return read_settings_file(folder, parse_settings); }
-
-Shard read_shard(const fs::path& folder) { return read_settings_file(folder, parse_stored_shard); }
-
-RunFlags read_run_flags(const fs::path& folder) { return read_settings_file(folder, parse_run_flags); }
+StoredMatch read_match(const fs::path& folder) {
+  const fs::path file = folder / kSettingsFile;
+  const std::string text = read_file(file, kMaxSettingsMib);
+  try {
+    return parse_match(text);
+  } catch (const std::runtime_error& error) {
+    throw std::runtime_error(fmt::format("{}: {}", file.string(), error.what()));
+  }
+}
 
 std::vector<GameRecord> read_records(const fs::path& folder, const MatchSettings& settings) {
   const fs::path file = folder / kResultsFile;
@@ -103,27 +114,26 @@ std::vector<GameRecord> read_records(const fs::path& folder, const MatchSettings
   return records;
 }
 
-Store::Store(fs::path folder, const MatchSettings& settings, Shard shard, const RunFlags& run)
-    : folder_(with_subfolders(std::move(folder))), results_(folder_ / kResultsFile) {
-  const fs::path results = folder_ / kResultsFile;
-  if (holds_match(folder_)) {
-    if (const auto difference = first_difference(read_settings(folder_), settings))
-      refuse_folder(folder_, *difference);
-    fs::resize_file(results, whole_lines(results).size());
-  } else if (fs::is_empty(results)) {
-    write_settings(folder_, settings, shard, run);
-  } else {
-    throw std::runtime_error(fmt::format("{} has results but no {}", folder_.string(), kSettingsFile));
+Store::Store(fs::path folder, const StoredMatch& match)
+    : folder_(prepared(std::move(folder))),
+      results_(folder_ / kResultsFile, "another match is running in " + folder_.string() +
+                                           "; give each match or shard its own --out") {
+  if (!holds_match(folder_)) {
+    write_match(folder_, match);
+    return;
   }
+  if (const auto difference = first_difference(read_match(folder_).settings, match.settings))
+    refuse_folder(folder_, *difference);
+  fs::resize_file(results_.file(), whole_lines(results_.file()).size());
 }
 
-void Store::remember(const RunFlags& run) const {
-  if (run != read_run_flags(folder_))
-    write_settings(folder_, read_settings(folder_), read_shard(folder_), run);
+void Store::remember(Shard shard, const RunFlags& run) const {
+  const StoredMatch stored = read_match(folder_);
+  if (shard != stored.shard || run != stored.run) write_match(folder_, {stored.settings, shard, run});
 }
 
 void Store::admit(std::span<const Entrant> newcomers, const RunFlags& run) const {
-  MatchSettings settings = read_settings(folder_);
+  MatchSettings settings = read_match(folder_).settings;
   // They were planned before the folder was locked, and the games of later rounds would change their numbers.
   const int first_free = Schedule(settings).number(0, *newcomers.front().joined_after);
   for (const GameRecord& record : read_records(folder_, settings)) {
@@ -131,27 +141,22 @@ void Store::admit(std::span<const Entrant> newcomers, const RunFlags& run) const
     throw std::runtime_error(fmt::format("another match has just played in {}; try again", folder_.string()));
   }
   settings.players.insert(settings.players.end(), newcomers.begin(), newcomers.end());
-  write_settings(folder_, settings, read_shard(folder_), run);
-}
-
-void Store::remove_shard_mark() const {
-  if (!read_shard(folder_).is_whole())
-    write_settings(folder_, read_settings(folder_), {}, read_run_flags(folder_));
+  write_match(folder_, {settings, {}, run});
 }
 
 void Store::add(std::span<const FinishedGame> games) {
   if (games.empty()) return;
   std::string lines;
   for (const FinishedGame& game : games) {
-    gtp::replace_file(folder_ / sgf_path(game.record.number), game.sgf);
+    Draft(folder_ / sgf_path(game.record.number), game_kind()).publish(game.sgf);
     lines += format_record(game.record);
   }
-  gtp::sync_folder(games_folder(folder_));
+  sync_folder(games_folder(folder_));
   results_.append(lines);
 }
 
 fs::path Store::write_report(std::string_view html) const {
-  gtp::replace_file(folder_ / kReportFile, html);
+  Draft(folder_ / kReportFile, report_kind()).publish(html);
   return folder_ / kReportFile;
 }
 

@@ -6,7 +6,7 @@
 #include <algorithm>
 
 #include "tools/match/clocks.hpp"
-#include "tools/match/text.hpp"
+#include "tools/match/statistics.hpp"
 
 namespace hayago::match {
 namespace {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <filesystem>
 #include <optional>
 #include <string>
 #include <vector>
@@ -39,5 +40,8 @@ std::vector<std::string> remarks(const Standings& standings);
 std::string format_summary(const Standings& standings);
 std::string format_throughput(const Throughput& throughput);
 std::string format_progress(const Standings& standings, const Throughput& throughput, int games_left);
+
+// One page of HTML that needs no other file. The moves come from the SGF files in the match's folder.
+std::string make_report(const Standings& standings, const std::filesystem::path& folder);
 
 }  // namespace hayago::match

@@ -6,9 +6,9 @@
 #include <utility>
 
 #include "engine/base/encoding.hpp"
+#include "engine/base/hashing.hpp"
+#include "engine/base/words.hpp"
 #include "engine/go/notation.hpp"
-#include "tools/match/hashing.hpp"
-#include "tools/match/text.hpp"
 
 namespace hayago::review {
 namespace {
@@ -17,7 +17,7 @@ namespace {
 constexpr std::string_view kChecksumProperty = "HYC";
 constexpr std::string_view kBlankChecksum = "0000000000000000";
 
-std::string checksum_of(std::string_view text) { return fmt::format("{:016x}", match::mix_bytes(0, text)); }
+std::string checksum_of(std::string_view text) { return fmt::format("{:016x}", mix_bytes(0, text)); }
 
 // The end of the text if it has none.
 std::size_t checksum_place(std::string_view text) {
@@ -69,7 +69,7 @@ std::string summarize_player(const Review& review, Color color) {
   const std::string& name = is_black ? review.record.info.black_name : review.record.info.white_name;
   const Totals totals = review.totals(color);
   const auto count = [&](Grade grade) {
-    return match::count_of(totals.grades[static_cast<int>(grade)], kGradeNames[static_cast<int>(grade)]);
+    return count_of(totals.grades[static_cast<int>(grade)], kGradeNames[static_cast<int>(grade)]);
   };
   std::string text = fmt::format(
       "{}{} lost {:.1f} points a move, with {} and {}.", is_black ? "Black" : "White",
@@ -87,7 +87,7 @@ std::string summarize(const Review& review) {
   return summarize_player(review, Color::kBlack) + '\n' + summarize_player(review, Color::kWhite);
 }
 
-std::string annotated_sgf(const Review& review) {
+std::string annotated_sgf(const Review& review, const std::string& source) {
   SgfTree tree = record_game(review.record.game, review.record);
   tree.add_comment(SgfTree::kRoot, "Reviewed by Hayago.\n" + summarize(review));
   const std::vector<SgfTree::Node> line = tree.main_line();
@@ -105,7 +105,8 @@ std::string annotated_sgf(const Review& review) {
     mark_bad_move(tree, node, move.grade);
     add_better_line(tree, line[place - 1], move, before.best(), review.record.game.size());
   }
-  // Ahead of any text that could be taken for it.
+  tree.set_text(SgfTree::kRoot, kSourceProperty, source);
+  // The checksum goes ahead of all text, so that a comment cannot pass for it.
   tree.set_text(SgfTree::kRoot, kChecksumProperty, "");
   std::vector<SgfProperty>& root = tree.properties(SgfTree::kRoot);
   root.insert(std::ranges::find(root, "AP", &SgfProperty::name),

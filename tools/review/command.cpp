@@ -1,18 +1,16 @@
 // hayago review: goes through the games that it is given, and writes each one's files.
 #include <fmt/format.h>
 
-#include <csignal>
 #include <iostream>
 
 #include "engine/base/encoding.hpp"
 #include "engine/base/files.hpp"
-#include "engine/base/read_file.hpp"
+#include "engine/base/hashing.hpp"
+#include "engine/base/system.hpp"
+#include "engine/base/words.hpp"
 #include "engine/play/player.hpp"
+#include "tools/cli/command_line.hpp"
 #include "tools/cli/console.hpp"
-#include "tools/cli/machine.hpp"
-#include "tools/cli/subcommands.hpp"
-#include "tools/match/hashing.hpp"
-#include "tools/match/text.hpp"
 #include "tools/review/annotation.hpp"
 #include "tools/review/files.hpp"
 #include "tools/review/json.hpp"
@@ -42,7 +40,7 @@ struct Settings {
 
 // Tells a later run that the page is of this very record and these settings.
 std::string stamp_of(const SgfGame& record, const std::string& key) {
-  return fmt::format("<!-- review {:016x} -->\n", match::mix_bytes(0, key + write_sgf(record.tree)));
+  return fmt::format("<!-- review {:016x} -->\n", mix_bytes(0, key + write_sgf(record.tree)));
 }
 
 std::string make_page(const GameInfo& info, const std::string& json, const std::string& stamp) {
@@ -97,9 +95,14 @@ void Run::review_file(const Input& input, const std::string& place) {
     const auto visit = [&](const SgfGame& record) {
       ++number;
       try {
-        const Outputs outputs(input.stem.string() + (games > 1 ? fmt::format(".game-{}", number) : ""));
+        const Outputs outputs(input.stem.string() + (games > 1 ? fmt::format(".game-{}", number) : ""),
+                              input.file, record);
         review_game(record, outputs, name(), place);
       } catch (const Refusal& refusal) {
+        fail(name(), refusal);
+      } catch (const ForeignFile& refusal) {
+        fail(name(), refusal);
+      } catch (const FileInUse& refusal) {
         fail(name(), refusal);
       } catch (const std::system_error& error) {
         fail(name(), Refusal(fmt::format("its review cannot be written ({}); --out chooses another folder",
@@ -118,10 +121,10 @@ void Run::review_file(const Input& input, const std::string& place) {
 
 bool Run::is_up_to_date(const Outputs& outputs, const std::string& stamp) const {
   using std::filesystem::is_regular_file;
-  return is_regular_file(outputs.sgf) && is_regular_file(outputs.page) &&
-         (!settings_.writes_json || is_regular_file(outputs.json)) &&
-         !std::filesystem::exists(outputs.progress) &&
-         read_file(outputs.page, kMaxSgfMib).find(stamp) != std::string::npos;
+  return is_regular_file(outputs.sgf.path) && is_regular_file(outputs.page.path) &&
+         (!settings_.writes_json || is_regular_file(outputs.json.path)) &&
+         !std::filesystem::exists(outputs.progress.path) &&
+         read_file(outputs.page.path, kMaxSgfMib).find(stamp) != std::string::npos;
 }
 
 void Run::warn_of_faults(const SgfGame& record, const std::string& name) {
@@ -140,32 +143,39 @@ void Run::review_game(const SgfGame& record, const Outputs& outputs, const std::
   if (!reviewer_) reviewer_.emplace(settings_.engine, [this](std::string_view line) { console_.say(line); });
   const std::string stamp = stamp_of(record, reviewer_->key(record.game));
   if (is_up_to_date(outputs, stamp)) {
-    std::cout << printable(name) << ": already reviewed in " << printable(outputs.page.string()) << std::endl;
+    std::cout << printable(name) << ": already reviewed in " << printable(outputs.page.path.string())
+              << std::endl;
     return;
   }
-  guard_.check_writing(outputs);
+  guard_.spare_inputs(outputs);
+  outputs.require_replaceable();
   warn_of_faults(record, name);
-  if (outputs.page.has_parent_path()) std::filesystem::create_directories(outputs.page.parent_path());
-  ProgressFile progress_file(outputs.progress);
+  if (outputs.page.path.has_parent_path())
+    std::filesystem::create_directories(outputs.page.path.parent_path());
+  Journal progress_file(outputs.progress.path, "another review of it is running");
 
   const SteadyClock clock;
   const auto show = [&, start = clock.now()](const Progress& progress) {
     const auto [resumed, searched, total] = progress;
     if (resumed > 0) note(name, fmt::format("resuming with {} of {} positions searched", resumed, total));
     const double each = (clock.now() - start) / static_cast<double>(std::max<std::size_t>(searched, 1));
-    const std::string left = match::format_duration(each * static_cast<double>(total - resumed - searched));
+    const std::string left = format_duration(each * static_cast<double>(total - resumed - searched));
     console_.show_progress(fmt::format("{}{} of {} positions{}: {}", place, resumed + searched, total,
                                        searched > 0 ? ", " + left + " left" : "", printable(name)));
   };
   const Review review(record, reviewer_->assess_game(record.game, progress_file, show));
-  const std::string json = format_review(review);
-  gtp::replace_file(outputs.sgf, annotated_sgf(review));
+  const std::string json = format_review(review, outputs.source);
+  const auto write = [](const Outputs::File& file, const std::string& text) {
+    Draft(file.path, file.kind).publish(text);
+  };
+  outputs.require_replaceable();  // The searches took time. If it throws, they are kept for the next run.
+  write(outputs.sgf, annotated_sgf(review, outputs.source));
   // One from an earlier run would pass for this one's.
-  if (settings_.writes_json || std::filesystem::exists(outputs.json)) gtp::replace_file(outputs.json, json);
-  gtp::replace_file(outputs.page, make_page(record.info, json, stamp));
-  progress_file.remove();
+  if (settings_.writes_json || std::filesystem::exists(outputs.json.path)) write(outputs.json, json);
+  write(outputs.page, make_page(record.info, json, stamp));
+  std::filesystem::remove(outputs.progress.path);
   console_.clear_progress();
-  std::cout << printable(name) << ": reviewed in " << printable(outputs.page.string()) << '\n'
+  std::cout << printable(name) << ": reviewed in " << printable(outputs.page.path.string()) << '\n'
             << summarize(review) << std::endl;
 }
 
@@ -194,7 +204,6 @@ int run_review(const Arguments& arguments) {
   if (settings.engine.move.seconds)
     print_message("warning: a review ignores --seconds; --visits sets its effort");
   request_gpu_queues(settings.engine.search.memory_mib);
-  std::signal(SIGPIPE, SIG_IGN);  // A reader that leaves must not cost the reviews.
 
   std::vector<std::string> faults;
   const std::vector<review::Input> inputs = review::find_inputs(operands, out, faults);

@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "engine/base/files.hpp"
-#include "engine/base/read_file.hpp"
+#include "engine/base/hashing.hpp"
 #include "engine/base/words.hpp"
 #include "engine/go/sgf/sgf.hpp"
 #include "tools/review/annotation.hpp"
@@ -42,14 +42,38 @@ std::vector<fs::path> records_in(const fs::path& folder, std::vector<std::string
   return files;
 }
 
-match::Journal lock_progress(const fs::path& file) {
-  try {
-    return match::Journal(file);
-  } catch (const std::system_error&) {
-    throw;
-  } catch (const std::runtime_error&) {
-    throw Refusal("another review of it is running");
-  }
+bool contains(std::string_view text, std::string_view part) { return text.find(part) != std::string::npos; }
+
+// Where a review does not name its source, the players' names have to do.
+bool is_review_of(std::string_view text, const SgfGame& record, const std::string& source) {
+  if (!is_unedited(std::string(text))) return false;
+  const SgfGame old = read_sgf(text);
+  const std::string old_source = old.tree.text(SgfTree::kRoot, kSourceProperty);
+  const bool has_same_players =
+      old.info.black_name == record.info.black_name && old.info.white_name == record.info.white_name;
+  // The game may have gone on since.
+  return (old_source.empty() ? has_same_players : old_source == source) &&
+         old.game.start_board().hash() == record.game.start_board().hash() &&
+         std::ranges::mismatch(old.game.moves(), record.game.moves()).in1 == old.game.moves().end();
+}
+
+FileKind figures_kind(std::string name, std::string mark, const std::string& source) {
+  return {std::move(name),
+          [=](std::string_view text) {
+            return contains(text, mark) &&
+                   (!contains(text, R"("source":")") || contains(text, R"("source":")" + source));
+          },
+          kMaxSgfMib << 20};
+}
+
+std::string source_of(const fs::path& input, const fs::path& stem) {
+  const auto real_place = [](const fs::path& file) {
+    std::error_code unreachable;
+    return fs::weakly_canonical(fs::absolute(file).parent_path(), unreachable);
+  };
+  return fmt::format(
+      "{:016x}",
+      mix_bytes(0, (real_place(input).lexically_relative(real_place(stem)) / input.filename()).string()));
 }
 
 }  // namespace
@@ -73,35 +97,41 @@ std::vector<Input> find_inputs(const Arguments& operands, const fs::path& out,
 
 bool is_review(const fs::path& file) { return file.string().ends_with(kSgfSuffix); }
 
-Outputs::Outputs(const std::string& stem)
-    : sgf(stem + std::string(kSgfSuffix)),
-      page(stem + ".review.html"),
-      json(stem + ".review.json"),
-      progress(stem + ".review.progress") {}
+Outputs::Outputs(const std::string& stem, const fs::path& input, const SgfGame& record)
+    : source(source_of(input, stem)),
+      sgf{stem + std::string(kSgfSuffix),
+          {"an unedited review of this game",
+           [&record, key = source](std::string_view text) { return is_review_of(text, record, key); },
+           kMaxSgfMib << 20}},
+      page{stem + ".review.html", figures_kind("the page of this game's review", "<!-- review ", source)},
+      json{stem + ".review.json",
+           figures_kind("the figures of this game's review", R"("engine":"Hayago )", source)},
+      // A crash may have cut its first line anywhere.
+      progress{stem + ".review.progress", {"an unfinished review", [](std::string_view text) {
+                                             constexpr std::string_view kStart = R"({"version":1,"key":)";
+                                             return kStart.starts_with(trim(trim(text).substr(
+                                                 0, std::min(trim(text).find('\n'), kStart.size()))));
+                                           }}} {}
 
-ProgressFile::ProgressFile(fs::path file) : file_(std::move(file)), journal_(lock_progress(file_)) {}
-
-std::string ProgressFile::read() const { return read_file(file_, kMaxSgfMib); }
-
-void OutputGuard::reserve(const Outputs& outputs) {
-  if (reserved_.insert(fs::weakly_canonical(fs::absolute(outputs.page))).second) return;
-  throw Refusal(
-      fmt::format("another game's review is also named {}; rename one of them", outputs.page.string()));
+void Outputs::require_replaceable() const {
+  for (const File* file : {&sgf, &page, &json, &progress}) file->kind.require(file->path);
 }
 
-void OutputGuard::check_writing(const Outputs& outputs) const {
-  for (const fs::path& output : {outputs.sgf, outputs.page, outputs.json, outputs.progress}) {
+void OutputGuard::reserve(const Outputs& outputs) {
+  if (reserved_.insert(fs::weakly_canonical(fs::absolute(outputs.page.path))).second) return;
+  throw Refusal(
+      fmt::format("another game's review is also named {}; rename one of them", outputs.page.path.string()));
+}
+
+void OutputGuard::spare_inputs(const Outputs& outputs) const {
+  for (const fs::path& output :
+       {outputs.sgf.path, outputs.page.path, outputs.json.path, outputs.progress.path}) {
     // Spares a large folder the comparison of every file with every other.
-    if (!fs::exists(output) && !fs::exists(output.string() + ".part")) continue;
+    if (!fs::exists(output)) continue;
     for (const std::string& input : inputs_) {
-      if (!gtp::would_overwrite(output, input)) continue;
+      if (!would_overwrite(output, input)) continue;
       throw Refusal(fmt::format("its review would write to the input {}; choose a folder with --out", input));
     }
-  }
-  if (fs::is_regular_file(outputs.sgf) && !is_unedited(read_sgf_file(outputs.sgf))) {
-    throw Refusal(
-        fmt::format("{} was edited or saved by another program; move it, or choose a folder with --out",
-                    outputs.sgf.string()));
   }
 }
 

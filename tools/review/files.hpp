@@ -7,8 +7,9 @@
 #include <string>
 #include <vector>
 
+#include "engine/base/files.hpp"
+#include "engine/go/sgf/sgf.hpp"
 #include "tools/cli/command_line.hpp"
-#include "tools/match/journal.hpp"
 
 namespace hayago::review {
 
@@ -31,37 +32,28 @@ std::vector<Input> find_inputs(const Arguments& operands, const std::filesystem:
 // Whether the file's name is that of a review.
 bool is_review(const std::filesystem::path& file);
 
+// The files of one game's review. None replaces anything but an earlier review of the same game.
 struct Outputs {
-  explicit Outputs(const std::string& stem);
+  Outputs(const std::string& stem, const std::filesystem::path& input, const SgfGame& record);
 
-  std::filesystem::path sgf;
-  std::filesystem::path page;
-  std::filesystem::path json;
-  std::filesystem::path progress;  // Lasts until the others are written.
+  // Throws ForeignFile.
+  void require_replaceable() const;
+
+  std::string source;  // Stands in each file for the way from it to the input.
+  struct File {
+    std::filesystem::path path;
+    FileKind kind;
+  } sgf, page, json, progress;  // The last holds the searches, until the others are written.
 };
 
-// The searches of an unfinished review. One process at a time may hold it, and any other gets a Refusal.
-class ProgressFile {
- public:
-  explicit ProgressFile(std::filesystem::path file);
-
-  std::string read() const;
-  void append(std::string_view lines) { journal_.append(lines); }
-  void remove() const { std::filesystem::remove(file_); }
-
- private:
-  std::filesystem::path file_;
-  match::Journal journal_;
-};
-
-// Keeps a review from replacing an input, a review of the same run or somebody's own work.
+// Keeps a review from replacing an input, or a review of the same run.
 class OutputGuard {
  public:
   explicit OutputGuard(std::vector<std::string> inputs) : inputs_(std::move(inputs)) {}
 
   // Both throw Refusal. The first is for every game, and the second for those that will be written.
   void reserve(const Outputs& outputs);
-  void check_writing(const Outputs& outputs) const;
+  void spare_inputs(const Outputs& outputs) const;
 
  private:
   std::vector<std::string> inputs_;

@@ -2,13 +2,12 @@
 
 #include <nlohmann/json.hpp>
 
+#include "engine/base/json.hpp"
+#include "engine/base/words.hpp"
 #include "engine/go/notation.hpp"
-#include "tools/cli/command_line.hpp"
 
 namespace hayago::review {
 namespace {
-
-using Json = nlohmann::ordered_json;
 
 constexpr int kReviewVersion = 1;
 constexpr int kProgressVersion = 1;
@@ -31,26 +30,24 @@ Json position_json(const Assessment& position) {
           {"ownership", position.ownership}};
 }
 
-std::optional<Assessment> parse_position(const Json& json, int size) {
-  Assessment position;
-  json.at("win_rate").get_to(position.win_rate);
-  json.at("lead").get_to(position.lead);
-  json.at("ownership").get_to(position.ownership);
-  if (const Json& lead = json.at("played_lead"); !lead.is_null()) position.played_lead = lead.get<double>();
-  for (const Json& stored : json.at("choices")) {
-    Assessment::Choice& choice = position.choices.emplace_back();
-    for (const Json& vertex : stored.at("line")) {
-      const std::optional<Move> move = parse_move(vertex.get<std::string>(), size);
-      if (!move) return std::nullopt;
+Assessment parse_position(const JsonField& json, int size) {
+  const auto lead_of = [](const JsonField& lead) { return lead.number(-std::numeric_limits<double>::max()); };
+  Assessment position{json["win_rate"].number(0, 1), lead_of(json["lead"])};
+  if (json["played_lead"]) position.played_lead = lead_of(json["played_lead"]);
+  for (const JsonField& owner : json["ownership"].items(std::size_t{1} * size * size))
+    position.ownership.push_back(owner.number(-1, 1));
+  for (const JsonField& stored : json["choices"].items()) {
+    Assessment::Choice choice{
+        {}, stored["visits"].count(), stored["win_rate"].number(0, 1), lead_of(stored["lead"])};
+    for (const JsonField& vertex : stored["line"].items()) {
+      const std::optional<Move> move = parse_move(vertex.text(), size);
+      if (!move) vertex.refuse("a move");
       choice.line.push_back(*move);
     }
-    if (choice.line.empty()) return std::nullopt;
-    stored.at("visits").get_to(choice.visits);
-    stored.at("win_rate").get_to(choice.win_rate);
-    stored.at("lead").get_to(choice.lead);
+    if (choice.line.empty()) stored["line"].refuse("some moves");
+    position.choices.push_back(std::move(choice));
   }
-  if (position.choices.empty() || std::ssize(position.ownership) != std::ptrdiff_t{size} * size)
-    return std::nullopt;
+  if (position.choices.empty()) json["choices"].refuse("some moves");
   return position;
 }
 
@@ -91,12 +88,13 @@ Json player_json(const Review& review, Color color) {
 
 }  // namespace
 
-std::string format_review(const Review& review) {
+std::string format_review(const Review& review, const std::string& source) {
   const Game& game = review.record.game;
   const GameInfo& info = review.record.info;
   const std::vector<std::string> comments = comments_by_turn(review.record);
   Json json = {{"version", kReviewVersion},
                {"engine", "Hayago " HAYAGO_VERSION},
+               {"source", source},
                {"size", game.size()},
                {"komi", game.komi()},
                {"rules", format_rules(game.rules())},
@@ -115,13 +113,13 @@ std::string format_review(const Review& review) {
   for (std::size_t turn = 0; turn < review.moves.size(); ++turn)
     json["moves"].push_back(move_json(review, turn, comments[turn + 1]));
   for (const Assessment& position : review.positions) json["positions"].push_back(position_json(position));
-  return json.dump(-1, ' ', false, Json::error_handler_t::replace) + '\n';
+  return format_json(json) + '\n';
 }
 
 std::string format_progress(std::string_view key, std::size_t turn, const Assessment& assessment) {
   const Json json = {
       {"version", kProgressVersion}, {"key", key}, {"turn", turn}, {"position", position_json(assessment)}};
-  return json.dump() + '\n';
+  return format_json(json) + '\n';
 }
 
 std::vector<std::optional<Assessment>> parse_progress(const std::string& lines, std::string_view key,
@@ -129,12 +127,11 @@ std::vector<std::optional<Assessment>> parse_progress(const std::string& lines, 
   std::vector<std::optional<Assessment>> positions(game.moves().size() + 1);
   for (const std::string& line : split(lines, '\n')) {
     try {
-      const Json json = Json::parse(line);
-      if (json.at("version").get<int>() != kProgressVersion || json.at("key").get<std::string>() != key)
-        continue;
-      const auto turn = json.at("turn").get<std::size_t>();
-      if (turn < positions.size()) positions[turn] = parse_position(json.at("position"), game.size());
-    } catch (const Json::exception&) {
+      const JsonField json = JsonField::parse(line);
+      if (json["version"].integer(1) != kProgressVersion || json["key"].text() != key) continue;
+      const std::uint64_t turn = json["turn"].count();
+      if (turn < positions.size()) positions[turn] = parse_position(json["position"], game.size());
+    } catch (const JsonError&) {
       continue;
     }
   }

@@ -9,7 +9,7 @@
 
 namespace hayago::review {
 
-std::string format_review(const Review& review);
+std::string format_review(const Review& review, const std::string& source = "");
 
 // With its newline. The key stands for the game and the settings.
 std::string format_progress(std::string_view key, std::size_t turn, const Assessment& assessment);

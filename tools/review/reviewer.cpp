@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <utility>
 
-#include "engine/base/read_file.hpp"
+#include "engine/base/files.hpp"
+#include "engine/base/hashing.hpp"
 #include "engine/play/request.hpp"
 #include "kernels/network/network.hpp"
-#include "tools/match/hashing.hpp"
 #include "tools/review/json.hpp"
 
 namespace hayago::review {
@@ -29,7 +29,7 @@ std::uint64_t hash_settings(const EngineOptions& options) {
   shaping.search.memory_mib = 0;
   shaping.move.playouts = options.move.playouts;
   for (const Option& option : option_table()) text += option.value.print(shaping) + '\n';
-  return match::mix_bytes(0, text);
+  return mix_bytes(0, text);
 }
 
 bool is_ready(const std::future<Assessment>& search) {
@@ -72,9 +72,8 @@ std::uint64_t Reviewer::visits(int size) const {
 }
 
 std::string Reviewer::key(const Game& game) const {
-  const std::uint64_t effort = match::mix(visits(game.size()), static_cast<int>(game.rules().compensation));
-  return fmt::format("{:016x}",
-                     match::mix_bytes(match::mix(settings_hash_, effort), write_sgf(record_game(game))));
+  const std::uint64_t effort = mix(visits(game.size()), static_cast<int>(game.rules().compensation));
+  return fmt::format("{:016x}", mix_bytes(mix(settings_hash_, effort), write_sgf(record_game(game))));
 }
 
 std::future<Assessment> Reviewer::submit(const Game& position, Color to_move, std::optional<Move> played) {
@@ -96,10 +95,11 @@ std::future<Assessment> Reviewer::submit(const Game& position, Color to_move, st
   return future;
 }
 
-std::vector<Assessment> Reviewer::assess_game(const Game& game, ProgressFile& file,
+std::vector<Assessment> Reviewer::assess_game(const Game& game, Journal& file,
                                               const std::function<void(const Progress&)>& report) {
   const std::string game_key = key(game);
-  std::vector<std::optional<Assessment>> known = parse_progress(file.read(), game_key, game);
+  std::vector<std::optional<Assessment>> known =
+      parse_progress(read_file(file.file(), kMaxSgfMib), game_key, game);
   Progress progress{.total = known.size()};
   progress.resumed = known.size() - std::ranges::count(known, false, &std::optional<Assessment>::has_value);
 

@@ -31,7 +31,7 @@ class Reviewer {
   std::string key(const Game& game) const;
 
   // Resumes from the file, and adds to it. After an exception the reviewer is of no more use.
-  std::vector<Assessment> assess_game(const Game& game, ProgressFile& file,
+  std::vector<Assessment> assess_game(const Game& game, Journal& file,
                                       const std::function<void(const Progress&)>& report);
 
  private:

@@ -4,7 +4,7 @@
 
 #include "engine/base/words.hpp"
 #include "engine/go/notation.hpp"
-#include "tools/cli/subcommands.hpp"
+#include "tools/cli/command_line.hpp"
 #include "tools/solve/report.hpp"
 
 namespace hayago {

@@ -8,8 +8,8 @@
 #include "kernels/playout/heavy/layout.hpp"
 #include "kernels/playout/heavy/pattern_classes.hpp"
 #include "tools/match/store.hpp"
-#include "tools/train/examples.hpp"
-#include "tools/train/optimizer.hpp"
+#include "tools/train/corpus.hpp"
+#include "tools/train/fit.hpp"
 
 namespace hayago::train {
 namespace {
@@ -49,7 +49,7 @@ BalanceSet read_matches(const std::vector<std::string>& folders) {
   BalanceSet set;
   std::size_t games = 0;
   for (const std::filesystem::path folder : folders) {
-    for (const match::GameRecord& result : match::read_records(folder, match::read_settings(folder))) {
+    for (const match::GameRecord& result : match::read_records(folder, match::read_match(folder).settings)) {
       if (match::is_forfeit(result.ending) || result.ending == match::Ending::kNoResult) continue;
       add_samples(read_sgf(read_sgf_file(folder / match::sgf_path(result.number))).game, result,
                   ++games % kHeldOutEvery == 0 ? set.held_out : set.training);

@@ -1,13 +1,63 @@
 // Fits a model to the moves of game records by maximum likelihood, and tests it on others.
 #pragma once
 
+#include <algorithm>
 #include <functional>
+#include <span>
 #include <vector>
 
-#include "tools/train/examples.hpp"
-#include "tools/train/models.hpp"
+#include "kernels/playout/heavy/move_list.hpp"
+#include "tools/train/corpus.hpp"
 
 namespace hayago::train {
+
+struct Model {
+  int size;
+  // Each move's weight, up to a common factor; 0 for one that is never played.
+  void (*weigh)(std::span<const float> weights, const MoveList& move_list, std::span<float> move_weights);
+  // Adds, for each move, its coefficient times the gradient of the logarithm of its weight.
+  void (*add_gradient)(std::span<const float> weights, const MoveList& move_list,
+                       std::span<const float> coefficients, std::span<float> gradient);
+  // The nearest value that this weight can have in play.
+  float (*limit)(int index, float weight);
+};
+
+// What heavy playouts draw from, in real numbers.
+extern const Model kPlayoutModel;
+extern const Model kPriorModel;
+
+// A factor for the rate: 1 for the first half of a run, then falling to 0.
+inline float fading(std::uint64_t done, std::uint64_t total) {
+  return static_cast<float>(
+      std::clamp(2 - 2 * static_cast<double>(done) / static_cast<double>(total), 0.0, 1.0));
+}
+
+// AdaGrad. Most patterns are rare, so a pattern's weight moves in three parts: one shared by all with its
+// stones, one shared by all with its four adjacent points and their liberties, and a cautious one of its own.
+class Optimizer {
+ public:
+  // `damping` is the squared gradient that a weight must gather before it moves at the full rate.
+  Optimizer(const Model& model, std::vector<float> weights, float damping);
+
+  const std::vector<float>& weights() const { return weights_; }
+
+  // Moves the weights along the gradient, and zeroes it.
+  void ascend(std::span<float> gradient, float rate);
+
+ private:
+  struct Group {
+    float gradient = 0;
+    float history = 0;
+    float step = 0;
+  };
+
+  const Model& model_;
+  float damping_;
+  std::vector<float> weights_;
+  std::vector<float> history_;
+  std::vector<Group> groups_;
+  std::vector<std::array<int, 2>> groups_of_pattern_;
+};
 
 // Repeats exactly. `progress` gets the number of positions used so far.
 std::vector<float> fit(const Model& model, const std::vector<Record>& games, std::uint64_t positions,

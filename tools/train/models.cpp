@@ -1,9 +1,9 @@
-#include "tools/train/models.hpp"
-
+// The two move models as functions of their weights.
 #include <cmath>
 
 #include "kernels/playout/heavy/prior.hpp"
 #include "kernels/playout/heavy/tables.hpp"
+#include "tools/train/fit.hpp"
 
 namespace hayago::train {
 namespace {

@@ -1,8 +1,6 @@
 // `hayago train`.
 #include <fmt/format.h>
-#include <unistd.h>
 
-#include <csignal>
 #include <future>
 #include <iostream>
 #include <set>
@@ -10,12 +8,12 @@
 
 #include "engine/base/files.hpp"
 #include "engine/search/evaluator.hpp"
-#include "tools/cli/protect_inputs.hpp"
-#include "tools/cli/subcommands.hpp"
+#include "tools/cli/command_line.hpp"
 #include "tools/match/store.hpp"
 #include "tools/train/balance.hpp"
-#include "tools/train/export.hpp"
+#include "tools/train/corpus.hpp"
 #include "tools/train/fit.hpp"
+#include "tools/train/selfplay/examples.hpp"
 
 namespace hayago {
 namespace train {
@@ -82,20 +80,6 @@ Arguments input_files(const Settings& settings) {
   return files;
 }
 
-// A signal runs no destructor, and a draft of examples can take gigabytes.
-void remove_on_signals(const gtp::Draft& draft) {
-  static std::string part;
-  part = draft.part();
-  for (const int number : {SIGINT, SIGTERM, SIGHUP}) {
-    const auto before = std::signal(number, [](int received) {
-      unlink(part.c_str());
-      std::signal(received, SIG_DFL);
-      std::raise(received);
-    });
-    if (before == SIG_IGN) std::signal(number, SIG_IGN);  // As under nohup.
-  }
-}
-
 Corpus read_games(const Settings& settings) {
   Corpus corpus = read_corpus(settings.inputs, print_message);
   std::cerr << fmt::format("Games: {} to train on, {} held out, {} skipped\n", corpus.training.size(),
@@ -103,22 +87,21 @@ Corpus read_games(const Settings& settings) {
   return corpus;
 }
 
-void write_examples(const Settings& settings, gtp::Draft& out) {
-  const std::uint64_t examples =
-      export_examples(read_games(settings), default_engine_options().search.threads,
-                      [&](std::string_view piece) { out.append(piece); });
+void write_examples(const Settings& settings, Draft& out) {
+  const std::uint64_t examples = export_corpus(read_games(settings), default_engine_options().search.threads,
+                                               [&](std::string_view piece) { out.append(piece); });
   out.publish({});
   std::cout << fmt::format("Wrote {} examples.\n", examples);
 }
 
-void fit_to_games(const Settings& settings, gtp::Draft& out) {
+void fit_to_games(const Settings& settings, Draft& out) {
   const Corpus corpus = read_games(settings);
   const std::string bytes = encode_weights(fit_both(corpus, settings.positions));
   out.publish(bytes);
   print_accuracy(decode_weights(bytes), corpus.held_out);
 }
 
-void balance_on_matches(const Settings& settings, gtp::Draft& out) {
+void balance_on_matches(const Settings& settings, Draft& out) {
   Evaluator evaluator(settings.engine.evaluator, print_message);
   const std::vector<int>& cards = settings.engine.evaluator.devices;
   const auto balancer = evaluator.info().limits.works_in_wait
@@ -175,9 +158,9 @@ int run_train(const Arguments& arguments) {
     throw UsageError("train needs --out FILE and something to learn from");
   if (settings.balance && settings.examples) throw UsageError("--balance and --examples cannot go together");
   protect_inputs("out", settings.out, input_files(settings));
-  std::signal(SIGPIPE, SIG_IGN);  // A reader of the progress that leaves must not cost the result.
-  gtp::Draft out(settings.out);
-  remove_on_signals(out);
+  Draft out(settings.out, settings.examples ? selfplay::examples_kind()
+                                            : FileKind::starting_with("a file of weights", "HAYAGOPW"));
+  remove_on_signals(out.part());
   if (settings.examples) {
     write_examples(settings, out);
   } else if (settings.balance) {

@@ -5,7 +5,7 @@
 #include <limits>
 #include <utility>
 
-#include "engine/base/read_file.hpp"
+#include "engine/base/files.hpp"
 #include "engine/base/words.hpp"
 #include "engine/go/notation.hpp"
 #include "engine/go/sgf/charset.hpp"

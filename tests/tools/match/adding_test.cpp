@@ -15,7 +15,7 @@ namespace {
 struct BegunMatch {
   explicit BegunMatch(const std::string& flags) {
     const Plan plan = with(flags);
-    const Store store(folder.path(), plan.settings, plan.shard, plan.run);
+    const Store store(folder.path(), {plan.settings, plan.shard, plan.run});
   }
 
   Plan with(const std::string& flags) const {
@@ -76,12 +76,11 @@ TEST_CASE("damaged settings are refused with the field") {
   const BegunMatch match("--player a --player b --player c");
   const std::string whole = test::file_contents(match.folder.path() / "match.json");
   const std::array<std::string, 3> cases[] = {
-      {R"("name": "c")", R"("name": "a")", "'name' is not valid"},
+      {R"("name": "c")", R"("name": "a")", "'name' must be"},
       {R"("name": "b")", R"("joined_after": 1, "name": "b")", "'joined_after'"},
-      {R"("main": 0.0)", R"("main": 1e99)", "'main' is not valid"},
-      {R"("games": 20)", R"("games": -1)", "'games' is not valid"},
-      {"komi", "comi", "match.json: key 'komi' not found"},
-      {"--playouts", "--layouts", "unknown option 'layouts'"}};
+      {R"("main": 0.0)", R"("main": 1e99)", "'main' must be"},
+      {R"("games": 20)", R"("games": -1)", "'games' must be"},
+      {"komi", "comi", "match.json: 'komi' must be a number from -625 to 625, but is missing"}};
   for (const auto& [good, bad, message] : cases) {
     match.folder.write("match.json", std::string(whole).replace(whole.find(good), good.size(), bad));
     test::check_error<std::runtime_error>(message, [&] { match.with(""); });
@@ -140,10 +139,35 @@ TEST_CASE("a folder of the first format reports by itself, and takes a new playe
   CHECK(games[3].playouts[0] == 10);
 }
 
+TEST_CASE("a folder that names a flag which no longer exists reports, and plays only the other players") {
+  const Harness harness;
+  std::filesystem::copy(HAYAGO_TEST_SOURCES "/format-1", harness.folder.path() / "match");
+  std::string settings = harness.read("match/match.json");
+  settings.insert(settings.find("--playouts 20"), "--prior policy ");
+  harness.folder.write("match/match.json",
+                       settings.insert(settings.find("--exploration"), "--value-patience 2 "));
+  const Outcome report = harness.run("--out match");
+  CHECK(report.status == 0);
+  CHECK(report.says("2 games, ended by"));
+  CHECK(occurrences(harness.read("match/report.html"), "--value-patience 2") == 1);
+
+  const Outcome added = harness.run("--out match" + scripted("new", "resign"));
+  CHECK(added.status == 1);
+  CHECK(added.says("tuned has games left, but this Hayago has no '--value-patience 2'"));
+  CHECK(harness.games().size() == 4);
+}
+
+TEST_CASE("a report does not show an external engine's command") {
+  const Harness harness;
+  harness.play(scripted("a", "resign token=hunter2") + scripted("b", "resign") + "--size 2 --games 1");
+  CHECK(occurrences(harness.read("match/match.json"), "hunter2") == 1);
+  CHECK(occurrences(harness.read("match/report.html"), "hunter2") == 0);
+}
+
 TEST_CASE("a player is not added if games have come in since it was planned") {
   const BegunMatch match("--player a --player b");
   const Plan plan = match.with("--player c");
-  Store store(match.folder.path(), read_settings(match.folder.path()));
+  Store store(match.folder.path(), read_match(match.folder.path()));
   const FinishedGame game{{.number = 1, .black = "a", .white = "b", .result = "0"}};
   store.add({&game, 1});
   test::check_error<std::runtime_error>("try again",

@@ -34,7 +34,8 @@ std::vector<GameRecord> Harness::play(const std::string& flags) const {
 }
 
 std::vector<GameRecord> Harness::games(const std::string& out) const {
-  std::vector<GameRecord> records = read_records(folder.path() / out, read_settings(folder.path() / out));
+  std::vector<GameRecord> records =
+      read_records(folder.path() / out, read_match(folder.path() / out).settings);
   std::ranges::sort(records, {}, &GameRecord::number);
   return records;
 }

@@ -31,7 +31,7 @@ class Job {
   Outcome wait();
 
  private:
-  gtp::ClientProcess process_;
+  ChildProcess process_;
 };
 
 class Harness {

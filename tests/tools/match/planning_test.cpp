@@ -7,14 +7,13 @@
 #include "engine/base/encoding.hpp"
 #include "tests/support/errors.hpp"
 #include "tools/match/clocks.hpp"
-#include "tools/match/definition.hpp"
-#include "tools/match/difference.hpp"
-#include "tools/match/openings.hpp"
 #include "tools/match/plan.hpp"
-#include "tools/match/results_format.hpp"
-#include "tools/match/sharing.hpp"
+#include "tools/match/roster.hpp"
+#include "tools/match/schedule.hpp"
+#include "tools/match/settings.hpp"
+#include "tools/match/statistics.hpp"
+#include "tools/match/store.hpp"
 #include "tools/match/summary.hpp"
-#include "tools/match/text.hpp"
 
 namespace hayago::match {
 namespace {
@@ -103,7 +102,7 @@ TEST_CASE("a faulty command line is a usage error that names the fault") {
 
 TEST_CASE("settings survive storage, and only those that change games must stay the same") {
   const std::string flags = "--vary policy=light --time 5+3/2 --sprt 0,20 --rules aga --handicap 2";
-  const MatchSettings stored = parse_settings(format_settings(plan_of(flags).settings));
+  const MatchSettings stored = parse_match(format_match({plan_of(flags).settings})).settings;
   CHECK(!first_difference(stored,
                           plan_of(flags + " --games 7 --concurrency 3 --device 1 --shard 1/2").settings));
   const std::pair<const char*, const char*> changes[] = {
@@ -122,7 +121,7 @@ TEST_CASE("settings survive storage, and only those that change games must stay 
   for (const auto& [change, words] : changes) {
     CHECK(first_difference(stored, plan_of(flags + ' ' + change).settings).value_or("") == words);
   }
-  test::check_error<std::runtime_error>("version 3", [] { parse_settings(R"({"version": 3})"); });
+  test::check_error<std::runtime_error>("version 3", [] { parse_match(R"({"version": 3})"); });
 }
 
 TEST_CASE("a player's options come back from its definition") {
@@ -130,17 +129,15 @@ TEST_CASE("a player's options come back from its definition") {
       "--weights 'my own.weights' --prior patterns --no-dynamic-komi --ponder --exploration 0.123456789 "
       "--threads 3",
       default_player_options());
-  CHECK(parse_definition(define(options)) == options);
+  CHECK(parse_definition(define(options)).options == options);
 }
 
-TEST_CASE("clocks survive storage, in a version that earlier readers refuse if they would mistake them") {
+TEST_CASE("clocks survive storage") {
   const std::pair<std::string, TimeControl> clocks[] = {{"60+5", TimeControl::fischer(60, 5)},
                                                         {"60+3x10", TimeControl::byo_yomi(60, 10, 3)},
                                                         {"60+10/3", TimeControl::canadian(60, 10, 3)}};
   for (const auto& [text, time] : clocks) {
-    const std::string stored = format_settings(plan_of("--time " + text).settings);
-    CHECK(parse_settings(stored).time == time);
-    CHECK((stored.find("\"version\": 1") != std::string::npos) == (time.system == TimeSystem::kCanadian));
+    CHECK(parse_match(format_match({plan_of("--time " + text).settings})).settings.time == time);
   }
 }
 
@@ -190,7 +187,7 @@ TEST_CASE("players, and the numbers and nesting of stored files, have limits") {
   test::check_error<UsageError>("at most 256 players", [&] { plan_of(players); });
   test::check_error<std::runtime_error>("nested more than 16 deep",
                                         [] { parse_record(std::string(100'000, '[')); });
-  test::check_error<std::runtime_error>("'game' is not valid",
+  test::check_error<std::runtime_error>("'game' must be",
                                         [] { parse_record(R"({"version": 1, "game": 4294967297})"); });
 }
 

@@ -9,7 +9,7 @@
 #include "gtp/client.hpp"
 #include "tests/support/skip.hpp"
 #include "tests/tools/match/harness.hpp"
-#include "tools/match/analyzed_move.hpp"
+#include "tools/match/contestant.hpp"
 
 namespace hayago::match {
 namespace {

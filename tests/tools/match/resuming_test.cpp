@@ -120,7 +120,7 @@ TEST_CASE("a handicap match has komi 0.5 and fixed colours, unless it was begun 
   SUBCASE("begun on the defaults of an even game") {
     harness.play(flags + "--games 1 --komi 7.5 --colors alternate");
     remove_field(harness, "colors", ',');
-    CHECK(harness.run(flags + "--games 2").says("komi 7.5"));
+    CHECK(harness.run(flags + "--games 2 --out match").says("komi 7.5"));
     CHECK(harness.games().at(1).black == "b");
   }
 }

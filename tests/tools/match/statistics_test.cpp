@@ -1,10 +1,10 @@
 // Intervals, ratings and the SPRT, against known values and simulated matches of known strength.
+#include "tools/match/statistics.hpp"
+
 #include <doctest/doctest.h>
 
 #include <cmath>
 #include <random>
-
-#include "tools/match/ratings.hpp"
 
 namespace hayago::match {
 namespace {

@@ -98,7 +98,7 @@ TEST_CASE_FIXTURE(Desk, "no input, edited review or other game's review is overw
   folder.write("b.sgf", kTinyGame);
   folder.write("b.review.sgf", kTinyGame);
   check("b.sgf b.review.sgf", 1, "would write to the input b.review.sgf");
-  check("b.sgf", 1, "saved by another program");
+  check("b.sgf", 1, "b.review.sgf is not an unedited review");
   CHECK(read("b.review.sgf") == kTinyGame);
 
   folder.write("c.sgf", "(;SZ[5]C[HYC[mine\\]];B[cc]C[Mine])");
@@ -106,11 +106,45 @@ TEST_CASE_FIXTURE(Desk, "no input, edited review or other game's review is overw
   check("c.sgf --visits 9", 0, ": reviewed in");
   std::string edited = read("c.review.sgf");
   folder.write("c.review.sgf", edited.insert(edited.find("Mine"), "Still "));
-  check("c.sgf", 1, "was edited");
+  check("c.sgf", 1, "is not an unedited review");
   CHECK(read("c.review.sgf") == edited);
 
   folder.write("b.SGF", "(;SZ[5];B[aa])");
   check("b.sgf b.SGF --out out", 1, "also named out/b.review.html");
+}
+
+TEST_CASE_FIXTURE(Desk, "a review replaces no file of the user's, and no review of another record") {
+  for (const char* player : {"alice", "bob"}) {
+    std::filesystem::create_directory(folder.path() / player);
+    folder.write(std::string(player) + "/game.sgf", std::string("(;SZ[5]C[") + player + "];B[cc])");
+  }
+  for (const std::string ending : {"html", "json", "progress"}) {
+    folder.write("game.review." + ending, "mine");
+    check("alice/game.sgf --out .", 1, "game.review." + ending + " is not ");
+    CHECK(read("game.review." + ending) == "mine");
+    std::filesystem::remove(folder.path() / ("game.review." + ending));
+  }
+  check("alice/game.sgf --out .", 0, ": reviewed in");
+  check("bob/game.sgf --out .", 1, "is not an unedited review of this game");
+  folder.write("alice/game.sgf", "(;SZ[5]C[alice];B[cc];W[bb])");
+  check("alice/game.sgf --out .", 0, ": reviewed in");
+  folder.write("alice/game.sgf", "(;SZ[5];B[dd])");
+  check("alice/game.sgf --out .", 1, "is not an unedited review of this game");
+  std::filesystem::remove(folder.path() / "game.review.sgf");
+  check("bob/game.sgf --out .", 1, "game.review.html is not ");
+  CHECK(occurrences(read("game.review.html"), "alice") == 1);
+}
+
+TEST_CASE_FIXTURE(Desk, "a note that is saved during a review stays") {
+  folder.write("game.sgf", kTinyGame);
+  Job job(review_command("game.sgf --visits 300"));
+  match::await([&] { return has("game.review.progress") || has("game.review.sgf"); });
+  job.signal(SIGSTOP);
+  const bool is_in_time = !has("game.review.sgf");
+  folder.write("game.review.sgf", "(;C[My note])");
+  job.signal(SIGCONT);
+  CHECK((job.wait().status == 1 || !is_in_time));
+  CHECK(read("game.review.sgf") == "(;C[My note])");
 }
 
 TEST_CASE_FIXTURE(Desk, "an empty folder, or a review that cannot be written, costs no other") {

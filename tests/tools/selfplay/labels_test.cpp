@@ -36,9 +36,9 @@ TEST_CASE("a record is the same after writing and reading, and a wrong one is re
         cause, [&] { parse_record(std::string(line).replace(line.find(old), old.size(), text)); });
   };
   check_refused("version 1", R"("version":1)", R"("version":2)");
-  check_refused("26 is out of range", R"("size":2)", R"("size":26)");
-  check_refused("\"C3\" is no move", "A1", "C3");
-  check_refused("does not fit", ",0]", "]");
+  check_refused("from 2 to 25, not 26", R"("size":2)", R"("size":26)");
+  check_refused("on the board, not \"C3\"", "A1", "C3");
+  check_refused("an array of 4", ",0]", "]");
 }
 
 TEST_CASE("a value target lies between the later searches and the outcome") {
@@ -57,9 +57,11 @@ TEST_CASE("examples are for the mover, and lines that are no game are skipped wi
   const auto file = folder.write("games.jsonl", format_record(illegal) + line + "\r\n" + line.substr(0, 80));
   std::string bytes;
   std::vector<std::string> warnings;
-  CHECK(export_examples(
-            {.files = {file}}, [&](std::string_view piece) { bytes += piece; },
-            [&](std::string_view warning) { warnings.emplace_back(warning); }) == 2);
+  ExampleWriter writer(
+      {}, [&](std::string_view piece) { bytes += piece; },
+      [&](std::string_view warning) { warnings.emplace_back(warning); });
+  writer.add_file(file);
+  CHECK(writer.finish() == 2);
   REQUIRE(warnings.size() == 2);
   CHECK(warnings[0] == "skipped line 1 of " + file.string() + ": it has an illegal move");
   CHECK(warnings[1].starts_with("skipped line 4"));

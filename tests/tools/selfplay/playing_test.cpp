@@ -81,9 +81,9 @@ TEST_CASE("a device that fails ends the run with its error") {
 TEST_CASE("a killed run keeps its finished games, and runs can share a folder") {
   const test::TemporaryFolder folder;
   for (const char* seed : {"1", "2"}) {
-    gtp::ClientProcess process("exec '" HAYAGO_EXECUTABLE
-                               "' selfplay --backend cpu --threads 1 --size 3 --visits 0 --seed " +
-                               std::string(seed) + " --out '" + folder.path().string() + "'");
+    ChildProcess process("exec '" HAYAGO_EXECUTABLE
+                         "' selfplay --backend cpu --threads 1 --size 3 --visits 0 --seed " +
+                         std::string(seed) + " --out '" + folder.path().string() + "'");
     const auto file = folder.path() / (std::string(15, '0') + seed + ".jsonl");
     for (int waits = 0; waits < 6000 && records_in(test::file_contents(file)).empty(); ++waits)
       std::this_thread::sleep_for(std::chrono::milliseconds(10));

@@ -5,7 +5,7 @@
 #include <sstream>
 
 #include "tests/support/temporary_folder.hpp"
-#include "tools/cli/subcommands.hpp"
+#include "tools/cli/command_line.hpp"
 
 namespace hayago {
 namespace {

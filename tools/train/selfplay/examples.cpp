@@ -5,11 +5,9 @@
 #include <bit>
 #include <cmath>
 #include <cstring>
-#include <deque>
 #include <fstream>
-#include <future>
-#include <random>
 
+#include "engine/base/words.hpp"
 #include "engine/go/board.hpp"
 #include "kernels/playout/heavy/move_list.hpp"
 #include "kernels/playout/weights/weights_file.hpp"
@@ -43,12 +41,6 @@ struct Labels {
   std::array<Share, kMaxPolicyMoves> policy;
 };
 
-struct Chunks {
-  std::array<std::string, kMaxBoardSize + 1> rows;  // By size.
-  std::array<std::uint32_t, kMaxBoardSize + 1> counts{};
-  std::vector<std::string> warnings;
-};
-
 void append_example(const Record& record, const Ply& ply, Estimate target, Color mover,
                     const NetworkInput& input, std::string& rows) {
   const int size = record.start.size;
@@ -56,7 +48,7 @@ void append_example(const Record& record, const Ply& ply, Estimate target, Color
   const float sign = mover == Color::kBlack ? 1 : -1;
   Labels labels{.is_held_out = record.is_held_out ? 1.0F : 0.0F,
                 .has_policy = ply.policy.empty() ? 0.0F : 1.0F,
-                .has_value = 1,
+                .has_value = record.ownership.empty() ? 0.0F : 1.0F,
                 .komi = record.terms.komi_against(mover),
                 .area_lead = sign * static_cast<float>(target.area_lead),
                 .win_rate = 0.5F + sign * static_cast<float>(target.win_rate - 0.5),
@@ -69,7 +61,7 @@ void append_example(const Record& record, const Ply& ply, Estimate target, Color
   rows.append(reinterpret_cast<const char*>(&labels), sizeof labels);
   for (const float owner : record.ownership)
     rows += static_cast<char>(static_cast<std::int8_t>(sign * owner * INT8_MAX));
-  rows.append(-points & 3, '\0');
+  rows.append(points - record.ownership.size() + (-points & 3), '\0');
   rows.append(reinterpret_cast<const char*>(input.planes.data()), points * sizeof(std::uint32_t));
 }
 
@@ -84,10 +76,12 @@ void check_moves(const Record& record) {
   }
 }
 
-void append_game(const Record& record, double share, std::mt19937_64& random, Chunks& chunks) {
-  check_moves(record);
+// Returns the number of examples.
+std::uint32_t append_game(const Record& record, double share, std::mt19937_64& random, std::string& rows) {
+  std::uint32_t count = 0;
   const std::vector<Estimate> targets = value_targets(record);
-  const Ply end{.is_example = !record.plies.empty() && record.plies.back().is_example};
+  const Ply end{.is_example =
+                    !record.ownership.empty() && !record.plies.empty() && record.plies.back().is_example};
   Start start = prepare_start(record.start);
   RecentMoves recent;
   std::vector<Move> path;  // From the start, which moves up to each example.
@@ -97,29 +91,15 @@ void append_game(const Record& record, double share, std::mt19937_64& random, Ch
     const bool has_searched_policy = ply.value && !ply.policy.empty();
     if (ply.is_example && (has_searched_policy || std::bernoulli_distribution(share)(random))) {
       const Position position = encode_input(start, record.terms, recent, path, {}, input).position;
-      append_example(record, ply, targets[i], position.to_move, input, chunks.rows[position.size]);
-      ++chunks.counts[position.size];
+      append_example(record, ply, targets[i], position.to_move, input, rows);
+      ++count;
       start = prepare_start(position);
       for (const Move move : path) recent.push(move);
       path.clear();
     }
     path.push_back(ply.move);
   }
-}
-
-Chunks encode_games(const std::vector<std::string>& lines, const std::string& file, std::size_t first_line,
-                    double share, std::uint64_t seed) {
-  Chunks chunks;
-  std::mt19937_64 random(seed);
-  for (std::size_t i = 0; i < lines.size(); ++i) {
-    try {
-      if (lines[i].find_first_not_of(" \t\r") != std::string::npos)
-        append_game(parse_record(lines[i]), share, random, chunks);
-    } catch (const std::runtime_error& error) {
-      chunks.warnings.push_back(fmt::format("skipped line {} of {}: {}", first_line + i, file, error.what()));
-    }
-  }
-  return chunks;
+  return count;
 }
 
 }  // namespace
@@ -139,44 +119,77 @@ std::vector<Estimate> value_targets(const Record& record) {
   return targets;
 }
 
-std::uint64_t export_examples(const ExportPlan& plan, const std::function<void(std::string_view)>& write,
-                              const std::function<void(std::string_view)>& warn) {
+FileKind examples_kind() { return FileKind::starting_with("a file of examples", std::string(kMagic)); }
+
+ExampleWriter::ExampleWriter(const ExportPlan& plan, Sink write, Sink warn)
+    : plan_(plan), write_(std::move(write)), warn_(std::move(warn)), seeds_(plan.seed) {
   std::string header(kMagic);
   append_number(header, kExamplesVersion);
-  write(header);
+  write_(header);
+}
 
-  std::uint64_t examples = 0;
-  std::deque<std::future<Chunks>> tasks;
-  const auto write_oldest = [&] {
-    const Chunks chunks = tasks.front().get();
-    tasks.pop_front();
-    std::ranges::for_each(chunks.warnings, warn);
-    for (std::uint32_t size = kMinBoardSize; size <= kMaxBoardSize; ++size) {
-      if (chunks.counts[size] == 0) continue;
-      header.clear();
-      append_number(header, size);
-      append_number(header, chunks.counts[size]);
-      write(header);
-      write(chunks.rows[size]);
-      examples += chunks.counts[size];
-    }
-  };
-  std::mt19937_64 seeds(plan.seed);
-  for (const std::filesystem::path& file : plan.files) {
-    std::ifstream stream(file);
-    for (std::size_t first_line = 1; stream; first_line += kGamesPerTask) {
-      std::vector<std::string> lines;
-      for (std::string line; lines.size() < kGamesPerTask && std::getline(stream, line);)
-        lines.push_back(std::move(line));
-      tasks.push_back(std::async(std::launch::async, encode_games, std::move(lines), file.string(),
-                                 first_line, plan.share, seeds()));
-      if (std::ssize(tasks) > plan.threads) write_oldest();
-    }
-    if (!stream.eof())
-      throw std::runtime_error(fmt::format("cannot read {}: {}", file.string(), std::strerror(errno)));
+void ExampleWriter::add(std::function<Record()> make) {
+  waiting_.push_back(std::move(make));
+  if (waiting_.size() == kGamesPerTask) start_task();
+}
+
+void ExampleWriter::add_file(const std::filesystem::path& games) {
+  std::ifstream stream(games);
+  std::string line;
+  for (int number = 1; std::getline(stream, line); ++number) {
+    if (trim(line).empty()) continue;
+    add([=] {
+      try {
+        Record record = parse_record(line);
+        check_moves(record);
+        return record;
+      } catch (const std::runtime_error& error) {
+        throw std::runtime_error(
+            fmt::format("skipped line {} of {}: {}", number, games.string(), error.what()));
+      }
+    });
   }
-  while (!tasks.empty()) write_oldest();
-  return examples;
+  if (!stream.eof()) throw ReadError(games, std::strerror(errno));
+}
+
+std::uint64_t ExampleWriter::finish() {
+  start_task();
+  while (!tasks_.empty()) write_oldest();
+  return examples_;
+}
+
+void ExampleWriter::start_task() {
+  tasks_.push_back(std::async(std::launch::async,
+                              [games = std::exchange(waiting_, {}), share = plan_.share, seed = seeds_()] {
+                                Chunks chunks;
+                                std::mt19937_64 random(seed);
+                                for (const auto& make : games) {
+                                  try {
+                                    const Record record = make();
+                                    auto& [count, rows] = chunks.by_size[record.start.size];
+                                    count += append_game(record, share, random, rows);
+                                  } catch (const std::runtime_error& error) {
+                                    chunks.warnings.emplace_back(error.what());
+                                  }
+                                }
+                                return chunks;
+                              }));
+  if (std::ssize(tasks_) > plan_.threads) write_oldest();
+}
+
+void ExampleWriter::write_oldest() {
+  const Chunks chunks = tasks_.front().get();
+  tasks_.pop_front();
+  std::ranges::for_each(chunks.warnings, warn_);
+  for (const auto& [size, chunk] : chunks.by_size) {
+    if (chunk.first == 0) continue;
+    std::string header;
+    append_number(header, static_cast<std::uint32_t>(size));
+    append_number(header, chunk.first);
+    write_(header);
+    write_(chunk.second);
+    examples_ += chunk.first;
+  }
 }
 
 }  // namespace hayago::selfplay

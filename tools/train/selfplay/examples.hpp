@@ -1,9 +1,14 @@
-// Turns self-play games into the examples that the trainer reads. docs/network.md has the format.
+// Turns games into the examples that the trainer reads. docs/network.md has the format.
 #pragma once
 
+#include <deque>
 #include <filesystem>
 #include <functional>
+#include <future>
+#include <map>
+#include <random>
 
+#include "engine/base/files.hpp"
 #include "tools/train/selfplay/record.hpp"
 
 namespace hayago::selfplay {
@@ -12,15 +17,45 @@ namespace hayago::selfplay {
 // seen more than this one, and the outcome has seen all but scatters widely: this is TD(lambda) between them.
 std::vector<Estimate> value_targets(const Record& record);
 
+FileKind examples_kind();
+
 struct ExportPlan {
-  std::vector<std::filesystem::path> files;
   double share = 1;  // Of the positions. Those with a searched policy are always taken.
   std::uint64_t seed = 0;
   int threads = 1;
 };
 
-// Returns the number of examples. A line that is no game, such as one that was cut off, goes to `warn`.
-std::uint64_t export_examples(const ExportPlan& plan, const std::function<void(std::string_view)>& write,
-                              const std::function<void(std::string_view)>& warn);
+// Hands a file of examples to `write` in pieces, in the same order with any number of threads.
+class ExampleWriter {
+ public:
+  using Sink = std::function<void(std::string_view)>;
+
+  ExampleWriter(const ExportPlan& plan, Sink write, Sink warn);
+
+  // `make` runs on another thread, and the message of its std::runtime_error goes to `warn`. A record with no
+  // ownership teaches only its policies.
+  void add(std::function<Record()> make);
+  // A line that is no game, such as one that was cut off, goes to `warn`.
+  void add_file(const std::filesystem::path& games);
+  // Returns the number of examples.
+  std::uint64_t finish();
+
+ private:
+  struct Chunks {
+    std::map<int, std::pair<std::uint32_t, std::string>> by_size;  // The count of rows, and the rows.
+    std::vector<std::string> warnings;
+  };
+
+  void start_task();
+  void write_oldest();
+
+  ExportPlan plan_;
+  Sink write_;
+  Sink warn_;
+  std::mt19937_64 seeds_;
+  std::vector<std::function<Record()>> waiting_;
+  std::deque<std::future<Chunks>> tasks_;
+  std::uint64_t examples_ = 0;
+};
 
 }  // namespace hayago::selfplay

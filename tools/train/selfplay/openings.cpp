@@ -6,7 +6,6 @@
 #include <cmath>
 
 #include "engine/go/handicap.hpp"
-#include "engine/go/sgf/sgf.hpp"
 #include "engine/play/request.hpp"
 
 namespace hayago::selfplay {
@@ -34,16 +33,20 @@ const auto& one_of(const Items& items, Random& random) {
   return items[random() % items.size()];
 }
 
-// Nothing if the colours do not alternate, or a move is one that playouts cannot follow.
-std::optional<SourceGame> to_source(const SgfGame& sgf) {
+// Throws SgfError for a game that playouts cannot follow.
+SourceGame to_source(const SgfGame& sgf) {
   const Game& game = sgf.game;
   SourceGame source{game.start_board(),
                     game.moves().empty() ? game.start_color() : game.moves().front().color};
   Board board = source.start;
   Color to_move = source.first;
   for (const PlayedMove& played : game.moves()) {
-    if (played.color != to_move || (game.rules().allows_suicide && board.play(to_move, played.move).own > 0))
-      return std::nullopt;
+    const auto refuse = [&](const char* fault) {
+      throw SgfError(fmt::format("move {} is {}", source.moves.size() + 1, fault));
+    };
+    if (played.color != to_move) refuse("out of turn");
+    if (board.check(to_move, played.move) != Legality::kLegal) refuse("a suicide or retakes a ko");
+    board.play(to_move, played.move);
     source.moves.push_back(played.move);
     to_move = opponent(to_move);
   }
@@ -76,21 +79,47 @@ void play_stray_move(Game& game, Random& random) {
 
 }  // namespace
 
-std::vector<SourceGame> read_source_games(const std::vector<std::string>& files) {
+std::vector<SourceGame> read_source_games(const std::vector<std::string>& files,
+                                          const std::function<void(std::string_view)>& warn) {
   std::vector<SourceGame> games;
-  const auto keep = [&](const SgfGame& sgf) {
-    if (std::optional<SourceGame> source = to_source(sgf)) games.push_back(*std::move(source));
-  };
+  // Records that name no rules are mostly Japanese.
+  read_games(
+      files, {.rules = Rules::of(RuleSet::kJapanese)},
+      [&](const SgfGame& sgf) { games.push_back(to_source(sgf)); }, warn);
+  return games;
+}
+
+int read_games(const std::vector<std::string>& files, const SgfReadOptions& options,
+               const std::function<void(const SgfGame&)>& keep,
+               const std::function<void(std::string_view)>& warn) {
+  constexpr int kMaxWarnings = 20;
+  int kept = 0;
+  int skipped = 0;
   for (const std::string& file : files) {
+    int number = 0;
+    const auto skip = [&](const SgfError& error) {
+      ++number;
+      if (++skipped <= kMaxWarnings)
+        warn(fmt::format("warning: {}: {}; game {} is skipped", file, error.what(), number));
+    };
+    const auto visit = [&](const SgfGame& game) {
+      try {
+        keep(game);
+        ++number;
+        ++kept;
+      } catch (const SgfError& error) {
+        skip(error);
+      }
+    };
     try {
-      // Records that name no rules are mostly Japanese.
-      read_sgf_collection(read_sgf_file(file), keep, [](const SgfError& /*error*/) {},
-                          {.rules = Rules::of(RuleSet::kJapanese)});
+      read_sgf_collection(read_sgf_file(file), visit, skip, options);
     } catch (const SgfError& error) {
       throw std::runtime_error(fmt::format("{}: {}", file, error.what()));
     }
   }
-  return games;
+  if (skipped > kMaxWarnings) warn(fmt::format("warning: {} games are skipped in all", skipped));
+  if (kept == 0 && !files.empty()) throw std::runtime_error("none of the games can be used");
+  return skipped;
 }
 
 Opening whole_game(const SourceGame& source, std::size_t number) {

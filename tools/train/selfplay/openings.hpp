@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "engine/go/game.hpp"
+#include "engine/go/sgf/sgf.hpp"
 #include "kernels/network/input.hpp"
 
 namespace hayago::selfplay {
@@ -23,8 +23,15 @@ struct SourceGame {
   std::optional<double> black_lead;  // If it was counted.
 };
 
-// Leaves out games that cannot be replayed. Throws std::runtime_error, naming the file.
-std::vector<SourceGame> read_source_games(const std::vector<std::string>& files);
+// Tells `warn` of the games that it leaves out. Throws std::runtime_error, naming the file, if one cannot be
+// read, and if the files leave no game.
+std::vector<SourceGame> read_source_games(const std::vector<std::string>& files,
+                                          const std::function<void(std::string_view)>& warn);
+
+// The same for any use of games. `keep` may throw SgfError to leave one out. Returns how many were left out.
+int read_games(const std::vector<std::string>& files, const SgfReadOptions& options,
+               const std::function<void(const SgfGame&)>& keep,
+               const std::function<void(std::string_view)>& warn);
 
 struct Opening {
   Game game;

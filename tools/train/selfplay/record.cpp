@@ -5,13 +5,12 @@
 
 #include <cmath>
 
+#include "engine/base/json.hpp"
 #include "engine/go/game.hpp"
 #include "engine/go/notation.hpp"
 
 namespace hayago::selfplay {
 namespace {
-
-using Json = nlohmann::ordered_json;
 
 constexpr int kVersion = 1;
 
@@ -38,41 +37,37 @@ Json to_json(const PointSet& stones, int size) {
   return json;
 }
 
-double read_number(const Json& json, double least, double most) {
-  const auto number = json.get<double>();
-  if (number < least || number > most) throw std::runtime_error(fmt::format("{} is out of range", number));
-  return number;
-}
-
-Move read_move(const std::string& vertex, int size) {
+Move read_move(const JsonField& field, const std::string& vertex, int size) {
   const std::optional<Move> move = parse_move(vertex, size);
-  if (!move) throw std::runtime_error(fmt::format("{} is no move on its board", Json(vertex).dump()));
+  if (!move) field.refuse("a move on the board");
   return *move;
 }
 
-Estimate read_estimate(const Json& json) {
-  return {read_number(json.at(0), 0, 1), read_number(json.at(1), -kMaxKomi, kMaxKomi)};
+Estimate read_estimate(const JsonField& json) {
+  const std::vector<JsonField> pair = json.items(2);
+  return {pair[0].number(0, 1), pair[1].number(-kMaxKomi, kMaxKomi)};
 }
 
-Ply read_ply(const Json& json, int size) {
-  Ply ply{read_move(json.at("move"), size), json.value("example", true)};
-  if (json.contains("value")) ply.value = read_estimate(json["value"]);
-  if (!json.contains("policy")) return ply;
-  for (const auto& [vertex, share] : json["policy"].items())
-    ply.policy.push_back({read_move(vertex, size), static_cast<float>(read_number(share, 0, 1))});
+Ply read_ply(const JsonField& json, int size) {
+  Ply ply{read_move(json["move"], json["move"].text(), size), !json["example"] || json["example"].flag()};
+  if (json["value"]) ply.value = read_estimate(json["value"]);
+  if (!json["policy"]) return ply;
+  for (const JsonField& share : json["policy"].members())
+    ply.policy.push_back({read_move(share, share.name(), size), static_cast<float>(share.number(0, 1))});
   if (ply.policy.size() > kMaxPolicyMoves) throw std::runtime_error("a policy has too many moves");
   return ply;
 }
 
-Position read_start(const Json& json) {
-  Board board(static_cast<int>(read_number(json.at("size"), kMinBoardSize, kMaxBoardSize)));
+Position read_start(const JsonField& json) {
+  Board board(json["size"].integer(kMinBoardSize, kMaxBoardSize));
   for (const Color color : {Color::kBlack, Color::kWhite}) {
-    for (const Json& vertex : json.at(std::string(color_name(color)))) {
-      if (const Move move = read_move(vertex, board.size()); !move.is_pass()) board.set(move.point(), color);
+    for (const JsonField& vertex : json[color_name(color)].items()) {
+      if (const Move move = read_move(vertex, vertex.text(), board.size()); !move.is_pass())
+        board.set(move.point(), color);
     }
   }
   Game game(board.size());
-  game.set_up(board, json.at("first") == "white" ? Color::kWhite : Color::kBlack);
+  game.set_up(board, json["first"].text() == "white" ? Color::kWhite : Color::kBlack);
   return game.position();
 }
 
@@ -94,30 +89,23 @@ std::string format_record(const Record& record) {
   for (const Ply& ply : record.plies) json["moves"].push_back(to_json(ply));
   Json& ownership = json["ownership"];
   for (const float owner : record.ownership) ownership.push_back(std::lround(100 * owner));
-  return json.dump() + '\n';
+  return format_json(json) + '\n';
 }
 
 Record parse_record(std::string_view line) {
-  try {
-    const Json json = Json::parse(line);
-    if (json.at("version") != kVersion)
-      throw std::runtime_error(
-          fmt::format("its format is not version {}, which this Hayago reads", kVersion));
-    Record record{.start = read_start(json),
-                  .terms = {static_cast<float>(read_number(json.at("area_komi"), -kMaxKomi, kMaxKomi)),
-                            json.at("counts_territory"), json.at("passes_are_final")},
-                  .outcome = read_estimate(json.at("outcome")),
-                  .is_held_out = json.at("held_out")};
-    const int size = record.start.size;
-    for (const Json& ply : json.at("moves")) record.plies.push_back(read_ply(ply, size));
-    for (const Json& owner : json.at("ownership"))
-      record.ownership.push_back(static_cast<float>(read_number(owner, -100, 100)) / 100);
-    if (std::ssize(record.ownership) != std::ptrdiff_t{size} * size)
-      throw std::runtime_error("its ownership does not fit its board");
-    return record;
-  } catch (const Json::exception&) {
-    throw std::runtime_error("it is not a self-play game");
-  }
+  const JsonField json = JsonField::parse(line);
+  if (json["version"].integer(1) != kVersion)
+    throw std::runtime_error(fmt::format("its format is not version {}, which this Hayago reads", kVersion));
+  Record record{.start = read_start(json),
+                .terms = {static_cast<float>(json["area_komi"].number(-kMaxKomi, kMaxKomi)),
+                          json["counts_territory"].flag(), json["passes_are_final"].flag()},
+                .outcome = read_estimate(json["outcome"]),
+                .is_held_out = json["held_out"].flag()};
+  const int size = record.start.size;
+  for (const JsonField& ply : json["moves"].items()) record.plies.push_back(read_ply(ply, size));
+  for (const JsonField& owner : json["ownership"].items(std::size_t{1} * size * size))
+    record.ownership.push_back(static_cast<float>(owner.number(-100, 100)) / 100);
+  return record;
 }
 
 }  // namespace hayago::selfplay

@@ -1,5 +1,4 @@
 // `hayago selfplay`.
-#include <fcntl.h>
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -7,12 +6,11 @@
 
 #include "engine/base/clock.hpp"
 #include "engine/base/files.hpp"
+#include "engine/base/system.hpp"
 #include "engine/search/memory.hpp"
 #include "kernels/network/network.hpp"
+#include "tools/cli/command_line.hpp"
 #include "tools/cli/console.hpp"
-#include "tools/cli/machine.hpp"
-#include "tools/cli/protect_inputs.hpp"
-#include "tools/cli/subcommands.hpp"
 #include "tools/train/selfplay/examples.hpp"
 #include "tools/train/selfplay/runner.hpp"
 
@@ -90,23 +88,25 @@ bool parse_settings(const Arguments& arguments, Settings& settings) {
 }
 
 void write_examples(const Settings& settings) {
-  ExportPlan plan{.share = settings.share,
-                  .seed = settings.engine.search_settings().seed,
-                  .threads = settings.engine.search.threads};
+  Arguments files;
   for (const std::string& input : settings.inputs) {
     if (!std::filesystem::is_directory(input)) {
-      plan.files.emplace_back(input);
+      files.emplace_back(input);
       continue;
     }
     for (const auto& entry : std::filesystem::recursive_directory_iterator(input)) {
-      if (entry.path().extension() == kExtension) plan.files.push_back(entry.path());
+      if (entry.path().extension() == kExtension) files.push_back(entry.path());
     }
   }
-  std::ranges::sort(plan.files);
-  protect_inputs("out", settings.out, {plan.files.begin(), plan.files.end()});
-  gtp::Draft out(settings.out);
-  const std::uint64_t examples =
-      export_examples(plan, [&](std::string_view piece) { out.append(piece); }, print_message);
+  std::ranges::sort(files);
+  protect_inputs("out", settings.out, files);
+  Draft out(settings.out, examples_kind());
+  remove_on_signals(out.part());
+  ExampleWriter writer(
+      {settings.share, settings.engine.search_settings().seed, settings.engine.search.threads},
+      [&](std::string_view piece) { out.append(piece); }, print_message);
+  for (const std::string& file : files) writer.add_file(file);
+  const std::uint64_t examples = writer.finish();
   if (examples == 0) throw std::runtime_error("the games hold no examples");
   out.publish({});
   print_message(fmt::format("wrote {} examples", examples));
@@ -134,7 +134,7 @@ void play(const Settings& settings) {
   const SteadyClock clock;
   request_gpu_queues(settings.engine.search.memory_mib);
   const auto evaluator = std::make_shared<Evaluator>(settings.engine.evaluator, print_message);
-  const std::vector<SourceGame> sources = read_source_games(settings.inputs);
+  const std::vector<SourceGame> sources = read_source_games(settings.inputs, print_message);
   const OpeningDrawer openings(settings.sizes, sources);
   RunPlan plan = make_plan(settings, *evaluator);
 
@@ -142,8 +142,8 @@ void play(const Settings& settings) {
   std::filesystem::create_directories(settings.out);
   const std::filesystem::path file =
       std::filesystem::path(settings.out) / fmt::format("{:016x}{}", plan.settings.seed, kExtension);
-  const gtp::Descriptor descriptor = gtp::open_file(file, O_WRONLY | O_CREAT | O_EXCL);
-  gtp::sync_folder(settings.out);
+  Journal journal(file, file.string() + " is in use", Journal::Opening::kNewOnly);
+  sync_folder(settings.out);
 
   const double start = clock.now();
   plan.opening = [&](std::uint64_t number, Random& random) -> std::optional<Opening> {
@@ -161,7 +161,7 @@ void play(const Settings& settings) {
   Console console;
   Scheduler scheduler(evaluator, settings.engine.search.threads, /*is_shared=*/true);
   const Totals totals = play_games(scheduler, plan, [&](std::string_view lines, const Totals& so_far) {
-    gtp::write_durably(descriptor, lines, file);
+    journal.append(lines);
     console.show_progress(describe(so_far));
   });
   console.clear_progress();

@@ -1,15 +1,9 @@
-#include "tools/train/examples.hpp"
+#include "tools/train/corpus.hpp"
 
-#include <fmt/format.h>
-
-#include "engine/go/sgf/sgf.hpp"
+#include "tools/train/selfplay/examples.hpp"
+#include "tools/train/selfplay/openings.hpp"
 
 namespace hayago::train {
-namespace {
-
-constexpr int kMaxWarnings = 20;
-
-}  // namespace
 
 Record to_record(const Game& game) {
   Record record{.start = game.start_board().position(game.start_color())};
@@ -30,19 +24,22 @@ Corpus read_corpus(const std::vector<std::string>& files, const std::function<vo
   const auto keep = [&](const SgfGame& sgf) {
     (++games % kHeldOutEvery == 0 ? corpus.held_out : corpus.training).push_back(to_record(sgf.game));
   };
-  for (const std::string& file : files) {
-    const auto skip = [&](const SgfError& error) {
-      if (++corpus.skipped > kMaxWarnings) return;
-      warn(fmt::format("warning: {}: {}; the game is skipped", file, error.what()));
-    };
-    try {
-      read_sgf_collection(read_sgf_file(file), keep, skip);
-    } catch (const SgfError& error) {
-      throw std::runtime_error(fmt::format("{}: {}", file, error.what()));
+  corpus.skipped = selfplay::read_games(files, {}, keep, warn);
+  return corpus;
+}
+
+std::uint64_t export_corpus(const Corpus& corpus, int threads,
+                            const std::function<void(std::string_view)>& write) {
+  selfplay::ExampleWriter writer({.threads = threads}, write, {});
+  for (const bool held_out : {false, true}) {
+    for (const Record& record : held_out ? corpus.held_out : corpus.training) {
+      selfplay::Record game{.start = record.start, .is_held_out = held_out};
+      for (const Move move : record.moves)
+        game.plies.push_back({.move = move, .is_example = !move.is_pass(), .policy = {{move, 1}}});
+      writer.add([game = std::move(game)] { return game; });
     }
   }
-  if (games == 0) throw std::runtime_error("none of the games can be read");
-  return corpus;
+  return writer.finish();
 }
 
 }  // namespace hayago::train

@@ -33,6 +33,10 @@ struct Corpus {
 // file, if one cannot be read, and if no game is left.
 Corpus read_corpus(const std::vector<std::string>& files, const std::function<void(std::string_view)>& warn);
 
+// Writes the games as examples for the network, which hold the moves and no values. Returns their number.
+std::uint64_t export_corpus(const Corpus& corpus, int threads,
+                            const std::function<void(std::string_view)>& write);
+
 // Calls `visit(move_list, chosen)` for every `stride`-th move from the `first` on, passes aside.
 template <class Visit>
 void for_each_example(const Record& record, std::size_t first, std::size_t stride, Visit&& visit) {

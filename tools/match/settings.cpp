@@ -1,15 +1,20 @@
-#include "tools/match/difference.hpp"
+#include "tools/match/settings.hpp"
 
 #include <fmt/format.h>
+
+#include <algorithm>
 
 #include "engine/base/encoding.hpp"
 #include "tools/cli/command_line.hpp"
 #include "tools/match/clocks.hpp"
-#include "tools/match/definition.hpp"
-#include "tools/match/text.hpp"
+#include "tools/match/statistics.hpp"
 
 namespace hayago::match {
 namespace {
+
+// Flags that a folder may hold, and their present spellings.
+constexpr auto kStoredSpellings =
+    std::to_array<std::pair<std::string_view, std::string_view>>({{"--prior policy", "--prior patterns"}});
 
 struct Term {
   std::string label;
@@ -46,8 +51,8 @@ std::string name_players(const MatchSettings& settings) {
 }
 
 std::optional<std::string> other_option(const Entrant& stored, const Entrant& wanted) {
-  const EngineOptions old_options = parse_definition(stored.definition);
-  const EngineOptions new_options = parse_definition(wanted.definition);
+  const EngineOptions old_options = parse_definition(stored.definition).options;
+  const EngineOptions new_options = parse_definition(wanted.definition).options;
   const auto words = [](const Option& option, const EngineOptions& options) {
     const std::string flag = format_flag(option, options);
     const bool is_left_out = flag.ends_with(' ') || flag == "--threads 0" || flag == "--memory 0";
@@ -69,11 +74,7 @@ std::optional<std::string> other_player(const Entrant& stored, const Entrant& wa
   if (stored.definition != wanted.definition) {
     if (stored.external)
       return fmt::format("{} runs '{}', not '{}'", stored.name, stored.definition, wanted.definition);
-    try {
-      if (auto difference = other_option(stored, wanted)) return difference;
-    } catch (const OptionError&) {
-      return fmt::format("{} has '{}', not '{}'", stored.name, stored.definition, wanted.definition);
-    }
+    if (auto difference = other_option(stored, wanted)) return difference;
   }
   if (stored.joined_after != wanted.joined_after) return stored.name + " joined it at another point";
   if (stored.weights_checksum != wanted.weights_checksum) {
@@ -87,6 +88,53 @@ std::optional<std::string> other_player(const Entrant& stored, const Entrant& wa
 }
 
 }  // namespace
+
+EngineOptions default_player_options() {
+  EngineOptions options;
+  options.search.threads = kAutomatic;
+  options.search.memory_mib = kAutomatic;
+  return options;
+}
+
+std::string format_flag(const Option& option, const EngineOptions& options) {
+  const std::string value = option.value.print(options);
+  return option.value.kind == OptionValue::Kind::kSwitch
+             ? fmt::format("--{}{}", value == "true" ? "" : "no-", option.name)
+             : fmt::format("--{} {}", option.name, value);
+}
+
+std::string define(const EngineOptions& options) {
+  const EngineOptions defaults = default_player_options();
+  std::string flags;
+  for (const Option& option : option_table()) {
+    if (option.value.print(options) == option.value.print(defaults) || option.name == "device") continue;
+    flags += (flags.empty() ? "" : " ") + format_flag(option, options);
+  }
+  return flags;
+}
+
+Definition parse_definition(const std::string& text) {
+  constexpr std::string_view kNegation = "no-";
+  Definition definition{default_player_options()};
+  for (std::string_view rest = text; !rest.empty();) {
+    const std::string_view written = rest.substr(0, rest.find(" --"));
+    rest.remove_prefix(std::min(written.size() + 1, rest.size()));
+    std::string_view flag = look_up(kStoredSpellings, written).value_or(written);
+    if (flag.starts_with("--")) flag.remove_prefix(2);
+    try {
+      if (const std::size_t space = flag.find(' '); space != std::string_view::npos) {
+        find_option(flag.substr(0, space)).set(definition.options, flag.substr(space + 1));
+      } else if (flag.starts_with(kNegation)) {
+        find_option(flag.substr(kNegation.size())).set(definition.options, "false");
+      } else {
+        find_option(flag).set(definition.options, "true");
+      }
+    } catch (const OptionError&) {
+      definition.unknown += fmt::format("{}{}", definition.unknown.empty() ? "" : " ", written);
+    }
+  }
+  return definition;
+}
 
 std::optional<std::string> first_difference(const MatchSettings& stored, const MatchSettings& wanted) {
   if (!std::ranges::equal(stored.players, wanted.players, {}, &Entrant::name, &Entrant::name)) {
