@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(Hayago VERSION 0.17.0 LANGUAGES CXX DESCRIPTION "A Go engine built on GPU playouts")
+project(Hayago VERSION 0.18.0 LANGUAGES CXX DESCRIPTION "A Go engine built on GPU playouts")
 
 option(HAYAGO_CUDA "Build the CUDA backend if nvcc is found" ON)
 option(HAYAGO_TESTS "Build the tests" ON)

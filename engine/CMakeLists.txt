@@ -33,6 +33,8 @@ add_library(hayago_engine STATIC
   life/settlement.cpp
   model/cache.cpp
   model/files.cpp
+  model/network.cpp
+  model/patterns.cpp
   play/amateur.cpp
   play/analyst.cpp
   play/attention.cpp
@@ -49,13 +51,13 @@ add_library(hayago_engine STATIC
   play/time_control.cpp
   play/turn.cpp
   search/backup.cpp
+  search/best_moves.cpp
   search/descent.cpp
   search/evaluator.cpp
   search/expander.cpp
   search/flight.cpp
   search/leaf_sums.cpp
   search/plan.cpp
-  search/ranking.cpp
   search/scheduler.cpp
   search/search.cpp
   search/selector.cpp

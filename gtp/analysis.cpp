@@ -34,7 +34,7 @@ constexpr auto kFlags =
 double read_interval(Arguments& arguments) { return std::max(arguments.count(), 1) / kCentisecondsPerSecond; }
 
 // Reads "colour vertex,vertex depth".
-MoveBan read_move_list(Arguments& arguments, int size) {
+MoveBan read_move_list(Arguments& arguments, BoardSize size) {
   MoveBan list{.color = arguments.color()};
   for (std::string_view rest = arguments.word("vertices"); !rest.empty();) {
     const std::string_view vertex = rest.substr(0, rest.find(','));
@@ -48,10 +48,10 @@ MoveBan read_move_list(Arguments& arguments, int size) {
 }
 
 // Past the limit all counts shrink alike, so that they keep their order and their shares.
-std::uint64_t visits(std::uint64_t playouts, std::uint64_t total) {
-  if (total <= kMaxVisits) return playouts;
+std::uint64_t shown_visits(std::uint64_t visits, std::uint64_t total) {
+  if (total <= kMaxVisits) return visits;
   return static_cast<std::uint64_t>(
-      std::ceil(static_cast<double>(playouts) / static_cast<double>(total) * kMaxVisits));
+      std::ceil(static_cast<double>(visits) / static_cast<double>(total) * kMaxVisits));
 }
 
 // Old versions of Sabaki tell the two scales apart by the decimal point.
@@ -66,15 +66,15 @@ std::string format_lead(double lead, double deviation, Dialect dialect) {
   return fmt::format(" scoreMean {0:.2f} scoreStdev {1:.2f} scoreLead {0:.2f}", lead, deviation);
 }
 
-std::string format_map(std::string_view key, std::span<const float> values, int size) {
+std::string format_map(std::string_view key, std::span<const float> values, BoardSize size) {
   return values.empty() ? "" : fmt::format(" {} {:.3f}", key, fmt::join(from_top_left(values, size), " "));
 }
 
 std::string format_extras(const Candidate& candidate, const AnalysisRequest& request, std::uint64_t total,
-                          int size) {
+                          BoardSize size) {
   std::string counts;
-  for (const std::uint64_t playouts : candidate.variation_playouts)
-    counts += fmt::format(" {}", visits(playouts, total));
+  for (const std::uint64_t visits : candidate.variation_visits)
+    counts += fmt::format(" {}", shown_visits(visits, total));
   std::string text;
   if (request.pv_visits) text += " pvVisits" + counts;
   if (request.pv_edge_visits) text += " pvEdgeVisits" + counts;
@@ -122,25 +122,26 @@ AnalysisRequest read_analysis_request(Arguments& arguments, const Game& game) {
 }
 
 std::string format_info_line(const SearchReport& report, const AnalysisRequest& request, Dialect dialect,
-                             int size) {
+                             BoardSize size) {
   if (report.candidates.empty()) return "";
   std::uint64_t total = 0;
-  for (const Candidate& candidate : report.candidates) total += candidate.playouts;
+  for (const Candidate& candidate : report.candidates) total += candidate.visits;
   std::string line;
   int order = 0;
   for (const Candidate& candidate : reliable_candidates(report, request.moves)) {
-    line += fmt::format("{}info move {} visits {} winrate {}{} prior {} lcb {} order {} pv {}",
-                        order == 0 ? "" : " ", format_move(candidate.move), visits(candidate.playouts, total),
-                        format_rate(report.calibrated(candidate.win_rate), dialect),
-                        format_lead(tempered_lead(candidate, report), report.score_stdev, dialect),
-                        format_rate(candidate.prior, dialect),
-                        format_rate(lower_confidence_bound(candidate, report), dialect), order,
-                        format_moves(candidate.variation));
+    line +=
+        fmt::format("{}info move {} visits {} winrate {}{} prior {} lcb {} order {} pv {}",
+                    order == 0 ? "" : " ", format_move(candidate.move), shown_visits(candidate.visits, total),
+                    format_rate(report.calibrated(candidate.win_rate), dialect),
+                    format_lead(tempered_lead(candidate, report), report.score_stdev, dialect),
+                    format_rate(candidate.prior, dialect),
+                    format_rate(lower_confidence_bound(candidate, report), dialect), order,
+                    format_moves(candidate.variation));
     line += format_extras(candidate, request, total, size);
     ++order;
   }
   if (request.root_info) {
-    line += fmt::format(" rootInfo visits {} winrate {}{}", visits(total, total),
+    line += fmt::format(" rootInfo visits {} winrate {}{}", shown_visits(total, total),
                         format_rate(report.calibrated(report.win_rate), dialect),
                         format_lead(report.score_lead, report.score_stdev, dialect));
   }

@@ -40,6 +40,6 @@ AnalysisRequest read_analysis_request(Arguments& arguments, const Game& game);
 
 // One line, without its end. Empty if the report has no candidate.
 std::string format_info_line(const SearchReport& report, const AnalysisRequest& request, Dialect dialect,
-                             int size);
+                             BoardSize size);
 
 }  // namespace hayago::gtp

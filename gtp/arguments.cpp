@@ -26,7 +26,7 @@ void throw_syntax_error(std::string_view expected, std::string_view found) {
       fmt::format("syntax error: expected {}, not '{}'", expected, found.substr(0, kMaxQuotedLength)));
 }
 
-Move parse_vertex(std::string_view text, int size) {
+Move parse_vertex(std::string_view text, BoardSize size) {
   if (const auto move = parse_move(text, size)) return *move;
   if (parse_move(text, kMaxBoardSize)) throw Failure("illegal move");
   throw_syntax_error("a vertex", text);
@@ -57,7 +57,7 @@ Color Arguments::color() {
 
 Color Arguments::color_or(Color fallback) { return parse_color(peek()) ? color() : fallback; }
 
-Move Arguments::move(int size) { return parse_vertex(word("a vertex"), size); }
+Move Arguments::move(BoardSize size) { return parse_vertex(word("a vertex"), size); }
 
 bool Arguments::boolean() {
   const std::string text = lower_case_word("true or false");

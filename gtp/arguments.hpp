@@ -24,7 +24,7 @@ class Arguments {
   std::string lower_case_word(std::string_view expected);
   Color color();
   Color color_or(Color fallback);  // Takes the next argument only if it is a colour.
-  Move move(int size);
+  Move move(BoardSize size);
   bool boolean();
   int integer();  // Beyond the range of an int, the nearest one.
   int count();    // Not negative.
@@ -39,7 +39,7 @@ class Arguments {
 [[noreturn]] void throw_syntax_error(std::string_view expected, std::string_view found);
 
 // Throws Failure: "illegal move" for a vertex off the board.
-Move parse_vertex(std::string_view text, int size);
+Move parse_vertex(std::string_view text, BoardSize size);
 
 bool is_whole_number(std::string_view text);
 

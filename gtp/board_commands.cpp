@@ -11,13 +11,14 @@
 namespace hayago::gtp {
 namespace {
 
-void start_empty_game(Session& session, int size) {
+void start_empty_game(Session& session, BoardSize size) {
   session.start_game(Game(size, session.game.komi(), rules_for(session.player.options())));
 }
 
 std::string boardsize(Session& session, Arguments& arguments) {
-  const int size = arguments.integer();
-  if (size < kMinBoardSize || size > kMaxBoardSize) throw Failure("unacceptable size");
+  BoardSize size = arguments.integer();
+  if (!arguments.empty()) size.height = arguments.integer();
+  if (!size.is_supported()) throw Failure("unacceptable size");
   start_empty_game(session, size);
   return "";
 }
@@ -90,7 +91,8 @@ void require_empty_board(const Game& game) {
   if (!game.board().empty()) throw Failure("board not empty");
 }
 
-std::string place_handicap(Game& game, int stones, int max_stones, std::vector<Point> (*layout)(int, int)) {
+std::string place_handicap(Game& game, int stones, int max_stones,
+                           std::vector<Point> (*layout)(BoardSize, int)) {
   require_empty_board(game);
   if (stones < 2 || stones > max_stones) throw Failure("invalid number of stones");
   const std::vector<Point> points = layout(game.size(), stones);
@@ -156,7 +158,8 @@ std::string showboard(Session& session, Arguments&) {
 
 Commands board_commands() {
   return {
-      {"boardsize", 1, boardsize},
+      {"boardsize", 2, boardsize},
+      {"rectangular_boardsize", 2, boardsize},
       {"clear_board", 0, clear_board},
       {"komi", 1, komi},
       {"get_komi", 0, get_komi},

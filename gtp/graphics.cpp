@@ -37,7 +37,7 @@ std::string draw_variation(const SearchReport& report, Color color) {
   return line + "\n";
 }
 
-std::string draw_ownership(const SearchReport& report, Color color, int size) {
+std::string draw_ownership(const SearchReport& report, Color color, BoardSize size) {
   std::string line = "INFLUENCE";
   int index = 0;
   for (const float share : black_ownership(report, color)) {
@@ -61,18 +61,18 @@ std::vector<float> black_ownership(const SearchReport& report, Color color) {
   return shares;
 }
 
-std::string format_number_board(std::span<const float> values, int size, int decimals) {
+std::string format_number_board(std::span<const float> values, BoardSize size, int decimals) {
   std::string text;
-  for (int row = size - 1; row >= 0; --row) {
-    for (int column = 0; column < size; ++column) {
+  for (int row = size.height - 1; row >= 0; --row) {
+    for (int column = 0; column < size.width; ++column) {
       text += fmt::format("{:.{}f}", values[Point{row, column}.index(size)], decimals);
-      text += column + 1 < size ? ' ' : '\n';
+      text += column + 1 < size.width ? ' ' : '\n';
     }
   }
   return text;
 }
 
-std::string draw(LiveGraphics view, const SearchReport& report, Color color, int size) {
+std::string draw(LiveGraphics view, const SearchReport& report, Color color, BoardSize size) {
   std::string lines;
   switch (view) {
     case LiveGraphics::kOff: break;

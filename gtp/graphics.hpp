@@ -17,9 +17,9 @@ std::string summarize(const SearchReport& report);
 std::vector<float> black_ownership(const SearchReport& report, Color color);
 
 // A `dboard` reply of values given by Point::index.
-std::string format_number_board(std::span<const float> values, int size, int decimals);
+std::string format_number_board(std::span<const float> values, BoardSize size, int decimals);
 
 // The drawing lines of a `gfx` reply or of live graphics.
-std::string draw(LiveGraphics view, const SearchReport& report, Color color, int size);
+std::string draw(LiveGraphics view, const SearchReport& report, Color color, BoardSize size);
 
 }  // namespace hayago::gtp

@@ -19,7 +19,7 @@ constexpr double kHugeCount = 0x1p50;
 constexpr double kHugeSeconds = 1e20;
 constexpr auto kKataParameters = std::to_array<KataParameter>({
     {"maxVisits", "visits", "unlimited", kHugeCount},
-    {"maxPlayouts", "playouts", "unlimited", kHugeCount},
+    {"maxPlayouts", "visits", "unlimited", kHugeCount},  // What KataGo calls a playout is a visit.
     {"maxTime", "seconds", "auto", kHugeSeconds},
     {"numSearchThreads", "threads"},
 });

@@ -16,9 +16,13 @@ class NoGpuError : public BackendError {
 
 std::shared_ptr<Backend> make_cpu_backend(const Weights& weights);
 
+// The general kernel runs on every card. A card that has a faster one takes it only to test or time it.
+enum class NetworkKernel : std::uint8_t { kFastest, kGeneral };
+
 // Takes up to a few seconds. Throws BackendError with the cause if the card cannot be used, or if this is a
 // build without CUDA.
-std::shared_ptr<Backend> make_cuda_backend(const Weights& weights, int device);
+std::shared_ptr<Backend> make_cuda_backend(const Weights& weights, int device,
+                                           NetworkKernel kernel = NetworkKernel::kFastest);
 
 // 0 also if the driver cannot be asked.
 int count_cuda_devices();

@@ -24,12 +24,12 @@ inline void check_job(const PlayoutJob& job, int leaf_count, std::span<const Lea
   const auto has_other_size = [&](const PlayoutRoot& root) {
     return root.start.position.size != job.board_size();
   };
-  const auto lacks_root = [&](const Leaf& leaf) { return leaf.root >= job.roots.size(); };
-  if (job.roots.empty() || job.roots.size() > leaves.size() || job.board_size() < kMinBoardSize ||
-      job.board_size() > kMaxBoardSize || std::ranges::any_of(job.roots, has_other_size) ||
-      job.leaf_playouts < 1 || job.leaf_playouts > kMaxLeafPlayouts || leaf_count < 1 ||
+  const auto is_faulty = [&](const Leaf& leaf) {
+    return leaf.root >= job.roots.size() || leaf.playouts == 0;
+  };
+  if (job.roots.empty() || job.roots.size() > leaves.size() || !job.board_size().is_supported() || std::ranges::any_of(job.roots, has_other_size) || leaf_count < 1 ||
       leaf_count > kMaxBatchLeaves || leaf_count > std::ssize(leaves) ||
-      std::ranges::any_of(leaves.first(leaf_count), lacks_root)) {
+      std::ranges::any_of(leaves.first(leaf_count), is_faulty)) {
     throw std::invalid_argument(
         "a batch's roots, board size, playouts a leaf or leaf count are out of range");
   }
@@ -43,6 +43,8 @@ class Batch {
   // Room for the leaves, to be filled before `submit` and left alone until `wait` returns.
   virtual std::span<Leaf> leaves() = 0;
   virtual void submit(const PlayoutJob& job, int leaf_count) = 0;
+  // Whether `wait` would return at once.
+  virtual bool is_done() = 0;
   virtual void wait() = 0;
   virtual LeafResult result(int leaf) const = 0;
 };
@@ -56,14 +58,14 @@ struct BackendLimits {
   int resident_positions = 1;
   // For each thread. With two, a thread fills one while the device runs the other.
   int batches_in_flight = 1;
-  // Whether `wait` does the work, so that speed comes from threads and not from large batches.
-  bool works_in_wait = true;
+  // A CPU does the work in `wait`, so its speed comes from threads and not from large batches.
+  bool is_cpu = true;
   // Of a card that has a network, on a board of kTimedSize. 0 is unknown.
   double playouts_per_second = 0;
   double positions_per_second = 0;
 
-  double seconds_per_position(int size) const {
-    return positions_per_second > 0 ? size * size / (kTimedSize * kTimedSize * positions_per_second) : 0;
+  double seconds_per_position(BoardSize size) const {
+    return positions_per_second > 0 ? size.points() / (kTimedSize * kTimedSize * positions_per_second) : 0;
   }
 };
 

@@ -26,11 +26,12 @@ double best_rate(int count, Launch launch) {
 
 double time_playouts(Backend& backend, int count) {
   const PlayoutJob job{.roots = {{prepare_start({.size = BackendLimits::kTimedSize})}},
-                       .kind = PlayoutKind::kHeavy,
-                       .leaf_playouts = std::min(count, kMaxLeafPlayouts)};
-  const int leaves = count / job.leaf_playouts;
+                       .kind = PlayoutKind::kHeavy};
+  const int each = std::min(count, kMaxLeafPlayouts);
+  const int leaves = count / each;
   const std::unique_ptr<Batch> batch = backend.make_batch(leaves);
-  return best_rate(leaves * job.leaf_playouts, [&] {
+  fill_with_root(batch->leaves(), each);
+  return best_rate(leaves * each, [&] {
     batch->submit(job, leaves);
     batch->wait();
   });

@@ -25,10 +25,10 @@ std::string_view describe(Legality legality) {
   return "it is legal";
 }
 
-Board::Board(int size) : size_(size) {
-  if (size < kMinBoardSize || size > kMaxBoardSize) {
-    throw std::invalid_argument(
-        fmt::format("board size {} is not between {} and {}", size, kMinBoardSize, kMaxBoardSize));
+Board::Board(BoardSize size) : size_(size) {
+  if (!size.is_supported()) {
+    throw std::invalid_argument(fmt::format("board size {}x{} is not between {} and {}", size.width,
+                                            size.height, kMinBoardSize, kMaxBoardSize));
   }
 }
 

@@ -19,11 +19,11 @@ std::string_view describe(Legality legality);
 // The two to four points next to a point.
 class Neighbors {
  public:
-  Neighbors(Point point, int size) {
+  Neighbors(Point point, BoardSize size) {
     if (point.row > 0) points_[count_++] = {point.row - 1, point.column};
     if (point.column > 0) points_[count_++] = {point.row, point.column - 1};
-    if (point.column + 1 < size) points_[count_++] = {point.row, point.column + 1};
-    if (point.row + 1 < size) points_[count_++] = {point.row + 1, point.column};
+    if (point.column + 1 < size.width) points_[count_++] = {point.row, point.column + 1};
+    if (point.row + 1 < size.height) points_[count_++] = {point.row + 1, point.column};
   }
 
   const Point* begin() const { return points_.data(); }
@@ -43,13 +43,11 @@ struct Captures {
 class Board {
  public:
   // Throws std::invalid_argument for a size outside kMinBoardSize to kMaxBoardSize.
-  explicit Board(int size);
+  explicit Board(BoardSize size);
 
-  int size() const { return size_; }
-  int point_count() const { return size_ * size_; }
-  bool contains(Point point) const {
-    return point.row >= 0 && point.row < size_ && point.column >= 0 && point.column < size_;
-  }
+  BoardSize size() const { return size_; }
+  int point_count() const { return size_.points(); }
+  bool contains(Point point) const { return point.is_on(size_); }
   std::vector<Point> points() const;  // In the order of Point::index.
   Neighbors neighbors(Point point) const { return {point, size_}; }
 
@@ -86,7 +84,7 @@ class Board {
   int remove_chain(Point stone);
   bool is_lone_stone_in_atari(Point stone) const;
 
-  int size_;
+  BoardSize size_;
   PointSet black_;
   PointSet white_;
   Move ko_;

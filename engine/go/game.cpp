@@ -18,7 +18,7 @@ constexpr std::size_t kMovesThatConfirmHandicap = 10;
 
 }  // namespace
 
-Game::Game(int size, double komi, const Rules& rules)
+Game::Game(BoardSize size, double komi, const Rules& rules)
     : komi_(komi), rules_(rules), states_{State{Board(size)}}, hashes_{board().hash()} {}
 
 Legality Game::check(Color color, Move move) const {

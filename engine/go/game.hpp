@@ -31,9 +31,9 @@ class GameError : public std::runtime_error {
 
 class Game {
  public:
-  explicit Game(int size, double komi = kDefaultKomi, const Rules& rules = {});
+  explicit Game(BoardSize size, double komi = kDefaultKomi, const Rules& rules = {});
 
-  int size() const { return board().size(); }
+  BoardSize size() const { return board().size(); }
   double komi() const { return komi_; }
   void set_komi(double komi) { komi_ = komi; }
   const Rules& rules() const { return rules_; }

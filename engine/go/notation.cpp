@@ -11,6 +11,8 @@
 #include <stdexcept>
 #include <vector>
 
+#include "engine/base/words.hpp"
+
 namespace hayago {
 namespace {
 
@@ -35,17 +37,28 @@ std::string format_point(Point point) {
 
 std::string format_move(Move move) { return move.is_pass() ? "pass" : format_point(move.point()); }
 
-std::optional<Move> parse_move(std::string_view text, int size) {
+std::optional<Move> parse_move(std::string_view text, BoardSize size) {
   if (is_word(text, "pass")) return Move::pass();
   if (text.empty()) return std::nullopt;
-  const std::size_t column = kColumns.substr(0, size).find(upper_case(text.front()));
+  const std::size_t column = kColumns.substr(0, size.width).find(upper_case(text.front()));
   int line = 0;
   const char* const end = text.data() + text.size();
   const auto [rest, error] = std::from_chars(text.data() + 1, end, line);
-  if (column == std::string_view::npos || error != std::errc{} || rest != end || line < 1 || line > size) {
+  if (column == std::string_view::npos || error != std::errc{} || rest != end || line < 1 ||
+      line > size.height) {
     return std::nullopt;
   }
   return Move(Point{line - 1, static_cast<int>(column)});
+}
+
+std::string format_size(BoardSize size) { return fmt::format("{}x{}", size.width, size.height); }
+
+std::optional<BoardSize> parse_size(std::string_view text, char separator) {
+  const std::size_t split = text.find(separator);
+  const auto length = [](std::string_view part) { return parse_number<int>(trim(part)).value_or(0); };
+  const BoardSize size(length(text.substr(0, split)),
+                       length(split == text.npos ? text : text.substr(split + 1)));
+  return size.is_supported() ? std::optional(size) : std::nullopt;
 }
 
 std::string_view color_name(Color color) { return color == Color::kBlack ? "black" : "white"; }
@@ -65,11 +78,11 @@ std::string format_score(double black_lead) {
 }
 
 std::string format_diagram(const Board& board, Move last_move) {
-  const std::string letters = fmt::format("   {}", fmt::join(kColumns.substr(0, board.size()), " "));
+  const std::string letters = fmt::format("   {}", fmt::join(kColumns.substr(0, board.size().width), " "));
   std::string text = letters + '\n';
-  for (int row = board.size() - 1; row >= 0; --row) {
-    std::string stones(2 * board.size() + 1, ' ');
-    for (int column = 0; column < board.size(); ++column) {
+  for (int row = board.size().height - 1; row >= 0; --row) {
+    std::string stones(2 * board.size().width + 1, ' ');
+    for (int column = 0; column < board.size().width; ++column) {
       const int place = 2 * column + 1;
       stones[place] = symbol(board.at({row, column}));
       if (Move(Point{row, column}) != last_move) continue;
@@ -94,9 +107,10 @@ Board parse_diagram(std::string_view text) {
   }
   std::erase(rows, "");
   std::ranges::reverse(rows);
-  Board board(static_cast<int>(rows.size()));
+  Board board({rows.empty() ? 0 : static_cast<int>(rows.front().size()), static_cast<int>(rows.size())});
   for (const Point point : board.points()) {
-    if (rows[point.row].size() != rows.size()) throw std::invalid_argument("the diagram is not square");
+    if (rows[point.row].size() != rows.front().size())
+      throw std::invalid_argument("the diagram's rows differ in length");
     const char letter = rows[point.row][point.column];
     if (letter != '.') board.set(point, letter == 'X' ? Color::kBlack : Color::kWhite);
   }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <optional>
+#include <stdexcept>
 #include <string>
 #include <string_view>
 
@@ -13,7 +14,23 @@ namespace hayago {
 // board.
 std::string format_point(Point point);
 std::string format_move(Move move);
-std::optional<Move> parse_move(std::string_view text, int size);
+std::optional<Move> parse_move(std::string_view text, BoardSize size);
+
+// "13x9", with the width first. Parsing also takes one number for a square, and refuses unsupported sizes.
+std::string format_size(BoardSize size);
+std::optional<BoardSize> parse_size(std::string_view text, char separator = 'x');
+
+// For nlohmann::json: a square is stored as a number, and a rectangle as "13x9".
+template <class Json>
+void to_json(Json& json, const BoardSize& size) {
+  json = size.is_square() ? Json(size.width) : Json(format_size(size));
+}
+template <class Json>
+void from_json(const Json& json, BoardSize& size) {
+  const auto parsed = parse_size(json.is_number() ? json.dump() : json.template get<std::string>());
+  if (!parsed) throw std::runtime_error("the board size " + json.dump() + " is out of range");
+  size = *parsed;
+}
 
 std::string_view color_name(Color color);  // "black" or "white".
 char color_letter(Color color);            // 'B' or 'W'.
@@ -27,7 +44,7 @@ std::string format_score(double black_lead);
 std::string format_diagram(const Board& board, Move last_move = Move::pass());
 
 // Reads a line of X, O and dots for each row, top row first. Spaces and empty lines are skipped. Throws
-// std::invalid_argument for other characters, or if the board is not square.
+// std::invalid_argument for other characters, or if the rows differ in length.
 Board parse_diagram(std::string_view text);
 
 }  // namespace hayago

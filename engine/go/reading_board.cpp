@@ -5,8 +5,8 @@ namespace hayago {
 
 ReadingBoard::ReadingBoard(const Board& board) {
   contents_.fill(kBorder);
-  for (int row = 0; row < board.size(); ++row) {
-    for (int column = 0; column < board.size(); ++column) {
+  for (int row = 0; row < board.size().height; ++row) {
+    for (int column = 0; column < board.size().width; ++column) {
       const std::optional<Color> stone = board.at({row, column});
       contents_[spot({row, column})] = stone ? static_cast<Content>(*stone) : kEmpty;
     }

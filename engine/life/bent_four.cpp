@@ -20,7 +20,10 @@ struct Corner {
 };
 
 std::optional<Corner> find_corner(const Board& board, Symmetry turn) {
-  const auto turned = [&](int row, int column) { return turn({row, column}, board.size()); };
+  // Transposing before the mirrors, and not after, suits a rectangle too.
+  const auto turned = [&](int row, int column) {
+    return Symmetry{turn.code % 4}(turn.code < 4 ? Point{row, column} : Point{column, row}, board.size());
+  };
   const Point wall = turned(1, 1);
   const std::optional<Color> defender = board.at(wall);
   const std::array shape{turned(1, 0), turned(0, 0), turned(0, 1), turned(0, 2)};
@@ -55,7 +58,7 @@ bool is_lost(Board board, const Group& group, Point stone) {
 }  // namespace
 
 PointSet dead_after_bent_four(const Board& board, PointSet dead) {
-  if (board.size() < kSmallestBoard) return dead;
+  if (board.size().shorter() < kSmallestBoard) return dead;
   for (int code = 0; code < Symmetry::kCount; ++code) {
     const std::optional<Corner> corner = find_corner(board, {code});
     if (!corner || dead.contains(corner->wall)) continue;

@@ -4,13 +4,6 @@
 #include <algorithm>
 
 namespace hayago {
-namespace {
-
-constexpr int kLeafPlayouts = OwnershipSampler::kFewestPlayouts / 2;
-constexpr int kBatchLeaves = 32;
-constexpr std::uint64_t kSeed = 1;
-
-}  // namespace
 
 double Ownership::mean_share(Color color, std::span<const Point> points) const {
   double sum = 0;
@@ -18,32 +11,28 @@ double Ownership::mean_share(Color color, std::span<const Point> points) const {
   return sum / static_cast<double>(points.size());
 }
 
-OwnershipSampler::OwnershipSampler(Backend& backend) : batch_(backend.make_batch(kBatchLeaves)) {}
+std::optional<Ownership> sample_ownership(Evaluator& evaluator, const Board& board, int playouts) {
+  constexpr int kLeafPlayouts = kFewestOwnershipPlayouts / 2;
+  const int leaves = (playouts + kFewestOwnershipPlayouts - 1) / kFewestOwnershipPlayouts;
+  std::array<PlayoutRoot, 2> roots;
+  std::array<Cargo, 2> cargoes;
+  for (const int mover : {0, 1}) {
+    Position position = board.position(static_cast<Color>(mover));
+    position.ko = Move::pass();
+    roots[mover] = {prepare_start(position)};
+    cargoes[mover] = {.root = &roots[mover], .leaves = std::vector<Leaf>(leaves)};
+    fill_with_root(cargoes[mover].leaves, kLeafPlayouts, std::uint64_t{kLeafPlayouts} * leaves * mover);
+  }
+  if (!evaluator.play_out(cargoes, /*collect_ownership=*/true)) return std::nullopt;
 
-Ownership OwnershipSampler::sample(const Board& board, int playouts) {
-  const int leaves_per_color = (playouts + kFewestPlayouts - 1) / kFewestPlayouts;
-
-  Ownership ownership{board.size(), leaves_per_color * kFewestPlayouts,
+  Ownership ownership{board.size(), leaves * kFewestOwnershipPlayouts,
                       std::vector<std::array<double, 2>>(board.point_count())};
   const double weight = 1.0 / ownership.playouts;
-  PlayoutJob job{.leaf_playouts = kLeafPlayouts, .seed = kSeed, .collect_ownership = true};
-
-  for (const Color color : {Color::kBlack, Color::kWhite}) {
-    Position position = board.position(color);
-    position.ko = Move::pass();
-    job.roots = {{prepare_start(position)}};
-    for (int done = 0; done < leaves_per_color; done += kBatchLeaves) {
-      const int leaves = std::min(kBatchLeaves, leaves_per_color - done);
-      std::ranges::fill(batch_->leaves().first(leaves), Leaf{});
-      batch_->submit(job, leaves);
-      batch_->wait();
-      job.first_playout += std::uint64_t{kLeafPlayouts} * leaves;
-      for (int leaf = 0; leaf < leaves; ++leaf) {
-        const std::span<const OwnerCount> counts = batch_->result(leaf).ownership;
-        for (int index = 0; index < board.point_count(); ++index) {
-          for (const int owner : {0, 1})
-            ownership.shares[index][owner] += weight * counts[index].owned[owner];
-        }
+  for (const Cargo& cargo : cargoes) {
+    for (int leaf = 0; leaf < leaves; ++leaf) {
+      const std::span<const OwnerCount> counts = cargo.result(leaf).ownership;
+      for (int index = 0; index < board.point_count(); ++index) {
+        for (const int owner : {0, 1}) ownership.shares[index][owner] += weight * counts[index].owned[owner];
       }
     }
   }

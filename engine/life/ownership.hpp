@@ -2,17 +2,17 @@
 #pragma once
 
 #include <array>
-#include <memory>
+#include <optional>
 #include <span>
 #include <vector>
 
 #include "engine/go/board.hpp"
-#include "kernels/batch.hpp"
+#include "engine/search/evaluator.hpp"
 
 namespace hayago {
 
 struct Ownership {
-  int size = 0;
+  BoardSize size;
   int playouts = 0;
   std::vector<std::array<double, 2>> shares;  // By Point::index and colour. They need not add up to 1.
 
@@ -20,20 +20,11 @@ struct Ownership {
   double mean_share(Color color, std::span<const Point> points) const;
 };
 
+inline constexpr int kFewestOwnershipPlayouts = 32;
+
 // Plays heavy playouts from a fixed seed, half with each colour to move, so that the result depends on the
-// stones alone. It keeps one small batch, because a device is slow to allocate them.
-class OwnershipSampler {
- public:
-  static constexpr int kFewestPlayouts = 32;
-
-  // The backend must outlive the sampler.
-  explicit OwnershipSampler(Backend& backend);
-
-  // `playouts` is rounded up to a multiple of kFewestPlayouts. Throws BackendError.
-  Ownership sample(const Board& board, int playouts);
-
- private:
-  std::unique_ptr<Batch> batch_;
-};
+// stones alone. `playouts` is rounded up to a multiple of the fewest. Empty if a move to the CPU cut them
+// short.
+std::optional<Ownership> sample_ownership(Evaluator& evaluator, const Board& board, int playouts);
 
 }  // namespace hayago

@@ -1,36 +1,28 @@
-// The network's latest answers, for positions that come up again: by another order of moves, after an undo,
-// or in the search of the next turn.
+// A model's latest answers, for positions that come up again: by another order of moves, after an undo, or in
+// the search of the next turn.
 #pragma once
 
 #include <array>
 #include <cstdint>
-#include <memory>
 #include <mutex>
-#include <vector>
+#include <optional>
 
-#include "kernels/network/input.hpp"
-#include "kernels/network/output.hpp"
+#include "engine/model/model.hpp"
 
 namespace hayago {
 
-// Thread-safe. All its users must have the same network.
-class NetworkCache {
+// Thread-safe. All its users must have the same model.
+class EvaluationCache {
  public:
-  struct Answer {
-    Symmetry symmetry;  // Under which the network saw the position.
-    NetworkOutput output;
-  };
-
   // Of the whole state. Of the moves that led to it only the last counts, which shapes the policy most.
-  static std::uint64_t key_of(const Position& position, const GameTerms& terms);
+  static std::uint64_t key_of(const Question& question);
 
   // Memory is taken as it fills.
-  explicit NetworkCache(std::size_t max_bytes);
+  explicit EvaluationCache(std::size_t max_bytes);
 
-  // Null if there is none.
-  std::shared_ptr<const Answer> find(std::uint64_t key) const;
+  std::optional<Evaluation> find(std::uint64_t key) const;
   // Replaces whatever has the key's slot.
-  void store(std::uint64_t key, int size, Symmetry symmetry, const NetworkOutput& output);
+  void store(std::uint64_t key, const Evaluation& evaluation);
   void clear();
 
  private:
@@ -38,8 +30,7 @@ class NetworkCache {
 
   struct Slot {
     std::uint64_t key = 0;
-    Symmetry symmetry;
-    std::vector<float> values;  // The board's logits, its ownership, and the scalars.
+    std::unique_ptr<Evaluation> evaluation;
   };
   struct Shard {
     mutable std::mutex mutex;

@@ -9,7 +9,11 @@
 namespace hayago {
 namespace {
 
-constexpr SearchSettings kNetworkAlone{.prior = PriorSource::kNetwork, .tuning = kPlainNetwork};
+constexpr SearchSettings kNetworkAlone = [] {
+  SearchSettings settings{.prior = PriorSource::kNetwork, .tuning = kPlainNetwork};
+  settings.tuning.in_flight = 0;
+  return settings;
+}();
 constexpr float kPolicyToThinkOfPassing = 0.02F;
 // A report without visits lists this many of the policy's moves after the chosen one.
 constexpr std::size_t kListedAlternatives = 8;
@@ -23,7 +27,7 @@ std::vector<Candidate> list_candidates(Move chosen, std::span<const MovePrior> p
     Candidate& candidate =
         *candidates.insert(move == chosen ? candidates.begin() : candidates.end(), report.candidates.front());
     candidate.move = candidate.variation.front() = move;
-    candidate.playouts = candidate.variation_playouts.front() = move == chosen ? 1 : 0;
+    candidate.visits = candidate.variation_visits.front() = move == chosen ? 1 : 0;
     candidate.prior = prior;
   }
   return candidates;
@@ -31,19 +35,18 @@ std::vector<Candidate> list_candidates(Move chosen, std::span<const MovePrior> p
 
 }  // namespace
 
-Amateur::Amateur(std::shared_ptr<Evaluator> evaluator, std::uint64_t seed)
-    : evaluator_(std::move(evaluator)),
-      search_(evaluator_->weights(), kNetworkAlone, std::make_shared<NodePool>(kMebibyte)),
-      random_(seed) {}
+Amateur::Amateur(std::uint64_t seed)
+    : search_(kNetworkAlone, std::make_shared<NodePool>(kMebibyte)), random_(seed) {}
 
-Amateur::Thought Amateur::think(SearchRequest request, const Skill& skill,
-                                const std::function<bool()>& may_go_on, double patience) {
+Amateur::Thought Amateur::think(Scheduler& scheduler, SearchRequest request, const Skill& skill,
+                                const std::function<bool()>& may_go_on) {
   const bool shows_ownership = std::exchange(request.collect_ownership, true);
-  request.max_leaves = skill.visits;
-  while (!evaluator_->attempt([&](Backend& backend) { run(backend, request, may_go_on); }, patience))
-    continue;
+  request.max_visits = skill.visits;
+  search_.reset(random_());
+  scheduler.run({&search_, request,
+                 [&](const SearchProgress& /*progress*/) { return search_.is_spent() || may_go_on(); }});
 
-  Thought thought{search_.report(), 1 + search_.progress().leaves};
+  Thought thought{search_.report(), 1 + search_.progress().visits};
   std::vector<MovePrior> policy = search_.priors();
   std::ranges::stable_sort(policy, std::greater(), &MovePrior::prior);
   thought.sees_end = std::ranges::any_of(
@@ -54,22 +57,6 @@ Amateur::Thought Amateur::think(SearchRequest request, const Skill& skill,
   }
   if (!shows_ownership) thought.report.ownership = thought.report.ownership_stdev = {};
   return thought;
-}
-
-void Amateur::run(Backend& backend, const SearchRequest& request, const std::function<bool()>& may_go_on) {
-  search_.reset(random_());
-  search_.begin(request, Pace{});
-  // A flight that fails is not put back, since its batch may be in any state.
-  Flight flight = std::exchange(flight_, {});
-  Trail trail;
-  do {
-    flight.open(backend, search_.flight_shape(), search_.flight_room());
-    if (!search_.gather(flight, trail)) break;
-    flight.submit();
-    flight.wait();
-    search_.apply(flight, trail);
-  } while (!search_.is_spent() && may_go_on());
-  flight_ = std::move(flight);
 }
 
 }  // namespace hayago

@@ -1,7 +1,7 @@
 // Thinks as a player of some rank does.
 //
-// It has a search of its own, with fixed settings and the network alone, and takes it to the device one
-// position at a time. Its strength thus depends on neither the options nor the hardware.
+// It has a search of its own, with fixed settings and the network alone, which makes one visit at a
+// time. Its strength thus depends on neither the options nor the hardware.
 #pragma once
 
 #include <functional>
@@ -9,8 +9,7 @@
 #include <random>
 
 #include "engine/play/skill.hpp"
-#include "engine/search/evaluator.hpp"
-#include "engine/search/search.hpp"
+#include "engine/search/scheduler.hpp"
 
 namespace hayago {
 
@@ -22,19 +21,16 @@ class Amateur {
     bool sees_end = false;  // Whether passing has crossed its mind.
   };
 
-  // The evaluator's network must have a value head.
-  Amateur(std::shared_ptr<Evaluator> evaluator, std::uint64_t seed);
+  explicit Amateur(std::uint64_t seed);
 
-  // `may_go_on` is asked before each evaluation but the first. For `patience`, see Evaluator::devices.
-  Thought think(SearchRequest request, const Skill& skill, const std::function<bool()>& may_go_on,
-                double patience);
+  // The evaluator's network must have a value head. `may_go_on` is asked before each evaluation but the
+  // first.
+  Thought think(Scheduler& scheduler, SearchRequest request, const Skill& skill,
+                const std::function<bool()>& may_go_on);
 
  private:
-  void run(Backend& backend, const SearchRequest& request, const std::function<bool()>& may_go_on);
-
-  std::shared_ptr<Evaluator> evaluator_;
   Search search_;
-  Flight flight_;
+
   std::mt19937_64 random_;
 };
 

@@ -12,7 +12,7 @@ namespace {
 std::size_t usual_jobs(const BackendLimits& limits, int threads) {
   constexpr int kOnCard = 256;
   constexpr int kSpare = 2;
-  return limits.works_in_wait ? threads + kSpare : kOnCard;
+  return limits.is_cpu ? threads + kSpare : kOnCard;
 }
 
 }  // namespace
@@ -30,7 +30,7 @@ Analyst::Analyst(const EngineOptions& options, std::shared_ptr<Evaluator> evalua
       scheduler_(std::move(evaluator), options.search.threads, /*is_shared=*/true) {
   const std::size_t bytes =
       node_bytes(memory_beside_driver(options.search.memory_mib, this->evaluator().driver_mib()));
-  if (has_cache) cache_ = std::make_shared<NetworkCache>(cache_bytes(bytes));
+  if (has_cache) cache_ = std::make_shared<EvaluationCache>(cache_bytes(bytes));
   pool_ = std::make_shared<NodePool>(has_cache ? bytes - cache_bytes(bytes) : bytes);
 }
 
@@ -43,6 +43,7 @@ Analyst::~Analyst() {
 }
 
 Analyst::Ticket Analyst::submit(Inquiry inquiry) {
+  model(inquiry.request.position.size);
   std::unique_lock lock(mutex_);
   const Ticket ticket = next_ticket_++;
   const auto goes_first = [&](const Job& job) { return job.inquiry.priority >= inquiry.priority; };
@@ -99,7 +100,7 @@ void Analyst::start_waiting_jobs() {
           finish(job, error);
           start_waiting_jobs();
         };
-        job->search.emplace(evaluator().weights(), options_.search_settings(), pool_, cache_);
+        job->search.emplace(options_.search_settings(), pool_, cache_);
         scheduler_.submit({&*job->search, job->inquiry.request, monitor, finished});
         continue;
       }

@@ -34,6 +34,9 @@ class Analyst {
 
   Evaluator& evaluator() const { return scheduler_.evaluator(); }
 
+  // Says once which options have no effect on such a board.
+  const Model& model(BoardSize board_size) const { return choose_model(options_, evaluator(), board_size); }
+
   Ticket submit(Inquiry inquiry);
   // Does nothing if it has finished.
   void stop(Ticket ticket);
@@ -50,7 +53,7 @@ class Analyst {
 
   EngineOptions options_;
   std::shared_ptr<NodePool> pool_;
-  std::shared_ptr<NetworkCache> cache_;  // May be null.
+  std::shared_ptr<EvaluationCache> cache_;  // May be null.
   std::size_t usual_jobs_;
 
   std::mutex mutex_;

@@ -41,7 +41,7 @@ double nearness(Point point, Move move) {
 
 int stone_total(const Position& position) {
   int stones = 0;
-  for (int row = 1; row <= position.size; ++row)
+  for (int row = 1; row <= position.size.height; ++row)
     stones += std::popcount(position.black.words[row] | position.white.words[row]);
   return stones;
 }
@@ -66,12 +66,12 @@ class View {
   }
 
   double least_share(Point point) const {
-    const int size = position_.size;
+    const BoardSize size = position_.size;
     const bool decides_atari = stones_at_stake_[point.index(size)] > 0;
     if (!decides_atari && liberties_.after_move(point, position_.to_move) == 1) return kLeastShareOfSelfAtari;
     if (std::abs(ownership_[point.index(size)]) > kTerritoryOwnership) return kLeastShareInTerritory;
     if (decides_atari) return kLeastShare;
-    const int line = 1 + std::min({point.row, point.column, size - 1 - point.row, size - 1 - point.column});
+    const int line = point.line(size);
     return line == 1 ? kLeastShareOnFirstLine : line == 2 ? kLeastShareOnSecondLine : kLeastShare;
   }
 

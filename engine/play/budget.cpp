@@ -20,9 +20,9 @@ constexpr double kUnclearExtension = 2.5;
 constexpr double kUsableShare = 0.9;
 // The most of a Fischer clock that goes into one move.
 constexpr double kLargestShareOfClock = 0.5;
-// A move is unclear while the runner-up has this share of the best move's playouts, or a better win rate.
+// A move is unclear while the runner-up has this share of the best move's visits, or a better win rate.
 constexpr double kCloseRunnerUp = 0.6;
-// Before this share of the target, the rate of playouts is too uncertain to stop on.
+// Before this share of the target, the rate of visits is too uncertain to stop on.
 constexpr double kEarliestStop = 0.15;
 
 double expected_moves_left(const Board& board) {
@@ -76,8 +76,8 @@ TimeBudget plan_with_overtime(const GameClock& clock, double moves, double overh
 }
 
 bool is_unclear(const SearchProgress& progress) {
-  const auto runner_up = static_cast<double>(progress.runner_up_playouts);
-  return runner_up > kCloseRunnerUp * static_cast<double>(progress.best_playouts) ||
+  const auto runner_up = static_cast<double>(progress.runner_up_visits);
+  return runner_up > kCloseRunnerUp * static_cast<double>(progress.best_visits) ||
          (runner_up > 0 && progress.runner_up_win_rate > progress.best_win_rate);
 }
 
@@ -103,11 +103,10 @@ bool should_keep_thinking(const TimeBudget& budget, const SearchProgress& progre
   if (elapsed >= budget.limit) return false;
   if (elapsed >= budget.target) return is_unclear(progress);
   if (!budget.can_save || searched <= kEarliestStop * budget.target) return true;
-  const double playouts_to_come =
-      static_cast<double>(progress.playouts) / searched * (budget.target - elapsed);
+  const double visits_to_come = static_cast<double>(progress.visits) / searched * (budget.target - elapsed);
   const double lead =
-      static_cast<double>(progress.best_playouts) - static_cast<double>(progress.runner_up_playouts);
-  return lead <= playouts_to_come || is_unclear(progress);
+      static_cast<double>(progress.best_visits) - static_cast<double>(progress.runner_up_visits);
+  return lead <= visits_to_come || is_unclear(progress);
 }
 
 }  // namespace hayago

@@ -16,20 +16,20 @@ struct MoveCount {
 };
 
 // The candidates whose win rates mean something, best first. Sabaki graphs the highest win rate that it is
-// sent, however few playouts are behind it.
+// sent, however few visits are behind it.
 std::vector<Candidate> reliable_candidates(const SearchReport& report, MoveCount count);
 
 // A lead above the best move's counts as far as the move was searched. Among many moves with few visits one
 // is always lucky, and clients plot the highest lead.
 double tempered_lead(const Candidate& candidate, const SearchReport& report);
 
-// Of the win rate, at 95%. The playouts of one leaf are alike, and count as one.
+// Of the win rate, at 95%.
 double lower_confidence_bound(const Candidate& candidate, const SearchReport& report);
 
 // Keeps the list's colour from all moves but the list's.
-MoveBan ban_all_but(const MoveBan& allowed, int size);
+MoveBan ban_all_but(const MoveBan& allowed, BoardSize size);
 
 // From Point::index to the order of KataGo's protocols: row by row from the top left.
-std::vector<float> from_top_left(std::span<const float> by_index, int size);
+std::vector<float> from_top_left(std::span<const float> by_index, BoardSize size);
 
 }  // namespace hayago

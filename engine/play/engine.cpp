@@ -27,6 +27,8 @@ void Engine::new_game(std::optional<std::uint64_t> seed) {
   if (search_) search_->reset(options_.search_settings().seed);
 }
 
+const Model& Engine::model(BoardSize board_size) const { return choose_model(options_, *evaluator_, board_size); }
+
 Scheduler& Engine::scheduler() {
   if (shared_scheduler_) return *shared_scheduler_;
   if (!own_scheduler_)
@@ -35,26 +37,26 @@ Scheduler& Engine::scheduler() {
 }
 
 Amateur& Engine::amateur() {
-  if (!amateur_) amateur_ = std::make_unique<Amateur>(evaluator_, options_.search_settings().seed);
+  if (!amateur_) amateur_ = std::make_unique<Amateur>(options_.search_settings().seed);
   return *amateur_;
 }
 
-Search& Engine::search(double patience) {
+Search& Engine::search() {
   if (!search_) {
     const std::size_t memory_mib = options_.search.memory_mib;
-    const std::size_t driver_mib = shares_evaluator_ ? 0 : evaluator_->driver_mib(patience);
+    const std::size_t driver_mib = shares_evaluator_ ? 0 : evaluator_->driver_mib();
     const std::size_t bytes =
         shared_scheduler_ ? memory_mib * kMebibyte : node_bytes(memory_beside_driver(memory_mib, driver_mib));
-    search_ = std::make_unique<Search>(evaluator_->weights(), options_.search_settings(),
+    search_ = std::make_unique<Search>(options_.search_settings(),
                                        std::make_shared<NodePool>(bytes - cache_bytes(bytes)),
-                                       std::make_shared<NetworkCache>(cache_bytes(bytes)));
+                                       std::make_shared<EvaluationCache>(cache_bytes(bytes)));
   }
   return *search_;
 }
 
 void Engine::run(SearchTask task) {
   try {
-    task.search = &search(task.patience);
+    task.search = &search();
     scheduler().run(std::move(task));
   } catch (...) {
     search_.reset();
@@ -63,16 +65,13 @@ void Engine::run(SearchTask task) {
 }
 
 std::vector<float> Engine::priors(SearchRequest request) {
-  SearchSettings settings = options_.search_settings();
-  settings.tuning.prior_temperature = settings.tuning.network_temperature =
-      settings.tuning.value_temperature = 1;
   // The least that a tree takes is room enough for a root.
-  Search root_only(evaluator_->weights(), settings, std::make_shared<NodePool>(0));
-  request.max_leaves = 0;
+  Search root_only(options_.search_settings(), std::make_shared<NodePool>(0));
+  request.max_visits = 0;
   scheduler().run({&root_only, request});
 
-  const int size = request.position.size;
-  std::vector<float> priors(static_cast<std::size_t>(size) * size);
+  const BoardSize size = request.position.size;
+  std::vector<float> priors(size.points());
   for (const auto& [move, prior] : root_only.priors()) {
     if (!move.is_pass()) priors[move.point().index(size)] = prior;
   }

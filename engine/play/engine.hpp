@@ -18,7 +18,7 @@ struct SharedEngine {
   std::shared_ptr<Scheduler> scheduler;  // Without one, a player starts threads of its own.
 };
 
-// Threads and memory are taken when they are first needed. For `patience`, see Evaluator::devices.
+// Threads and memory are taken when they are first needed.
 class Engine {
  public:
   Engine(const EngineOptions& options, std::shared_ptr<Evaluator> own_evaluator);
@@ -31,20 +31,18 @@ class Engine {
 
   Evaluator& evaluator() const { return *evaluator_; }
   StatusEstimator& estimator() { return estimator_; }
-  SearchMode mode(int board_size) const {
-    return search_mode(options_.search, *evaluator_->weights(), board_size);
-  }
+  // Says once which options have no effect on such a board.
+  const Model& model(BoardSize board_size) const;
 
+  Scheduler& scheduler();
   Amateur& amateur();
-  Search& search(double patience = kForever);
+  Search& search();
   // Runs that search. A failure drops it, since its memory may be what is lacking.
   void run(SearchTask task);
   // By Point::index, before any playout and at temperature 1; 0 for a move that is not searched.
   std::vector<float> priors(SearchRequest request);
 
  private:
-  Scheduler& scheduler();
-
   EngineOptions options_;
   std::shared_ptr<Evaluator> evaluator_;
   bool shares_evaluator_ = false;

@@ -92,13 +92,6 @@ OptionValue numbers_or(std::string_view word, Field field, const char* placehold
           }};
 }
 
-inline OptionValue with_old_spelling(std::string_view old, std::string_view word, OptionValue value) {
-  value.parse = [=, parse = value.parse](EngineOptions& options, std::string_view text) {
-    return parse(options, same_word(text, old) ? word : text);
-  };
-  return value;
-}
-
 // The words name the enumerators in their order.
 template <typename Field>
 OptionValue choice(Field field, const std::vector<std::string_view>& words) {

@@ -13,8 +13,7 @@
 
 #include "engine/go/rules.hpp"
 #include "engine/play/rank.hpp"
-#include "engine/search/evaluator_options.hpp"
-#include "engine/search/settings.hpp"
+#include "engine/search/evaluator.hpp"
 
 namespace hayago {
 
@@ -27,8 +26,8 @@ inline constexpr double kDefaultSecondsPerMove = 2;
 
 // Read afresh for each move.
 struct MoveOptions {
-  std::optional<std::uint64_t> playouts;
   std::optional<std::uint64_t> visits;
+  std::optional<std::uint64_t> playouts;
   std::optional<double> seconds;
   double resign_threshold = 0.1;  // A win rate; 0 never resigns.
   double lag_margin = 0.1;        // Seconds that a move may spend between the engine and the clock.
@@ -46,7 +45,7 @@ struct GameOptions {
   Rules rules;
   HandicapCompensation handicap_compensation = HandicapCompensation::kByRules;
   // What a GTP session starts with. They are not in the table, since other subcommands have their own.
-  int board_size = 19;
+  BoardSize board_size = 19;
   std::optional<double> komi;  // Empty for kDefaultKomi.
 
   friend bool operator==(const GameOptions&, const GameOptions&) = default;
@@ -101,10 +100,13 @@ struct OptionValue {
 
 struct Option {
   enum class Change : std::uint8_t { kAtStart, kAnyTime };
+  // The searches that it has an effect on.
+  enum class Scope : std::uint8_t { kAll, kUnranked, kWithPlayouts, kWithNetwork, kWithValue, kWithoutValue };
 
   std::string_view name;
   std::string_view help;
   OptionValue value;
+  Scope scope = Scope::kAll;
   Change change = Change::kAnyTime;
 
   // Throws OptionError.
@@ -115,5 +117,12 @@ std::span<const Option> option_table();
 
 // Throws OptionError.
 const Option& find_option(std::string_view name);
+
+// Says why the option has no effect on the search that the others choose for such a board, if it has none.
+std::optional<std::string> why_idle(const Option& option, const EngineOptions& options,
+                                    const Evaluator& evaluator, BoardSize board_size);
+
+// The model that the options choose. Says once of each option that is set in vain that it has no effect.
+const Model& choose_model(const EngineOptions& options, Evaluator& evaluator, BoardSize board_size);
 
 }  // namespace hayago

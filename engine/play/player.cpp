@@ -10,7 +10,6 @@
 #include "engine/play/request.hpp"
 #include "engine/play/resignation.hpp"
 #include "engine/play/turn.hpp"
-#include "kernels/network/network.hpp"
 
 namespace hayago {
 namespace {
@@ -21,8 +20,8 @@ constexpr double kOverrunLearningRate = 0.1;
 constexpr double kLargestOverrunJump = 4;
 
 ThinkingLimits limits_without_clock(const EngineOptions& options) {
-  ThinkingLimits limits{.playouts = options.move.playouts.value_or(kNoLimit),
-                        .visits = options.move.visits.value_or(kNoLimit)};
+  ThinkingLimits limits{.visits = options.move.visits.value_or(kNoLimit),
+                        .playouts = options.move.playouts.value_or(kNoLimit)};
   if (options.move.seconds) {
     limits.time = {*options.move.seconds, *options.move.seconds, false};
   } else if (!options.move.playouts && !options.move.visits) {
@@ -44,8 +43,8 @@ ThinkingLimits limits_for_move(const EngineOptions& options, const GameClock& cl
 }
 
 void check_network(const EngineOptions& options, const Engine& engine) {
-  const auto& network = engine.evaluator().weights()->network;
-  if (options.move.rank && !(network && network->value))
+  if (options.move.rank &&
+      !engine.evaluator().model_for(PriorSource::kNetwork, kMaxBoardSize).traits().has_value)
     throw OptionError("rank needs a network with a value head");
 }
 
@@ -128,7 +127,10 @@ void Player::set_options(const EngineOptions& options) {
 
 bool Player::backend_is_ready() const { return state_->engine->evaluator().is_ready(); }
 
-const BackendInfo& Player::backend_info() { return state_->engine->evaluator().info(); }
+const BackendInfo& Player::backend_info() {
+  state_->engine->evaluator().await_devices(kForever);
+  return state_->engine->evaluator().info();
+}
 
 void Player::new_game(std::optional<std::uint64_t> seed) {
   if (seed) state_->options.seed = seed;
@@ -144,7 +146,7 @@ void Player::forget_tree() { state_->engine->new_game(state_->options.seed); }
 void Player::set_time_control(const TimeControl& control) {
   state_->game_clocks.fill(GameClock(control));
   // A busy card takes seconds to open. If the CPU may not stand in, they must pass before the clock runs.
-  state_->engine->evaluator().devices(/*patience=*/0);
+  state_->engine->evaluator().await_devices(0);
 }
 
 void Player::set_time_left(Color color, double seconds, int count) {
@@ -168,8 +170,7 @@ Decision Player::genmove(const Game& game, Color color, const SearchControl& con
   decision.seconds = state.clock->now() - start;
   if (mode != MoveMode::kRegression) {
     // The network's lead keeps a leader fighting for points without any charge.
-    if (!options.rank && state.engine->mode(game.size()) != SearchMode::kValue)
-      state.dynamic_komi.update(game, color, decision.extra_komi, decision.report);
+    if (!decision.used_values) state.dynamic_komi.update(game, color, decision.extra_komi, decision.report);
     state.game_clock(color).spend(decision.seconds);
     state.learn_overrun(turn.overrun());
     state.ponder_seconds_left = kMaxPonderSeconds;

@@ -17,7 +17,7 @@ class Resignation {
  private:
   // A player's latest turns, all of which looked hopeless.
   struct Streak {
-    std::uint64_t playouts = 0;
+    std::uint64_t visits = 0;
     std::size_t move_number = 0;
   };
 

@@ -16,7 +16,7 @@ constexpr double kShareForWaiting = 0.5;
 constexpr double kShareForStudy = 0.5;
 // No game is over before this progress, unless the opponent says so.
 constexpr double kEarliestEnd = 0.15;
-// One part in this many of a move's time or playouts goes to finding the opponent's reply to a pass.
+// One part in this many of a move's time or visits goes to finding the opponent's reply to a pass.
 constexpr int kPartsForPassing = 3;
 // A device plays all the playouts of a study side by side.
 constexpr int kGlancesInStudyOnDevice = 2;
@@ -24,15 +24,13 @@ constexpr int kGlancesInStudyOnDevice = 2;
 // Once the opponent has passed on a settled board, a search only confirms the count.
 constexpr double kShareForConfirming = 0.25;
 constexpr double kMostSecondsForConfirming = 1;
-// A move uses the network if it has time for this many evaluations. Even one beats the playouts of that time.
-constexpr double kLeastEvaluations = 1.5;
+
 // What a glance takes on a slow CPU, for each point of the board.
 constexpr double kGlanceSecondsPerPoint = 40e-6;
 
 // How many of them take as long.
 int glances_in_study(const BackendLimits& limits) {
-  return limits.works_in_wait ? kJudgingPlayouts / OwnershipSampler::kFewestPlayouts
-                              : kGlancesInStudyOnDevice;
+  return limits.is_cpu ? kJudgingPlayouts / kFewestOwnershipPlayouts : kGlancesInStudyOnDevice;
 }
 
 Prospect prospect_before(const SearchReport& reply) { return {1 - reply.win_rate, -reply.score_lead}; }
@@ -48,10 +46,11 @@ Turn::Turn(Engine& engine, const Clock& clock, const Game& game, Color color, co
       control_(control),
       limits_(limits),
       request_(make_request(game, color)),
+      has_value_(engine.model(game.size()).traits().has_value),
       start_(clock.now()) {
   request_.bans = control.bans;
   request_.collect_ownership = request_.ownership_by_move = control.ownership;
-  engine.evaluator().devices(limits.on_the_clock ? kShareForWaiting * limits.time.target : kForever);
+  engine.evaluator().await_devices(limits.on_the_clock ? kShareForWaiting * limits.time.target : kForever);
   last_in_budget_ = clock.now();
   if (!limits.on_the_clock) start_ = last_in_budget_;
 }
@@ -85,9 +84,10 @@ Decision Turn::decide(double extra_komi, bool cleanup) {
   } else if (may_overrule && decision.move.is_pass() && can_glance()) {
     decision.move = study_endgame(true).choose(decision.report, std::nullopt);
   }
+  decision.visits = visits_;
   decision.playouts = playouts_;
   decision.extra_komi = request_.extra_komi;
-  decision.used_values = request_.has_time_for_network && engine_.mode(game_.size()) == SearchMode::kValue;
+  decision.used_values = has_value_;
   return decision;
 }
 
@@ -104,13 +104,12 @@ Decision Turn::decide_with(const Skill& skill, double extra_komi, bool cleanup) 
         after_pass = prospect_before(think(request_after_pass(), skill).report);
       return endgame.choose(thought.report, after_pass);
     };
-    move = choose(
-        {game_, color_, engine_.estimator().glance(game_.board(), patience()), request_.passes_are_final});
+    move = choose({game_, color_, engine_.estimator().glance(game_.board()), request_.passes_are_final});
     if (move.is_pass()) move = choose(study_endgame(true));
   }
   return {.move = move,
           .report = thought.report,
-          .playouts = visits_,
+          .visits = visits_,
           .extra_komi = request_.extra_komi,
           .used_values = true};
 }
@@ -122,7 +121,7 @@ Amateur::Thought Turn::think(const SearchRequest& request, const Skill& skill) {
     last_in_budget_ = clock_.now();
     return !was_stopped_ && elapsed() + step < limits_.time.limit;
   };
-  Amateur::Thought thought = engine_.amateur().think(request, skill, may_go_on, patience());
+  Amateur::Thought thought = engine_.amateur().think(engine_.scheduler(), request, skill, may_go_on);
   visits_ += thought.evaluations;
   return thought;
 }
@@ -131,16 +130,16 @@ Amateur::Thought Turn::think(const SearchRequest& request, const Skill& skill) {
 Endgame Turn::study_endgame(bool thoroughly) {
   const double before = elapsed();
   StatusEstimator& estimator = engine_.estimator();
-  Settlement settlement = estimator.glance(game_.board(), patience());
+  Settlement settlement = estimator.glance(game_.board());
   const double study_seconds = (elapsed() - before) * glances_in_study(backend_limits());
   if (thoroughly && !limits_.on_the_clock) {
     // A pass that may end the game has to agree with the final score, so it is worth extra time.
-    settlement = estimator.study(game_.board(), patience());
+    settlement = estimator.study(game_.board());
     start_ += elapsed() - before;
   } else if (thoroughly || settlement.is_settled) {
     const double allowed = kShareForStudy * (thoroughly ? limits_.time.limit : limits_.time.target);
-    if (elapsed() + study_seconds < allowed && estimator.try_study(game_.board(), patience())) {
-      settlement = estimator.study(game_.board(), patience());
+    if (elapsed() + study_seconds < allowed && estimator.try_study(game_.board())) {
+      settlement = estimator.study(game_.board());
     }
   }
   return {game_, color_, std::move(settlement), request_.passes_are_final};
@@ -148,7 +147,7 @@ Endgame Turn::study_endgame(bool thoroughly) {
 
 // On a clock too short for it, the search alone decides when to pass.
 bool Turn::can_glance() const {
-  return !limits_.on_the_clock || !backend_limits().works_in_wait ||
+  return !limits_.on_the_clock || !backend_limits().is_cpu ||
          kGlanceSecondsPerPoint * game_.board().point_count() < limits_.time.limit;
 }
 
@@ -183,35 +182,31 @@ SearchReport Turn::search(const TimeBudget& budget, int parts, bool shows_report
     return limit == kNoLimit ? limit : (limit - used) / parts;
   };
   request_.max_playouts = share(limits_.playouts, playouts_);
-  request_.max_leaves = share(limits_.visits, visits_);
-  Search& search = engine_.search(patience());
-  const double evaluation = engine_.mode(game_.size()) == SearchMode::kPatterns
-                                ? 0
-                                : engine_.evaluator().network_seconds(game_.size(), patience());
-  request_.has_time_for_network =
-      evaluation == 0 || kLeastEvaluations * evaluation < budget.target - elapsed();
-  // The next results are this far off, and the clock is not looked at meanwhile.
-  const double step = request_.has_time_for_network ? evaluation : 0;
+  request_.max_visits = share(limits_.visits, visits_);
+  Search& search = engine_.search();
 
   const double search_start = clock_.now();
   double last_report = search_start;
+  // The clock is not looked at until the next results, which take about as long as the root's did.
+  std::optional<double> step;
   const auto monitor = [&](const SearchProgress& progress) {
     const double now = clock_.now();
-    if (shows_reports && control_.report && progress.leaves > 0 &&
+    if (!step) step = has_value_ ? now - search_start : 0;
+    if (shows_reports && control_.report && progress.visits > 0 &&
         now - last_report >= control_.report_interval) {
       last_report = now;
       control_.report(search.report());
     }
     was_stopped_ = was_stopped_ || (control_.should_stop && control_.should_stop());
-    if (was_stopped_ || !should_keep_thinking(budget, progress, now + step - start_, now - search_start))
+    if (was_stopped_ || !should_keep_thinking(budget, progress, now + *step - start_, now - search_start))
       return false;
     last_in_budget_ = now;
     return true;
   };
-  engine_.run({.request = request_, .monitor = monitor, .patience = patience()});
+  engine_.run({.request = request_, .monitor = monitor});
   const SearchProgress done = search.progress();
   playouts_ += done.playouts;
-  visits_ += done.leaves;
+  visits_ += done.visits;
   return search.report();
 }
 

@@ -14,8 +14,8 @@ namespace hayago {
 
 struct ThinkingLimits {
   TimeBudget time;
-  std::uint64_t playouts = kNoLimit;
   std::uint64_t visits = kNoLimit;
+  std::uint64_t playouts = kNoLimit;
   bool on_the_clock = false;  // If so, the time is a promise, and not even the backend's start may break it.
 };
 
@@ -37,9 +37,8 @@ class Turn {
 
  private:
   double elapsed() const { return clock_.now() - start_; }
-  // The wait for the devices is over when the turn begins.
-  double patience() const { return limits_.on_the_clock ? 0 : kForever; }
-  const BackendLimits& backend_limits() const { return engine_.evaluator().info(patience()).limits; }
+
+  const BackendLimits& backend_limits() const { return engine_.evaluator().info().limits; }
   bool can_glance() const;
   Endgame study_endgame(bool thoroughly);
   std::optional<Endgame> foresee_end();
@@ -56,6 +55,7 @@ class Turn {
   const SearchControl& control_;
   ThinkingLimits limits_;
   SearchRequest request_;
+  bool has_value_;
   double start_;
   double last_in_budget_;
   std::uint64_t playouts_ = 0;

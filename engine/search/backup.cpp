@@ -28,7 +28,7 @@ void add_counters(const Counter* __restrict counters, std::size_t count, std::ui
 void add_amaf(Node& node, const std::uint16_t* sums) {
   for (Node* page = &node; page != nullptr; page = page->more) {
     for (int slot = 0; slot < page->used; ++slot) {
-      const std::uint16_t* counters = sums + std::ptrdiff_t{page->amaf_index[slot]} * kCounters;
+      const std::uint16_t* counters = sums + std::ptrdiff_t{page->index[slot]} * kCounters;
       page->amaf_playouts[slot] += static_cast<float>(counters[kPlayed]);
       page->amaf_wins[slot] += static_cast<float>(counters[kWon]);
       if (page->amaf_playouts[slot] > kMaxAmafPlayouts) {
@@ -39,52 +39,51 @@ void add_amaf(Node& node, const std::uint16_t* sums) {
   }
 }
 
-NetworkValue count_exactly(const Position& position, float komi_against_mover) {
+Estimate count_exactly(const Position& position, float komi_against_mover) {
   Board board(position.size);
   for (const Point point : board.points()) board.set(point, position.stone_at(point));
   const int lead = position.to_move == Color::kBlack ? area_difference(board) : -area_difference(board);
-  return {static_cast<float>(black_half_wins(lead, komi_against_mover)) / 2, static_cast<float>(lead)};
+  return {black_half_wins(lead, komi_against_mover) / 2.0, static_cast<double>(lead)};
 }
 
 }  // namespace
 
-Backup::Backup(const SearchPlan& plan, Tree& tree, const Flight& flight, const Trail& trail)
+Backup::Backup(const SearchPlan& plan, Tree& tree, const Trail& trail, Arrival arrival)
     : plan_(plan),
       tree_(tree),
-      flight_(flight),
       trail_(trail),
+      arrival_(arrival),
+      collects_amaf_(plan.shape.playouts.collect_amaf),
       expander_(plan, tree),
-      coin_(trail.first_playout + 1),
+      coin_(trail.cargo.leaves.empty() ? 1 : trail.cargo.leaves.front().first_playout + 1),
       tallies_(trail.steps.size()),
       new_nodes_(trail.steps.size()) {}
 
 void Backup::apply(LineSums& sums) {
   line_ = &sums;
   for (const Query& query : trail_.queries) {
-    if (query.node != nullptr) {
-      answer_node(query);
-    } else if (plan_.cache != nullptr && !query.cached) {
-      plan_.cache->store(query.cache_key, plan_.size(), query.symmetry, output_of(query));
-    }
+    if (arrival_.visits && query.node != nullptr) answer_node(query);
   }
   for (const int root : trail_.descents)
     merge_node(trail_.steps[root], plan_.request.position.to_move, 1, scratch_.front());
 }
 
-const NetworkOutput& Backup::output_of(const Query& query) const {
-  return query.cached ? query.cached->output : flight_.output(query.place);
+const Evaluation& Backup::answer_to(const Query& query) {
+  if (query.cached) return *query.cached;
+  trail_.cargo.decode(query.question, decoded_);
+  if (plan_.cache != nullptr && query.node == nullptr) plan_.cache->store(query.cache_key, decoded_);
+  return decoded_;
 }
 
 void Backup::answer_node(const Query& query) {
-  expander_.weigh_answer(query, output_of(query));
+  const Evaluation& evaluation = answer_to(query);
+  expander_.weigh(query, evaluation);
   Node& node = *query.node;
-  const bool lacks_value = plan_.mode == SearchMode::kValue && query.path.length == 0;
   const std::scoped_lock guard(node.lock);
-  expander_.revise(node, query.wanted);
-  node.awaits_network = false;
-  // Any other node has had a value since it was a leaf.
-  if (lacks_value && node.total.playouts == 0)
-    node.total = with_network_value({}, query, plan_.leaf_playouts());
+  expander_.widen(node, query.wanted);
+  node.is_widening = false;
+  // Any node but the root has had a visit since it was a leaf.
+  if (node.total.visits() == 0) node.total.model = take_value(query, evaluation, 1);
 }
 
 Tally Backup::merge_node(const Step& into, Color mover, int depth, AmafSums& amaf) {
@@ -97,64 +96,73 @@ Tally Backup::merge_node(const Step& into, Color mover, int depth, AmafSums& ama
     add_counters(scratch_[depth].data(), amaf.size(), amaf.data());
   }
 
+  if (!arrival_.visits && total.playouts.count == 0) return total;
+
   Node& node = *into.node;
   const std::scoped_lock guard(node.lock);
   node.total += total;
   for (int step = first; step < end; ++step) {
-    const Edge edge = trail_.steps[step].edge;
-    edge.add(tallies_[step]);
-    edge.pending() -= static_cast<float>(trail_.steps[step].visits * plan_.leaf_playouts());
-    if (new_nodes_[step] != nullptr) edge.child() = new_nodes_[step];
+    const Step& taken = trail_.steps[step];
+    taken.edge.tally() += tallies_[step];
+    if (!arrival_.visits) continue;
+    taken.edge.pending() -= static_cast<float>(taken.pending);
+    if (taken.expands) taken.edge.is_asked() = false;
+    if (new_nodes_[step] != nullptr) adopt(taken.edge, *new_nodes_[step]);
   }
-  if (plan_.shape.collect_amaf) add_amaf(node, amaf.data() + static_cast<int>(mover));
+  if (collects_amaf_) add_amaf(node, amaf.data() + static_cast<int>(mover));
   return total;
 }
 
-// The tally is for the player to move in the query's position. An empty one gets the network's value twice.
-Tally Backup::with_network_value(Tally tally, const Query& query, double playouts) {
-  const Position& position = query.encoded.position;
-  const NetworkOutput& output = output_of(query);
-  const float komi = position.to_move == Color::kBlack ? plan_.root.komi : -plan_.root.komi;
-  const NetworkValue value = position.passes >= 2 && plan_.request.passes_are_final
-                                 ? count_exactly(position, komi)
-                                 : read_value(output, position.size, komi);
-  tally.network_wins = playouts * value.win_rate;
-  tally.network_score = playouts * value.area_lead;
-  if (tally.playouts == 0)
-    tally = {playouts, tally.network_wins, tally.network_score, tally.network_wins, tally.network_score};
-  line_->own.add_network(value, output, query, playouts, plan_);
-  return tally;
+// A new node starts with what its leaf had found. One that was pruned must earn its visits again.
+void Backup::adopt(Edge edge, Node& child) const {
+  const Tally leaf = edge.tally().for_opponent();
+  const double kept = std::min(std::max(plan_.traits.expand_visits, 1.0) / leaf.visits(), 1.0);
+  child.total = {leaf.model * kept, leaf.playouts * kept};
+  edge.child() = &child;
 }
 
-Tally Backup::merge_leaves(int index, Color mover, AmafSums& amaf) {
-  const Step& step = trail_.steps[index];
-  Tally black;
-  for (int leaf = 0; leaf < step.leaf_count && plan_.runs_playouts(); ++leaf) {
-    const LeafResult result = flight_.result(trail_.first_leaf + step.first_leaf + leaf);
-    black += {static_cast<double>(plan_.leaf_playouts()), result.totals.black_half_wins / 2.0,
-              static_cast<double>(result.totals.score)};
-    add_counters(reinterpret_cast<const std::uint8_t*>(result.amaf.data()), result.amaf.size_bytes(),
-                 amaf.data());
-    line_->own.add_playouts(result, plan_);
-  }
-  if (step.query < 0) return mover == Color::kBlack ? black : black.for_opponent();
+Sums Backup::take_value(const Query& query, const Evaluation& evaluation, int visits) {
+  if (!plan_.traits.has_value) return Sums{1, 0.5, 0} * visits;
+  const Position& position = query.position;
+  const float komi = position.to_move == Color::kBlack ? plan_.root.komi : -plan_.root.komi;
+  const Estimate value = position.passes >= 2 && plan_.request.passes_are_final
+                             ? count_exactly(position, komi)
+                             : evaluation.value;
+  line_->own.add_model(evaluation, value.area_lead, position.to_move, visits, plan_);
+  return Sums{1, value.win_rate, value.area_lead} * visits;
+}
 
+// Returns their sums for the player who made the step's move.
+Sums Backup::end_visits(int index) {
+  const Step& step = trail_.steps[index];
+  if (step.query < 0) return Sums{1, 0.5, 0} * step.ending;
   const Query& query = trail_.queries[step.query];
-  const Tally tally = with_network_value(mover == Color::kBlack ? black.for_opponent() : black, query,
-                                         step.leaf_count * plan_.leaf_playouts());
+  const Evaluation& evaluation = answer_to(query);
   if (Node* node = query.wanted > 0 ? tree_.allocate() : nullptr) {
-    expander_.weigh_answer(query, output_of(query));
-    expander_.revise(*node, query.wanted);
-    node->total = tally;
+    expander_.weigh(query, evaluation);
+    expander_.widen(*node, query.wanted);
     new_nodes_[index] = node;
   }
-  return tally.for_opponent();
+  return take_value(query, evaluation, step.ending).for_opponent();
+}
+
+Sums Backup::merge_playouts(const Step& step, Color mover, AmafSums& amaf) {
+  Sums black;
+  for (int leaf = step.first_leaf; leaf < step.first_leaf + step.leaf_count; ++leaf) {
+    const LeafResult result = trail_.cargo.result(leaf);
+    const double playouts = trail_.cargo.leaves[leaf].playouts;
+    black += {playouts, result.totals.black_half_wins / 2.0, static_cast<double>(result.totals.score)};
+    add_counters(reinterpret_cast<const std::uint8_t*>(result.amaf.data()), result.amaf.size_bytes(),
+                 amaf.data());
+    line_->own.add_playouts(result, playouts);
+  }
+  return mover == Color::kBlack ? black : black.for_opponent();
 }
 
 bool Backup::has_own_sums(const Step& step, int depth) const {
-  const double root_playouts = trail_.steps[trail_.descents.front()].node_playouts;
+  const double root_visits = trail_.steps[trail_.descents.front()].node_visits;
   return plan_.request.ownership_by_move &&
-         (depth == 1 || (depth <= kMainLineDepth && step.node_playouts > kMainLineShare * root_playouts));
+         (depth == 1 || (depth <= kMainLineDepth && step.node_visits > kMainLineShare * root_visits));
 }
 
 Tally Backup::merge_step(int index, Color mover, int depth, AmafSums& amaf) {
@@ -164,20 +172,21 @@ Tally Backup::merge_step(int index, Color mover, int depth, AmafSums& amaf) {
   Tally tally;
   if (step.node != nullptr) {
     tally = merge_node(step, opponent(mover), depth + 1, amaf).for_opponent();
-  } else if (plan_.shape.collect_amaf) {
-    amaf.assign(static_cast<std::size_t>(plan_.size() * plan_.size() + 1) * kCounters, 0);
+  } else if (collects_amaf_) {
+    amaf.assign(static_cast<std::size_t>(plan_.size().points() + 1) * kCounters, 0);
   }
-  tally += merge_leaves(index, mover, amaf);
+  if (arrival_.visits) tally.model += end_visits(index);
+  if (arrival_.playouts) tally.playouts += merge_playouts(step, mover, amaf);
   line_ = outer_line;
-  if (!plan_.shape.collect_amaf) return tally;
+  if (!collects_amaf_) return tally;
 
   // In all of these playouts, this move was the first on its point.
-  const auto counters = amaf.begin() + std::ptrdiff_t{step.edge.page->amaf_index[step.edge.slot]} * kCounters;
+  const auto counters = amaf.begin() + std::ptrdiff_t{step.edge.page->index[step.edge.slot]} * kCounters;
   std::fill_n(counters, kCounters, 0);
-  counters[kPlayed + static_cast<int>(mover)] = static_cast<std::uint16_t>(tally.playouts);
+  counters[kPlayed + static_cast<int>(mover)] = static_cast<std::uint16_t>(tally.playouts.count);
   // The counters are whole, so an odd draw is rounded at random.
   counters[kWon + static_cast<int>(mover)] =
-      static_cast<std::uint16_t>(tally.wins + (coin_() % 2 == 0 ? 0.5 : 0));
+      static_cast<std::uint16_t>(tally.playouts.wins + (coin_() % 2 == 0 ? 0.5 : 0));
   return tally;
 }
 

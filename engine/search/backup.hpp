@@ -10,31 +10,39 @@
 namespace hayago {
 
 // AMAF sums are 16 bits wide.
-inline constexpr int kMaxBatchPlayouts = 0xffff;
+inline constexpr int kMaxFlightPlayouts = 0xffff;
 
 class Backup {
  public:
-  Backup(const SearchPlan& plan, Tree& tree, const Flight& flight, const Trail& trail);
+  Backup(const SearchPlan& plan, Tree& tree, const Trail& trail, Arrival arrival);
 
   void apply(LineSums& sums);
+  // The model's last answer.
+  const Evaluation& evaluation() const { return decoded_; }
 
  private:
   // The four counters of an AmafCount for each point, and for the pass. Empty if the search keeps none.
   using AmafSums = std::vector<std::uint16_t>;
 
-  const NetworkOutput& output_of(const Query& query) const;
+  const Evaluation& answer_to(const Query& query);
   void answer_node(const Query& query);
-  // These return the tally for `mover`. The first two overwrite `amaf`, and the last adds to it.
+  // These return the results for `mover`. The first two overwrite `amaf`, and the last adds to it.
   Tally merge_node(const Step& into, Color mover, int depth, AmafSums& amaf);
   Tally merge_step(int index, Color mover, int depth, AmafSums& amaf);
-  Tally merge_leaves(int index, Color mover, AmafSums& amaf);
+  Sums merge_playouts(const Step& step, Color mover, AmafSums& amaf);
+  // For the player to move in the query's position.
+  Sums take_value(const Query& query, const Evaluation& evaluation, int visits);
+  Sums end_visits(int index);
+  void adopt(Edge edge, Node& child) const;
   bool has_own_sums(const Step& step, int depth) const;
-  Tally with_network_value(Tally tally, const Query& query, double playouts);
 
   const SearchPlan& plan_;
   Tree& tree_;
-  const Flight& flight_;
+
   const Trail& trail_;
+  Arrival arrival_;
+  bool collects_amaf_;
+  Evaluation decoded_;
   Expander expander_;
   std::minstd_rand coin_;
   LineSums* line_ = nullptr;                          // Of the step in hand.

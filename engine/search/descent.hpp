@@ -1,47 +1,70 @@
 // Finds a flight's leaves. It locks each node once, however many of the leaves lie below it.
 #pragma once
 
-#include "engine/search/expander.hpp"
+#include <atomic>
+
 #include "engine/search/selector.hpp"
+#include "engine/search/trail.hpp"
 
 namespace hayago {
 
-class Descent {
+// Hands out the parts of a limit to any number of threads.
+class Quota {
  public:
-  // It may add `spare_positions` to the flight for the priors of nodes, besides those for its leaves' values.
-  Descent(const SearchPlan& plan, Tree& tree, Flight& flight, Trail& trail, int spare_positions);
-
-  // Asks the network for the root's priors and its `wanted` best moves.
-  void ask_for_root(int wanted);
-  // The root must have its moves. Where positions are on their way to the network, it may find fewer leaves.
-  void gather(int leaves);
+  void reset(std::uint64_t limit) {
+    limit_ = limit;
+    taken_ = 0;
+  }
+  std::uint64_t taken() const { return taken_; }
+  bool is_spent() const { return taken_ >= limit_; }
+  int take(int wanted);
+  void give_back(int count) { taken_ -= count; }
 
  private:
-  // False, with nothing gathered, if the node's position repeats an earlier one.
-  bool visit_node(int step, double expected);
+  std::uint64_t limit_ = 0;
+  std::atomic<std::uint64_t> taken_ = 0;
+};
+
+class Descent {
+ public:
+  // It may ask `spare_questions`, besides those for its leaves' values.
+  Descent(const SearchPlan& plan, Node& root, Trail& trail, int spare_questions, Quota& playouts)
+      : plan_(plan),
+        root_(root),
+        trail_(trail),
+        spare_questions_(spare_questions),
+        playouts_(playouts),
+        selector_(plan) {}
+
+  // Asks the model for the root's `wanted` best moves.
+  void ask_for_root(int wanted);
+  // The root must have its moves. Where positions are on their way to the model, it may make fewer visits.
+  // `earlier_visits` decide which leaves get the fractions of a playout.
+  void gather(int visits, std::uint64_t earlier_visits);
+
+ private:
+  void visit_node(int step);
   Step plan_step(const Share& share);
-  Step plan_step_to_network(const Share& share) const;
-  void take_step(int step, Node& parent, double expected);
-  void widen_if_due(Node& node);
-  void ask_for_priors(Node& node, int wanted);
+  void take_step(int step, Node& parent);
+  void add_leaves(Step& step);
+  void ask_for_moves(Node& node, int wanted);
   // False if the leaf repeats an earlier position.
-  bool ask_for_value(Step& step);
+  bool ask_about_leaf(Step& step);
   Symmetry draw_symmetry(std::uint64_t hash, int turn) const;
-  void encode(Query& query);
-  void look_up(Query& query);
+  Question& pose(Query& query);
   bool repeats_position(std::uint64_t hash) const;
-  bool ends_path(Move move, std::size_t depth) const;
+  bool ends_path(Move move) const;
   std::span<const Move> path() const { return cursor_.moves(); }
 
   const SearchPlan& plan_;
-  Tree& tree_;
-  Flight& flight_;
+  Node& root_;
   Trail& trail_;
-  int spare_positions_;
-  Expander expander_;
+  int spare_questions_;
+  Quota& playouts_;
   Selector selector_;
 
   Leaf cursor_;
+  double owed_playouts_ = 0;
   std::array<std::uint64_t, kMaxPathLength> hashes_;  // Of the nodes on the cursor's path.
   std::vector<Share> shares_;
 };

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <chrono>
-#include <cmath>
 #include <numeric>
 #include <utility>
 
@@ -13,10 +12,8 @@
 namespace hayago {
 namespace {
 
-// Longer patience means waiting without a timer, which could overflow.
+// Beyond this, a wait has no timer, which could overflow.
 constexpr double kLongestTimedWait = 3600;
-constexpr double kMultiplyAddsOnSlowCpu = 3e10;  // A second.
-constexpr double kTimingLearningRate = 0.2;
 
 std::shared_ptr<const Weights> weights_for(const EvaluatorOptions& options) {
   auto weights = std::make_shared<Weights>(
@@ -33,16 +30,9 @@ Devices open_devices(const EvaluatorOptions& options, const Weights& weights) {
     std::iota(numbers.begin(), numbers.end(), 0);
   }
   Devices devices;
-  for (const int number : numbers) devices.push_back(make_cuda_backend(weights, number));
+  for (const int number : numbers)
+    devices.push_back(make_cuda_backend(weights, number, options.network_kernel));
   return devices;
-}
-
-double guess_seconds_per_point(const Weights& weights) {
-  if (!weights.network) return 0;
-  double multiply_adds = 0;
-  for (const Convolution& layer : weights.network->layers)
-    multiply_adds += static_cast<double>(layer.weights.size());
-  return multiply_adds / kMultiplyAddsOnSlowCpu;
 }
 
 }  // namespace
@@ -61,21 +51,36 @@ Evaluator::Evaluator(const EvaluatorOptions& options, std::shared_ptr<const Weig
 
 Evaluator::Evaluator(Opener open, std::shared_ptr<const Weights> weights, bool may_fall_back, Notify notify)
     : weights_(std::move(weights)),
+      patterns_(make_pattern_model(weights_)),
+      network_(weights_->network ? make_network_model(*weights_->network) : nullptr),
       may_fall_back_(may_fall_back),
       notify_(std::move(notify)),
-      cpu_seconds_per_point_(guess_seconds_per_point(*weights_)),
       opening_(std::async(std::launch::async, std::move(open))) {}
+
+const Model& Evaluator::model_for(PriorSource source, BoardSize size) const {
+  constexpr int kLeastNetworkSize = 9;  // It has learnt little from smaller boards.
+  const bool wants_network =
+      source == PriorSource::kAuto ? size.side() >= kLeastNetworkSize : source == PriorSource::kNetwork;
+  return wants_network && network_ ? *network_ : *patterns_;
+}
+
+void Evaluator::notify_once(const std::string& message) {
+  const std::scoped_lock lock(notices_mutex_);
+  if (notices_.insert(message).second && notify_) notify_(message);
+}
 
 bool Evaluator::is_ready() const {
   return has_fallen_back_ || opening_.wait_for(std::chrono::seconds(0)) == std::future_status::ready;
 }
 
-const Devices& Evaluator::devices(double patience) {
-  if (has_fallen_back_) return cpu();
-  if (may_fall_back_ && patience < kLongestTimedWait &&
-      opening_.wait_for(std::chrono::duration<double>(patience)) != std::future_status::ready) {
-    return cpu();
-  }
+void Evaluator::await_devices(double seconds) {
+  cpu_stands_in_ = may_fall_back_ && seconds < kLongestTimedWait &&
+                   opening_.wait_for(std::chrono::duration<double>(seconds)) != std::future_status::ready;
+  devices();
+}
+
+const Devices& Evaluator::devices() {
+  if (has_fallen_back_ || (cpu_stands_in_ && !is_ready())) return cpu();
   try {
     return opening_.get();
   } catch (const BackendError& error) {
@@ -90,15 +95,22 @@ bool Evaluator::fall_back(const Devices& failed, const BackendError& error) {
   return true;
 }
 
-double Evaluator::network_seconds(int board_size, double patience) {
-  const BackendLimits& limits = info(patience).limits;
-  return limits.works_in_wait ? cpu_seconds_per_point_ * board_size * board_size
-                              : limits.seconds_per_position(board_size) * limits.resident_positions;
-}
-
-void Evaluator::note_cpu_network_seconds(int board_size, double seconds) {
-  cpu_seconds_per_point_ =
-      std::lerp(cpu_seconds_per_point_.load(), seconds / (board_size * board_size), kTimingLearningRate);
+bool Evaluator::play_out(std::span<Cargo> cargoes, bool collect_ownership) {
+  if (cargoes.empty()) return true;
+  const PlayoutShape shape{.board_size = cargoes.front().root->start.position.size,
+                           .collect_ownership = collect_ownership,
+                           .seed = 1};
+  std::vector<Cargo*> all;
+  for (Cargo& cargo : cargoes) all.push_back(&cargo);
+  const Devices& chosen = devices();
+  try {
+    queues_.send_leaves(*chosen.front(), shape, all);
+    for (const Cargo& cargo : cargoes) cargo.playouts.wait();
+    return true;
+  } catch (const BackendError& error) {
+    if (!fall_back(chosen, error)) throw;
+    return false;
+  }
 }
 
 const Devices& Evaluator::cpu() {

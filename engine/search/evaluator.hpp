@@ -1,4 +1,5 @@
-// Owns the weights and the devices that run playouts and the network, and replaces devices that fail.
+// Owns the models, the devices that run them and the playouts, and the queues that merge all threads' work
+// for those devices. It replaces devices that fail.
 #pragma once
 
 #include <atomic>
@@ -7,12 +8,11 @@
 #include <memory>
 #include <mutex>
 #include <optional>
+#include <set>
 #include <string_view>
 
-#include "engine/play/time_control.hpp"
-#include "engine/search/evaluator_options.hpp"
-#include "kernels/batch.hpp"
-#include "kernels/playout/weights/weights.hpp"
+#include "engine/search/flight.hpp"
+#include "engine/search/settings.hpp"
 
 namespace hayago {
 
@@ -28,7 +28,7 @@ struct LoadedBackend {
   std::shared_ptr<const Weights> weights;
 };
 
-// Thread-safe. `notify` is called on whichever thread meets the failure.
+// Thread-safe. `notify` is called on whichever thread meets the cause.
 class Evaluator {
  public:
   using Opener = std::function<Devices()>;
@@ -41,37 +41,27 @@ class Evaluator {
   Evaluator(Opener open, std::shared_ptr<const Weights> weights, bool may_fall_back, Notify notify);
 
   const std::shared_ptr<const Weights>& weights() const { return weights_; }
-  bool is_ready() const;
+  const Model& model_for(PriorSource source, BoardSize size) const;
+  DeviceQueues& queues() { return queues_; }
+  void notify_once(const std::string& message);
 
-  // Waits for the devices, and throws BackendError if they failed and nothing may replace them. If they take
-  // more than `patience` seconds, the CPU may stand in for this call. The result lives as long as this.
-  const Devices& devices(double patience = kForever);
-  const BackendInfo& info(double patience = kForever) { return devices(patience).front()->info(); }
+  bool is_ready() const;
+  // If the devices take longer than this to open, the CPU may stand in: until they are ready, or until the
+  // next call. Throws as `devices` does.
+  void await_devices(double seconds);
+  // Waits for them, and throws BackendError if they failed and nothing may replace them. The result lives as
+  // long as this.
+  const Devices& devices();
+  const BackendInfo& info() { return devices().front()->info(); }
   // The host memory that they take.
-  std::size_t driver_mib(double patience = kForever) {
-    return info(patience).driver_mib * devices(patience).size();
-  }
+  std::size_t driver_mib() { return info().driver_mib * devices().size(); }
 
   // Moves to the CPU for good, with one line that says why. False if the work cannot be tried again.
   bool fall_back(const Devices& failed, const BackendError& error);
 
-  // Calls `work(backend)`. False if that was cut short by a move to the CPU.
-  template <class Work>
-  bool attempt(Work work, double patience = kForever) {
-    const Devices& chosen = devices(patience);
-    try {
-      work(*chosen.front());
-      return true;
-    } catch (const BackendError& error) {
-      if (!fall_back(chosen, error)) throw;
-      return false;
-    }
-  }
-
-  // How long the network keeps a thread from looking at the clock. On the CPU it is a cautious guess
-  // until it has been timed.
-  double network_seconds(int board_size, double patience = kForever);
-  void note_cpu_network_seconds(int board_size, double seconds);
+  // Heavy playouts without a tree, which come out the same on every backend. False if a move to the CPU cut
+  // them short.
+  bool play_out(std::span<Cargo> cargoes, bool collect_ownership);
 
  private:
   Evaluator(const EvaluatorOptions& options, std::shared_ptr<const Weights> weights, Notify notify,
@@ -79,13 +69,18 @@ class Evaluator {
   const Devices& cpu();
 
   std::shared_ptr<const Weights> weights_;
+  std::unique_ptr<Model> patterns_;
+  std::unique_ptr<Model> network_;  // May be null.
   bool may_fall_back_;
   Notify notify_;
+  std::mutex notices_mutex_;
+  std::set<std::string> notices_;
   std::atomic<bool> has_fallen_back_ = false;
-  std::atomic<double> cpu_seconds_per_point_;
+  std::atomic<bool> cpu_stands_in_ = false;
   std::shared_future<Devices> opening_;
   std::once_flag cpu_made_;
   Devices cpu_;
+  DeviceQueues queues_;  // Last, since its batches need their devices.
 };
 
 }  // namespace hayago

@@ -1,52 +1,87 @@
 #include "engine/search/flight.hpp"
 
-#include "engine/base/clock.hpp"
+#include <limits>
+
+#include "engine/search/knob.hpp"
 
 namespace hayago {
+namespace {
 
-void Flight::open(Backend& backend, const FlightShape& shape, Load room) {
-  if (backend_ != &backend) *this = {};
-  backend_ = &backend;
-  if (room.positions > 0 && (!network_ || std::ssize(network_->inputs()) < room.positions))
-    network_ = backend.make_network_batch(room.positions);
-  board_size_ = shape.board_size;
-  job_.roots.clear();
-  job_.kind = shape.kind;
-  job_.leaf_playouts = shape.leaf_playouts;
-  job_.collect_amaf = shape.collect_amaf;
-  job_.collect_ownership = shape.collect_ownership;
-  room_ = room;
-  used_ = {};
-}
-
-int Flight::add_leaves(const PlayoutRoot& root, std::span<const Leaf> leaves, std::uint64_t first_playout) {
-  if (!playouts_ || std::ssize(playouts_->leaves()) < room_.leaves)
-    playouts_ = backend_->make_batch(room_.leaves);
-  const int first = used_.leaves;
-  if (first == 0) job_.first_playout = first_playout;
-  job_.roots.push_back(root);
-  job_.roots.back().playout_offset =
-      first_playout - job_.first_playout - static_cast<std::uint64_t>(first) * job_.leaf_playouts;
-  for (const Leaf& leaf : leaves) {
-    Leaf& copy = playouts_->leaves()[used_.leaves++] = leaf;
-    copy.root = static_cast<std::uint16_t>(job_.roots.size() - 1);
+// Takes places for the `items` of all cargoes at once, and gives each its part as its `ticket`.
+template <class Work, class Items, class Put>
+void send_cargoes(BatchQueue<Work>& queue, std::span<Cargo* const> cargoes, Items Cargo::* items,
+                  typename BatchQueue<Work>::Ticket Cargo::* ticket, Put put) {
+  const auto count_of = [&](const Cargo* cargo) { return static_cast<int>((cargo->*items).size()); };
+  int count = 0;
+  for (const Cargo* cargo : cargoes) count += count_of(cargo);
+  if (count == 0) return;
+  auto whole = queue.add(count, [&](Work& work, int first) {
+    for (const Cargo* cargo : cargoes) put(work, std::exchange(first, first + count_of(cargo)), *cargo);
+  });
+  for (Cargo* cargo : cargoes) {
+    if (count_of(cargo) > 0) cargo->*ticket = whole;
+    whole.first += count_of(cargo);
   }
-  return first;
 }
 
-// The network goes first: its blocks are large, and would wait long for room among playouts.
-void Flight::submit() {
-  if (used_.positions > 0) network_->submit(board_size_, used_.positions);
-  if (used_.leaves > 0) playouts_->submit(job_, used_.leaves);
+template <class Queues, class MakeRecipe>
+auto& queue_for(std::mutex& mutex, Queues& queues, const typename Queues::key_type& key,
+                MakeRecipe make_recipe) {
+  const std::scoped_lock lock(mutex);
+  const auto found = queues.find(key);
+  return (found != queues.end() ? found : queues.try_emplace(key, make_recipe()).first)->second;
 }
 
-double Flight::wait() {
-  if (used_.leaves > 0) playouts_->wait();
-  if (used_.positions == 0) return 0;
-  const SteadyClock clock;
-  const double start = clock.now();
-  network_->wait();
-  return (clock.now() - start) / used_.positions;
+}  // namespace
+
+MergedPlayouts::MergedPlayouts(std::unique_ptr<Batch> batch, const PlayoutShape& shape)
+    : batch_(std::move(batch)),
+      job_{.kind = shape.kind,
+           .seed = shape.seed,
+           .collect_amaf = shape.collect_amaf,
+           .collect_ownership = shape.collect_ownership,
+           .runs_beside_network = shape.is_merged} {}
+
+void MergedPlayouts::put(int first, const PlayoutRoot& root, std::span<const Leaf> leaves) {
+  if (leaves.empty()) return;
+  const std::scoped_lock lock(mutex_);
+  if (job_.roots.empty() || job_.roots.back() != root) job_.roots.push_back(root);
+  for (const Leaf& leaf : leaves) (batch_->leaves()[first++] = leaf).root = job_.roots.size() - 1;
+}
+
+void MergedPlayouts::submit(int count) {
+  batch_->submit(job_, count);
+  job_.roots.clear();
+}
+
+void DeviceQueues::send_questions(Backend& backend, const Model& model, BoardSize size,
+                                  std::span<Cargo* const> cargoes) {
+  auto& queue = queue_for(mutex_, models_, {&backend, &model, size}, [&] {
+    const int batch_size = static_cast<int>(KNOB("NB", 1) * model.batch_size(backend.info().limits, size));
+    return BatchQueue<ModelBatch>::Recipe{
+        batch_size, static_cast<int>(KNOB("NE", 2) * batch_size),
+        [&](int capacity) { return model.make_batch(backend, capacity); },
+        [size](ModelBatch& batch, int count) { batch.submit(size, count); }};
+  });
+  send_cargoes(queue, cargoes, &Cargo::questions, &Cargo::answers,
+               [](ModelBatch& batch, int place, const Cargo& cargo) {
+                 for (const Question& question : cargo.questions) batch.encode(place++, question);
+               });
+}
+
+void DeviceQueues::send_leaves(Backend& backend, const PlayoutShape& shape, std::span<Cargo* const> cargoes) {
+  auto& queue = queue_for(mutex_, playouts_, {&backend, shape}, [&] {
+    return BatchQueue<MergedPlayouts>::Recipe{
+        shape.batch_size, shape.is_merged ? static_cast<int>(KNOB("PE", 0)) : std::numeric_limits<int>::max(),
+        [&backend, shape](int capacity) {
+          return std::make_unique<MergedPlayouts>(backend.make_batch(capacity), shape);
+        },
+        &MergedPlayouts::submit};
+  });
+  send_cargoes(queue, cargoes, &Cargo::leaves, &Cargo::playouts,
+               [](MergedPlayouts& batch, int first, const Cargo& cargo) {
+                 batch.put(first, *cargo.root, cargo.leaves);
+               });
 }
 
 }  // namespace hayago

@@ -1,63 +1,90 @@
-// One trip to a device: playouts and positions for the network, from any number of searches.
+// One trip to a device: questions for a model and leaves to play out, from any number of searches. The two
+// travel in queues of their own, so that neither waits for the other.
 #pragma once
 
-#include <memory>
+#include <map>
 #include <span>
+#include <tuple>
 
-#include "kernels/batch.hpp"
+#include "engine/model/model.hpp"
+#include "engine/search/batch_queue.hpp"
 
 namespace hayago {
 
-// What searches must agree on to share a flight.
-struct FlightShape {
-  int board_size = 0;
+// What a flight has room for, or a search wants of it.
+struct Load {
+  int visits = 0;
+  int questions = 0;
+
+  Load operator+(Load other) const { return {visits + other.visits, questions + other.questions}; }
+  Load operator-(Load other) const { return {visits - other.visits, questions - other.questions}; }
+  bool fits_in(Load room) const { return visits <= room.visits && questions <= room.questions; }
+};
+
+// What leaves must agree on to share a batch.
+struct PlayoutShape {
+  BoardSize board_size;
   PlayoutKind kind = PlayoutKind::kHeavy;
-  int leaf_playouts = 1;
   bool collect_amaf = false;
   bool collect_ownership = false;
+  int batch_size = 1;
+  bool is_merged = false;  // If not, the leaves of each flight are launched at once.
+  std::uint64_t seed = 0;
+
+  friend auto operator<=>(const PlayoutShape&, const PlayoutShape&) = default;
+};
+
+// What searches must agree on to share a flight.
+struct FlightShape {
+  const Model* model = nullptr;
+  PlayoutShape playouts;
 
   friend bool operator==(const FlightShape&, const FlightShape&) = default;
 };
 
-// What a flight has room for, or a search wants of it.
-struct Load {
-  int leaves = 0;
-  int positions = 0;
-
-  Load operator+(Load other) const { return {leaves + other.leaves, positions + other.positions}; }
-  bool fits_in(Load room) const { return leaves <= room.leaves && positions <= room.positions; }
-};
-
-// One thread uses a flight at a time. Any call may throw BackendError, after which the flight is of no use.
-class Flight {
+// A batch of playouts, with the roots of those who have put leaves into it.
+class MergedPlayouts {
  public:
-  // Starts empty. The batches of the last trip serve again if they suit. The backend must outlive them.
-  void open(Backend& backend, const FlightShape& shape, Load room);
-  Load room_left() const { return {room_.leaves - used_.leaves, room_.positions - used_.positions}; }
+  MergedPlayouts(std::unique_ptr<Batch> batch, const PlayoutShape& shape);
 
-  // Returns the place of the first. Their playouts are numbered on from `first_playout`, whatever else the
-  // flight carries.
-  int add_leaves(const PlayoutRoot& root, std::span<const Leaf> leaves, std::uint64_t first_playout);
-  // Returns the place of an input for the caller to fill.
-  int add_position() { return used_.positions++; }
-  void drop_last_position() { --used_.positions; }
-  NetworkInput& input(int position) { return network_->inputs()[position]; }
-
-  void submit();
-  // Returns the seconds that it waited for each position, or 0 if there was none.
-  double wait();
-
-  LeafResult result(int leaf) const { return playouts_->result(leaf); }
-  const NetworkOutput& output(int position) const { return network_->output(position); }
+  void put(int first, const PlayoutRoot& root, std::span<const Leaf> leaves);
+  void submit(int count);
+  bool is_done() { return batch_->is_done(); }
+  void wait() { batch_->wait(); }
+  LeafResult result(int place) const { return batch_->result(place); }
 
  private:
-  Backend* backend_ = nullptr;
-  std::unique_ptr<Batch> playouts_;
-  std::unique_ptr<NetworkBatch> network_;
-  int board_size_ = 0;
+  std::unique_ptr<Batch> batch_;
+  std::mutex mutex_;
   PlayoutJob job_;
-  Load room_;
-  Load used_;
+};
+
+// One search's part of a flight.
+struct Cargo {
+  std::vector<Question> questions;
+  const PlayoutRoot* root = nullptr;
+  std::vector<Leaf> leaves;
+  BatchQueue<ModelBatch>::Ticket answers;
+  BatchQueue<MergedPlayouts>::Ticket playouts;
+
+  // These need their ticket to be done.
+  void decode(int question, Evaluation& evaluation) const {
+    answers.work().decode(answers.first + question, questions[question], evaluation);
+  }
+  LeafResult result(int leaf) const { return playouts.work().result(playouts.first + leaf); }
+};
+
+// Thread-safe. A queue for each backend and shape, which must outlive it. Both calls give the cargoes their
+// tickets, and may throw BackendError.
+class DeviceQueues {
+ public:
+  void send_questions(Backend& backend, const Model& model, BoardSize size, std::span<Cargo* const> cargoes);
+  void send_leaves(Backend& backend, const PlayoutShape& shape, std::span<Cargo* const> cargoes);
+
+ private:
+  std::mutex mutex_;
+  std::map<std::tuple<Backend*, const Model*, BoardSize>, BatchQueue<ModelBatch>> models_;
+  std::map<std::pair<Backend*, PlayoutShape>, BatchQueue<MergedPlayouts>> playouts_;
 };
 
 }  // namespace hayago

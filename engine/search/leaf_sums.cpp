@@ -4,13 +4,6 @@
 #include <cmath>
 
 namespace hayago {
-namespace {
-
-std::size_t mapped_points(const SearchPlan& plan) {
-  return plan.request.collect_ownership ? static_cast<std::size_t>(plan.size()) * plan.size() : 0;
-}
-
-}  // namespace
 
 LeafSums::Moments& LeafSums::Moments::operator+=(const Moments& other) {
   sum += other.sum;
@@ -29,67 +22,61 @@ void LeafSums::Source::add(const Source& other) {
   for (std::size_t i = 0; i < other.ownership.size(); ++i) ownership[i] += other.ownership[i];
 }
 
-void LeafSums::add_playouts(const LeafResult& result, const SearchPlan& plan) {
-  const double playouts = plan.leaf_playouts();
+void LeafSums::add_playouts(const LeafResult& result, double playouts) {
   playouts_.weight += playouts;
   playouts_.score +=
       {static_cast<double>(result.totals.score), static_cast<double>(result.totals.score_squared)};
-  playouts_.ownership.resize(mapped_points(plan));
+  playouts_.ownership.resize(result.ownership.size());
   for (std::size_t i = 0; i < playouts_.ownership.size(); ++i)
     playouts_.ownership[i].add((result.ownership[i].owned[0] - result.ownership[i].owned[1]) / playouts,
                                playouts);
 }
 
-void LeafSums::add_network(const NetworkValue& value, const NetworkOutput& output, const Query& query,
-                           double weight, const SearchPlan& plan) {
-  const double for_black = query.encoded.position.to_move == Color::kBlack ? 1 : -1;
-  network_.weight += weight;
-  network_.score.add(for_black * value.area_lead, weight);
-  network_.score.squares += weight * value.area_stdev * value.area_stdev;
+void LeafSums::add_model(const Evaluation& evaluation, double area_lead, Color mover, double visits,
+                         const SearchPlan& plan) {
+  const double for_black = mover == Color::kBlack ? 1 : -1;
+  model_.weight += visits;
+  model_.score.add(for_black * area_lead, visits);
+  model_.score.squares += visits * evaluation.area_stdev * evaluation.area_stdev;
   if (!plan.request.collect_ownership) return;
-  network_.ownership.resize(mapped_points(plan));
-  const int size = plan.size();
-  const Symmetry::Strides strides = query.symmetry.strides(size);
-  for (Point point; point.row < size; ++point.row) {
-    for (point.column = 0; point.column < size; ++point.column) {
-      const float owner = output.ownership[strides.index(point)];
-      if (!std::isnan(owner)) network_.ownership[point.index(size)].add(for_black * owner, weight);
-    }
-  }
+  model_.ownership.resize(evaluation.ownership.size());
+  for (std::size_t i = 0; i < model_.ownership.size(); ++i)
+    model_.ownership[i].add(for_black * evaluation.ownership[i], visits);
 }
 
 LeafSums& LeafSums::operator+=(const LeafSums& other) {
   playouts_.add(other.playouts_);
-  network_.add(other.network_);
+  model_.add(other.model_);
   return *this;
 }
 
-double LeafSums::network_weight(const SearchPlan& plan) const {
-  return playouts_.weight > 0 ? plan.network_weight : 1;
+double LeafSums::mix(double by_model, double by_playouts, const Blend& blend) const {
+  if (model_.weight == 0) return by_playouts;
+  return playouts_.weight > 0 ? std::lerp(by_model, by_playouts, blend.share) : by_model;
 }
 
-double LeafSums::score_stdev(const SearchPlan& plan) const {
-  return std::lerp(playouts_.score.stdev(playouts_.weight), network_.score.stdev(network_.weight),
-                   network_weight(plan));
+double LeafSums::score_stdev(const Blend& blend) const {
+  return mix(model_.score.stdev(model_.weight), playouts_.score.stdev(playouts_.weight), blend);
 }
 
-std::vector<float> LeafSums::map(Statistic statistic, double sign, const SearchPlan& plan) const {
-  std::vector<float> values(mapped_points(plan));
+std::vector<float> LeafSums::map(Statistic statistic, double sign, const Blend& blend,
+                                 const SearchPlan& plan) const {
+  std::vector<float> values(plan.request.collect_ownership ? plan.size().points() : 0);
   for (std::size_t i = 0; i < values.size(); ++i) {
     const auto of = [&](const Source& source) {
       return source.ownership.empty() ? 0 : (source.ownership[i].*statistic)(source.weight);
     };
-    values[i] = static_cast<float>(sign * std::lerp(of(playouts_), of(network_), network_weight(plan)));
+    values[i] = static_cast<float>(sign * mix(of(model_), of(playouts_), blend));
   }
   return values;
 }
 
-std::vector<float> LeafSums::ownership(const SearchPlan& plan) const {
-  return map(&Moments::mean, plan.request.position.to_move == Color::kBlack ? 1 : -1, plan);
+std::vector<float> LeafSums::ownership(const Blend& blend, const SearchPlan& plan) const {
+  return map(&Moments::mean, plan.request.position.to_move == Color::kBlack ? 1 : -1, blend, plan);
 }
 
-std::vector<float> LeafSums::ownership_stdev(const SearchPlan& plan) const {
-  return map(&Moments::stdev, 1, plan);
+std::vector<float> LeafSums::ownership_stdev(const Blend& blend, const SearchPlan& plan) const {
+  return map(&Moments::stdev, 1, blend, plan);
 }
 
 LineSums& LineSums::branch(Move next) {

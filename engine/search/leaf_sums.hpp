@@ -4,22 +4,21 @@
 #include <vector>
 
 #include "engine/search/plan.hpp"
-#include "engine/search/trail.hpp"
 
 namespace hayago {
 
 class LeafSums {
  public:
-  void add_playouts(const LeafResult& result, const SearchPlan& plan);
-  void add_network(const NetworkValue& value, const NetworkOutput& output, const Query& query, double weight,
-                   const SearchPlan& plan);
+  void add_playouts(const LeafResult& result, double playouts);
+  void add_model(const Evaluation& evaluation, double area_lead, Color mover, double visits,
+                 const SearchPlan& plan);
   LeafSums& operator+=(const LeafSums& other);
 
-  bool empty() const { return playouts_.weight + network_.weight == 0; }
-  double score_stdev(const SearchPlan& plan) const;
+  bool empty() const { return playouts_.weight + model_.weight == 0; }
+  double score_stdev(const Blend& blend) const;
   // For the player to move at the root. Both are empty unless the request asks for ownership.
-  std::vector<float> ownership(const SearchPlan& plan) const;
-  std::vector<float> ownership_stdev(const SearchPlan& plan) const;
+  std::vector<float> ownership(const Blend& blend, const SearchPlan& plan) const;
+  std::vector<float> ownership_stdev(const Blend& blend, const SearchPlan& plan) const;
 
  private:
   struct Moments {
@@ -40,11 +39,11 @@ class LeafSums {
   };
   using Statistic = double (Moments::*)(double) const;
 
-  double network_weight(const SearchPlan& plan) const;
-  std::vector<float> map(Statistic statistic, double sign, const SearchPlan& plan) const;
+  double mix(double by_model, double by_playouts, const Blend& blend) const;
+  std::vector<float> map(Statistic statistic, double sign, const Blend& blend, const SearchPlan& plan) const;
 
   Source playouts_;
-  Source network_;
+  Source model_;
 };
 
 // Sums for a tree's main lines, so that each move has its own ownership and a kept subtree keeps its share.

@@ -1,15 +1,13 @@
 // The search tree's nodes.
 #pragma once
 
-#include <algorithm>
 #include <array>
 #include <atomic>
-#include <cmath>
 #include <cstdint>
 #include <thread>
 #include <utility>
 
-#include "kernels/board/types.hpp"
+#include "engine/search/tally.hpp"
 
 namespace hayago {
 
@@ -30,50 +28,9 @@ class SpinLock {
   std::atomic<bool> held_ = false;
 };
 
-// What a player may expect.
-struct Estimate {
-  double win_rate = 0.5;
-  double area_lead = 0;  // Without komi.
-
-  // Of a game's result: 1 in an even game. A decided one keeps a little, so that it is still explored.
-  double spread() const {
-    constexpr double kLeastVariance = 0.01;
-    return 2 * std::sqrt(std::max(win_rate * (1 - win_rate), 0.0) + kLeastVariance);
-  }
-};
-
-// Sums over playouts for one player. Doubles count exactly for years, where floats stop within seconds.
-struct Tally {
-  double playouts = 0;
-  double wins = 0;
-  double score = 0;  // The lead in area, without komi.
-  // The network's values of the same leaves, each counted as often as the leaf had playouts.
-  double network_wins = 0;
-  double network_score = 0;
-
-  Tally& operator+=(const Tally& other) {
-    playouts += other.playouts;
-    wins += other.wins;
-    score += other.score;
-    network_wins += other.network_wins;
-    network_score += other.network_score;
-    return *this;
-  }
-  Tally for_opponent() const {
-    return {playouts, playouts - wins, -score, playouts - network_wins, -network_score};
-  }
-
-  // The one place where the two sources meet. They err in different positions, so a mixture can beat both.
-  Estimate mix(double network_weight) const {
-    if (playouts <= 0) return {};
-    return {(wins + network_weight * (network_wins - wins)) / playouts,
-            (score + network_weight * (network_score - score)) / playouts};
-  }
-};
-
 // A position and its most probable moves, with statistics for the player to move.
 //
-// A Node holds one page of moves, as parallel arrays so that selection vectorises. Further pages are Nodes
+// A Node holds one page of moves, as parallel arrays. Further pages are Nodes
 // too, chained through `more`, which leaves the pool with a single size. The first page's lock guards all.
 struct alignas(64) Node {
   static constexpr int kPageMoves = 16;
@@ -87,24 +44,21 @@ struct alignas(64) Node {
   bool has_all_moves = false;
   std::uint16_t move_count = 0;  // On all pages.
   std::uint8_t used = 0;         // On this one.
-  bool awaits_network = false;
-  std::uint8_t evaluations = 0;  // By the network, each of which adds moves.
+  bool is_widening = false;
+  std::uint8_t evaluations = 0;  // By the model, each of which adds moves.
   Node* more = nullptr;
   std::uint64_t hash = 0;
   Tally total;
+  PerMove<bool> is_asked{};  // Whether the position after the move is on its way to the model.
 
   alignas(64) PerMove<float> prior{};
-  PerMove<float> pending{};  // Playouts that are under way.
+  PerMove<float> pending{};  // Visits that are under way.
   PerMove<float> amaf_playouts{};
   PerMove<float> amaf_wins{};
-  PerMove<double> playouts{};
-  PerMove<double> wins{};
-  PerMove<double> score{};
-  PerMove<Node*> child{};
   PerMove<Move> move{};
-  PerMove<std::uint16_t> amaf_index{};  // Point::index, or one past the last point for a pass.
-  PerMove<double> network_wins{};
-  PerMove<double> network_score{};
+  PerMove<std::uint16_t> index{};  // Point::index, or one past the last point for a pass.
+  PerMove<Node*> child{};
+  PerMove<Tally> tally{};
 };
 
 // One move of a node.
@@ -117,18 +71,8 @@ struct Edge {
   float& pending() const { return page->pending[slot]; }
   Node*& child() const { return page->child[slot]; }
   bool is_banned() const { return prior() == Node::kBanned; }
-  Tally tally() const {
-    return {page->playouts[slot], page->wins[slot], page->score[slot], page->network_wins[slot],
-            page->network_score[slot]};
-  }
-
-  void add(const Tally& tally) const {
-    page->playouts[slot] += tally.playouts;
-    page->wins[slot] += tally.wins;
-    page->score[slot] += tally.score;
-    page->network_wins[slot] += tally.network_wins;
-    page->network_score[slot] += tally.network_score;
-  }
+  bool& is_asked() const { return page->is_asked[slot]; }
+  Tally& tally() const { return page->tally[slot]; }
 };
 
 template <class Visit>

@@ -4,119 +4,108 @@
 #include <utility>
 
 #include "engine/search/backup.hpp"
-#include "kernels/network/network.hpp"
+#include "engine/search/knob.hpp"
 #include "kernels/playout/heavy/move_list.hpp"
 
 namespace hayago {
 namespace {
 
-// In flight for each that a device runs at once. The rest are queued, or back with their thread.
-constexpr int kPlayoutOversubscription = 2;
-constexpr int kPositionOversubscription = 3;
-// An empty tree is treated as this large, or the first rounds would go by one leaf at a time.
-constexpr double kHeadStartLeaves = 128;
+// In flight for each device. What it does not run is queued, or back with its thread.
+constexpr int kBatchesInFlight = 6;
+constexpr int kPlayoutWavesInFlight = 2;
+// An empty tree is treated as this large, or the first rounds would go by one visit at a time.
+constexpr double kHeadStartVisits = 128;
 // A search on the clock gains more from full flights than it loses by their blindness. One that has a limit
 // on its visits gains nothing, so its flights stop growing at this share of the limit.
 constexpr double kShareOfLimitToGrow = 0.15;
-// A flight to a card has room for a node's priors for every few leaves.
-constexpr int kLeavesPerPrior = 8;
-constexpr int kLeastDevicePriors = 32;
-// With the network's values, a card is given no fewer leaves at a time.
-constexpr int kLeastDeviceLeaves = 4;
-// On a slow card, no more of the network's work is in flight. A search then stops promptly, and no launch
-// comes near the seconds that a display's watchdog allows.
-constexpr double kLongestQueueSeconds = 0.05;
+// A flight has room to widen a node for every few visits.
+constexpr int kVisitsPerWidening = 8;
+// A card's network is given no fewer at a time.
+constexpr int kLeastCardVisits = 4;
 
-// An evaluation costs some 60 playouts on a CPU, and under 10 on tensor cores. A card may lack those.
-bool is_network_dear(const BackendLimits& limits) {
-  constexpr double kMostPlayoutsForCheapEvaluation = 25;
-  return limits.works_in_wait ||
-         limits.playouts_per_second > kMostPlayoutsForCheapEvaluation * limits.positions_per_second;
+// On a CPU a playout costs far more than a visit. On a card it is the other way round, and more so on small
+// boards.
+int playouts_without_value(const BackendLimits& limits, BoardSize size) {
+  if (limits.is_cpu) return 1;
+  return size.side() <= 11 ? 8 : 4;
 }
 
-// The most that one flight to a card may carry.
-int positions_in_time(const Pace& pace, int size) {
-  const double seconds = pace.limits.seconds_per_position(size) * pace.all_flights;
-  if (seconds * kMaxBatchLeaves <= kLongestQueueSeconds) return kMaxBatchLeaves;
-  return std::max(static_cast<int>(kLongestQueueSeconds / seconds), 1);
-}
-
-// On a CPU a playout costs far more than a leaf, unless the network sees each one. On a GPU it is the other
-// way round, and more so on small boards.
-int default_leaf_playouts(SearchMode mode, const BackendLimits& limits, int size) {
-  if (mode == SearchMode::kValue) return is_network_dear(limits) ? 16 : 4;
-  if (limits.works_in_wait) return 1;
-  return size <= 11 ? 8 : 4;
-}
-
-double default_network_visits(const BackendLimits& limits) { return is_network_dear(limits) ? 128 : 4; }
-
-// A CPU takes one leaf at a time, so that a search can stop after any of them.
-Load flight_room(SearchMode mode, const Pace& pace, int size, int leaf_playouts) {
-  const BackendLimits& limits = pace.limits;
-  if (mode == SearchMode::kValue) {
-    const int share = limits.resident_positions * kPositionOversubscription / pace.all_flights;
-    const int leaves = limits.works_in_wait
-                           ? 1
-                           : std::min(std::max(share, kLeastDeviceLeaves), positions_in_time(pace, size));
-    return {leaves, leaves + (leaves + 1) / 2};
+// A CPU takes one visit at a time, so that a search can stop after any of them.
+Load flight_room(const SearchPlan& plan) {
+  const Pace& pace = plan.pace;
+  if (pace.limits.is_cpu) return {1, 2};
+  const int batch = plan.model->batch_size(pace.limits, plan.size());
+  const int questions =
+      std::max(static_cast<int>(KNOB("NF", kBatchesInFlight)) * batch * pace.devices / pace.all_flights, 1);
+  if (plan.traits.has_value) {
+    const int visits = std::min({std::max(questions, kLeastCardVisits), 2 * batch, kMaxBatchLeaves / 2});
+    return {visits, visits + (visits + 1) / 2};
   }
-  const int playouts = limits.resident_playouts * kPlayoutOversubscription / pace.all_flights;
-  const int leaves = limits.works_in_wait ? 1
-                                          : std::clamp(std::min(playouts, kMaxBatchPlayouts) / leaf_playouts,
-                                                       1, kMaxBatchLeaves);
-  if (mode == SearchMode::kPatterns) return {leaves, 0};
-  const int priors = std::max(leaves / kLeavesPerPrior, kLeastDevicePriors);
-  return {leaves, limits.works_in_wait ? 1 : std::min(priors, positions_in_time(pace, size))};
+  const int playouts =
+      kPlayoutWavesInFlight * pace.limits.resident_playouts * pace.devices / pace.all_flights;
+  const int visits = std::clamp(std::min(playouts, kMaxFlightPlayouts) / plan.settings.leaf_playouts, 1,
+                                kMaxBatchLeaves / 2);
+  return {visits, batch > 0 ? questions : 2 * visits};
 }
 
 }  // namespace
 
-SearchMode search_mode(const SearchSettings& settings, const Weights& weights, int board_size) {
-  // It has learnt from no smaller board.
-  constexpr int kLeastNetworkSize = 9;
-  const bool is_chosen = settings.prior == PriorSource::kAuto ? board_size >= kLeastNetworkSize
-                                                              : settings.prior == PriorSource::kNetwork;
-  if (!is_chosen || !weights.network) return SearchMode::kPatterns;
-  return weights.network->value && settings.tuning.value_weight != 0 ? SearchMode::kValue
-                                                                     : SearchMode::kPolicy;
-}
-
-// At equal time the network is stronger alone (docs/strength.md). Whoever counts playouts still gets them.
-double network_share(const SearchSettings& settings, std::uint64_t max_playouts) {
-  constexpr double kBesidePlayouts = 0.75;
-  const bool counts_playouts = max_playouts != kNoLimit || settings.leaf_playouts > 0;
-  return settings.tuning.value_weight.value_or(counts_playouts ? kBesidePlayouts : 1);
-}
-
-SearchPlan::SearchPlan(SearchRequest asked, const SearchSettings& settings, const Weights& search_weights,
+SearchPlan::SearchPlan(SearchRequest asked, const SearchSettings& search_settings, const Model& search_model,
                        const Pace& search_pace)
     : request(std::move(asked)),
-      weights(&search_weights),
-      tuning(settings.tuning),
-      seed(settings.seed),
-      mode(request.has_time_for_network ? search_mode(settings, search_weights, size())
-                                        : SearchMode::kPatterns),
-      network_weight(mode == SearchMode::kValue ? network_share(settings, request.max_playouts) : 0),
-      pace(search_pace) {
+      settings(search_settings),
+      model(&search_model),
+      pace(search_pace),
+      traits(model->traits(pace.limits)) {
   // Play may go on after two passes.
   request.position.passes = std::min(request.position.passes, 1);
   std::ranges::sort(request.history);
-  if (tuning.network_visits == 0) tuning.network_visits = default_network_visits(pace.limits);
   root = {prepare_start(request.position), static_cast<float>(request.komi + request.extra_komi),
           request.passes_are_final};
+  for (const PointSet& stones : {request.position.black, request.position.white})
+    stones.for_each([&](Point /*point*/) { filled += 1.0 / size().points(); });
 
-  const int preferred =
-      settings.leaf_playouts > 0 ? settings.leaf_playouts : default_leaf_playouts(mode, pace.limits, size());
-  shape = {.board_size = size(),
-           .kind = settings.playout_kind,
-           .leaf_playouts = static_cast<int>(
-               std::clamp<std::uint64_t>(request.max_playouts, 1, runs_playouts() ? preferred : 1)),
-           .collect_amaf = mode != SearchMode::kValue,
-           .collect_ownership = request.collect_ownership};
-  room = flight_room(mode, pace, size(), leaf_playouts());
-  max_leaves = std::min(request.max_playouts / leaf_playouts(), request.max_leaves);
-  point_value = tuning.value_score_weight / size();
+  // docs/strength.md says how these were chosen.
+  const SearchTuning& tuning = settings.tuning;
+  const bool has_value = traits.has_value;
+  traits.exploration = tuning.exploration.value_or(traits.exploration);
+  traits.prior_temperature = tuning.prior_temperature.value_or(traits.prior_temperature);
+  traits.expand_visits = has_value ? 0 : tuning.expand_visits.value_or(traits.expand_visits);
+  first_play = tuning.first_play.value_or(has_value ? 0.06 : 0.1);
+  virtual_loss = tuning.virtual_loss.value_or(has_value ? 0.2 : 0.3);
+  in_flight = tuning.in_flight.value_or(has_value ? 0.3 : 0.05);
+  caution = tuning.caution.value_or(has_value ? 0.45 : 100);
+  point_value = tuning.score_weight / size().side();
+
+  int& each = settings.leaf_playouts;
+  if (has_value && tuning.value_weight == 1) each = 0;
+  if (!has_value) {
+    if (each == 0) each = playouts_without_value(pace.limits, size());
+    visit_worth = std::sqrt(each);
+  }
+  const auto V = [&](const char* name, double usual) {
+    const char* text = std::getenv(("V" + std::to_string(int(tuning.rave_equivalence)) + "_" + name).c_str());
+    return text ? std::atof(text) : usual;
+  };
+  x = {V("S", 1), V("W", 1), V("L", 0), V("C", 0.4), V("T", 8)};
+  doubted_playouts = V("K", 100);
+  leaf_playouts = each;
+  if (each == 0 && tuning.value_weight != 1) leaf_playouts = V("R0", 0.5) + V("R1", 6) * filled;
+  // A search that gives its leaves few playouts, or none, must end all the same.
+  if (const std::uint64_t most = request.max_playouts; most != kNoLimit)
+    request.max_visits = std::min(request.max_visits, each > 0 ? (most + each - 1) / each : most);
+
+  room = flight_room(*this);
+  const bool merges_playouts = has_value && !pace.limits.is_cpu;
+  shape = {model,
+           {.board_size = size(),
+            .kind = settings.playout_kind,
+            .collect_amaf = !has_value,
+            .collect_ownership = request.collect_ownership,
+            .batch_size = merges_playouts
+                              ? std::max(pace.limits.resident_playouts / static_cast<int>(KNOB("PB", 8)), 1)
+                              : room.visits,
+            .is_merged = merges_playouts}};
 }
 
 bool SearchPlan::occurred_in_game(std::uint64_t hash) const {
@@ -133,22 +122,38 @@ bool SearchPlan::bans(Color color, Move move, std::size_t depth) const {
   });
 }
 
-// Pending leaves are chosen blind to each other's results, so flights grow only as the tree does.
-Load SearchPlan::next_load(std::uint64_t tree_leaves, int pending) const {
-  const auto tree = static_cast<double>(tree_leaves);
-  if (mode != SearchMode::kValue) {
-    const double share = tuning.in_flight * (tree + kHeadStartLeaves) / pace.own_flights;
-    const auto leaves = static_cast<int>(std::clamp<double>(share, 1, room.leaves));
-    return {leaves, std::min(room.positions, leaves)};
-  }
-  const int least = std::min(kLeastDeviceLeaves, room.leaves);
-  const double wanted =
-      tuning.value_in_flight *
-      std::min(tree + kHeadStartLeaves, kShareOfLimitToGrow * static_cast<double>(max_leaves));
-  const double allowed = std::max<double>(wanted, pace.limits.works_in_wait ? pace.own_flights : least);
-  if (pending >= allowed) return {};
-  const auto leaves = static_cast<int>(std::clamp<double>(allowed / pace.own_flights, least, room.leaves));
-  return {leaves, leaves + 1 + leaves / kLeavesPerPrior};
+double SearchPlan::temperature_at(std::size_t depth) const {
+  constexpr double kFlatteningByNoise = 4;  // As KataGo's clients expect.
+  return traits.prior_temperature * (depth == 0 ? 1 + kFlatteningByNoise * request.wide_root_noise : 1);
+}
+
+// Playouts can change less where the game is decided, though they still tell by how much.
+double SearchPlan::playouts_at(double spread) const {
+  return settings.leaf_playouts > 0 ? leaf_playouts : leaf_playouts * (1 + std::min(spread, 1.0)) / 2;
+}
+
+Blend SearchPlan::blend_for(const Tally& total) const {
+  if (!traits.has_value) return {.share = 1, .win_share = 1};
+  const Estimate gap = total.gap();
+  const double share = settings.tuning.value_weight
+                           ? 1 - *settings.tuning.value_weight
+                           : x[0] * model->playout_share(filled, std::abs(gap.area_lead) / size().side(), size());
+  const double trusted = share * total.playouts.count / (total.playouts.count + x[4] * (1 - share) + 1e-9);
+  const double rate = total.model.mean().win_rate;
+  return {trusted, doubted_playouts * (1 - share), gap, x[1] * trusted, x[2] * rate * (1 - rate) / (x[3] * size().side())};
+}
+
+// Pending visits are chosen blind to each other's results, so flights grow only as the tree does.
+Load SearchPlan::next_load(std::uint64_t tree_visits, int pending) const {
+  if (in_flight == 0) return pending > 0 ? Load{} : Load{1, 2};
+  double tree = static_cast<double>(tree_visits) + kHeadStartVisits;
+  if (traits.has_value) tree = std::min(tree, kShareOfLimitToGrow * static_cast<double>(request.max_visits));
+  const bool feeds_network = traits.has_value && !pace.limits.is_cpu;
+  const int least = feeds_network ? std::min(kLeastCardVisits, room.visits) : 1;
+  const double allowed = std::max<double>(in_flight * tree, feeds_network ? least : pace.own_flights);
+  if (traits.has_value && pending >= allowed) return {};
+  const auto visits = static_cast<int>(std::clamp<double>(allowed / pace.own_flights, least, room.visits));
+  return {visits, std::min(visits + 1 + visits / kVisitsPerWidening, room.questions)};
 }
 
 }  // namespace hayago

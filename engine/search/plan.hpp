@@ -3,65 +3,65 @@
 
 #include "engine/model/cache.hpp"
 #include "engine/search/flight.hpp"
-#include "engine/search/node.hpp"
 #include "engine/search/request.hpp"
 #include "engine/search/settings.hpp"
-#include "kernels/playout/weights/weights.hpp"
+#include "engine/search/tally.hpp"
 
 namespace hayago {
 
-enum class SearchMode : std::uint8_t {
-  kPatterns,  // Playouts give the values, and patterns the priors.
-  kPolicy,    // The network replaces the priors of nodes that have earned it.
-  kValue,     // Every leaf goes to the network, for its value and its priors.
-};
-
-SearchMode search_mode(const SearchSettings& settings, const Weights& weights, int board_size);
-
-// In the values of a search that has the network's. The playouts have the rest.
-double network_share(const SearchSettings& settings, std::uint64_t max_playouts);
-
 // How a search is fed to the devices.
 struct Pace {
-  BackendLimits limits;  // Of all of them together.
-  int all_flights = 1;   // That they are given at once.
-  int own_flights = 1;   // That the search may be in at once.
+  BackendLimits limits;  // Of each.
+  int devices = 1;
+  int all_flights = 1;  // That they are given at once.
+  int own_flights = 1;  // That the search may be in at once.
 };
 
 struct SearchPlan {
   SearchPlan() = default;
-  SearchPlan(SearchRequest asked, const SearchSettings& settings, const Weights& search_weights,
+  SearchPlan(SearchRequest asked, const SearchSettings& search_settings, const Model& search_model,
              const Pace& search_pace);
 
+  BoardSize size() const { return request.position.size; }
   bool occurred_in_game(std::uint64_t hash) const;
   bool repeats_position(Move root_move) const;
   bool bans(Color color, Move move, std::size_t depth) const;
+  double temperature_at(std::size_t depth) const;
 
-  int size() const { return request.position.size; }
-  int leaf_playouts() const { return shape.leaf_playouts; }
-  // Without them, a leaf counts as one playout that agrees with the network.
-  bool runs_playouts() const { return network_weight < 1; }
-  // What a search with the network's values strives for: winning, and a little for the margin.
+  // What a leaf asks for, below a node whose result has this spread. It need not be whole.
+  double playouts_at(double spread) const;
+  // For the moves of a node that has this total.
+  Blend blend_for(const Tally& total) const;
+  // What the search strives for: winning, and a little for the margin.
   double utility(const Estimate& estimate) const {
     return estimate.win_rate + point_value * estimate.area_lead;
   }
 
-  // Of a tree that has so many leaves, with so many of them pending.
-  Load next_load(std::uint64_t tree_leaves, int pending) const;
+  // Of a tree that has so many visits, with so many of them pending.
+  Load next_load(std::uint64_t tree_visits, int pending) const;
 
-  SearchRequest request;  // With its history sorted.
-  const Weights* weights = nullptr;
-  NetworkCache* cache = nullptr;  // May stay null.
-  SearchTuning tuning;
-  std::uint64_t seed = 0;
-  SearchMode mode = SearchMode::kPatterns;
-  double network_weight = 0;
+  SearchRequest request;  // With its history sorted, and its limit on playouts also made one on visits.
+  SearchSettings settings;
+  const Model* model = nullptr;
+  EvaluationCache* cache = nullptr;  // May stay null.
   Pace pace;
   PlayoutRoot root;
   FlightShape shape;
-  Load room;  // Of one flight.
-  std::uint64_t max_leaves = 0;
+  Load room;          // Of one flight.
+  double filled = 0;  // The share of the root's points that hold stones.
+
+  // The tuning, with the model's choices in place of what it leaves open.
+  ModelTraits traits;
+  double first_play = 0;
+  double virtual_loss = 0;
+  double in_flight = 0;
+  double caution = 0;
+  double leaf_playouts = 0;  // In an even position.
+  double doubted_playouts = 0;
+  std::array<double, 8> x{};
   double point_value = 0;  // In win rate.
+  // Without a value, a visit tells more the more playouts it has, though those of one leaf are alike.
+  double visit_worth = 1;
 };
 
 }  // namespace hayago

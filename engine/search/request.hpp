@@ -5,6 +5,7 @@
 #include <cmath>
 #include <cstdint>
 #include <limits>
+#include <optional>
 #include <vector>
 
 #include "kernels/board/position.hpp"
@@ -13,6 +14,11 @@
 namespace hayago {
 
 inline constexpr std::uint64_t kNoLimit = std::numeric_limits<std::uint64_t>::max();
+
+struct MovePrior {
+  Move move;
+  float prior = 0;
+};
 
 // Keeps one colour from some moves during the first `depth` plies.
 struct MoveBan {
@@ -39,10 +45,11 @@ struct SearchRequest {
   bool collect_ownership = false;
   // With it: for each move too, and over a kept tree's earlier leaves as well as the new ones.
   bool ownership_by_move = false;
-  bool has_time_for_network = true;
+
   // New ones; those of a reused tree do not count. With none, the root gets its priors and no more.
-  std::uint64_t max_playouts = kNoLimit;
-  std::uint64_t max_leaves = kNoLimit;
+  std::uint64_t max_visits = kNoLimit;
+  std::uint64_t max_playouts = kNoLimit;  // Limits the visits too.
+  double wide_root_noise = 0;             // Flattens the root's prior, so that more moves are looked at.
 
   // For self-play: the root keeps to its likeliest moves, and this share of their prior is random.
   bool widens_root = true;
@@ -54,12 +61,12 @@ struct SearchRequest {
 // Win rates, leads and ownership are for the player to move at the root.
 struct Candidate {
   Move move;
-  std::uint64_t playouts = 0;
+  std::uint64_t visits = 0;
   double prior = 0;
   double win_rate = 0;
   double score_lead = 0;
   std::vector<Move> variation;  // Starts with `move`.
-  std::vector<std::uint64_t> variation_playouts;
+  std::vector<std::uint64_t> variation_visits;
   std::vector<float> ownership;  // As in the report, if requested by move.
   std::vector<float> ownership_stdev;
 };
@@ -70,13 +77,15 @@ struct SearchReport {
   double win_rate = 0;
   double score_lead = 0;
   double score_stdev = 0;
-  int leaf_playouts = 1;               // Those of one leaf are alike, and so tell less than as many others.
+  // Behind the best move: its playouts, and the two leads that its own is a blend of.
+  std::uint64_t playouts = 0;
+  std::optional<double> model_lead;
+  std::optional<double> playout_lead;
   std::vector<float> ownership;        // -1 to 1 by Point::index, if requested.
   std::vector<float> ownership_stdev;  // From leaf to leaf.
   double sharpness = 1;
 
-  // The win rates above are the network's, which has learnt from hasty games. A deeper search throws fewer
-  // leads away, and so a user is shown these.
+  // Decisions go by the win rates above. A user is shown these.
   double calibrated(double rate) const {
     const double for_it = std::pow(std::clamp(rate, 0.0, 1.0), sharpness);
     return for_it / (for_it + std::pow(std::clamp(1 - rate, 0.0, 1.0), sharpness));
@@ -85,12 +94,12 @@ struct SearchReport {
 
 // Cheap enough to take after every batch.
 struct SearchProgress {
-  std::uint64_t playouts = 0;  // Of this run.
-  std::uint64_t leaves = 0;
-  std::uint64_t evaluations = 0;  // By the network.
+  std::uint64_t visits = 0;  // These three are of this run.
+  std::uint64_t playouts = 0;
+  std::uint64_t evaluations = 0;  // By the model, below the root.
   Move best_move;
-  std::uint64_t best_playouts = 0;  // These two include what the reused tree held.
-  std::uint64_t runner_up_playouts = 0;
+  std::uint64_t best_visits = 0;  // These two include what the reused tree held.
+  std::uint64_t runner_up_visits = 0;
   double best_win_rate = 0;
   double runner_up_win_rate = 0;
 };

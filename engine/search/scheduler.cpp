@@ -2,19 +2,13 @@
 
 #include <deque>
 
+#include "engine/search/knob.hpp"
+
 namespace hayago {
 namespace {
 
-// The searches of one flight report to different threads, which must not share an exception.
-std::exception_ptr own_copy(const std::exception_ptr& failure) {
-  try {
-    std::rethrow_exception(failure);
-  } catch (const BackendError& error) {
-    return std::make_exception_ptr(BackendError(std::string(error.what())));
-  } catch (...) {
-    return failure;
-  }
-}
+// On a card, the playouts of a flight may come back while so many later ones of its lane do.
+#define kRoundsForPlayouts static_cast<std::size_t>(KNOB("LAG", 4))
 
 }  // namespace
 
@@ -32,6 +26,10 @@ struct Scheduler::Job {
 
   std::mutex monitor_mutex;
   std::atomic<bool> is_stopped = false;
+
+  std::mutex late_mutex;
+  std::deque<Trail> late;    // Their visits are back, and their playouts are not. Oldest first.
+  std::vector<Trail> spare;  // Kept for their memory.
 };
 
 // A flight, and the searches aboard.
@@ -42,11 +40,11 @@ struct Scheduler::Trip {
     Trail trail;
   };
 
-  Flight flight;
+  // For the work that gains nothing by merging, such as all of a CPU's. The tickets below need it.
+  DeviceQueues own_queues;
+  std::vector<Cargo*> cargoes;
   std::vector<Passenger> passengers;  // Kept beyond `count`, for the memory of their trails.
   std::size_t count = 0;
-  bool on_cpu = false;
-  int board_size = 0;
 
   std::span<Passenger> aboard() { return std::span(passengers).first(count); }
 };
@@ -74,23 +72,20 @@ void Scheduler::stop_threads() {
 
 Pace Scheduler::pace_on(const Devices& devices) const {
   const auto device_count = static_cast<int>(devices.size());
-  BackendLimits limits = devices.front()->info().limits;
+  const BackendLimits& limits = devices.front()->info().limits;
   // With few threads, each keeps more flights, so that every device has its share.
   const int lanes = limits.batches_in_flight * ((device_count + thread_count_ - 1) / thread_count_);
-  limits.resident_playouts *= device_count;
-  limits.resident_positions *= device_count;
-  limits.playouts_per_second *= device_count;
-  limits.positions_per_second *= device_count;
-  return {limits, thread_count_ * lanes};
+  return {limits, device_count, thread_count_ * lanes};
 }
 
 void Scheduler::submit(SearchTask task) {
-  const Devices& devices = evaluator_->devices(task.patience);
+  const Devices& devices = evaluator_->devices();
   Pace pace = pace_on(devices);
   const int lanes = pace.all_flights / thread_count_;
   const int own_threads = std::min(task.search->settings().threads, thread_count_);
   pace.own_flights = is_shared_ && own_threads == 1 ? 1 : own_threads * lanes;
-  task.search->begin(task.request, pace);
+  task.search->begin(task.request,
+                     evaluator_->model_for(task.search->settings().prior, task.request.position.size), pace);
 
   const std::scoped_lock lock(mutex_);
   Job& job = jobs_.emplace_front(std::move(task), &devices, lanes, pace.own_flights);
@@ -142,7 +137,7 @@ Load Scheduler::choose_jobs(Trip& trip, int lane) {
   const std::scoped_lock lock(mutex_);
   if (ready_.empty() || lane >= ready_.begin()->second->lanes) return {};
   const Job& first = *ready_.begin()->second;
-  const Load room = first.task.search->flight_room();
+  const Load room = first.task.search->plan().room;
   // No more than its share, so that the other threads have work too.
   const std::size_t most = 1 + (jobs_.size() - 1) / (static_cast<std::size_t>(thread_count_) * first.lanes);
   if (trip.passengers.size() < most) trip.passengers.resize(most);
@@ -151,13 +146,13 @@ Load Scheduler::choose_jobs(Trip& trip, int lane) {
   for (auto next = ready_.begin(); next != ready_.end() && trip.count < most;) {
     Job& job = *(next++)->second;
     const Search& search = *job.task.search;
-    if (job.devices != first.devices || search.flight_shape() != first.task.search->flight_shape()) continue;
+    if (job.devices != first.devices || search.plan().shape != first.task.search->plan().shape) continue;
     load = load + search.demand();
     if (trip.count > 0 && !load.fits_in(room)) break;
     Trip::Passenger& passenger = trip.passengers[trip.count++];
     passenger.job = &job;
     passenger.prunes = job.flights++ == 0 && search.needs_pruning();
-    passenger.trail.clear();
+
     dequeue(job);
   }
   for (const Trip::Passenger& passenger : trip.aboard()) {
@@ -171,52 +166,91 @@ Load Scheduler::choose_jobs(Trip& trip, int lane) {
 bool Scheduler::launch(Trip& trip, int number, Load room) {
   const Job& first = *trip.passengers.front().job;
   Backend& backend = *(*first.devices)[number % first.devices->size()];
-  trip.on_cpu = backend.info().limits.works_in_wait;
-  trip.board_size = first.task.search->flight_shape().board_size;
-  trip.flight.open(backend, first.task.search->flight_shape(), room);
-
-  bool has_load = false;
+  const FlightShape shape = first.task.search->plan().shape;
+  trip.cargoes.clear();
   for (auto& [job, prunes, trail] : trip.aboard()) {
-    if (prunes) job->task.search->prune();
-    if (!job->is_stopped && job->task.search->gather(trip.flight, trail)) {
-      has_load = true;
+    if (prunes) {
+      take_late_playouts(*job, 0, /*waits=*/true);
+      job->task.search->prune();
+    }
+    if (!job->is_stopped && job->task.search->gather(room, trail)) {
+      room = room - Load{trail.visits, static_cast<int>(trail.cargo.questions.size())};
+      trip.cargoes.push_back(&trail.cargo);
     } else {
       release(*std::exchange(job, nullptr), false);
     }
   }
-  if (has_load) {
-    trip.flight.submit();
-  } else {
+  if (trip.cargoes.empty()) {
     trip.count = 0;
+    return false;
   }
-  return has_load;
+  const BackendLimits& limits = backend.info().limits;
+  const BoardSize size = shape.playouts.board_size;
+  const auto queues = [&](bool is_merged) -> DeviceQueues& {
+    return is_merged ? evaluator_->queues() : trip.own_queues;
+  };
+  queues(shape.model->batch_size(limits, size) > 1).send_questions(backend, *shape.model, size, trip.cargoes);
+  queues(shape.playouts.is_merged).send_leaves(backend, shape.playouts, trip.cargoes);
+  return true;
 }
 
 void Scheduler::land(Trip& trip) {
-  const double seconds = trip.flight.wait();
-  if (trip.on_cpu && seconds > 0) evaluator_->note_cpu_network_seconds(trip.board_size, seconds);
   for (auto& [job, prunes, trail] : trip.aboard()) {
     if (job == nullptr) continue;
     try {
-      job->task.search->apply(trip.flight, trail);
-      // A thread that finds the monitor at work has no news that cannot wait.
-      const std::unique_lock lock(job->monitor_mutex, std::try_to_lock);
-      if (lock && job->task.monitor && !job->is_stopped && !job->task.monitor(job->task.search->progress()))
-        job->is_stopped = true;
+      land(*job, trail);
     } catch (...) {
       fail(*job, std::current_exception());
     }
+    trail.clear();
     release(*std::exchange(job, nullptr), true);
   }
   trip.count = 0;
 }
 
+// Merged playouts take longer than the model, so the visits come back without them.
+void Scheduler::land(Job& job, Trail& trail) {
+  Search& search = *job.task.search;
+  const bool is_late = trail.cargo.playouts && search.plan().shape.playouts.is_merged;
+  trail.cargo.answers.wait();
+  if (!is_late) trail.cargo.playouts.wait();
+  search.apply(trail, {.playouts = !is_late});
+  if (is_late) {
+    trail.cargo.answers = {};
+    const std::scoped_lock lock(job.late_mutex);
+    job.late.push_back(std::move(trail));
+    trail = job.spare.empty() ? Trail() : std::move(job.spare.back());
+    if (!job.spare.empty()) job.spare.pop_back();
+  }
+  take_late_playouts(job, kRoundsForPlayouts * job.max_flights, /*waits=*/true);
+  // A search of one thread has to repeat exactly, so it cannot go by what happens to be done.
+  if (search.settings().threads > 1) take_late_playouts(job, 0, /*waits=*/false);
+
+  // A thread that finds the monitor at work has no news that cannot wait.
+  const std::unique_lock lock(job.monitor_mutex, std::try_to_lock);
+  if (lock && job.task.monitor && !job.is_stopped && !job.task.monitor(search.progress()))
+    job.is_stopped = true;
+}
+
+// Applies the oldest until only so many are left, or else until one would have to be waited for.
+void Scheduler::take_late_playouts(Job& job, std::size_t kept, bool waits) {
+  std::unique_lock lock(job.late_mutex);
+  while (job.late.size() > kept && (waits || job.late.front().cargo.playouts.is_done())) {
+    Trail trail = std::move(job.late.front());
+    job.late.pop_front();
+    lock.unlock();
+    trail.cargo.playouts.wait();
+    job.task.search->apply(trail, {.visits = false});
+    trail.clear();
+    lock.lock();
+    job.spare.push_back(std::move(trail));
+  }
+}
+
 void Scheduler::abandon(Trip& trip, std::exception_ptr failure) {
-  trip.flight = {};  // Its batches may be in any state, and their memory may be what is lacking.
   for (auto& [job, prunes, trail] : trip.aboard()) {
-    if (job == nullptr) continue;
-    fail(*job, own_copy(failure));
-    job->task.search->cancel(trail);
+    trail.clear();
+    if (job != nullptr) fail(*job, own_copy(failure));
   }
   failure = nullptr;
   for (auto& [job, prunes, trail] : trip.aboard()) {
@@ -252,18 +286,20 @@ void Scheduler::release(Job& job, bool made_progress) {
 void Scheduler::finish(Job& job) {
   try {
     try {
-      if (job.failure) {
-        job.task.search->forget_tree();
-        std::rethrow_exception(job.failure);
-      }
+      if (job.failure) std::rethrow_exception(job.failure);
+      // A search that was stopped has no time for playouts that are still out.
+      take_late_playouts(job, 0, /*waits=*/!job.is_stopped);
     } catch (const BackendError& error) {
+      job.task.search->forget_tree();
       if (!evaluator_->fall_back(*job.devices, error)) throw;
       submit(job.task);
       return;
     }
   } catch (...) {
+    job.task.search->forget_tree();
     job.failure = std::current_exception();
   }
+  job.late.clear();
   job.task.finished(std::move(job.failure));
 }
 

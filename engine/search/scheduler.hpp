@@ -21,8 +21,7 @@ struct SearchTask {
   std::function<bool(const SearchProgress&)> monitor;
   // Called once, with what went wrong if anything did. It may submit again, and must not throw.
   std::function<void(std::exception_ptr)> finished;
-  int priority = 0;            // A search waits while any of higher priority has leaves to give.
-  double patience = kForever;  // See Evaluator::devices.
+  int priority = 0;  // A search waits while any of higher priority has leaves to give.
 };
 
 // Thread-safe. When a device fails, its searches start again on the CPU if the evaluator allows that.
@@ -53,7 +52,9 @@ class Scheduler {
   void work(int thread);
   bool launch(Trip& trip, int number, Load room);
   void land(Trip& trip);
+  void land(Job& job, Trail& trail);
   void abandon(Trip& trip, std::exception_ptr failure);
+  static void take_late_playouts(Job& job, std::size_t kept, bool waits);
 
   Load choose_jobs(Trip& trip, int lane);
   void fail(Job& job, std::exception_ptr failure);

@@ -6,7 +6,7 @@
 #include <random>
 
 #include "engine/search/backup.hpp"
-#include "engine/search/descent.hpp"
+#include "kernels/playout/heavy/move_list.hpp"
 
 namespace hayago {
 namespace {
@@ -26,7 +26,7 @@ std::vector<const Node*> nodes_along(Node& root, std::span<const Move> path) {
   return nodes;
 }
 
-// Callers want the policy as the network gave it, not as the search flattens it for itself.
+// Callers want the policy as the model gave it, not as the search flattens it for itself.
 void undo_temperature(std::span<MovePrior> priors, double temperature) {
   double before = 0;
   double after = std::numeric_limits<double>::min();
@@ -39,9 +39,9 @@ void undo_temperature(std::span<MovePrior> priors, double temperature) {
 
 }  // namespace
 
-Search::Search(std::shared_ptr<const Weights> weights, const SearchSettings& settings,
-               std::shared_ptr<NodePool> pool, std::shared_ptr<NetworkCache> cache)
-    : weights_(std::move(weights)), settings_(settings), tree_(std::move(pool)) {
+Search::Search(const SearchSettings& settings, std::shared_ptr<NodePool> pool,
+               std::shared_ptr<EvaluationCache> cache)
+    : settings_(settings), tree_(std::move(pool)) {
   reset(settings.seed);
   cache_ = std::move(cache);  // After that, since others may have filled it.
 }
@@ -63,8 +63,8 @@ void Search::reset(std::uint64_t seed) {
 bool Search::reuse_tree(const SearchPlan& next) {
   const SearchRequest& last = plan_.request;
   const SearchRequest& request = next.request;
-  const bool has_same_terms = plan_.size() == next.size() && plan_.mode == next.mode &&
-                              plan_.network_weight == next.network_weight &&
+  const bool has_same_terms = plan_.size() == next.size() && plan_.model == next.model &&
+                              last.wide_root_noise == request.wide_root_noise &&
                               last.terms() == request.terms() && last.bans == request.bans;
   // Win rates under dynamic komi would pass for real ones, and superko bans would outlive their cause.
   if (!has_same_terms || (has_seen_extra_komi_ && request.extra_komi == 0) ||
@@ -87,43 +87,37 @@ bool Search::reuse_tree(const SearchPlan& next) {
   return false;
 }
 
-void Search::begin(const SearchRequest& request, const Pace& pace) {
-  SearchPlan plan(request, settings_, *weights_, pace);
-  plan.cache = cache_.get();
+void Search::begin(const SearchRequest& request, const Model& model, const Pace& pace) {
+  SearchPlan plan(request, settings_, model, pace);
+  // Without a value, an answer is hardly worth keeping.
+  if (plan.traits.has_value) plan.cache = cache_.get();
   if (!reuse_tree(plan)) forget_tree();
   if (!request.ownership_by_move || !plan_.request.ownership_by_move) sums_ = {};
   plan_ = std::move(plan);
   has_seen_extra_komi_ = has_seen_extra_komi_ || request.extra_komi != 0;
   Node& root = tree_.root();
   root.hash = hash_stones(request.position);
-  reused_leaves_ = static_cast<std::uint64_t>(root.total.playouts) / plan_.leaf_playouts();
-  claimed_leaves_ = finished_leaves_ = evaluations_ = 0;
+  reused_visits_ = static_cast<std::uint64_t>(root.total.visits());
+  visits_.reset(plan_.request.max_visits);
+  playouts_.reset(plan_.request.max_playouts);
+  finished_visits_ = finished_playouts_ = evaluations_ = 0;
   priors_.clear();
-
-  while (plan_.mode == SearchMode::kPatterns && !root.has_all_moves) {
-    if (tree_.is_full()) tree_.prune();
-    Expander(plan_, tree_).widen(root, kAllMoves, {});
-  }
-  open_root_if_ready();
+  root_evaluation_ = {};
+  root_ = RootState::kNeedsModel;
+  if (!request.widens_root && root.move_count > 0) open_root();
 }
 
-int Search::root_width() const { return plan_.request.widens_root ? kAllMoves : Node::kPageMoves; }
-
 // The root is the one node that every visit waits for, and whose moves are checked for superko in advance.
-void Search::open_root_if_ready() {
+void Search::open_root() {
   Node& root = tree_.root();
   const std::scoped_lock guard(root.lock);
-  const bool is_ready = (root.has_all_moves || root.move_count >= root_width()) &&
-                        (plan_.mode == SearchMode::kPatterns || root.evaluations > 0);
-  if (is_ready) {
-    for_each_edge(root, [&](Edge edge) {
-      if (plan_.repeats_position(edge.move())) edge.prior() = Node::kBanned;
-      if (!edge.is_banned()) priors_.push_back({edge.move(), edge.prior()});
-    });
-    if (plan_.mode == SearchMode::kValue) undo_temperature(priors_, plan_.tuning.value_temperature);
-    if (plan_.request.root_noise > 0) add_root_noise();
-  }
-  root_ = is_ready ? RootState::kOpen : RootState::kNeedsNetwork;
+  for_each_edge(root, [&](Edge edge) {
+    if (plan_.repeats_position(edge.move())) edge.prior() = Node::kBanned;
+    if (!edge.is_banned()) priors_.push_back({edge.move(), edge.prior()});
+  });
+  undo_temperature(priors_, plan_.temperature_at(0));
+  if (plan_.request.root_noise > 0) add_root_noise();
+  root_ = RootState::kOpen;
 }
 
 // Dirichlet noise, as in AlphaZero.
@@ -142,85 +136,77 @@ void Search::add_root_noise() {
 
 Load Search::demand() const {
   if (const RootState root = root_; root != RootState::kOpen)
-    return {0, root == RootState::kNeedsNetwork ? 1 : 0};
-  const std::uint64_t finished = finished_leaves_;
-  const std::uint64_t claimed = claimed_leaves_;
-  return plan_.next_load(reused_leaves_ + claimed, static_cast<int>(claimed - finished));
+    return {0, root == RootState::kNeedsModel ? 1 : 0};
+  const std::uint64_t finished = finished_visits_;
+  const std::uint64_t begun = visits_.taken();
+  return plan_.next_load(reused_visits_ + begun, static_cast<int>(begun - finished));
 }
 
-int Search::claim_leaves(int wanted) {
-  for (std::uint64_t claimed = claimed_leaves_;;) {
-    const std::uint64_t granted = std::min<std::uint64_t>(wanted, plan_.max_leaves - claimed);
-    if (claimed_leaves_.compare_exchange_weak(claimed, claimed + granted)) return static_cast<int>(granted);
-  }
-}
-
-bool Search::gather(Flight& flight, Trail& trail) {
+bool Search::gather(Load room, Trail& trail) {
   trail.clear();
+  trail.cargo.root = &plan_.root;
   if (tree_.is_full()) return false;
-  RootState state = RootState::kNeedsNetwork;
-  if (flight.room_left().positions > 0 && root_.compare_exchange_strong(state, RootState::kAwaitsNetwork)) {
-    Descent(plan_, tree_, flight, trail, 1).ask_for_root(root_width());
+  RootState state = RootState::kNeedsModel;
+  if (room.questions > 0 && root_.compare_exchange_strong(state, RootState::kAwaitsModel)) {
+    Descent(plan_, tree_.root(), trail, 0, playouts_)
+        .ask_for_root(plan_.request.widens_root ? kAllMoves : Node::kPageMoves);
     return true;
   }
-  if (root_ != RootState::kOpen) return false;
+  if (root_ != RootState::kOpen || is_spent()) return false;
 
   const Load wanted = demand();
-  const Load room = flight.room_left();
-  const int positions = std::min(wanted.positions, room.positions);
-  const bool needs_values = plan_.mode == SearchMode::kValue;
-  const int leaves =
-      claim_leaves(std::min({wanted.leaves, room.leaves, needs_values ? positions : room.leaves}));
-  if (leaves == 0) return false;
-  Descent(plan_, tree_, flight, trail, needs_values ? positions - leaves : positions).gather(leaves);
-  claimed_leaves_ -= leaves - trail.leaves.size();
-
-  if (trail.leaves.empty() && trail.queries.empty()) {
-    cancel(trail);
-    trail.clear();
+  const int questions = std::min(wanted.questions, room.questions);
+  const bool has_value = plan_.traits.has_value;
+  const int visits =
+      visits_.take(std::min({wanted.visits, room.visits, has_value ? questions : room.visits}));
+  if (visits == 0) return false;
+  Descent(plan_, tree_.root(), trail, has_value ? questions - visits : questions, playouts_)
+      .gather(visits, visits_.taken());
+  visits_.give_back(visits - trail.visits);
+  if (trail.visits == 0 && trail.queries.empty()) {
+    withdraw(trail);
     return false;
   }
-  trail.first_playout = next_playout_.fetch_add(trail.leaves.size() * plan_.leaf_playouts());
-  if (plan_.runs_playouts() && !trail.leaves.empty())
-    trail.first_leaf = flight.add_leaves(plan_.root, trail.leaves, trail.first_playout);
+  const std::uint64_t first_playout = next_playout_.fetch_add(trail.playouts);
+  for (Leaf& leaf : trail.cargo.leaves) leaf.first_playout += first_playout;
   return true;
 }
 
-void Search::apply(const Flight& flight, const Trail& trail) {
-  LineSums sums;
-  Backup(plan_, tree_, flight, trail).apply(sums);
-  {
-    const std::scoped_lock guard(sums_mutex_);
-    sums_ += sums;
-  }
-  finished_leaves_ += trail.leaves.size();
-  if (trail.descents.empty()) {
-    open_root_if_ready();
-  } else {
-    evaluations_ += std::ranges::count(trail.queries, nullptr, &Query::cached);
-  }
-}
-
-void Search::cancel(const Trail& trail) {
+// Of a trail whose visits all met positions that are on their way to the model.
+void Search::withdraw(const Trail& trail) {
   for (const Step& parent : trail.steps) {
     if (parent.node == nullptr) continue;
     const std::scoped_lock guard(parent.node->lock);
     for (const Step& step : std::span(trail.steps).subspan(parent.first_step, parent.step_count))
-      step.edge.pending() -= static_cast<float>(step.visits * plan_.leaf_playouts());
+      step.edge.pending() -= static_cast<float>(step.pending);
   }
-  for (const Query& query : trail.queries) {
-    if (query.node == nullptr) continue;
-    const std::scoped_lock guard(query.node->lock);
-    query.node->awaits_network = false;
+}
+
+void Search::apply(const Trail& trail, Arrival arrival) {
+  LineSums sums;
+  Backup backup(plan_, tree_, trail, arrival);
+  backup.apply(sums);
+  {
+    const std::scoped_lock guard(sums_mutex_);
+    sums_ += sums;
   }
-  claimed_leaves_ -= trail.leaves.size();
-  if (trail.descents.empty() && !trail.queries.empty()) root_ = RootState::kNeedsNetwork;
+  if (arrival.playouts) finished_playouts_ += trail.playouts;
+  if (!arrival.visits) return;
+  finished_visits_ += trail.visits;
+  if (!trail.descents.empty()) {
+    evaluations_ += trail.cargo.questions.size();
+  } else if (plan_.request.widens_root && tree_.is_full() && !tree_.root().has_all_moves) {
+    root_ = RootState::kNeedsModel;  // Once pruning has made room for its moves.
+  } else {
+    root_evaluation_ = backup.evaluation();
+    open_root();
+  }
 }
 
 SearchProgress Search::progress() const {
   SearchProgress progress = summarize_progress(tree_.root(), plan_);
-  progress.leaves = finished_leaves_;
-  progress.playouts = progress.leaves * plan_.leaf_playouts();
+  progress.visits = finished_visits_;
+  progress.playouts = finished_playouts_;
   progress.evaluations = evaluations_;
   return progress;
 }

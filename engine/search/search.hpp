@@ -7,75 +7,73 @@
 #include <mutex>
 #include <vector>
 
+#include "engine/search/descent.hpp"
 #include "engine/search/summary.hpp"
 #include "engine/search/tree.hpp"
 
 namespace hayago {
 
-struct MovePrior {
-  Move move;
-  float prior = 0;
-};
-
 class Search {
  public:
-  Search(std::shared_ptr<const Weights> weights, const SearchSettings& settings,
-         std::shared_ptr<NodePool> pool, std::shared_ptr<NetworkCache> cache = nullptr);
+  Search(const SearchSettings& settings, std::shared_ptr<NodePool> pool,
+         std::shared_ptr<EvaluationCache> cache = nullptr);
 
   const SearchSettings& settings() const { return settings_; }
 
-  // The next three need a search with nothing in flight.
+  // The next three need a search with nothing in flight, playouts included.
 
   // Reuses the tree if the position is the last request's, or follows it by one or two moves.
-  void begin(const SearchRequest& request, const Pace& pace);
+  void begin(const SearchRequest& request, const Model& model, const Pace& pace);
   void forget_tree();
   // Also empties the cache, and restarts the random streams.
   void reset(std::uint64_t seed);
 
-  // Any number of threads may make the next three calls at once.
+  // Any number of threads may make the next two calls at once.
 
-  // Adds what `demand` says to the flight, or less. False if there was nothing to add.
-  bool gather(Flight& flight, Trail& trail);
-  void apply(const Flight& flight, const Trail& trail);
-  // Takes the place of `apply` if the results will not come.
-  void cancel(const Trail& trail);
+  // Fills the trail's cargo with what `demand` says, or what fits. False if there was nothing to send.
+  bool gather(Load room, Trail& trail);
+  // The visits must come back, or else the tree be forgotten. With a model that has a value, their playouts
+  // may come back later, or never.
+  void apply(const Trail& trail, Arrival arrival = {});
 
-  const FlightShape& flight_shape() const { return plan_.shape; }
-  Load flight_room() const { return plan_.room; }
+  const SearchPlan& plan() const { return plan_; }
   Load demand() const;
-  // Whether it has given all the leaves that were asked for.
-  bool is_spent() const { return root_ == RootState::kOpen && claimed_leaves_ >= plan_.max_leaves; }
+  // Whether it has given all the visits or playouts that were asked for.
+  bool is_spent() const { return root_ == RootState::kOpen && (visits_.is_spent() || playouts_.is_spent()); }
   // Once memory is full it gives no leaves until it has been pruned, with nothing in flight.
   bool needs_pruning() const { return tree_.is_full(); }
   void prune() { tree_.prune(); }
 
   SearchProgress progress() const;
   SearchReport report() const;
-  bool runs_playouts() const { return plan_.runs_playouts(); }
+
   // The root's moves, without noise. Those that are illegal, banned or not worth searching are left out.
   const std::vector<MovePrior>& priors() const { return priors_; }
+  // The model's own word on the root, once it has come. A root that is not widened may go without.
+  const Evaluation& root_evaluation() const { return root_evaluation_; }
 
  private:
-  enum class RootState : std::uint8_t { kNeedsNetwork, kAwaitsNetwork, kOpen };
+  enum class RootState : std::uint8_t { kNeedsModel, kAwaitsModel, kOpen };
 
   bool reuse_tree(const SearchPlan& next);
-  int root_width() const;
-  void open_root_if_ready();
+  void open_root();
   void add_root_noise();
-  int claim_leaves(int wanted);
+  void withdraw(const Trail& trail);
 
-  std::shared_ptr<const Weights> weights_;
   SearchSettings settings_;
-  std::shared_ptr<NetworkCache> cache_;
+  std::shared_ptr<EvaluationCache> cache_;
   Tree tree_;
   SearchPlan plan_;
   bool has_seen_extra_komi_ = false;
   std::vector<MovePrior> priors_;
+  Evaluation root_evaluation_;
 
   std::atomic<RootState> root_ = RootState::kOpen;
-  std::uint64_t reused_leaves_ = 0;
-  std::atomic<std::uint64_t> claimed_leaves_ = 0;
-  std::atomic<std::uint64_t> finished_leaves_ = 0;
+  std::uint64_t reused_visits_ = 0;
+  Quota visits_;
+  Quota playouts_;  // Taken from only if it is limited.
+  std::atomic<std::uint64_t> finished_visits_ = 0;
+  std::atomic<std::uint64_t> finished_playouts_ = 0;
   std::atomic<std::uint64_t> evaluations_ = 0;
   std::atomic<std::uint64_t> next_playout_ = 0;
   mutable std::mutex sums_mutex_;

@@ -11,23 +11,29 @@ namespace {
 struct Snapshot {
   Move move;
   float prior = 0;
-  double playouts = 0;
+  double visits = 0;
   Estimate estimate;
   Node* child = nullptr;
+  Tally tally;
 };
 
+// The blend may overshoot, which does no harm until a win rate is shown.
+Estimate bounded(Estimate estimate) { return {std::clamp(estimate.win_rate, 0.0, 1.0), estimate.area_lead}; }
+
 bool is_better(const Snapshot& a, const Snapshot& b) {
-  return a.playouts != b.playouts ? a.playouts > b.playouts : a.estimate.win_rate > b.estimate.win_rate;
+  return a.visits != b.visits ? a.visits > b.visits : a.estimate.win_rate > b.estimate.win_rate;
 }
 
 template <class Visit>
-void for_each_visited_move(Node& node, const SearchPlan& plan, Visit visit) {
+Blend for_each_visited_move(Node& node, const SearchPlan& plan, Visit visit) {
   const std::scoped_lock guard(node.lock);
+  const Blend blend = plan.blend_for(node.total);
   for_each_edge(node, [&](Edge edge) {
-    if (edge.tally().playouts > 0 && !edge.is_banned())
-      visit({edge.move(), edge.prior(), edge.tally().playouts, edge.tally().mix(plan.network_weight),
-             edge.child()});
+    const Tally& tally = edge.tally();
+    if (tally.visits() > 0 && !edge.is_banned())
+      visit({edge.move(), edge.prior(), tally.visits(), bounded(blend(tally)), edge.child(), tally});
   });
+  return blend;
 }
 
 // Visits lag behind values, so a move that proved better late has too few. It is chosen all the same if its
@@ -35,14 +41,13 @@ void for_each_visited_move(Node& node, const SearchPlan& plan, Visit visit) {
 void put_surest_first(std::span<Snapshot> moves, const SearchPlan& plan) {
   constexpr double kLeastShareOfVisits = 0.15;
   constexpr double kLeastVisits = 2;
-  const double least =
-      std::max(kLeastShareOfVisits * moves.front().playouts, kLeastVisits * plan.leaf_playouts());
-  const double doubt = plan.tuning.value_caution * moves.front().estimate.spread();
+  const double least = std::max(kLeastShareOfVisits * moves.front().visits, kLeastVisits);
+  const double doubt = plan.caution * moves.front().estimate.spread();
   const auto lower_bound = [&](const Snapshot& move) {
-    return plan.utility(move.estimate) - doubt / std::sqrt(move.playouts / plan.leaf_playouts());
+    return plan.utility(move.estimate) - doubt / std::sqrt(move.visits);
   };
   const auto unproven =
-      std::ranges::find_if(moves, [&](const Snapshot& move) { return move.playouts < least; });
+      std::ranges::find_if(moves, [&](const Snapshot& move) { return move.visits < least; });
   if (unproven == moves.begin()) return;
   const auto surest = std::ranges::max_element(moves.begin(), unproven, {}, lower_bound);
   std::rotate(moves.begin(), surest, surest + 1);
@@ -51,28 +56,18 @@ void put_surest_first(std::span<Snapshot> moves, const SearchPlan& plan) {
 void follow_variation(Snapshot step, const SearchPlan& plan, Candidate& candidate) {
   do {
     candidate.variation.push_back(step.move);
-    candidate.variation_playouts.push_back(static_cast<std::uint64_t>(step.playouts));
+    candidate.variation_visits.push_back(static_cast<std::uint64_t>(step.visits));
     if (Node* node = std::exchange(step, {}).child) {
       for_each_visited_move(*node, plan,
                             [&](const Snapshot& move) { step = is_better(move, step) ? move : step; });
     }
-  } while (step.playouts > 0);
-}
-
-// Fitted to games between equal players, of up to 2,000 visits: see docs/strength.md.
-double sharpness_of(std::span<const Snapshot> moves, const SearchPlan& plan) {
-  constexpr double kVisitsOfTraining = 12;
-  constexpr double kGainPerDoubling = 0.22;
-  constexpr double kHighest = 3;
-  double visits = kVisitsOfTraining;
-  for (const Snapshot& move : moves) visits += move.playouts / plan.leaf_playouts();
-  return std::min(1 + kGainPerDoubling * std::log2(visits / kVisitsOfTraining), kHighest);
+  } while (step.visits > 0);
 }
 
 // Stands in for the best move before any has been visited.
 Snapshot likeliest_move(Node& root, const SearchPlan& plan) {
   const std::scoped_lock guard(root.lock);
-  Snapshot best{.estimate = root.total.mix(plan.network_weight)};
+  Snapshot best{.estimate = bounded(plan.blend_for(root.total)(root.total)), .tally = root.total};
   for_each_edge(root, [&](Edge edge) {
     if (edge.prior() <= best.prior) return;
     best.move = edge.move();
@@ -91,36 +86,43 @@ SearchProgress summarize_progress(Node& root, const SearchPlan& plan) {
     if (is_better(runner_up, best)) std::swap(best, runner_up);
   });
   return {.best_move = best.move,
-          .best_playouts = static_cast<std::uint64_t>(best.playouts),
-          .runner_up_playouts = static_cast<std::uint64_t>(runner_up.playouts),
+          .best_visits = static_cast<std::uint64_t>(best.visits),
+          .runner_up_visits = static_cast<std::uint64_t>(runner_up.visits),
           .best_win_rate = best.estimate.win_rate,
           .runner_up_win_rate = runner_up.estimate.win_rate};
 }
 
 SearchReport summarize(Node& root, const LineSums& sums, const SearchPlan& plan) {
   std::vector<Snapshot> moves;
-  for_each_visited_move(root, plan, [&](const Snapshot& move) { moves.push_back(move); });
+  double visits = 0;
+  const Blend blend = for_each_visited_move(root, plan, [&](const Snapshot& move) {
+    moves.push_back(move);
+    visits += move.visits;
+  });
   std::ranges::stable_sort(moves, is_better);
   if (moves.empty()) moves.push_back(likeliest_move(root, plan));
-  if (plan.mode == SearchMode::kValue) put_surest_first(moves, plan);
+  put_surest_first(moves, plan);
 
   const double komi = plan.request.position.to_move == Color::kBlack ? plan.request.komi : -plan.request.komi;
   const LeafSums whole = sums.total();
-  SearchReport report{.score_stdev = whole.score_stdev(plan),
-                      .leaf_playouts = plan.leaf_playouts(),
-                      .ownership = whole.ownership(plan),
-                      .ownership_stdev = whole.ownership_stdev(plan),
-                      .sharpness = plan.mode == SearchMode::kValue ? sharpness_of(moves, plan) : 1};
+  const Tally& best = moves.front().tally;
+  SearchReport report{.score_stdev = whole.score_stdev(blend),
+                      .playouts = static_cast<std::uint64_t>(best.playouts.count),
+                      .ownership = whole.ownership(blend, plan),
+                      .ownership_stdev = whole.ownership_stdev(blend, plan),
+                      .sharpness = plan.model->sharpness(visits)};
+  if (plan.traits.has_value) report.model_lead = best.model.mean().area_lead - komi;
+  if (best.playouts.count > 0) report.playout_lead = best.playouts.mean().area_lead - komi;
   for (const Snapshot& move : moves) {
     Candidate& candidate = report.candidates.emplace_back(
-        Candidate{move.move, static_cast<std::uint64_t>(move.playouts), move.prior, move.estimate.win_rate,
+        Candidate{move.move, static_cast<std::uint64_t>(move.visits), move.prior, move.estimate.win_rate,
                   move.estimate.area_lead - komi});
     follow_variation(move, plan, candidate);
     if (!plan.request.ownership_by_move) continue;
     // A side line of a kept tree has no sums of its own until it is visited again.
     const LeafSums line = sums.total_after(move.move);
-    candidate.ownership = line.empty() ? report.ownership : line.ownership(plan);
-    candidate.ownership_stdev = line.empty() ? report.ownership_stdev : line.ownership_stdev(plan);
+    candidate.ownership = line.empty() ? report.ownership : line.ownership(blend, plan);
+    candidate.ownership_stdev = line.empty() ? report.ownership_stdev : line.ownership_stdev(blend, plan);
   }
   // The best move's figures, since the root's own average includes every bad move that was tried.
   report.win_rate = report.candidates.front().win_rate;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "engine/search/leaf_sums.hpp"
+#include "engine/search/node.hpp"
 
 namespace hayago {
 

@@ -1,59 +1,72 @@
-// The part of the tree that one flight's leaves came through, kept so that the results go back the same way.
+// The part of the tree that one flight's visits came through, kept so that the results go back the same way.
 #pragma once
 
+#include <optional>
 #include <vector>
 
-#include "engine/model/cache.hpp"
+#include "engine/search/flight.hpp"
 #include "engine/search/node.hpp"
-#include "kernels/batch.hpp"
 
 namespace hayago {
 
 // The moves taken from one node lie side by side. A step that stands for the root has no edge.
 struct Step {
   Edge edge;
-  // The visits that are pending on the edge. Those that met a position on its way to the network bring back
+  // The visits that are pending on the edge. Those that met a position on its way to the model bring back
   // nothing, and serve only to steer others away.
-  int visits = 0;
-  // The leaves that lie right behind the edge, and the query for their value if there is one.
+  int pending = 0;
+  // The visits that end right behind the edge, the query for that position, and their leaves in the cargo.
+  int ending = 0;
+  double playouts = 0;  // That each of them asks for.
+  bool expands = false;  // Whether this step has marked the edge as asked.
+  int query = -1;
   int first_leaf = 0;
   int leaf_count = 0;
-  int query = -1;
   // The node behind the edge and the steps out of it, if the descent went on.
   Node* node = nullptr;
-  double node_playouts = 0;  // As the descent found them.
+  double node_visits = 0;  // As the descent found them.
   int first_step = 0;
   int step_count = 0;
 };
 
-// A position for the network.
+// A position that the model is asked about.
 struct Query {
   Leaf path;
-  // A node that asks for its priors and its `wanted` best moves. Null for a leaf, which asks for its value
-  // and becomes a node if it wants any moves.
+  // A node that asks for its `wanted` best moves. Null for a leaf, which becomes a node if it wants any.
   Node* node = nullptr;
   int wanted = 0;
   Symmetry symmetry;
-  int place = 0;  // In the flight.
-  EncodedPosition encoded;
+  Position position;
+  int question = -1;  // In the cargo, unless the cache had the answer.
   std::uint64_t cache_key = 0;
-  std::shared_ptr<const NetworkCache::Answer> cached;  // A leaf that has this is not in the flight.
+  std::optional<Evaluation> cached;
 };
 
 struct Trail {
   std::vector<Step> steps;
   std::vector<int> descents;  // The steps that stand for the root.
   std::vector<Query> queries;
-  std::vector<Leaf> leaves;
-  int first_leaf = 0;  // In the flight.
-  std::uint64_t first_playout = 0;
+  Cargo cargo;
+  int visits = 0;
+  std::uint64_t playouts = 0;
 
   void clear() {
     steps.clear();
     descents.clear();
     queries.clear();
-    leaves.clear();
+    cargo.questions.clear();
+    cargo.leaves.clear();
+    cargo.answers = {};
+    cargo.playouts = {};
+    visits = 0;
+    playouts = 0;
   }
+};
+
+// Which of a flight's results are at hand.
+struct Arrival {
+  bool visits = true;  // The model's answers, with which the visits are over.
+  bool playouts = true;
 };
 
 }  // namespace hayago

@@ -9,7 +9,7 @@ namespace {
 
 // Some 10 ms, which an analysis does not notice.
 constexpr int kNodesPerPrune = 20'000;
-// At first a node stays if it has this many times the playouts that the tree has for each page.
+// At first a node stays if it has this many times the visits that the tree has for each page.
 constexpr double kFirstCut = 3;
 
 }  // namespace
@@ -100,8 +100,8 @@ void Tree::descend(std::span<const Move> path) {
 void Tree::start_sweep() {
   const auto pages = static_cast<double>(slabs_.size() * NodePool::kSlabNodes);
   const bool kept_too_many = static_cast<double>(sweep_.kept_pages) > pages / 2;
-  sweep_ = {.least_playouts = std::max({kept_too_many ? 2 * sweep_.least_playouts : sweep_.least_playouts,
-                                        kFirstCut * root_->total.playouts / pages, 1.0}),
+  sweep_ = {.least_visits = std::max({kept_too_many ? 2 * sweep_.least_visits : sweep_.least_visits,
+                                      kFirstCut * root_->total.visits() / pages, 1.0}),
             .waiting = {root_}};
 }
 
@@ -113,7 +113,7 @@ void Tree::prune() {
     sweep_.kept_pages += 1 + std::max(node.move_count - 1, 0) / Node::kPageMoves;
     for_each_edge(node, [&](Edge edge) {
       if (edge.child() == nullptr) return;
-      if (edge.tally().playouts >= sweep_.least_playouts) return sweep_.waiting.push_back(edge.child());
+      if (edge.tally().visits() >= sweep_.least_visits) return sweep_.waiting.push_back(edge.child());
       discarded_.push_back(std::exchange(edge.child(), nullptr));
     });
   }

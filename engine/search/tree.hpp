@@ -58,7 +58,7 @@ class Tree {
 
  private:
   struct Sweep {
-    double least_playouts = 0;  // That keep a node.
+    double least_visits = 0;  // That keep a node.
     std::size_t kept_pages = 0;
     std::vector<Node*> waiting;  // Kept, with children that are still to be looked at.
   };

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cstdint>
 #include <optional>
 
@@ -16,6 +17,15 @@ struct PointSet {
 
   void insert(Point point) { words[point.row + 1] |= 2U << point.column; }
   bool contains(Point point) const { return (words[point.row + 1] & 2U << point.column) != 0; }
+
+  // In the order of Point::index.
+  template <class Visit>
+  void for_each(Visit visit) const {
+    for (int row = 0; row < kMaxBoardSize; ++row) {
+      for (std::uint32_t bits = words[row + 1]; bits != 0; bits &= bits - 1)
+        visit(Point{row, std::countr_zero(bits) - 1});
+    }
+  }
 
   friend bool operator==(const PointSet&, const PointSet&) = default;
 };
@@ -39,7 +49,7 @@ class RecentMoves {
 struct Position {
   PointSet black;
   PointSet white;
-  int size = 0;
+  BoardSize size;
   Color to_move = Color::kBlack;
   Move ko;             // What simple ko forbids `to_move`; a pass if nothing.
   Move last_move;      // The opponent's; a pass if there was none.
@@ -69,7 +79,7 @@ Start prepare_start(const Position& position);
 // Depends on the stones alone, as positional superko does.
 inline std::uint64_t hash_stones(const Position& position) {
   std::uint64_t hash = 0;
-  for (int row = 1; row <= position.size; ++row) {
+  for (int row = 1; row <= position.size.height; ++row) {
     hash ^= std::uint64_t{position.black.words[row]} << 32 | position.white.words[row];
     hash = (hash ^ hash >> 31) * 0x9e3779b97f4a7c15;
     hash = (hash ^ hash >> 29) * 0xbf58476d1ce4e5b9;

@@ -1,6 +1,8 @@
-// Colours, points, symmetries and moves.
+// Colours, board sizes, points, symmetries and moves.
 #pragma once
 
+#include <algorithm>
+#include <compare>
 #include <cstdint>
 
 #include "kernels/board/portability.hpp"
@@ -17,15 +19,47 @@ HAYAGO_INLINE constexpr Color opponent(Color color) {
   return color == Color::kBlack ? Color::kWhite : Color::kBlack;
 }
 
+struct BoardSize {
+  int width = 0;
+  int height = 0;
+
+  constexpr BoardSize() = default;
+  // NOLINTNEXTLINE(google-explicit-constructor): one number is the usual name of a square board.
+  HAYAGO_INLINE constexpr BoardSize(int side) : width(side), height(side) {}
+  HAYAGO_INLINE constexpr BoardSize(int columns, int rows) : width(columns), height(rows) {}
+
+  HAYAGO_INLINE constexpr int points() const { return width * height; }
+  constexpr bool is_square() const { return width == height; }
+  constexpr int shorter() const { return width < height ? width : height; }
+  constexpr int longer() const { return width < height ? height : width; }
+  constexpr bool is_supported() const { return shorter() >= kMinBoardSize && longer() <= kMaxBoardSize; }
+  // Of the square that is nearest in area, for formulas that scale with the board.
+  constexpr int side() const {
+    int side = shorter();
+    while (side * (side + 1) < points()) ++side;
+    return side;
+  }
+
+  friend constexpr bool operator==(const BoardSize&, const BoardSize&) = default;
+  friend constexpr auto operator<=>(const BoardSize&, const BoardSize&) = default;
+};
+
 // Row 0 is the bottom row and column 0 the left one, so A1 is {0, 0}.
 struct Point {
   int row = 0;
   int column = 0;
 
   // The place of this point in every array that holds one value a point.
-  HAYAGO_INLINE constexpr int index(int size) const { return row * size + column; }
-  HAYAGO_INLINE static constexpr Point from_index(int index, int size) {
-    return {index / size, index % size};
+  HAYAGO_INLINE constexpr int index(BoardSize size) const { return row * size.width + column; }
+  HAYAGO_INLINE static constexpr Point from_index(int index, BoardSize size) {
+    return {index / size.width, index % size.width};
+  }
+  constexpr bool is_on(BoardSize size) const {
+    return row >= 0 && row < size.height && column >= 0 && column < size.width;
+  }
+  // Counted from the nearest edge, which is line 1.
+  constexpr int line(BoardSize size) const {
+    return std::min({row + 1, column + 1, size.height - row, size.width - column});
   }
 
   friend constexpr bool operator==(Point, Point) = default;
@@ -36,9 +70,12 @@ struct Symmetry {
   static constexpr int kCount = 8;
   int code = 0;
 
-  constexpr Point operator()(Point point, int size) const {
-    if ((code & 1) != 0) point.row = size - 1 - point.row;
-    if ((code & 2) != 0) point.column = size - 1 - point.column;
+  // The codes below it apply to the board. The last four transpose, which only a square allows.
+  static constexpr int count(BoardSize size) { return size.is_square() ? kCount : kCount / 2; }
+
+  constexpr Point operator()(Point point, BoardSize size) const {
+    if ((code & 1) != 0) point.row = size.height - 1 - point.row;
+    if ((code & 2) != 0) point.column = size.width - 1 - point.column;
     return (code & 4) != 0 ? Point{point.column, point.row} : point;
   }
 
@@ -50,7 +87,7 @@ struct Symmetry {
 
     constexpr int index(Point point) const { return origin + point.row * row + point.column * column; }
   };
-  constexpr Strides strides(int size) const {
+  constexpr Strides strides(BoardSize size) const {
     const auto index = [&](Point point) { return (*this)(point, size).index(size); };
     return {index({0, 0}), index({1, 0}) - index({0, 0}), index({0, 1}) - index({0, 0})};
   }

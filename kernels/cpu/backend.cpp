@@ -28,7 +28,7 @@ class CpuBatch final : public Batch {
   void submit(const PlayoutJob& job, int leaf_count) override {
     check_job(job, leaf_count, leaves_);
     job_ = job;
-    const auto points = static_cast<std::size_t>(job.board_size()) * job.board_size();
+    const auto points = job.board_size().points();
     amaf_points_ = job.collect_amaf ? points : 0;
     owner_points_ = job.collect_ownership ? points : 0;
     totals_.assign(leaf_count, {});
@@ -37,11 +37,11 @@ class CpuBatch final : public Batch {
     played_ = 0;
   }
 
+  bool is_done() override { return played_ == totals_.size(); }
+
   void wait() override {
     for (; played_ < totals_.size(); ++played_) {
-      const PlayoutRoot& root = job_.roots[leaves_[played_].root];
-      const cpu::LeafTask task{job_, root, tables_, leaves_[played_].moves(),
-                               job_.first_playout + root.playout_offset + played_ * job_.leaf_playouts};
+      const cpu::LeafTask task{job_, tables_, leaves_[played_]};
       cpu::routines(job_.board_size())
           .play_leaf(task, {&totals_[played_], std::span(amaf_).subspan(played_ * amaf_points_, amaf_points_),
                             std::span(ownership_).subspan(played_ * owner_points_, owner_points_)});

@@ -12,7 +12,7 @@ namespace hayago::light {
 template <class Rows>
 class HostChains {
  public:
-  explicit HostChains(int size) : grid_{size} {
+  explicit HostChains(BoardSize size) : grid_{size} {
     for (int point = 0; point < grid_.length(); ++point) {
       labels_[point] = make_label(point, kBorder);
       if (grid_.contains(grid_.cell(point))) vacate(point);
@@ -141,8 +141,8 @@ class HostChains {
   template <class Holds>
   Rows select(Holds holds) const {
     PointSet set;
-    for (int row = 1; row <= grid_.size; ++row) {
-      for (int column = 1; column <= grid_.size; ++column) {
+    for (int row = 1; row <= grid_.size.height; ++row) {
+      for (int column = 1; column <= grid_.size.width; ++column) {
         set.words[row] |= static_cast<std::uint32_t>(holds(grid_.point({row, column}))) << column;
       }
     }

@@ -78,9 +78,9 @@ void write_tile(const ConvolutionTask& task, int top, int left, const float* tra
     for (int row = 0; row < kWindowSide; ++row)
       rows[row] = transform_output(
           [&](int i) { return load(transformed + (row * kWindowSide + i) * step + channel); });
-    for (int column = 0; column < kTileSide && left + column < task.tiling.size; ++column) {
+    for (int column = 0; column < kTileSide && left + column < task.tiling.size.width; ++column) {
       const TileLine line = transform_output([&](int i) { return rows[i][column].values; });
-      for (int row = 0; row < kTileSide && top + row < task.tiling.size; ++row) {
+      for (int row = 0; row < kTileSide && top + row < task.tiling.size.height; ++row) {
         float* target = task.target + task.tiling.cell(top + row, left + column) * task.outputs + channel;
         const Vector sum =
             line[row].values + load(task.biases + channel) + (task.adds_target ? load(target) : Vector{});
@@ -123,7 +123,7 @@ void HAYAGO_CONVOLVE(const ConvolutionTask& task) {
   float* const inputs = task.scratch;
   float* const outputs = inputs + kWindowCells * input_step;
 
-  for (int tile = 0; tile < across * across; ++tile)
+  for (int tile = 0; tile < task.tiling.tiles(); ++tile)
     read_window(task, tile / across * kTileSide, tile % across * kTileSide, inputs + tile * task.inputs,
                 input_step);
   for (int cell = 0; cell < kWindowCells; ++cell) {
@@ -136,7 +136,7 @@ void HAYAGO_CONVOLVE(const ConvolutionTask& task) {
                  outputs + cell * output_step + tile * task.outputs + output);
     }
   }
-  for (int tile = 0; tile < across * across; ++tile)
+  for (int tile = 0; tile < task.tiling.tiles(); ++tile)
     write_tile(task, tile / across * kTileSide, tile % across * kTileSide, outputs + tile * task.outputs,
                output_step);
 }

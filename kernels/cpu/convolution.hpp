@@ -4,6 +4,8 @@
 
 #include <cstddef>
 
+#include "kernels/board/types.hpp"
+
 namespace hayago::cpu {
 
 inline constexpr int kTileSide = 4;                // Of the outputs that are made together,
@@ -12,16 +14,17 @@ inline constexpr int kWindowCells = kWindowSide * kWindowSide;
 inline constexpr int kPanelOutputs = 32;  // Two of the widest vectors.
 inline constexpr int kTilesAtOnce = 5;    // Their sums for a panel fill the registers.
 
-// A board's activations are square, with a vector of channels in each cell. A frame of zeros lies round the
+// A board's activations have a vector of channels in each cell. A frame of zeros lies round the
 // board, one cell wide before it and up to the end of the last window after it.
 struct Tiling {
-  int size;
+  BoardSize size;
 
-  constexpr int tiles_across() const { return (size + kTileSide - 1) / kTileSide; }
-  constexpr int padded_tiles() const {
-    return (tiles_across() * tiles_across() + kTilesAtOnce - 1) / kTilesAtOnce * kTilesAtOnce;
-  }
+  constexpr int tiles_across() const { return (size.width + kTileSide - 1) / kTileSide; }
+  constexpr int tiles_down() const { return (size.height + kTileSide - 1) / kTileSide; }
+  constexpr int tiles() const { return tiles_across() * tiles_down(); }
+  constexpr int padded_tiles() const { return (tiles() + kTilesAtOnce - 1) / kTilesAtOnce * kTilesAtOnce; }
   constexpr std::ptrdiff_t pitch() const { return kTileSide * tiles_across() + 2; }
+  constexpr std::ptrdiff_t cells() const { return pitch() * (kTileSide * tiles_down() + 2); }
   constexpr std::ptrdiff_t cell(int row, int column) const { return (row + 1) * pitch() + column + 1; }
 };
 

@@ -8,14 +8,14 @@ namespace hayago::cpu {
 
 // Picks the fewest vectors that hold the board.
 template <int kLanes, int kVectors, int... kMoreVectors>
-const Routines& smallest_instance(int size) {
+const Routines& smallest_instance(BoardSize size) {
   using Fitted = Rows<kLanes, kVectors>;
   if constexpr (sizeof...(kMoreVectors) > 0) {
-    if (size > Fitted::kMaxSize) return smallest_instance<kLanes, kMoreVectors...>(size);
+    if (size.longer() > Fitted::kMaxSize) return smallest_instance<kLanes, kMoreVectors...>(size);
   } else {
     static_assert(Fitted::kMaxSize >= kMaxBoardSize);
   }
-  static constexpr Routines kRoutines{prepare<Fitted>, position_after<Fitted>, list_moves<Fitted>,
+  static constexpr Routines kRoutines{prepare<Fitted>, start_after<Fitted>, list_moves<Fitted>,
                                       play_leaf<Fitted>};
   return kRoutines;
 }

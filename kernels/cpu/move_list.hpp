@@ -31,9 +31,10 @@ Position replay(FastBoard<Rows>& board, Position position, std::span<const Move>
 }
 
 template <class Rows>
-Position position_after(const Start& start, std::span<const Move> path) {
+Start start_after(const Start& start, std::span<const Move> path) {
   FastBoard<Rows> board(start);
-  return replay(board, start.position, path);
+  const Position position = replay(board, start.position, path);
+  return {position, board.atari().points(), board.weak().points()};
 }
 
 // The stones that this move puts in atari, if they can neither capture their way out nor run.

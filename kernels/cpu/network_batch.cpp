@@ -10,11 +10,11 @@ namespace {
 class Activations {
  public:
   // Convolutions leave the frame alone, so it is cleared only for a new size.
-  void fit(int size, int channels) {
+  void fit(BoardSize size, int channels) {
     if (size == size_) return;
     size_ = size;
     channels_ = channels;
-    values_.assign(tiling().pitch() * tiling().pitch() * channels, 0);
+    values_.assign(tiling().cells() * channels, 0);
   }
 
   Tiling tiling() const { return {size_}; }
@@ -26,13 +26,13 @@ class Activations {
   // Calls `visit(index, channels)`.
   template <class Visit>
   void for_each_point(Visit visit) {
-    for (int index = 0; index < size_ * size_; ++index) visit(index, at(Point::from_index(index, size_)));
+    for (int index = 0; index < size_.points(); ++index) visit(index, at(Point::from_index(index, size_)));
   }
 
   // See kPoolings.
   std::vector<float> pool() {
     std::vector<float> pooled(static_cast<std::size_t>(kPoolings) * channels_);
-    const auto points = static_cast<float>(size_ * size_);
+    const auto points = static_cast<float>(size_.points());
     for_each_point([&](int /*index*/, std::span<float> channels) {
       for (int i = 0; i < channels_; ++i) {
         pooled[i] += channels[i] / points;
@@ -44,7 +44,7 @@ class Activations {
   }
 
  private:
-  int size_ = 0;
+  BoardSize size_;
   int channels_ = 0;
   AlignedFloats values_;
 };
@@ -98,11 +98,13 @@ class CpuNetworkBatch final : public NetworkBatch {
 
   std::span<NetworkInput> inputs() override { return inputs_; }
 
-  void submit(int size, int count) override {
+  void submit(BoardSize size, int count) override {
     check_positions(size, count, inputs_.size());
     size_ = size;
     waiting_ = count;
   }
+
+  bool is_done() override { return waiting_ == 0; }
 
   void wait() override {
     for (; waiting_ > 0; --waiting_) evaluate(inputs_[waiting_ - 1], outputs_[waiting_ - 1]);
@@ -156,7 +158,7 @@ class CpuNetworkBatch final : public NetworkBatch {
   Convolve convolve_;
   std::vector<NetworkInput> inputs_;
   std::vector<NetworkOutput> outputs_;
-  int size_ = 0;
+  BoardSize size_;
   int waiting_ = 0;
   AlignedFloats scratch_;
   Activations planes_;

@@ -50,36 +50,36 @@ struct Recorder : Unwatched {
 template <class Rows>
 void play_light_leaf(const LeafTask& task, const LeafSums& sums) {
   const PlayoutJob& job = task.job;
-  const Position& position = task.root.start.position;
+  const Position& position = task.root().start.position;
   light::HostChains<Rows> leaf(position.size);
-  light::Turn turn = light::reach_leaf(leaf, position, static_cast<int>(task.path.size()),
-                                       [&](int i) { return task.path[i]; });
-  if (!task.root.passes_are_final) turn.passes = 0;
+  light::Turn turn =
+      light::reach_leaf(leaf, position, task.leaf.length, [&](int i) { return task.leaf.path[i]; });
+  if (!task.root().passes_are_final) turn.passes = 0;
 
-  for (std::uint64_t playout = task.first_playout; playout < task.first_playout + job.leaf_playouts;
-       ++playout) {
+  for (int i = 0; i < task.leaf.playouts; ++i) {
+    const std::uint64_t playout = task.leaf.first_playout + i;
     light::HostChains<Rows> chains = leaf;
     Random random(job.seed, playout);
     Recorder recorder{.room = sums.moves};
     const auto record = [&](bool played) { recorder.played(played ? chains.last_move() : Move::pass()); };
-    add_outcome(light::play_out(chains, position.size, turn, random, record), task.root, playout, sums);
+    add_outcome(light::play_out(chains, position.size, turn, random, record), task.root(), playout, sums);
   }
 }
 
 template <class Rows>
 HAYAGO_FLATTEN void play_heavy_leaf(const LeafTask& task, const LeafSums& sums) {
   const PlayoutJob& job = task.job;
-  const Position& position = task.root.start.position;
-  FastBoard<Rows> leaf(task.root.start);
-  for (const Move move : task.path) leaf.play(move);
-  if (!task.root.passes_are_final) leaf.forget_passes();
+  const Position& position = task.root().start.position;
+  FastBoard<Rows> leaf(task.root().start);
+  for (const Move move : task.leaf.moves()) leaf.play(move);
+  if (!task.root().passes_are_final) leaf.forget_passes();
 
-  for (std::uint64_t playout = task.first_playout; playout < task.first_playout + job.leaf_playouts;
-       ++playout) {
+  for (int i = 0; i < task.leaf.playouts; ++i) {
+    const std::uint64_t playout = task.leaf.first_playout + i;
     WeightMap<Rows> weights(task.tables);
     Random random(job.seed, playout);
     add_outcome(play_heavy(leaf, position.size, weights, task.tables, random, Recorder{.room = sums.moves}),
-                task.root, playout, sums);
+                task.root(), playout, sums);
   }
 }
 

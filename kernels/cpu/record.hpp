@@ -13,14 +13,13 @@ struct RecordedPlayout {
   int score = 0;
 };
 
-// The job's first playout, from its first root.
-inline RecordedPlayout record_playout(PlayoutJob job, const PatternTables& tables) {
-  job.leaf_playouts = 1;
+// One playout from the job's first root.
+inline RecordedPlayout record_playout(const PlayoutJob& job, const PatternTables& tables,
+                                      std::uint64_t playout = 0) {
   LeafTotals totals;
   std::vector<Move> moves(max_playout_moves(job.board_size()));
   routines(job.board_size())
-      .play_leaf({job, job.roots.front(), tables, {}, job.first_playout},
-                 {.totals = &totals, .moves = moves});
+      .play_leaf({job, tables, {.first_playout = playout}}, {.totals = &totals, .moves = moves});
   moves.resize(totals.moves);
   return {moves, totals.score};
 }

@@ -3,7 +3,7 @@
 
 namespace hayago {
 
-const cpu::Routines& cpu::portable_routines(int size) {
+const cpu::Routines& cpu::portable_routines(BoardSize size) {
 #ifdef HAYAGO_HAS_AVX2_ROUTINES
   return smallest_instance<4, 7>(size);  // Few processors need these, and each instance is slow to compile.
 #else
@@ -11,7 +11,7 @@ const cpu::Routines& cpu::portable_routines(int size) {
 #endif
 }
 
-const cpu::Routines& cpu::routines(int size) {
+const cpu::Routines& cpu::routines(BoardSize size) {
 #ifdef HAYAGO_HAS_AVX2_ROUTINES
   static const bool avx2 = __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2");
   if (avx2) return avx2_routines(size);
@@ -21,8 +21,8 @@ const cpu::Routines& cpu::routines(int size) {
 
 Start prepare_start(const Position& position) { return cpu::routines(position.size).prepare(position); }
 
-Position position_after(const Start& start, std::span<const Move> path) {
-  return cpu::routines(start.position.size).position_after(start, path);
+Start start_after(const Start& start, std::span<const Move> path) {
+  return cpu::routines(start.position.size).start_after(start, path);
 }
 
 void list_moves(const Start& start, std::span<const Move> path, MoveList& move_list, Listing listing) {

@@ -19,23 +19,23 @@ struct LeafSums {
 
 struct LeafTask {
   const PlayoutJob& job;
-  const PlayoutRoot& root;
   const PatternTables& tables;
-  std::span<const Move> path;
-  std::uint64_t first_playout;
+  const Leaf& leaf;
+
+  const PlayoutRoot& root() const { return job.roots[leaf.root]; }
 };
 
 struct Routines {
   Start (*prepare)(const Position&);
-  Position (*position_after)(const Start&, std::span<const Move>);
+  Start (*start_after)(const Start&, std::span<const Move>);
   void (*list_moves)(const Start&, std::span<const Move>, MoveList&, Listing);
   void (*play_leaf)(const LeafTask&, const LeafSums&);
 };
 
-const Routines& portable_routines(int size);
-const Routines& avx2_routines(int size);
+const Routines& portable_routines(BoardSize size);
+const Routines& avx2_routines(BoardSize size);
 
 // The fastest that this processor can run.
-const Routines& routines(int size);
+const Routines& routines(BoardSize size);
 
 }  // namespace hayago::cpu

@@ -3,6 +3,6 @@
 
 namespace hayago::cpu {
 
-const Routines& avx2_routines(int size) { return smallest_instance<8, 2, 3, 4>(size); }
+const Routines& avx2_routines(BoardSize size) { return smallest_instance<8, 2, 3, 4>(size); }
 
 }  // namespace hayago::cpu

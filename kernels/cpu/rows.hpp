@@ -40,9 +40,10 @@ class Rows {
     return rows;
   }
 
-  static Rows square(int size) {
-    const std::uint32_t line = ((1U << size) - 1) << 1;
-    return make([&](int i) { return Vector(row_numbers(i) - 1 < static_cast<std::uint32_t>(size)) & line; });
+  static Rows board(BoardSize size) {
+    const std::uint32_t line = ((1U << size.width) - 1) << 1;
+    return make(
+        [&](int i) { return Vector(row_numbers(i) - 1 < static_cast<std::uint32_t>(size.height)) & line; });
   }
 
   static Rows single(Cell cell) { return in_row(cell.row, 1U << cell.column); }

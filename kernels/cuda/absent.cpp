@@ -6,7 +6,8 @@ namespace hayago {
 
 constexpr const char* kNoCuda = "this build has no CUDA support; install the CUDA Toolkit and build again";
 
-std::shared_ptr<Backend> make_cuda_backend(const Weights& /*weights*/, int /*device*/) {
+std::shared_ptr<Backend> make_cuda_backend(const Weights& /*weights*/, int /*device*/,
+                                           NetworkKernel /*kernel*/) {
   throw NoGpuError(kNoCuda);
 }
 

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <optional>
 
+#include "engine/search/knob.hpp"
 #include "kernels/backends.hpp"
 #include "kernels/cuda/network_batch.hpp"
 #include "kernels/cuda/playout_kernel.hpp"
@@ -22,15 +23,10 @@ class CudaBatch final : public Batch {
       : resident_blocks_(resident_blocks),
         max_leaves_(max_leaves),
         leaves_(make_mapped_array<Leaf>(max_leaves)),
-        records_(make_mapped_array<std::uint32_t>(max_leaves * kMaxRecordWords)),
-        sums_(make_device_array<std::uint32_t>(max_leaves * kMaxRecordWords)),
+
         staged_roots_(make_mapped_array<PlayoutRoot>(max_leaves)),
         roots_(make_device_array<PlayoutRoot>(max_leaves)),
-        launch_{.tables = tables,
-                .roots = roots_.get(),
-                .leaves = leaves_.get(),
-                .records = records_.get(),
-                .sums = sums_.get()},
+        launch_{.tables = tables, .roots = roots_.get(), .leaves = leaves_.get()},
         stream_(streams) {}
 
   std::span<Leaf> leaves() override { return {leaves_.get(), max_leaves_}; }
@@ -39,18 +35,21 @@ class CudaBatch final : public Batch {
     check_job(job, leaf_count, leaves());
     cudaStream_t stream = stream_.begin();
     upload_roots(job.roots, stream);
-    const int points = job.board_size() * job.board_size();
+    const int points = job.board_size().points();
     launch_.layout = {job.collect_amaf ? points : 0, job.collect_ownership ? points : 0};
     launch_.grid = {job.board_size()};
-    launch_.leaf_playouts = job.leaf_playouts;
+
     launch_.seed = job.seed;
-    launch_.first_playout = job.first_playout;
+    reserve_records(max_leaves_ * launch_.layout.stride());
 
     // A block waits on the bus when it starts and ends, so in a large batch each plays several playouts.
-    const int blocks_per_leaf = std::clamp(kMaxWaves * resident_blocks_ / leaf_count, 1, job.leaf_playouts);
+    const int most = std::ranges::max(leaves().first(leaf_count), {}, &Leaf::playouts).playouts;
+    const int blocks = job.runs_beside_network ? int(KNOB("BLK", 0.125) * resident_blocks_) : kMaxWaves * resident_blocks_;
+    const int blocks_per_leaf = std::clamp(blocks / leaf_count, 1, most);
     check(launch_playouts(launch_, job.kind, leaf_count, blocks_per_leaf, stream), "to start playouts");
   }
 
+  bool is_done() override { return stream_.is_done(); }
   void wait() override { stream_.wait("during playouts"); }
 
   LeafResult result(int leaf) const override {
@@ -63,7 +62,16 @@ class CudaBatch final : public Batch {
 
  private:
   static constexpr int kMaxWaves = 2;
-  static constexpr std::size_t kMaxRecordWords = RecordLayout{kMaxPoints, kMaxPoints}.stride();
+
+  // Most batches bring back totals alone, in a fortieth of the largest records' room.
+  void reserve_records(std::size_t words) {
+    if (words <= record_words_) return;
+    records_ = make_mapped_array<std::uint32_t>(words);
+    sums_ = make_device_array<std::uint32_t>(words);
+    launch_.records = records_.get();
+    launch_.sums = sums_.get();
+    record_words_ = words;
+  }
 
   // The batches of a lone search share their root, and so remain one driver call each.
   void upload_roots(std::span<const PlayoutRoot> roots, cudaStream_t stream) {
@@ -76,6 +84,7 @@ class CudaBatch final : public Batch {
 
   int resident_blocks_;
   std::size_t max_leaves_;
+  std::size_t record_words_ = 0;
   MappedArray<Leaf> leaves_;
   MappedArray<std::uint32_t> records_;
   DeviceArray<std::uint32_t> sums_;
@@ -87,16 +96,21 @@ class CudaBatch final : public Batch {
 
 class CudaBackend final : public Backend {
  public:
-  CudaBackend(const Weights& weights, int device) : streams_(device, StreamPriority::kNormal) {
+  CudaBackend(const Weights& weights, int device, NetworkKernel kernel)
+      : streams_(device, StreamPriority(KNOB("PRI", 0))) {
     const cudaDeviceProp card = open_device(device);
     int blocks = 0;
     check(resident_blocks_per_multiprocessor(blocks), "to load the playout kernel");
+    int network_blocks = 0;
+    check(resident_network_blocks(weights.network ? weights.network->channels : Network::kChannels.back(),
+                                  network_blocks),
+          "to load the network's kernel");
     info_ = {.name = "cuda",
              .device = card.name,
              .limits = {.resident_playouts = blocks * card.multiProcessorCount,
-                        .resident_positions = kResidentNetworkBlocks * card.multiProcessorCount,
+                        .resident_positions = network_blocks * card.multiProcessorCount,
                         .batches_in_flight = 2,
-                        .works_in_wait = false},
+                        .is_cpu = false},
              .pci_address =
                  fmt::format("{:08x}:{:02x}:{:02x}.0", card.pciDomainID, card.pciBusID, card.pciDeviceID),
              .driver_mib = driver_mib()};
@@ -107,7 +121,7 @@ class CudaBackend final : public Backend {
     tables_ = compiled.tables();
     tables_.patterns = patterns_.get();
     if (!weights.network) return;
-    network_.emplace(*weights.network, device, card);
+    network_.emplace(*weights.network, device, card, kernel);
     BackendLimits& limits = info_.limits;
     limits.playouts_per_second = time_playouts(*this, limits.resident_playouts);
     limits.positions_per_second = time_network(*this, limits.resident_positions);
@@ -136,8 +150,8 @@ class CudaBackend final : public Backend {
 }  // namespace
 }  // namespace gpu
 
-std::shared_ptr<Backend> make_cuda_backend(const Weights& weights, int device) {
-  return std::make_shared<gpu::CudaBackend>(weights, device);
+std::shared_ptr<Backend> make_cuda_backend(const Weights& weights, int device, NetworkKernel kernel) {
+  return std::make_shared<gpu::CudaBackend>(weights, device, kernel);
 }
 
 int count_cuda_devices() {

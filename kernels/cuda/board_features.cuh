@@ -24,7 +24,7 @@ class BoardFeatures {
   };
 
   __device__ BoardFeatures(Shared& shared, const NetworkLaunch& launch, const NetworkInput& input)
-      : shared_(shared), launch_(launch), size_(launch.size), floats_(launch.floats) {
+      : shared_(shared), launch_(launch), points_(launch.size.points()), floats_(launch.floats) {
     if (thread() < NetworkInput::kScalars) shared.features[kPooled + thread()] = input.scalars[thread()];
     __syncthreads();
   }
@@ -55,7 +55,7 @@ class BoardFeatures {
   template <class Source, class Finish>
   __device__ __forceinline__ void weigh_points(const Source& source, float* target, Finish finish) {
     const auto* weights = reinterpret_cast<const float4*>(take(kChannels));
-    for (int point = thread(); point < size_ * size_; point += kThreads) {
+    for (int point = thread(); point < points_; point += kThreads) {
       float sum = 0;
       for (int four = 0; four < kFours; ++four) {
         const float4 values = widen(source.four(point, 4 * four));
@@ -91,7 +91,7 @@ class BoardFeatures {
       float4 sum{};
       float4 most{};  // Activations are never negative.
 #pragma unroll 8
-      for (int point = pooler; point < size_ * size_; point += kPoolers) {
+      for (int point = pooler; point < points_; point += kPoolers) {
         const float4 values = widen(source.four(point, channel));
         sum = {sum.x + values.x, sum.y + values.y, sum.z + values.z, sum.w + values.w};
         most = {fmaxf(most.x, values.x), fmaxf(most.y, values.y), fmaxf(most.z, values.z),
@@ -108,9 +108,9 @@ class BoardFeatures {
         sum += shared_.sums[i][thread()];
         most = fmaxf(most, shared_.maxima[i][thread()]);
       }
-      const float mean = sum / static_cast<float>(size_ * size_);
+      const float mean = sum / static_cast<float>(points_);
       shared_.features[thread()] = mean;
-      shared_.features[kChannels + thread()] = mean * size_feature(size_);
+      shared_.features[kChannels + thread()] = mean * launch_.size_feature;
       shared_.features[2 * kChannels + thread()] = most;
     }
     __syncthreads();
@@ -145,7 +145,7 @@ class BoardFeatures {
 
   Shared& shared_;
   const NetworkLaunch& launch_;
-  int size_;
+  int points_;
   const float* floats_;
 };
 

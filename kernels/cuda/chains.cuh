@@ -271,12 +271,12 @@ class DeviceChains {
 
   template <class Holds>
   HAYAGO_WARP Rows select(Holds holds) const {
-    const bool on_board = gpu::lane() >= 1 && gpu::lane() <= grid_.size;
+    const bool on_board = gpu::lane() >= 1 && gpu::lane() <= grid_.size.height;
     const int row_start = grid_.point({on_board ? gpu::lane() : 0, 0});
     std::uint32_t word = 0;
 #pragma unroll
     for (int column = 1; column <= kMaxSize; ++column) word |= holds(row_start + column) ? 1U << column : 0;
-    return Rows(word) & Rows::square(grid_.size);
+    return Rows(word) & Rows::board(grid_.size);
   }
 
   Shared& shared_;

@@ -1,6 +1,7 @@
 // The network on Hopper cards. A board stays in its block's shared memory through all layers, and the copy
 // engine streams the weights past it.
 #include "kernels/cuda/board_features.cuh"
+#include "engine/search/knob.hpp"
 #include "kernels/cuda/hopper_kernel.hpp"
 #include "kernels/cuda/warpgroup.cuh"
 
@@ -22,7 +23,7 @@ constexpr int kTiles = 2;
 constexpr int kGroupCells = kTiles * warpgroup::kTileRows;
 
 // Each row of the board ends in a cell of zeros, so a neighbour is always a fixed number of cells away.
-constexpr int cells_of(int size) { return size * (size + 1); }
+constexpr int cells_of(BoardSize size) { return size.height * (size.width + 1); }
 constexpr int kMargin = kHopperBoardSize + 2;
 
 // Weights arrive in portions of one tap, or of three in the stem.
@@ -59,14 +60,15 @@ class Tower {
   }
 
   __device__ void load(const NetworkInput& input) {
-    const bool has_point = thread() < size_ * size_;
+    const bool has_point = thread() < size_.points();
     const std::uint32_t planes = has_point ? input.planes[thread()] : 0;
     for (auto& chunk : shared_.board) {
       for (int cell = thread(); cell < Shared<kGroups>::kCells; cell += kThreads) chunk[cell] = {};
     }
     __syncthreads();
     for (int chunk = 0; has_point && chunk < plane::kCount / kChunkHalves; ++chunk)
-      shared_.board[chunk][kMargin + thread() + thread() / size_] = network::spread_planes(planes, chunk);
+      shared_.board[chunk][kMargin + thread() + thread() / size_.width] =
+          network::spread_planes(planes, chunk);
     publish_stores();
     __syncthreads();
   }
@@ -83,7 +85,7 @@ class Tower {
   }
 
   __device__ FourHalves four(int point, int channel) const {
-    const uint4& chunk = shared_.board[channel / kChunkHalves][kMargin + point + point / size_];
+    const uint4& chunk = shared_.board[channel / kChunkHalves][kMargin + point + point / size_.width];
     return reinterpret_cast<const FourHalves*>(&chunk)[channel / 4 % 2];
   }
 
@@ -101,7 +103,7 @@ class Tower {
 #pragma unroll 1
     for (int first_tap = 0; first_tap < Convolution::kTaps; first_tap += kPortionSteps / kTapSteps) {
       const Portion& weights = shared_.slots[portion_ % kSlots].await(portion_ / kSlots);
-      const int first = kMargin + first_cell_ + (first_tap / 3 - 1) * (size_ + 1) + first_tap % 3 - 1;
+      const int first = kMargin + first_cell_ + (first_tap / 3 - 1) * (size_.width + 1) + first_tap % 3 - 1;
       const std::uint64_t left =
           warpgroup::describe_factor(&shared_.board[0][first], Shared<kGroups>::kCells);
       const std::uint64_t right = warpgroup::describe_factor(weights[0].data(), kChannels);
@@ -131,7 +133,9 @@ class Tower {
   template <bool kOpensBlock>
   __device__ __forceinline__ void store(int tile) {
     const int cell = first_cell_ + tile * warpgroup::kTileRows + network::warp() % 4 * 16 + lane() / 4;
-    const auto is_point = [&](int at) { return at < cells_of(size_) && at % (size_ + 1) != size_; };
+    const auto is_point = [&](int at) {
+      return at < cells_of(size_) && at % (size_.width + 1) != size_.width;
+    };
     const std::array is_kept{is_point(cell), is_point(cell + 8)};
 #pragma unroll
     for (int chunk = 0; chunk < kChunks; ++chunk) {
@@ -151,7 +155,7 @@ class Tower {
   }
 
   Shared<kGroups>& shared_;
-  int size_;
+  BoardSize size_;
   const Portion* weights_;
   int portions_;
   int first_cell_;
@@ -159,9 +163,8 @@ class Tower {
   std::array<warpgroup::Sums, kTiles> sums_{};
 };
 
-template <int kGroups>
-__global__ __launch_bounds__(kGroups* warpgroup::kThreads,
-                             1) void evaluate(const __grid_constant__ NetworkLaunch launch) {
+template <int kGroups, int kRegs = 168>
+__global__ __maxnreg__(kRegs) void evaluate(const __grid_constant__ NetworkLaunch launch) {
   extern __shared__ __align__(128) uint4 memory[];
   auto& shared = *reinterpret_cast<Shared<kGroups>*>(memory);
   const NetworkInput& input = launch.inputs[blockIdx.x];
@@ -185,7 +188,7 @@ struct Variant {
 // By the number of warpgroups, from one.
 constexpr std::array kVariants{Variant{evaluate<1>, sizeof(Shared<1>)},
                                Variant{evaluate<2>, sizeof(Shared<2>)},
-                               Variant{evaluate<3>, sizeof(Shared<3>)}};
+                               Variant{evaluate<3>, sizeof(Shared<3>)}, Variant{evaluate<3, 144>, sizeof(Shared<3>)}, Variant{evaluate<3, 128>, sizeof(Shared<3>)}};
 static_assert(cells_of(kHopperBoardSize) <= kVariants.size() * kGroupCells);
 
 }  // namespace
@@ -195,6 +198,7 @@ cudaError_t prepare_hopper_network() {
   for (const auto& [kernel, bytes] : hopper::kVariants) {
     const cudaError_t status =
         cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, bytes);
+    if (KNOB("NC", 0)) cudaFuncSetAttribute(kernel, cudaFuncAttributePreferredSharedMemoryCarveout, 100);
     if (status != cudaSuccess) return status;
   }
   return cudaSuccess;
@@ -202,7 +206,7 @@ cudaError_t prepare_hopper_network() {
 
 cudaError_t launch_hopper_network(const NetworkLaunch& launch, int positions, cudaStream_t stream) {
   const int groups = (hopper::cells_of(launch.size) - 1) / hopper::kGroupCells + 1;
-  const auto& [kernel, bytes] = hopper::kVariants[groups - 1];
+  const auto& [kernel, bytes] = hopper::kVariants[groups - 1 + (groups == 3 ? int(KNOB("REG", 0)) : 0)];
   const cudaLaunchConfig_t config{.gridDim = dim3(positions),
                                   .blockDim = dim3(groups * warpgroup::kThreads),
                                   .dynamicSmemBytes = static_cast<std::size_t>(bytes),

@@ -7,7 +7,7 @@ namespace hayago::gpu {
 
 inline constexpr int kHopperGeneration = 9;
 inline constexpr int kHopperChannels = 96;
-inline constexpr int kHopperBoardSize = 19;  // The largest.
+inline constexpr int kHopperBoardSize = 19;  // The longest side.
 
 // Once for each card, which must be current.
 cudaError_t prepare_hopper_network();

@@ -93,11 +93,12 @@ class CudaNetworkBatch final : public NetworkBatch {
 
   std::span<NetworkInput> inputs() override { return {inputs_.get(), max_positions_}; }
 
-  void submit(int size, int count) override {
+  void submit(BoardSize size, int count) override {
     check_positions(size, count, max_positions_);
     launch_.size = size;
+    launch_.size_feature = size_feature(size);
     cudaStream_t stream = stream_.begin();
-    const bool suits_hopper = hopper_weights_ != nullptr && size <= kHopperBoardSize;
+    const bool suits_hopper = hopper_weights_ != nullptr && size.longer() <= kHopperBoardSize;
     if (!suits_hopper && !activations_)
       activations_ = make_device_array<__half>(max_positions_ * 2 * kMaxPoints * launch_.channels);
     NetworkLaunch launch = launch_;
@@ -107,6 +108,7 @@ class CudaNetworkBatch final : public NetworkBatch {
           "to start the network");
   }
 
+  bool is_done() override { return stream_.is_done(); }
   void wait() override { stream_.wait("in the network"); }
   const NetworkOutput& output(int position) const override { return outputs_.get()[position]; }
 
@@ -122,7 +124,8 @@ class CudaNetworkBatch final : public NetworkBatch {
 
 }  // namespace
 
-DeviceNetwork::DeviceNetwork(const Network& network, int device, const cudaDeviceProp& card)
+DeviceNetwork::DeviceNetwork(const Network& network, int device, const cudaDeviceProp& card,
+                             NetworkKernel kernel)
     : weights_(upload(arrange_weights(network))),
       floats_(upload(arrange_floats(network))),
       launch_{.channels = network.channels,
@@ -132,7 +135,9 @@ DeviceNetwork::DeviceNetwork(const Network& network, int device, const cudaDevic
               .weights = weights_.get(),
               .floats = floats_.get()},
       streams_(device, StreamPriority::kUrgent) {
-  if (card.major != kHopperGeneration || network.channels != kHopperChannels) return;
+  if (kernel == NetworkKernel::kGeneral || card.major != kHopperGeneration ||
+      network.channels != kHopperChannels)
+    return;
   check(prepare_hopper_network(), "to load the network's kernel");
   hopper_weights_ = upload(arrange_weights_for_hopper(network));
 }

@@ -1,6 +1,7 @@
 // The network on a card: its weights there, and batches that run ahead of queued playouts.
 #pragma once
 
+#include "kernels/backends.hpp"
 #include "kernels/cuda/network_kernel.hpp"
 #include "kernels/cuda/runtime.hpp"
 #include "kernels/cuda/stream_pool.hpp"
@@ -11,7 +12,7 @@ namespace hayago::gpu {
 // The device must be current when it is made. It must outlive its batches.
 class DeviceNetwork {
  public:
-  DeviceNetwork(const Network& network, int device, const cudaDeviceProp& card);
+  DeviceNetwork(const Network& network, int device, const cudaDeviceProp& card, NetworkKernel kernel);
 
   std::unique_ptr<NetworkBatch> make_batch(int max_positions);
 

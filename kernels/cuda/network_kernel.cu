@@ -15,6 +15,9 @@ constexpr int kTilePoints = 16;
 constexpr int kWarpTiles = 4;
 constexpr int kSlicePoints = 2 * kWarpTiles * kTilePoints;
 
+// On a multiprocessor. It leaves a thread the registers for its sums.
+constexpr int kMostResidentBlocks = 3;
+
 constexpr int kMargin = kMaxBoardSize + 1;  // From a point to its farthest neighbour.
 
 __device__ __forceinline__ std::uint32_t rectified_pair(float low, float high) {
@@ -60,8 +63,8 @@ class Tower {
  public:
   __device__ Tower(Slice<kChannels>& slice, const NetworkLaunch& launch)
       : slice_(slice),
-        size_(launch.size),
-        points_(launch.size * launch.size),
+        width_(launch.size.width),
+        points_(launch.size.points()),
         weights_(static_cast<const uint4*>(launch.weights) + (first_group() * kWarpSize + lane())) {
     if (thread() < kChannels / kChunkHalves) slice.rows[slice.kZeros][thread()] = {};
   }
@@ -95,8 +98,8 @@ class Tower {
   template <class Source>
   __device__ __forceinline__ void load_slice(Source source, int first) {
     constexpr int kChunks = Source::kInputs / kChunkHalves;
-    const int begin = max(first - size_ - 1, 0);
-    const int end = min(first + kSlicePoints + size_ + 1, points_);
+    const int begin = max(first - width_ - 1, 0);
+    const int end = min(first + kSlicePoints + width_ + 1, points_);
 #pragma unroll 8
     for (int i = begin * kChunks + thread(); i < end * kChunks; i += kThreads)
       slice_.rows[i / kChunks - first + kMargin][i % kChunks] = source.chunk(i / kChunks, i % kChunks);
@@ -113,10 +116,10 @@ class Tower {
   // Bit `tap` is set if the point is on the board and has a neighbour there.
   __device__ __forceinline__ unsigned taps_on_board(int point) const {
     unsigned taps = point < points_ ? 0b111'111'111 : 0;
-    if (point < size_) taps &= 0b111'111'000;
-    if (point >= points_ - size_) taps &= 0b000'111'111;
-    if (point % size_ == 0) taps &= 0b110'110'110;
-    if (point % size_ == size_ - 1) taps &= 0b011'011'011;
+    if (point < width_) taps &= 0b111'111'000;
+    if (point >= points_ - width_) taps &= 0b000'111'111;
+    if (point % width_ == 0) taps &= 0b110'110'110;
+    if (point % width_ == width_ - 1) taps &= 0b011'011'011;
     return taps;
   }
 
@@ -136,7 +139,7 @@ class Tower {
     const uint4* tap_weights = weights_;
 #pragma unroll 1
     for (int tap = 0; tap < Convolution::kTaps; ++tap, tap_weights += kTapSteps * kStepWeights) {
-      const int neighbour = kMargin + in_slice + (tap / 3 - 1) * size_ + tap % 3 - 1;
+      const int neighbour = kMargin + in_slice + (tap / 3 - 1) * width_ + tap % 3 - 1;
 #pragma unroll
       for (int step = 0; step < kTapSteps; ++step) {
         StepWeights& weights = ahead[step % kStepsAhead];
@@ -187,18 +190,18 @@ class Tower {
   }
 
   Slice<kChannels>& slice_;
-  int size_;
+  int width_;
   int points_;
   const uint4* weights_;  // This lane's first in the next layer.
 };
 
 template <int kChannels>
-__global__ __launch_bounds__(kThreads, kResidentNetworkBlocks) void evaluate(
+__global__ __launch_bounds__(kThreads, kMostResidentBlocks) void evaluate(
     const __grid_constant__ NetworkLaunch launch) {
   using Features = BoardFeatures<kChannels, kThreads>;
   __shared__ Slice<kChannels> slice;
   __shared__ typename Features::Shared shared_features;
-  const std::size_t board_values = static_cast<std::size_t>(launch.size) * launch.size * kChannels;
+  const std::size_t board_values = static_cast<std::size_t>(launch.size.points()) * kChannels;
   const Activations<kChannels> trunk{launch.activations + 2 * board_values * blockIdx.x};
   const Activations<kChannels> branch{trunk.values + board_values};
 
@@ -227,6 +230,11 @@ cudaError_t launch_network(const NetworkLaunch& launch, int positions, cudaStrea
   const cudaLaunchConfig_t config{
       .gridDim = dim3(positions), .blockDim = dim3(network::kThreads), .stream = stream};
   return cudaLaunchKernelEx(&config, network::kernel_for(launch.channels), launch);
+}
+
+cudaError_t resident_network_blocks(int channels, int& blocks) {
+  return cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, network::kernel_for(channels),
+                                                       network::kThreads, 0);
 }
 
 }  // namespace hayago::gpu

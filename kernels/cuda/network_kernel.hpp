@@ -22,9 +22,6 @@ struct alignas(16) LaneWeights {
 // The kernel asks for weights this many steps before it uses them, also at the end of the last layer.
 inline constexpr int kStepsAhead = 2;
 
-// On a multiprocessor. It leaves a thread the registers for its sums.
-inline constexpr int kResidentNetworkBlocks = 3;
-
 struct NetworkLaunch {
   int channels = 0;
   int blocks = 0;
@@ -34,7 +31,8 @@ struct NetworkLaunch {
   // All else, in the order of use: each layer's biases and context, the policy, the ownership, and each dense
   // layer's biases and weights.
   const float* floats = nullptr;
-  int size = 0;
+  BoardSize size;
+  float size_feature = 0;
   // Host memory that the device reads and writes directly.
   const NetworkInput* inputs = nullptr;
   NetworkOutput* outputs = nullptr;
@@ -42,5 +40,8 @@ struct NetworkLaunch {
 };
 
 cudaError_t launch_network(const NetworkLaunch& launch, int positions, cudaStream_t stream);
+
+// On a multiprocessor of the current device, whose shared memory may hold only one or two.
+cudaError_t resident_network_blocks(int channels, int& blocks);
 
 }  // namespace hayago::gpu

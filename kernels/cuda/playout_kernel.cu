@@ -1,4 +1,5 @@
 // One board per block. The blocks of row i share the playouts of leaf i.
+#include "engine/search/knob.hpp"
 #include "kernels/cuda/chains.cuh"
 #include "kernels/cuda/playout_kernel.hpp"
 #include "kernels/cuda/random.cuh"
@@ -8,14 +9,18 @@
 namespace hayago::gpu {
 namespace {
 
-// This block's leaf, in one read across the bus: its length and root in lane 0, and two moves in each other
-// lane.
+// This block's leaf, in one read across the bus: its counts and root in lane 0, then two moves in each
+// lane, and the number of its first playout in the last two.
 class Path {
  public:
   HAYAGO_WARP explicit Path(const PlayoutLaunch& launch)
       : word_(reinterpret_cast<const std::uint32_t*>(launch.leaves + blockIdx.y)[lane()]) {}
 
-  HAYAGO_WARP int length() const { return static_cast<int>(read_lane(word_, 0) & 0xffff); }
+  HAYAGO_WARP int length() const { return static_cast<int>(read_lane(word_, 0) & 0xff); }
+  HAYAGO_WARP unsigned playouts() const { return read_lane(word_, 0) >> 8 & 0xff; }
+  HAYAGO_WARP std::uint64_t first_playout() const {
+    return std::uint64_t{read_lane(word_, kWarpSize - 1)} << 32 | read_lane(word_, kWarpSize - 2);
+  }
   HAYAGO_WARP unsigned root() const { return read_lane(word_, 0) >> 16; }
   HAYAGO_WARP Move operator()(int i) const {
     return Move::from_code(static_cast<std::uint16_t>(read_lane(word_, 1 + i / 2) >> (i % 2 * 16)));
@@ -23,19 +28,20 @@ class Path {
 
  private:
   static_assert(sizeof(Leaf) == kWarpSize * sizeof(std::uint32_t));
+  static_assert(offsetof(Leaf, first_playout) == sizeof(Leaf) - sizeof(std::uint64_t));
   std::uint32_t word_;
 };
 
 // Adds `first_value` to the counters of the points in `first`, and `second_value` to those in `second`.
 // Lanes stand for columns here, so that a row's additions share a cache line.
-HAYAGO_WARP void add_to_points(std::uint32_t* counters, int size, Rows first, std::uint32_t first_value,
+HAYAGO_WARP void add_to_points(std::uint32_t* counters, BoardSize size, Rows first, std::uint32_t first_value,
                                Rows second, std::uint32_t second_value) {
   const std::uint32_t column = 2U << lane();
-  for (int row = 0; row < size; ++row) {
+  for (int row = 0; row < size.height; ++row) {
     const bool in_first = (read_lane(first.word(), row + 1) & column) != 0;
     const bool in_second = (read_lane(second.word(), row + 1) & column) != 0;
     if (in_first || in_second)
-      atomicAdd(counters + row * size + lane(), in_first ? first_value : second_value);
+      atomicAdd(counters + row * size.width + lane(), in_first ? first_value : second_value);
   }
 }
 
@@ -50,7 +56,7 @@ HAYAGO_WARP void add_outcome(const PlayoutLaunch& launch, const Outcome<Rows>& o
     atomicAdd(&totals->moves, outcome.moves);
   }
   // The constants are an AmafCount and an OwnerCount as little-endian words.
-  const int size = launch.grid.size;
+  const BoardSize size = launch.grid.size;
   if (launch.layout.amaf_points > 0) {
     const bool black_won = amaf_winner(half_wins, playout) == Color::kBlack;
     add_to_points(sums + RecordLayout::kAmaf, size, outcome.black_first, black_won ? 0x00010001 : 0x00000001,
@@ -77,10 +83,9 @@ template <class Play>
 HAYAGO_WARP void play_share(const PlayoutLaunch& launch, Random::Shared& random_storage, Play play) {
   const Path path(launch);
   const std::size_t record = std::size_t{blockIdx.y} * launch.layout.stride();
-  for (unsigned i = blockIdx.x; i < launch.leaf_playouts; i += gridDim.x) {
+  for (unsigned i = blockIdx.x; i < path.playouts(); i += gridDim.x) {
     const PlayoutRoot& root = launch.roots[path.root()];
-    const std::uint64_t playout =
-        launch.first_playout + root.playout_offset + std::uint64_t{blockIdx.y} * launch.leaf_playouts + i;
+    const std::uint64_t playout = path.first_playout() + i;
     Random random(random_storage, launch.seed, playout);
     const Outcome<Rows> outcome = play(root, path, random);
     // Finding the root again keeps its address out of the registers during the playout.
@@ -115,11 +120,11 @@ __global__ __launch_bounds__(kWarpSize, kBlocksPerMultiprocessor) void heavy_pla
   });
 }
 
-auto kernel_for(PlayoutKind kind, int size) {
+auto kernel_for(PlayoutKind kind, BoardSize size) {
   if (kind == PlayoutKind::kHeavy) return heavy_playouts;
-  if (size <= 9) return light_playouts<9>;
-  if (size <= 13) return light_playouts<13>;
-  return size <= 19 ? light_playouts<19> : light_playouts<kMaxBoardSize>;
+  if (size.longer() <= 9) return light_playouts<9>;
+  if (size.longer() <= 13) return light_playouts<13>;
+  return size.longer() <= 19 ? light_playouts<19> : light_playouts<kMaxBoardSize>;
 }
 
 }  // namespace
@@ -132,6 +137,7 @@ cudaError_t launch_playouts(const PlayoutLaunch& launch, PlayoutKind kind, int l
 }
 
 cudaError_t resident_blocks_per_multiprocessor(int& blocks) {
+  if (KNOB("PC", 0)) cudaFuncSetAttribute(heavy_playouts, cudaFuncAttributePreferredSharedMemoryCarveout, 100);
   return cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, heavy_playouts, kWarpSize, 0);
 }
 

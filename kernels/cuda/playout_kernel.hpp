@@ -29,9 +29,9 @@ struct PlayoutLaunch {
   light::Grid grid;
   PatternTables tables;
   RecordLayout layout;
-  unsigned leaf_playouts = 0;
+
   std::uint64_t seed = 0;
-  std::uint64_t first_playout = 0;
+
   const PlayoutRoot* roots = nullptr;  // Device memory, since every playout reads its root.
   // Host memory that the device reads and writes directly, which makes a batch one driver call.
   const Leaf* leaves = nullptr;

@@ -128,8 +128,8 @@ class Rows {
   HAYAGO_WARP explicit Rows(std::uint32_t word) : word_(word) {}
 
   HAYAGO_WARP static Rows load(const PointSet& set) { return Rows(set.words[lane()]); }
-  HAYAGO_WARP static Rows square(int size) {
-    return Rows(lane() >= 1 && lane() <= size ? (2U << size) - 2 : 0);
+  HAYAGO_WARP static Rows board(BoardSize size) {
+    return Rows(lane() >= 1 && lane() <= size.height ? (2U << size.width) - 2 : 0);
   }
   HAYAGO_WARP static Rows single(Cell cell) {
     return Rows(shift_left(lane() == cell.row ? 1 : 0, cell.column));

@@ -50,6 +50,9 @@ class StreamLoan {
     return stream_.get();
   }
 
+  // A failure counts as done, and is left for `wait` to report.
+  bool is_done() const { return !stream_ || cudaStreamQuery(stream_.get()) != cudaErrorNotReady; }
+
   void wait(const char* doing) {
     if (!stream_) return;
     check(cudaStreamSynchronize(stream_.get()), doing);

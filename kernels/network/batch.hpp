@@ -11,9 +11,8 @@
 namespace hayago {
 
 // What every backend checks before it submits.
-inline void check_positions(int size, int count, std::size_t max_positions) {
-  if (size < kMinBoardSize || size > kMaxBoardSize || count < 1 ||
-      static_cast<std::size_t>(count) > max_positions)
+inline void check_positions(BoardSize size, int count, std::size_t max_positions) {
+  if (!size.is_supported() || count < 1 || static_cast<std::size_t>(count) > max_positions)
     throw std::invalid_argument("a network batch's board size or position count is out of range");
 }
 
@@ -24,7 +23,9 @@ class NetworkBatch {
 
   // Room for the positions, to be filled before `submit` and left alone until `wait` returns.
   virtual std::span<NetworkInput> inputs() = 0;
-  virtual void submit(int size, int count) = 0;
+  virtual void submit(BoardSize size, int count) = 0;
+  // Whether `wait` would return at once.
+  virtual bool is_done() = 0;
   virtual void wait() = 0;
   virtual const NetworkOutput& output(int position) const = 0;
 };

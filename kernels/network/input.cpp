@@ -11,7 +11,7 @@ namespace {
 
 class InputWriter {
  public:
-  InputWriter(NetworkInput& input, int size, Symmetry symmetry)
+  InputWriter(NetworkInput& input, BoardSize size, Symmetry symmetry)
       : planes_(input.planes.data()), strides_(symmetry.strides(size)) {}
 
   std::uint32_t& at(Point point) const { return planes_[strides_.index(point)]; }
@@ -48,13 +48,13 @@ constexpr PlanesByLiberties kMovePlanes =
 Start describe_points(const Position& position, InputWriter writer, PointSet& legal) {
   const LibertyMap liberties(position);
   const Color mover = position.to_move;
-  const int size = position.size;
+  const BoardSize size = position.size;
   Start start{position};
-  for (int row = 0; row < size; ++row) {
+  for (int row = 0; row < size.height; ++row) {
     std::uint32_t weak = 0;
     std::uint32_t atari = 0;
     std::uint32_t moves = 0;
-    for (Point point{row, size - 1}; point.column >= 0; --point.column) {
+    for (Point point{row, size.width - 1}; point.column >= 0; --point.column) {
       const int own = liberties.of_stone(point, mover);
       const int other = liberties.of_stone(point, opponent(mover));
       const int after = liberties.after_move(point, mover);
@@ -93,7 +93,8 @@ std::array<float, NetworkInput::kScalars> describe_game(const Position& position
   constexpr float kLargestKomiInput = 3;
   const float komi = terms.komi_against(position.to_move);
   // A full board's score has the parity of its points, so only every other point of komi changes a result.
-  const float parity = std::sin(std::numbers::pi_v<float> * (komi - static_cast<float>(position.size % 2)));
+  const float parity =
+      std::sin(std::numbers::pi_v<float> * (komi - static_cast<float>(position.size.points() % 2)));
   const auto flag = [](bool value) { return value ? 1.0F : 0.0F; };
   return {std::clamp(komi / kKomiScale, -kLargestKomiInput, kLargestKomiInput),
           parity,

@@ -49,7 +49,7 @@ struct GameTerms {
 };
 
 // From -0.5 on 9x9 to 0.5 on 19x19.
-HAYAGO_INLINE constexpr float size_feature(int size) { return static_cast<float>(size - 14) / 10; }
+constexpr float size_feature(BoardSize size) { return static_cast<float>(size.side() - 14) / 10; }
 
 struct NetworkInput {
   static constexpr int kScalars = 8;

@@ -8,9 +8,9 @@
 namespace hayago {
 
 LibertyMap::LibertyMap(const Position& position)
-    : pitch_(position.size + 1), first_(pitch_ + 1), end_(pitch_ * pitch_) {
-  for (int row = 0; row < position.size; ++row)
-    std::fill_n(&contents_[cell_of({row, 0})], position.size, kEmpty);
+    : pitch_(position.size.width + 1), first_(pitch_ + 1), end_((position.size.height + 1) * pitch_) {
+  for (int row = 0; row < position.size.height; ++row)
+    std::fill_n(&contents_[cell_of({row, 0})], position.size.width, kEmpty);
   std::iota(chain_at_.begin(), chain_at_.begin() + end_ + pitch_, 0);
   std::fill_n(chains_.begin(), end_ + pitch_, Chain{});
   find_chains(position);
@@ -22,7 +22,7 @@ LibertyMap::LibertyMap(const Position& position)
 void LibertyMap::find_chains(const Position& position) {
   for (const Color color : {Color::kBlack, Color::kWhite}) {
     const auto& rows = (color == Color::kBlack ? position.black : position.white).words;
-    for (int row = 1; row < pitch_; ++row) {
+    for (int row = 1; row <= position.size.height; ++row) {
       const std::uint32_t run_starts = rows[row] & ~(rows[row] << 1);
       for (std::uint32_t stones = rows[row]; stones != 0; stones &= stones - 1) {
         const int cell = row * pitch_ + std::countr_zero(stones);

@@ -19,12 +19,11 @@ float bounded_exp(float exponent) {
 
 float NetworkOutput::pass_logit() const { return kPassScale * scalars[kPass]; }
 
-NetworkValue read_value(const NetworkOutput& output, int size, float komi_against_mover) {
-  const float unit = static_cast<float>(size) / 2;
-  const auto points = static_cast<float>(size * size);
-  const float area =
-      std::reduce(output.ownership.begin(), output.ownership.begin() + std::ptrdiff_t{size} * size) +
-      unit * output.scalars[NetworkOutput::kAreaCorrection];
+NetworkValue read_value(const NetworkOutput& output, BoardSize size, float komi_against_mover) {
+  const float unit = static_cast<float>(size.side()) / 2;
+  const auto points = static_cast<float>(size.points());
+  const float area = std::reduce(output.ownership.begin(), output.ownership.begin() + size.points()) +
+                     unit * output.scalars[NetworkOutput::kAreaCorrection];
   const float logit =
       (area - komi_against_mover) / unit * bounded_exp(output.scalars[NetworkOutput::kSharpness]) +
       output.scalars[NetworkOutput::kWinCorrection];

@@ -28,6 +28,6 @@ struct NetworkValue {
 
 // The lead is the sum of the ownership, and the win rate follows from the lead. Each therefore learns from a
 // label for every point, and the komi need not be the one that the network was shown.
-NetworkValue read_value(const NetworkOutput& output, int size, float komi_against_mover);
+NetworkValue read_value(const NetworkOutput& output, BoardSize size, float komi_against_mover);
 
 }  // namespace hayago

@@ -13,7 +13,7 @@ enum class PlayoutKind : std::uint8_t { kLight, kHeavy };
 
 inline constexpr int kMaxLeafPlayouts = 255;  // What the one-byte counters of AmafCount hold.
 inline constexpr int kMaxBatchLeaves = 8192;  // Well within a launch's grid, at some 40 MB of records.
-inline constexpr int kMaxPathLength = 62;     // Makes a Leaf one 128-byte read.
+inline constexpr int kMaxPathLength = 58;     // Makes a Leaf one 128-byte read.
 
 // A position that some of a batch's leaves start from, and the terms of its game.
 struct PlayoutRoot {
@@ -21,7 +21,6 @@ struct PlayoutRoot {
   float komi = 0;
   // If false, passes up to the leaf are forgotten, so that dead stones are captured before the count.
   bool passes_are_final = false;
-  std::uint64_t playout_offset = 0;
 
   friend bool operator==(const PlayoutRoot&, const PlayoutRoot&) = default;
 };
@@ -30,25 +29,32 @@ struct PlayoutRoot {
 struct PlayoutJob {
   std::vector<PlayoutRoot> roots;  // On boards of one size.
   PlayoutKind kind = PlayoutKind::kHeavy;
-  int leaf_playouts = 1;
-  // Playout j of leaf i draws from the random stream
-  // {seed, first_playout + its root's playout_offset + i * leaf_playouts + j}.
   std::uint64_t seed = 0;
-  std::uint64_t first_playout = 0;
   bool collect_amaf = false;
   bool collect_ownership = false;
+  bool runs_beside_network = false;  // A card then keeps to the room that the network leaves.
 
-  int board_size() const { return roots.front().start.position.size; }
+  BoardSize board_size() const { return roots.front().start.position.size; }
 };
 
-// A position, given as legal moves of alternating colours from a root.
+// A position, given as legal moves of alternating colours from a root, and the playouts that it asks for.
 struct alignas(128) Leaf {
-  std::uint16_t length = 0;
+  std::uint8_t length = 0;
+  std::uint8_t playouts = 1;
   std::uint16_t root = 0;  // Its place in the job's roots.
   std::array<Move, kMaxPathLength> path;
+  std::uint64_t first_playout = 0;  // Playout j draws from the random stream {seed, first_playout + j}.
 
   std::span<const Move> moves() const { return std::span(path).first(length); }
 };
+
+// Makes the leaves stand for the first root itself, with playouts that are numbered on from `first`.
+inline void fill_with_root(std::span<Leaf> leaves, int playouts_each, std::uint64_t first = 0) {
+  for (Leaf& leaf : leaves) {
+    leaf = {.playouts = static_cast<std::uint8_t>(playouts_each), .first_playout = first};
+    first += playouts_each;
+  }
+}
 
 // Sums over a leaf's playouts. A score is Black's area less White's, without komi.
 struct LeafTotals {

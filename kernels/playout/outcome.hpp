@@ -6,7 +6,7 @@
 namespace hayago {
 
 // Ends the rare game that cycles, as those on tiny boards do.
-HAYAGO_INLINE constexpr int max_playout_moves(int size) { return 3 * size * size; }
+HAYAGO_INLINE constexpr int max_playout_moves(BoardSize size) { return 3 * size.points(); }
 
 template <class Rows>
 struct Outcome {
@@ -20,10 +20,10 @@ struct Outcome {
 };
 
 template <class Rows>
-HAYAGO_WARP Outcome<Rows> count_board(int size, Rows black, Rows white, Rows black_first, Rows white_first,
-                                      int moves) {
-  const Rows black_reach = flood(black, Rows::square(size) & ~white);
-  const Rows white_reach = flood(white, Rows::square(size) & ~black);
+HAYAGO_WARP Outcome<Rows> count_board(BoardSize size, Rows black, Rows white, Rows black_first,
+                                      Rows white_first, int moves) {
+  const Rows black_reach = flood(black, Rows::board(size) & ~white);
+  const Rows white_reach = flood(white, Rows::board(size) & ~black);
   const Rows black_area = black_reach & ~white_reach;
   const Rows white_area = white_reach & ~black_reach;
   return {black_first, white_first, black_area, white_area, moves, count(black_area) - count(white_area)};

@@ -4,7 +4,7 @@
 // (cuda/rows.cuh) and a few vectors on the host (cpu/rows.hpp). It has the bitwise operators, `+`, shifts
 // along the row, and:
 //
-//   Rows::load(set), Rows::square(size), Rows::single(cell), Rows::around(cell)
+//   Rows::load(set), Rows::board(size), Rows::single(cell), Rows::around(cell)
 //   from_above(x), from_below(x)   each row takes the word of its neighbour
 //   any(x), count(x)
 //   first_cell(x), first_only(x)   the first point in row order, as a cell or as a set

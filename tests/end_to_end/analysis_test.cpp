@@ -164,7 +164,7 @@ TEST_CASE("a bad query gets an error with its id and field, and the next one its
            {"rules", R"("stone-scoring")"},
            {"komi", R"("7")"},
            {"boardXSize", "26"},
-           {"boardYSize", "9"},
+           {"boardYSize", "26"},
            {"analyzeTurns", "[1]"},
            {"maxVisits", "0"},
            {"priority", "1.5"},

@@ -2,6 +2,7 @@ find_package(nlohmann_json REQUIRED)
 
 hayago_add_tests(engine
   SOURCES
+    best_moves_test.cpp
     capture_reader_test.cpp
     counting_test.cpp
     device_fault_test.cpp
@@ -9,9 +10,9 @@ hayago_add_tests(engine
     handicap_test.cpp
     network_prior_test.cpp
     node_values_test.cpp
+    options_test.cpp
     player_test.cpp
     rank_test.cpp
-    ranking_test.cpp
     resignation_test.cpp
     rules_test.cpp
     scheduler_test.cpp

@@ -18,7 +18,7 @@ const std::map<std::string, std::function<void(Player&)>> kKindsOfThinking = {
      [](Player& player) {
        int polls = 0;
        const SearchControl control{.should_stop = [&] { return ++polls > 50; }};
-       CHECK(player.analyze(Game(7), kBlack, control).candidates.front().playouts > 0);
+       CHECK(player.analyze(Game(7), kBlack, control).candidates.front().visits > 0);
      }},
     {"pondering",
      [](Player& player) {
@@ -95,20 +95,24 @@ TEST_CASE("a study that was planned for a device is not repeated on the CPU unas
 }
 
 TEST_CASE("the CPU stands in for a device that is slow to start, and replaces one that cannot") {
+  constexpr double kAnHour = 3600;
   std::vector<std::string> notices;
   const Notify notify = [&](std::string_view line) { notices.emplace_back(line); };
   std::promise<std::shared_ptr<Backend>> device;
   Evaluator source([&] { return Devices{device.get_future().get()}; }, embedded_weights(), true, notify);
   CHECK_FALSE(source.is_ready());
-  CHECK(source.info(0).name == "cpu");
+  source.await_devices(0);
+  CHECK(source.info().name == "cpu");
   CHECK(notices.empty());
 
   SUBCASE("it starts") {
     device.set_value(std::make_shared<SimulatedDevice>());
+    source.await_devices(kAnHour);
     CHECK(source.info().name == "simulated");
   }
   SUBCASE("it fails") {
     device.set_exception(std::make_exception_ptr(BackendError("no driver")));
+    source.await_devices(kAnHour);
     CHECK(source.info().name == "cpu");
     CHECK(source.is_ready());
     CHECK(notices == std::vector<std::string>{"using the CPU: no driver"});

@@ -127,7 +127,7 @@ TEST_SUITE("outside") {
       PointSet dead;
       std::vector<Point> judged;  // The suite says nothing about stones on neutral points.
       for (const Point point : board.points()) {
-        const int line = board.size() - 1 - point.row;
+        const int line = board.size().height - 1 - point.row;
         const char stone = stones[line][point.column];
         if (stone == ' ') continue;
         board.set(point, stone == 'b' ? kBlack : kWhite);

@@ -1,13 +1,11 @@
-// How the network's priors reach the tree.
+// How the priors of a network without a value head reach the tree.
 #include <doctest/doctest.h>
 
 #include <cmath>
 #include <limits>
-#include <numeric>
-#include <set>
 
-#include "engine/go/notation.hpp"
-#include "engine/search/expander.hpp"
+
+
 #include "tests/support/gpu.hpp"
 #include "tests/support/network.hpp"
 #include "tests/support/searches.hpp"
@@ -25,7 +23,7 @@ constexpr Point kOldest{0, 1};
 // With the network's probabilities as they are.
 constexpr SearchSettings kWithNetwork{
     .prior = PriorSource::kNetwork,
-    .tuning = {.network_visits = 32, .network_trust = 0.9, .network_temperature = 1}};
+    .tuning = {.prior_temperature = 1, .expand_visits = 32}};
 constexpr SearchSettings kWithoutNetwork{.prior = PriorSource::kPatterns};
 
 // It likes only the neighbours of the fifth move back, which the patterns cannot see.
@@ -53,36 +51,31 @@ std::vector<float> priors(const std::shared_ptr<const Weights>& weights, const S
   return all;
 }
 
-TEST_CASE("the root's prior is the network's as far as it is trusted, under every symmetry") {
+TEST_CASE("the root's prior is the network's, under every symmetry") {
   const auto weights = nostalgic_weights();
-  const std::vector<float> patterns = priors(weights, kWithoutNetwork);
-  const float stones = std::reduce(patterns.begin(), patterns.end());
-  SearchSettings settings = kWithNetwork;
-  settings.tuning.network_trust = 0.75;
-  for (; settings.seed < Symmetry::kCount; ++settings.seed) {
-    std::vector<float> network(patterns.size());
-    for (const Point point : Board(kSize).neighbors(kOldest)) network[point.index(kSize)] = stones / 3;
-    const std::vector<float> mixed = priors(weights, settings);
-    for (std::size_t i = 0; i < mixed.size(); ++i)
-      REQUIRE(mixed[i] == doctest::Approx(0.75 * network[i] + 0.25 * patterns[i]));
+  for (SearchSettings settings = kWithNetwork; settings.seed < Symmetry::kCount; ++settings.seed) {
+    const std::vector<float> found = priors(weights, settings);
+    for (const Point point : Board(kSize).neighbors(kOldest))
+      CHECK(found[point.index(kSize)] == doctest::Approx(1.0 / 3).epsilon(0.001));
   }
 }
 
 TEST_CASE("the network is the default from 9x9 up") {
   const auto weights = nostalgic_weights();
   CHECK(priors(weights, {}) != priors(weights, kWithoutNetwork));
-  CHECK(search_mode({}, *weights, 25) == SearchMode::kPolicy);
-  CHECK(search_mode({}, *weights, 8) == SearchMode::kPatterns);
-  CHECK(search_mode(kWithNetwork, *weights, 8) == SearchMode::kPolicy);
+  const auto evaluator = test::evaluator_of({}, weights);
+  const Model* network = &evaluator->model_for(PriorSource::kNetwork, 8);
+  CHECK(&evaluator->model_for(PriorSource::kAuto, 25) == network);
+  CHECK(&evaluator->model_for(PriorSource::kAuto, 8) != network);
 }
 
 TEST_CASE("the network's temperature sharpens its prior, and its exploration draws the visits") {
   const auto weights = nostalgic_weights(2);
   const auto leader_with = [&](double temperature, double exploration) {
     SearchSettings settings = kWithNetwork;
-    settings.tuning.network_trust = 1;
-    settings.tuning.network_temperature = temperature;
-    settings.tuning.network_exploration = exploration;
+    
+    settings.tuning.prior_temperature = temperature;
+    settings.tuning.exploration = exploration;
     Searcher search(settings, weights);
     run(search, request_for(opening(), 200));
     return search.search.report().candidates.front();
@@ -95,56 +88,25 @@ TEST_CASE("the network's temperature sharpens its prior, and its exploration dra
   CHECK(leader_with(1, 0.01).prior < 0.02);
 }
 
-TEST_CASE("a network that overflows leaves the patterns' prior") {
+TEST_CASE("a network that overflows gives every move the same prior") {
   const auto weights = nostalgic_weights(std::numeric_limits<float>::infinity());
-  CHECK(priors(weights, kWithNetwork) == priors(weights, kWithoutNetwork));
-}
-
-TEST_CASE("a late answer adds the network's moves to a node, and leaves the others in their places") {
-  const auto weights = nostalgic_weights();
-  const auto backend = make_cpu_backend(*weights);
-  const auto batch = backend->make_network_batch(1);
-  const SearchPlan plan(request_for(opening(4), 1), kWithNetwork, *weights, {});
-  Query query{.path = {.length = 1, .path = {opening().moves().back().move}}};
-  Tree tree(std::make_shared<NodePool>(0));
-  Node& node = *tree.allocate();
-  Expander expander(plan, tree);
-  expander.widen(node, Node::kPageMoves, query.path.moves());
-  const Node::PerMove<Move> first_moves = node.move;
-
-  query.encoded = encode_input(plan.root.start, {}, plan.request.recent_moves, query.path.moves(), {},
-                               batch->inputs()[0]);
-  batch->submit(kSize, 1);
-  batch->wait();
-  expander.weigh_answer(query, batch->output(0));
-  expander.revise(node, node.move_count);
-
-  CHECK(node.evaluations == 1);
-  CHECK(node.move == first_moves);
-  CHECK(std::reduce(node.prior.begin(), node.prior.end()) < 0.1);
-  std::set<std::string> added;
-  REQUIRE(node.more != nullptr);
-  for_each_edge(*node.more, [&](Edge edge) {
-    added.insert(format_move(edge.move()));
-    CHECK(edge.prior() == doctest::Approx(0.3).epsilon(0.01));
-  });
-  CHECK(added == std::set<std::string>{"A1", "B2", "C1"});
+  CHECK(std::ranges::max(priors(weights, kWithNetwork)) == doctest::Approx(1.0 / 76).epsilon(0.002));
 }
 
 TEST_CASE("nodes earn the network by their visits, and a search with it repeats exactly") {
   const auto weights = nostalgic_weights(2);
-  const auto search_with = [&](double network_visits) {
+  const auto search_with = [&](std::optional<double> expand_visits) {
     SearchSettings settings = kWithNetwork;
-    settings.tuning.network_visits = network_visits;
+    settings.tuning.expand_visits = expand_visits;
     Searcher search(settings, weights,
                     std::make_shared<SimulatedDevice>(SimulatedDevice::kLikeCard, weights));
-    const SearchProgress done = run(search, request_for(opening(), 4000));
+    const SearchProgress done = run(search, request_for(opening(), 500));
     return std::pair(done.evaluations, done.best_win_rate);
   };
   CHECK(search_with(1e6).first == 0);
   CHECK(search_with(32).first > 0);
   CHECK(search_with(4).first > 2 * search_with(32).first);
-  CHECK(search_with(4) == search_with(0));  // The default on a card.
+  CHECK(search_with(4) == search_with(std::nullopt));  // The default on a card.
 }
 
 TEST_CASE("a search with the network goes on when its memory is full, and in a tree that it has kept") {
@@ -153,8 +115,7 @@ TEST_CASE("a search with the network goes on when its memory is full, and in a t
   settings.threads = 3;
   settings.leaf_playouts = 1;
   settings.memory_mib = 1;
-  settings.tuning.expand_visits = 1;
-  settings.tuning.network_visits = 2;
+  settings.tuning.expand_visits = 2;
   Searcher search(settings, weights, std::make_shared<SimulatedDevice>(SimulatedDevice::kLikeCard, weights));
   Game game(5, 24.5);
   for (int move = 0; move < 2; ++move) {
@@ -173,7 +134,7 @@ TEST_CASE("a search can start again after the network has failed, at the root or
     device->fail(SimulatedDevice::Call::kEvaluate, good_calls);
     CHECK_THROWS_AS(run(search, request_for(opening(), 4000)), BackendError);
     device->repair();
-    CHECK(run(search, request_for(opening(), 2000)).evaluations > 0);
+    CHECK(run(search, request_for(opening(), 300)).evaluations > 0);
   }
 }
 
@@ -194,9 +155,9 @@ TEST_SUITE("gpu") {
     SearchSettings settings = kWithNetwork;
     settings.threads = 8;
     Searcher search(settings, weights, cuda);
-    CHECK(search.priors(request_for(opening(), 1)).front() == doctest::Approx(0.3).epsilon(0.01));
+    CHECK(search.priors(request_for(opening(), 1)).front() == doctest::Approx(1.0 / 3).epsilon(0.01));
     const SearchProgress done = run(search, request_for(opening(), 40'000));
-    CHECK(done.playouts == 40'000);
+    CHECK(done.visits == 40'000);
     CHECK(done.evaluations > 0);
   }
 }

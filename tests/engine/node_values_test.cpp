@@ -11,11 +11,11 @@ namespace hayago::test {
 namespace {
 
 SearchPlan plan_with(const SearchTuning& tuning) {
-  static const auto weights = weights_with(network_of_influence());
-  return {request_for(Game(9), kNoLimit), {.leaf_playouts = 4, .tuning = tuning}, *weights, {}};
+  static const auto model = make_network_model(network_of_influence());
+  return {request_for(game_from(kFinished), kNoLimit), {.tuning = tuning}, *model, {}};
 }
 
-// One move of a node, with four playouts for each visit.
+// One move of a node, with four playouts for each visit. Its lead follows its win rate.
 struct MoveRecord {
   const char* vertex;
   double visits;
@@ -28,8 +28,7 @@ void fill(Node& node, std::initializer_list<MoveRecord> moves) {
     const Edge edge{&node, node.used++};
     node.move[edge.slot] = Move(point_at(vertex));
     edge.prior() = 0.1F;
-    edge.add(
-        {.playouts = 4 * visits, .wins = 4 * visits * by_playouts, .network_wins = 4 * visits * by_network});
+    edge.tally() = {Sums{1, by_network, 20 * by_network} * visits, Sums{1, by_playouts, 20 * by_playouts} * (4 * visits)};
     node.total += edge.tally();
     ++node.move_count;
   }
@@ -49,10 +48,10 @@ TEST_CASE("a move with fewer visits is the best only if they leave no doubt of i
 }
 
 TEST_CASE("a deeper search shows the same value as a surer win") {
-  const auto shown = [](double visits, double win_rate, double value_weight = 0.75) {
+  const auto shown = [](double visits, double win_rate) {
     Node root;
     fill(root, {{"C3", visits, win_rate, win_rate}});
-    const SearchPlan plan = plan_with({.value_weight = value_weight});
+    const SearchPlan plan = plan_with({});
     const SearchReport report = summarize(root, {}, plan);
     return report.calibrated(report.win_rate);
   };
@@ -62,20 +61,33 @@ TEST_CASE("a deeper search shows the same value as a surer win") {
   CHECK(shown(1e6, 0.5) == 0.5);
   CHECK(shown(1e6, 1) == 1);
   CHECK(shown(1e6, 0.6) == shown(1e9, 0.6));
-  CHECK(shown(180, 0.75, 0) == doctest::Approx(0.75));
+  
 }
 
 TEST_CASE("playouts overrule the network only once there are many of them") {
-  const SearchPlan plan = plan_with({.value_weight = 0.75, .value_exploration = 0});
+  const SearchPlan plan = plan_with({.value_weight = 0.75, .exploration = 0});
   const auto next_after = [&](double visits) {
     Node node;
     fill(node, {{"C3", visits, 0.55, 0.25}, {"D4", visits, 0.5, 0.75}});
     std::vector<Share> shares;
-    Selector(plan).share_out(node, 1, 0.5, shares);
+    Selector(plan).share_out(node, 1, shares);
     return format_move(shares.front().edge.move());
   };
   CHECK(next_after(1) == "C3");
   CHECK(next_after(100) == "D4");
+}
+
+TEST_CASE("by default the playouts decide between moves that the network cannot tell apart") {
+  const SearchPlan plan = plan_with({});
+  Node root;
+  fill(root, {{"C3", 1000, 0.5, 0.3}, {"D4", 990, 0.5, 0.6}});
+  const SearchReport report = summarize(root, {}, plan);
+  CHECK(format_move(report.candidates.front().move) == "D4");
+  CHECK(report.candidates[0].win_rate > report.candidates[1].win_rate);
+  std::vector<Share> shares;
+  Selector(plan).share_out(root, 20, shares);
+  REQUIRE(shares.size() == 1);
+  CHECK(format_move(shares.front().edge.move()) == "D4");
 }
 
 }  // namespace

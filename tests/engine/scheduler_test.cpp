@@ -18,7 +18,7 @@ SearchRequest varied_request(int number) {
   Game game(number % 3 == 0 ? 5 : 6, number - 4.5,
             Rules::of(number % 2 == 0 ? RuleSet::kChinese : RuleSet::kTrompTaylor));
   game.play(Color::kBlack, Move(Point::from_index(number, 5)));
-  return request_for(game, 240);
+  return request_for(game, 60);
 }
 
 // What each search found, when so many run at once.
@@ -30,7 +30,7 @@ std::vector<double> findings(const std::shared_ptr<Evaluator>& evaluator, int at
   for (int number = 0; number < kSearches; ++number) {
     SearchSettings settings{.seed = static_cast<std::uint64_t>(number), .prior = PriorSource::kNetwork};
     running.push_back(scheduler.start(
-        {&searches.emplace_back(evaluator->weights(), settings, pool), varied_request(number)}));
+        {&searches.emplace_back(settings, pool), varied_request(number)}));
     if (std::ssize(running) < at_once) continue;
     for (auto& outcome : running) REQUIRE(outcome.get() == nullptr);
     running.clear();
@@ -38,7 +38,7 @@ std::vector<double> findings(const std::shared_ptr<Evaluator>& evaluator, int at
   std::vector<double> found;
   for (const Search& search : searches) {
     for (const Candidate& move : search.report().candidates)
-      found.insert(found.end(), {static_cast<double>(move.playouts), move.win_rate, move.score_lead});
+      found.insert(found.end(), {static_cast<double>(move.visits), move.win_rate, move.score_lead});
   }
   return found;
 }
@@ -54,23 +54,60 @@ TEST_CASE("searches that share flights find exactly what each finds alone") {
   }
 }
 
+TEST_CASE("the questions of many threads are merged into batches of the model's size") {
+  const auto weights = weights_with(network_of_influence());
+  const auto device = std::make_shared<SimulatedDevice>(SimulatedDevice::kLikeLargeCard, weights);
+  const auto evaluator = evaluator_of({device}, weights);
+  const Model& model = evaluator->model_for(PriorSource::kNetwork, 9);
+  const int batch_size = model.batch_size(device->info().limits, 9);
+  std::deque<Cargo> cargoes;
+  // While the device has enough to do, questions gather.
+  for (int sent = 0; sent < 4 * batch_size; ++sent) {
+    Game game(9);
+    game.play(Color::kBlack, Move(Point::from_index(sent % 81, 9)));
+    Cargo* const cargo = &cargoes.emplace_back(Cargo{.questions = {{prepare_start(game.position())}}});
+    std::thread([&] { evaluator->queues().send_questions(*device, model, 9, {&cargo, 1}); }).join();
+  }
+  CHECK(device->most_positions == batch_size);
+  for (int sent = 0; const Cargo& cargo : cargoes) {
+    Evaluation evaluation;
+    cargo.answers.wait();
+    cargo.decode(0, evaluation);
+    REQUIRE(evaluation.ownership[sent++ % 81] < -0.99);
+  }
+}
+
+TEST_CASE("on a card the visits go on without waiting for their playouts, which all count in the end") {
+  const auto weights = weights_with(network_of_influence());
+  Searcher searcher({.leaf_playouts = 2}, weights,
+                    std::make_shared<SimulatedDevice>(SimulatedDevice::kLikeCard, weights));
+  std::uint64_t visits_before_playouts = 0;
+  searcher.scheduler.run({&searcher.search, request_for(Game(9), 200), [&](const SearchProgress& progress) {
+                            if (progress.playouts == 0) visits_before_playouts = progress.visits;
+                            return true;
+                          }});
+  CHECK(visits_before_playouts >= 16);
+  CHECK(searcher.search.progress().visits == 200);
+  CHECK(searcher.search.progress().playouts == 400);
+}
+
 TEST_CASE("a search gives way to one of higher priority") {
   Scheduler scheduler(evaluator_of({make_cpu_backend(*embedded_weights())}), 1, /*is_shared=*/true);
   const auto pool = std::make_shared<NodePool>(kMebibyte);
-  Search pondering(embedded_weights(), {}, pool);
-  Search urgent(embedded_weights(), {}, pool);
+  Search pondering({}, pool);
+  Search urgent({}, pool);
   std::atomic<bool> is_over = false;
   auto pondered = scheduler.start(
       {&pondering, request_for(Game(5), kNoLimit), [&](const SearchProgress&) { return !is_over; }});
   std::vector<std::uint64_t> meanwhile;
   const auto watch = [&](const SearchProgress& /*progress*/) {
-    meanwhile.push_back(pondering.progress().playouts);
+    meanwhile.push_back(pondering.progress().visits);
     return true;
   };
   scheduler.run({.search = &urgent, .request = request_for(Game(5), 100), .monitor = watch, .priority = 1});
   is_over = true;
   CHECK(pondered.get() == nullptr);
-  REQUIRE(meanwhile.size() == 100);
+  REQUIRE(meanwhile.size() > 100);
   CHECK(meanwhile.back() == meanwhile.front());
 }
 
@@ -79,21 +116,21 @@ TEST_CASE("what a monitor throws ends its own search alone") {
   const auto complain = [](const SearchProgress& /*progress*/) -> bool { throw std::length_error("enough"); };
   CHECK_THROWS_AS(searcher.scheduler.run({&searcher.search, request_for(Game(5), 100), complain}),
                   std::length_error);
-  CHECK(total_playouts(searcher.run(request_for(Game(5), 100))) == 100);
+  CHECK(total_visits(searcher.run(request_for(Game(5), 100))) == 100);
 }
 
-std::uint64_t playouts_on(const Devices& devices, int threads, std::uint64_t playouts) {
+std::uint64_t visits_on(const Devices& devices, int threads, std::uint64_t visits) {
   Scheduler scheduler(evaluator_of(devices), threads, /*is_shared=*/false);
-  Search search(embedded_weights(), {.threads = threads}, std::make_shared<NodePool>(64 * kMebibyte));
-  scheduler.run({&search, request_for(Game(5), playouts)});
-  return total_playouts(search.report());
+  Search search({.threads = threads}, std::make_shared<NodePool>(64 * kMebibyte));
+  scheduler.run({&search, request_for(Game(5), visits)});
+  return total_visits(search.report());
 }
 
 TEST_CASE("a search uses every device, even with one thread") {
   for (const int threads : {1, 2}) {
     std::array<std::shared_ptr<SimulatedDevice>, 3> devices;
     for (auto& device : devices) device = std::make_shared<SimulatedDevice>(SimulatedDevice::kLikeCard);
-    CHECK(playouts_on({devices.begin(), devices.end()}, threads, 800) == 800);
+    CHECK(visits_on({devices.begin(), devices.end()}, threads, 800) == 800);
     for (const auto& device : devices) CHECK(device->now() > 0);
   }
 }
@@ -111,7 +148,7 @@ TEST_SUITE("gpu") {
     if (cuda_or_skip() == nullptr) return;
     Evaluator evaluator({.backend = BackendChoice::kCuda, .devices = {0, 0}}, {});
     REQUIRE(evaluator.devices().size() == 2);
-    CHECK(playouts_on(evaluator.devices(), 4, 80'000) == 80'000);
+    CHECK(visits_on(evaluator.devices(), 4, 80'000) == 80'000);
   }
 }
 

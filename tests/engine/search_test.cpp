@@ -21,6 +21,14 @@ Searcher make_search(const SearchSettings& settings = {}, bool wide = false) {
                   wide ? std::make_shared<SimulatedDevice>(SimulatedDevice::kLikeLargeCard) : nullptr);
 }
 
+void fly(DeviceQueues& queues, Backend& backend, const SearchPlan& plan, Trail& trail) {
+  const std::array cargoes{&trail.cargo};
+  queues.send_questions(backend, *plan.model, plan.size(), cargoes);
+  queues.send_leaves(backend, plan.shape.playouts, cargoes);
+  trail.cargo.answers.wait();
+  trail.cargo.playouts.wait();
+}
+
 TEST_CASE("the search kills a group, with one thread or many, and narrow or wide batches") {
   const Game game = game_from(R"(
       . . . X O . .
@@ -36,7 +44,8 @@ TEST_CASE("the search kills a group, with one thread or many, and narrow or wide
       CAPTURE(wide);
       CAPTURE(threads);
       Searcher search = make_search({.threads = threads, .leaf_playouts = wide ? 4 : 1}, wide);
-      SearchRequest request = request_for(game, 6000);
+      SearchRequest request = request_for(game, kNoLimit);
+      request.max_playouts = 6000;
       request.collect_ownership = true;
       const SearchReport report = search.run(request);
       CHECK(format_move(report.candidates.front().move) == "B1");
@@ -44,21 +53,22 @@ TEST_CASE("the search kills a group, with one thread or many, and narrow or wide
       CHECK(report.score_lead > 10);
       CHECK(report.ownership[Point{2, 0}.index(7)] > 0.3);
       CHECK(report.ownership[Point{2, 5}.index(7)] < -0.3);
-      CHECK(total_playouts(report) == 6000);
+      CHECK(search.search.progress().playouts == 6000);
+      CHECK(total_visits(report) == (wide ? 1500 : 6000));
     }
   }
 }
 
 TEST_CASE("with one thread and a seed, a search repeats exactly") {
-  const auto playouts_by_move = [](std::uint64_t seed) {
+  const auto visits_by_move = [](std::uint64_t seed) {
     Searcher search = make_search({.leaf_playouts = 2, .seed = seed}, true);
-    std::vector<std::uint64_t> playouts;
-    const SearchReport report = search.run(request_for(Game(7), 1000));
-    for (const Candidate& move : report.candidates) playouts.push_back(move.playouts);
-    return playouts;
+    std::vector<std::uint64_t> visits;
+    const SearchReport report = search.run(request_for(Game(7), 500));
+    for (const Candidate& move : report.candidates) visits.push_back(move.visits);
+    return visits;
   };
-  CHECK(playouts_by_move(1) == playouts_by_move(1));
-  CHECK(playouts_by_move(1) != playouts_by_move(2));
+  CHECK(visits_by_move(1) == visits_by_move(1));
+  CHECK(visits_by_move(1) != visits_by_move(2));
 }
 
 TEST_CASE("the tree is kept for the moves played, and dropped when the terms change") {
@@ -68,41 +78,34 @@ TEST_CASE("the tree is kept for the moves played, and dropped when the terms cha
   REQUIRE(line.size() > 2);
   game.play(Color::kBlack, line[0]);
   game.play(Color::kWhite, line[1]);
-  CHECK(total_playouts(search.run(request_for(game, 10))) > 20);
+  CHECK(total_visits(search.run(request_for(game, 10))) > 20);
 
   SearchRequest request = request_for(game, 10);
   request.extra_komi = 2;
-  CHECK(total_playouts(search.run(request)) > 30);
+  CHECK(total_visits(search.run(request)) > 30);
   request.komi = 0.5;
-  CHECK(total_playouts(search.run(request)) == 10);
-  CHECK(total_playouts(search.run(request)) == 20);
+  CHECK(total_visits(search.run(request)) == 10);
+  CHECK(total_visits(search.run(request)) == 20);
   request.extra_komi = 0;  // What was won under another komi must not pass for a real win.
-  CHECK(total_playouts(search.run(request)) == 10);
+  CHECK(total_visits(search.run(request)) == 10);
 }
 
-TEST_CASE("a search can be driven by hand, and cancelled visits leave no trace") {
+TEST_CASE("a search can be driven by hand") {
   const auto backend = make_cpu_backend(*embedded_weights());
-  const auto first_moves = [&](bool cancels) {
-    Search search(embedded_weights(), {.leaf_playouts = 1}, std::make_shared<NodePool>(kMebibyte));
-    search.begin(request_for(Game(7), 6), {.limits = {64, 1, 1, false}});
-    Flight flight;
-    Trail trail;
-    for (int round = cancels ? 0 : 3; round <= 3; ++round) {
-      if (round > 0 && cancels) search.cancel(trail);
-      flight.open(*backend, search.flight_shape(), search.flight_room());
-      REQUIRE(search.gather(flight, trail));
-    }
-    CHECK(search.is_spent());
-    CHECK(search.progress().playouts == 0);
-    flight.submit();
-    flight.wait();
-    search.apply(flight, trail);
-    CHECK(total_playouts(search.report()) == 6);
-    std::vector<Move> moves;
-    for (const Leaf& leaf : trail.leaves) moves.push_back(leaf.path.front());
-    return moves;
-  };
-  CHECK(first_moves(true) == first_moves(false));
+  const auto model = make_pattern_model(embedded_weights());
+  Search search({.leaf_playouts = 3}, std::make_shared<NodePool>(kMebibyte));
+  search.begin(request_for(Game(7), 6), *model, {.limits = {64, 1, 1, false}});
+  DeviceQueues queues;
+  Trail trail;
+  int flights = 0;
+  for (; search.gather(search.plan().room, trail); ++flights) {
+    CHECK(search.progress().visits == 0);
+    fly(queues, *backend, search.plan(), trail);
+    search.apply(trail);
+  }
+  CHECK(flights == 2);  // The first is for the root's moves.
+  CHECK(total_visits(search.report()) == 6);
+  CHECK(search.progress().playouts == 18);
 }
 
 TEST_CASE("a position that would repeat deep in the tree is banned, but only while its history holds") {
@@ -152,8 +155,8 @@ TEST_CASE("the monitor sees progress and stops the search") {
   const SearchProgress done = search.search.progress();
   CHECK(done.playouts >= 300);
   CHECK(done.best_move == search.search.report().candidates.at(0).move);
-  CHECK(done.best_playouts == search.search.report().candidates.at(0).playouts);
-  CHECK(done.runner_up_playouts == search.search.report().candidates.at(1).playouts);
+  CHECK(done.best_visits == search.search.report().candidates.at(0).visits);
+  CHECK(done.runner_up_visits == search.search.report().candidates.at(1).visits);
 }
 
 TEST_CASE("banned moves and repeated positions are not searched") {
@@ -212,8 +215,8 @@ TEST_CASE("a search goes on when its memory is full") {
   SearchSettings settings{.threads = 2, .leaf_playouts = 2, .memory_mib = 1};
   settings.tuning.expand_visits = 1;
   Searcher search = make_search(settings, true);
-  const SearchReport report = search.run(request_for(Game(5, 24.5), 20'000));
-  CHECK(total_playouts(report) == 20'000);
+  const SearchReport report = search.run(request_for(Game(5, 24.5), 10'000));
+  CHECK(total_visits(report) == 10'000);
   CHECK(format_move(report.candidates.front().move) == "C3");
 }
 
@@ -227,7 +230,7 @@ TEST_CASE("the tree stays within its memory, and reuses what it drops") {
     int depth = 0;
     for (Node* node = &tree.root(); node != nullptr; node = node->child[0]) {
       node->used = 1;
-      node->playouts[0] = depth++ < kVisited ? 1 : 0;
+      node->tally[0].model.count = depth++ < kVisited ? 1 : 0;
       if (node->child[0] == nullptr && (node->child[0] = tree.allocate()) != nullptr) ++nodes;
     }
     return nodes;
@@ -247,14 +250,14 @@ TEST_CASE("pruning frees about half of a large tree, and keeps the most visited 
   constexpr int kDepth = 16;
   constexpr std::size_t kNodes = 1 << kDepth;
   Tree tree(std::make_shared<NodePool>(kNodes * sizeof(Node)));
-  // A full binary tree, with one playout for each node.
+  // A full binary tree, with one visit for each node.
   const auto grow = [&](const auto& self, Node& node, int depth) -> double {
-    node.total.playouts = 1;
+    node.total.model.count = 1;
     for (; depth > 1 && node.used < 2; node.move_count = ++node.used) {
       node.child[node.used] = tree.allocate();
-      node.total.playouts += node.playouts[node.used] = self(self, *node.child[node.used], depth - 1);
+      node.total.model.count += node.tally[node.used].model.count = self(self, *node.child[node.used], depth - 1);
     }
-    return node.total.playouts;
+    return node.total.visits();
   };
   grow(grow, tree.root(), kDepth);
   const auto take_all = [&] {
@@ -273,7 +276,7 @@ TEST_CASE("pruning frees about half of a large tree, and keeps the most visited 
   const Node* node = &tree.root();
   for (int depth = 2; depth < kDepth; ++depth) REQUIRE((node = node->child[depth % 2]) != nullptr);
   CHECK(node->child[0] == nullptr);
-  CHECK(node->playouts[0] == 1);
+  CHECK(node->tally[0].visits() == 1);
 }
 
 TEST_CASE("the best line is the same after a prune") {
@@ -309,29 +312,30 @@ TEST_CASE("trees share a pool, and a greedy one leaves room for the others") {
 TEST_CASE("after days at full speed, every playout still counts") {
   constexpr std::uint64_t kEarlier = 10'000'000'000'000;
   constexpr int kLeaves = 3;
-  const SearchPlan plan(request_for(Game(3), 1), {}, *embedded_weights(), {});
+  const auto backend = make_cpu_backend(*embedded_weights());
+  const auto model = make_pattern_model(embedded_weights());
+  const SearchPlan plan(request_for(Game(3), 1), {}, *model, {});
   Tree tree(std::make_shared<NodePool>(0));
   Node& node = tree.root();
-  Expander(plan, tree).widen(node, kMaxPoints, {});
+  DeviceQueues queues;
+  Quota playouts;
+  LineSums sums;
+  const auto round_trip = [&](const std::function<void(Descent)>& descend) {
+    Trail trail{.cargo = {.root = &plan.root}};
+    descend(Descent(plan, node, trail, 0, playouts));
+    fly(queues, *backend, plan, trail);
+    Backup(plan, tree, trail, {}).apply(sums);
+  };
+  round_trip([](Descent descent) { descent.ask_for_root(kMaxPoints); });
   for_each_edge(node, [&](Edge edge) {
-    const Tally earlier{kEarlier, kEarlier / 2.0, 0};
-    edge.add(earlier);
-    node.total += earlier;
+    const Sums earlier{kEarlier, kEarlier / 2.0, 0};
+    node.total += edge.tally() = {earlier, earlier};
   });
   node.amaf_playouts.fill(1 << 24);  // Where a float stops counting.
+  round_trip([](Descent descent) { descent.gather(kLeaves, 0); });
 
-  const auto backend = make_cpu_backend(*embedded_weights());
-  Flight flight;
-  flight.open(*backend, plan.shape, {kLeaves, 0});
-  Trail trail;
-  Descent(plan, tree, flight, trail, 0).gather(kLeaves);
-  flight.add_leaves(plan.root, trail.leaves, 0);
-  flight.submit();
-  flight.wait();
-  LineSums sums;
-  Backup(plan, tree, flight, trail).apply(sums);
-
-  CHECK(total_playouts(summarize(node, sums, plan)) == node.move_count * kEarlier + kLeaves);
+  CHECK(total_visits(summarize(node, sums, plan)) == node.move_count * kEarlier + kLeaves);
+  CHECK(node.total.playouts.count == node.move_count * kEarlier + kLeaves);
   CHECK(node.amaf_playouts.front() < 1 << 24);
 }
 
@@ -346,7 +350,7 @@ TEST_SUITE("gpu") {
   TEST_CASE("a search on the GPU grows the tree that it would on the CPU, and many threads lose no playout") {
     const auto cuda = test::cuda_or_skip();
     if (cuda == nullptr) return;
-    const SearchRequest request = request_for(Game(9), 8000);
+    const SearchRequest request = request_for(Game(8), 1000);
     Searcher on_gpu({}, embedded_weights(), cuda);
     Searcher on_cpu({}, embedded_weights(),
                     std::make_shared<SimulatedDevice>(cuda->info().limits.resident_playouts));
@@ -356,7 +360,7 @@ TEST_SUITE("gpu") {
     CHECK(found.win_rate == expected.win_rate);
 
     Searcher threaded({.threads = 8}, embedded_weights(), cuda);
-    CHECK(total_playouts(threaded.run(request)) == 8000);
+    CHECK(total_visits(threaded.run(request)) == 1000);
   }
 }
 

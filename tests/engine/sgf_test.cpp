@@ -128,7 +128,7 @@ TEST_CASE("errors name the cause and the line") {
   CHECK(error_in("(;SZ[9]\n;B[aa]\r\n;W[aa])") ==
         "line 3: W[aa] (move 2, white A9) is illegal: the point is occupied");
   CHECK(error_in("(;SZ[9]\r;B[rs])") == "line 2: B[rs] is not a point of a 9x9 board");
-  CHECK(error_in("(;SZ[19:13])") == "line 1: SZ[19:13] is not a square board of size 2 to 25");
+  CHECK(error_in("(;SZ[19:26])") == "line 1: SZ[19:26] is not a board of 2 to 25 lines each way");
   CHECK(error_in("(;GM[3])") == "line 1: GM[3] is not a game of Go");
   CHECK(error_in("(;B[x\ny])") == "line 1: B[x?y] is not a point of a 19x19 board");
   CHECK(error_in("(;AB[aa]AW[ab][ba])") ==

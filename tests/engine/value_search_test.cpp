@@ -4,7 +4,9 @@
 #include <cmath>
 #include <set>
 
+#include "engine/model/files.hpp"
 #include "tests/engine/games.hpp"
+#include "tests/support/gpu.hpp"
 #include "tests/support/network.hpp"
 #include "tests/support/searches.hpp"
 #include "tests/support/simulated_device.hpp"
@@ -21,39 +23,82 @@ SearchSettings with_weight(double value_weight, int threads = 1) {
           .tuning = {.value_weight = value_weight}};
 }
 
-TEST_CASE("a value is the network's and the playouts' in the proportion asked for") {
+TEST_CASE("the lead and the ownership are the network's and the playouts' in the proportion asked for") {
   Game game(7, 0.5);
   play(game, "C3 pass E5 pass");
-  SearchRequest request = request_for(game, kNoLimit);
-  request.max_leaves = 1;
+  SearchRequest request = request_for(game, 1);
   request.collect_ownership = true;
   const auto first_leaf = [&](double weight) { return Searcher(with_weight(weight), kWeights).run(request); };
   const SearchReport network = first_leaf(1);
-  const SearchReport half = first_leaf(0.5);
-  const SearchReport quarter = first_leaf(0.25);
-  REQUIRE(half.candidates.front().move == network.candidates.front().move);
-  CHECK(network.score_lead != half.score_lead);
-  CHECK(quarter.score_lead == doctest::Approx(std::lerp(network.score_lead, half.score_lead, 1.5)));
-  CHECK(quarter.win_rate == doctest::Approx(std::lerp(network.win_rate, half.win_rate, 1.5)));
-  CHECK(quarter.ownership[0] == doctest::Approx(std::lerp(network.ownership[0], half.ownership[0], 1.5)));
+  const SearchReport playouts = first_leaf(0);
+  const SearchReport both = first_leaf(0.5);
+  CHECK(network.playouts == 0);
+  CHECK(both.playouts == 4);
+  REQUIRE(network.score_lead != playouts.score_lead);
+  CHECK(both.model_lead == network.score_lead);
+  CHECK(both.playout_lead.value_or(0) == doctest::Approx(playouts.score_lead));
+  // So few playouts get less than the share that many would.
+  const double share = (both.score_lead - network.score_lead) / (playouts.score_lead - network.score_lead);
+  CHECK(share > 0.1);
+  CHECK(share < 0.5);
+  CHECK(both.ownership[0] == doctest::Approx(std::lerp(network.ownership[0], playouts.ownership[0], share)));
 }
 
-TEST_CASE("by default the network is alone, unless playouts are counted") {
-  const auto weight = [](const SearchSettings& settings, std::uint64_t playouts) {
-    return SearchPlan(request_for(Game(9), playouts), settings, *kWeights, {}).network_weight;
-  };
-  CHECK(weight({}, kNoLimit) == 1);
-  CHECK(weight({}, 10'000) == 0.75);
-  CHECK(weight({.leaf_playouts = 2}, kNoLimit) == 0.75);
-  CHECK(weight({.tuning = {.value_weight = 1}}, 10'000) == 1);
-  CHECK(weight({.tuning = {.value_weight = 0}}, kNoLimit) == 0);
+// After so many moves that are spread over the board.
+Game game_with_stones(BoardSize size, int stones) {
+  Game game(size);
+  for (int index = 0; std::ssize(game.moves()) < stones; index = (index + 47) % size.points()) {
+    const Move move(Point::from_index(index, size));
+    if (game.check(game.to_move(), move) == Legality::kLegal) game.play(game.to_move(), move);
+  }
+  return game;
+}
+
+TEST_CASE("by default playouts run and change the value, on every size and kind of device") {
+  for (const BoardSize size : {BoardSize(5), BoardSize(9), BoardSize(13, 9), BoardSize(19), BoardSize(25)}) {
+    for (const int resident : {0, SimulatedDevice::kLikeCard}) {
+      INFO(format_size(size), " with ", resident, " resident playouts");
+      const auto device = std::make_shared<SimulatedDevice>(resident, kWeights);
+      const SearchRequest request = request_for(game_with_stones(size, size.points() / 2), 12);
+      Searcher searcher({}, kWeights, device);
+      const SearchReport report = searcher.run(request);
+      CHECK(searcher.search.progress().visits == 12);
+      CHECK(searcher.search.progress().playouts >= 12);
+      CHECK(report.model_lead.has_value() == (size.side() >= 9));
+      CHECK(report.model_lead != report.score_lead);
+    }
+  }
+}
+
+TEST_CASE("over a 19x19 game a visit has more than one playout, and most come late") {
+  const auto model = make_network_model(*embedded_network());
+  for (const BackendLimits& limits : {BackendLimits(), BackendLimits{4000, 400, 2, false}}) {
+    const auto after = [&](int moves) {
+      return SearchPlan(request_for(game_with_stones(19, moves), 1), {}, *model, {limits}).leaf_playouts;
+    };
+    CHECK(after(0) > 0);
+    CHECK(after(200) > 2 * after(20));
+    CHECK((after(20) + after(60) + after(100) + after(140) + after(180)) / 5 > 1);
+  }
+}
+
+TEST_CASE("a budget of playouts runs the same search as one of visits") {
+  const Game game = game_with_stones(9, 30);
+  Searcher by_playouts({}, kWeights);
+  SearchRequest request = request_for(game, kNoLimit);
+  request.max_playouts = 100;
+  const SearchReport first = by_playouts.run(request);
+  CHECK(by_playouts.search.progress().playouts == 100);
+  const SearchReport second = Searcher({}, kWeights).run(request_for(game, total_visits(first)));
+  CHECK(first.candidates.front().variation == second.candidates.front().variation);
+  CHECK(first.model_lead == second.model_lead);
 }
 
 TEST_CASE("the policy that a search hands out is the network's, whatever its temperature") {
   Game game(9);
   play(game, "A2 A1");
   const auto policy_at = [&](double temperature) {
-    return Searcher({.tuning = {.value_temperature = temperature}}, kWeights)
+    return Searcher({.tuning = {.prior_temperature = temperature}}, kWeights)
         .priors(request_for(game, kNoLimit));
   };
   const int capture = point_at("B1").index(9);
@@ -61,27 +106,18 @@ TEST_CASE("the policy that a search hands out is the network's, whatever its tem
   CHECK(policy_at(2)[capture] == doctest::Approx(policy_at(1)[capture]));
 }
 
-TEST_CASE("a card whose network is slow gets short launches, and more playouts for each evaluation") {
-  const auto plan_for = [](double playout_rate, double network_rate, double value_weight) {
-    const BackendLimits card{4000, 400, 2, false, playout_rate, network_rate};
-    return SearchPlan(request_for(Game(19), kNoLimit), {.tuning = {.value_weight = value_weight}}, *kWeights,
-                      {card, 2, 2});
-  };
-  const SearchPlan fast = plan_for(3e6, 5e5, 0.75);
-  const SearchPlan slow = plan_for(1e5, 1000, 0.75);
-  CHECK(fast.room.leaves == 600);
-  CHECK(slow.room.leaves == 25);
-  CHECK(fast.leaf_playouts() == 4);
-  CHECK(slow.leaf_playouts() == 16);
-  CHECK(plan_for(1e5, 1000, 0).room.positions == 25);
-  CHECK(plan_for(1e5, 1, 1).room.leaves == 1);
+TEST_CASE("a card whose network is slow gets short launches") {
+  const auto model = make_network_model(*kWeights->network);
+  const auto batch_at = [&](double rate) { return model->batch_size({4000, 400, 2, false, 3e6, rate}, 19); };
+  CHECK(batch_at(5e5) == 200);
+  CHECK(batch_at(1010) == 8);
+  CHECK(batch_at(1) == 1);
 }
 
 TEST_CASE("flights grow with a search on the clock, and stay a small part of a limit on visits") {
   const auto pending_at = [](std::uint64_t tree, std::uint64_t limit) {
-    SearchRequest request = request_for(Game(19), kNoLimit);
-    request.max_leaves = limit;
-    return SearchPlan(request, {}, *kWeights, {{4000, 4000, 1, false, 3e6, 5e5}}).next_load(tree, 0).leaves;
+    const auto model = make_network_model(*kWeights->network);
+    return SearchPlan(request_for(Game(19), limit), {}, *model, {{4000, 4000, 1, false, 3e6, 5e5}}).next_load(tree, 0).visits;
   };
   CHECK(pending_at(0, kNoLimit) == 38);
   CHECK(pending_at(1000, kNoLimit) == 338);
@@ -123,9 +159,9 @@ TEST_CASE("it finds the capture that the network's values reward, with any threa
     for (const int threads : {1, 4}) {
       Searcher searcher(with_weight(0.75, threads), kWeights,
                         std::make_shared<SimulatedDevice>(resident, kWeights));
-      const SearchReport report = searcher.run(request_for(game, 1200));
+      const SearchReport report = searcher.run(request_for(game, 300));
       CHECK(format_move(report.candidates.front().move) == "E3");
-      CHECK(total_playouts(report) == 1200);
+      CHECK(total_visits(report) == 300);
       CHECK(searcher.search.progress().evaluations <
             330);  // One for each of the 300 leaves, and a few to widen.
     }
@@ -148,15 +184,15 @@ TEST_CASE("it goes on when its memory is full, and in a tree that it has kept") 
                     std::make_shared<SimulatedDevice>(SimulatedDevice::kLikeCard, kWeights));
   Game game(4);
   const SearchReport first = searcher.run(request_for(game, 600));
-  CHECK(total_playouts(first) == 600);
+  CHECK(total_visits(first) == 600);
   game.play(kBlack, first.candidates.front().move);
-  CHECK(total_playouts(searcher.run(request_for(game, 100))) > 100);
+  CHECK(total_visits(searcher.run(request_for(game, 100))) > 100);
 }
 
 TEST_CASE("each move has its own ownership, which a kept tree hands on") {
   Game game(7, 0.5);
-  const auto request = [&](std::uint64_t playouts) {
-    SearchRequest asked = request_for(game, playouts);
+  const auto request = [&](std::uint64_t visits) {
+    SearchRequest asked = request_for(game, visits);
     asked.collect_ownership = asked.ownership_by_move = true;
     return asked;
   };
@@ -169,7 +205,7 @@ TEST_CASE("each move has its own ownership, which a kept tree hands on") {
     double sum = 0;
     double squares = 0;
     for (const Candidate& move : first.candidates) {
-      const double share = static_cast<double>(move.playouts) / 61;
+      const double share = static_cast<double>(move.visits) / 61;
       sum += share * move.ownership[index];
       squares += share * (std::pow(move.ownership[index], 2) + std::pow(move.ownership_stdev[index], 2));
     }
@@ -177,8 +213,8 @@ TEST_CASE("each move has its own ownership, which a kept tree hands on") {
     CHECK(first.ownership_stdev[index] == doctest::Approx(std::sqrt(squares - sum * sum)));
   }
   for (const Candidate& candidate : first.candidates) {
-    CHECK(candidate.variation_playouts.front() == candidate.playouts);
-    CHECK(std::ranges::is_sorted(candidate.variation_playouts, std::greater()));
+    CHECK(candidate.variation_visits.front() == candidate.visits);
+    CHECK(std::ranges::is_sorted(candidate.variation_visits, std::greater()));
   }
   CHECK(searcher.run(request(0)).ownership == first.ownership);
 
@@ -191,11 +227,11 @@ TEST_CASE("each move has its own ownership, which a kept tree hands on") {
 
 TEST_CASE("a cache spares the network the leaves that it has seen, under the same terms alone") {
   Searcher searcher(with_weight(1), kWeights);
-  const auto cache = std::make_shared<NetworkCache>(16 * kMebibyte);
+  const auto cache = std::make_shared<EvaluationCache>(16 * kMebibyte);
   SearchRequest request = request_for(Game(7, 0.5), 10);
   SearchReport report;
   const auto evaluations = [&] {
-    Search search(kWeights, with_weight(1), std::make_shared<NodePool>(0), cache);
+    Search search(with_weight(1), std::make_shared<NodePool>(0), cache);
     searcher.scheduler.run({&search, request});
     report = search.report();
     return search.progress().evaluations;
@@ -223,8 +259,11 @@ TEST_CASE("the cache tells apart positions with the same stones") {
   positions[3].ko = Move(Point{0, 0});
   positions[4].last_move = Move(Point{0, 0});
   positions[5].passes = 1;
-  std::set<std::uint64_t> keys{NetworkCache::key_of(start, {.passes_are_final = true})};
-  for (const Position& position : positions) keys.insert(NetworkCache::key_of(position, {}));
+  const auto key_of = [](const Position& position, GameTerms terms = {}) {
+    return EvaluationCache::key_of({.start = {.position = position}, .terms = terms});
+  };
+  std::set<std::uint64_t> keys{key_of(start, {.passes_are_final = true})};
+  for (const Position& position : positions) keys.insert(key_of(position));
   CHECK(keys.size() == 7);
 }
 
@@ -235,9 +274,24 @@ TEST_CASE("a search that is stopped at its root still has a move and a value") {
   searcher.scheduler.run(
       {&searcher.search, request_for(game, 100), [](const SearchProgress&) { return false; }});
   const SearchReport report = searcher.search.report();
-  CHECK(report.candidates.front().playouts == 0);
+  CHECK(report.candidates.front().visits == 0);
   CHECK(report.candidates.front().prior > 0);
   CHECK(report.score_lead == doctest::Approx(5).epsilon(0.001));
+}
+
+TEST_SUITE("gpu") {
+  TEST_CASE("the default search runs the embedded network and playouts on the GPU, from many threads") {
+    const auto weights = weights_with(*embedded_network());
+    const auto cuda = cuda_or_skip(*weights);
+    if (cuda == nullptr) return;
+    for (const BoardSize size : {BoardSize(9), BoardSize(19), BoardSize(13, 9)}) {
+      Searcher searcher({.threads = 8}, weights, cuda);
+      const SearchReport report = searcher.run(request_for(game_with_stones(size, size.points() / 2), 20'000));
+      CHECK(total_visits(report) == 20'000);
+      CHECK(searcher.search.progress().playouts > 20'000);
+      CHECK(report.model_lead != report.score_lead);
+    }
+  }
 }
 
 }  // namespace

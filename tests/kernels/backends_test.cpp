@@ -95,10 +95,11 @@ TEST_CASE("light playouts on the CPU have the reference statistics") {
 }
 
 TEST_CASE("the portable routines play the same moves as this processor's fastest") {
-  for (const int size : {2, 9, 14, 15, 19, 25}) {
+  for (const BoardSize size : test::with_rectangles({2, 9, 14, 15, 19, 25})) {
     for (const PlayoutKind kind : {PlayoutKind::kLight, PlayoutKind::kHeavy}) {
-      const PlayoutJob job{
-          .roots = {{prepare_start(test::game_after(size, size, 1).position())}}, .kind = kind, .seed = 2};
+      const PlayoutJob job{.roots = {{prepare_start(test::game_after(size, size.side(), 1).position())}},
+                           .kind = kind,
+                           .seed = 2};
       const cpu::Routines& portable = cpu::portable_routines(size);
       LeafTotals totals;
       std::vector<Move> moves(max_playout_moves(size));
@@ -129,13 +130,13 @@ TEST_SUITE("gpu") {
     const auto cuda = test::cuda_or_skip();
     if (cuda == nullptr) return;
     const auto cpu = make_cpu_backend(*embedded_weights());
-    for (const int size : {2, 5, 9, 13, 19, 25}) {
+    for (const BoardSize size : test::with_rectangles({2, 5, 9, 13, 19, 25})) {
       for (const PlayoutKind kind : {PlayoutKind::kLight, PlayoutKind::kHeavy}) {
         for (int quarters = 0; quarters < 5; ++quarters) {
-          CAPTURE(size);
+          CAPTURE(format_size(size));
           CAPTURE(kind);
           CAPTURE(quarters);
-          const Game game = test::game_after(size, quarters * size * size / 4, size);
+          const Game game = test::game_after(size, quarters * size.points() / 4, size.side());
           const PlayoutJob job{.roots = {{{}, static_cast<float>(quarters) / 2, quarters % 2 == 0}},
                                .kind = kind,
                                .leaf_playouts = 5,

@@ -46,7 +46,9 @@ TEST_SUITE("gpu") {
     if (test::cuda_or_skip() == nullptr) return;
     const std::vector<BalanceSample> samples{
         {prepare_start(test::game_after(9, 20, 1).position()), 0.5, 0.9F},
-        {prepare_start(test::game_after(5, 4, 2).position()), 7, 0.2F}};
+        {prepare_start(test::game_after(5, 4, 2).position()), 7, 0.2F},
+        {prepare_start(test::game_after({13, 9}, 60, 3).position()), 7, 0.5F},
+        {prepare_start(test::game_after({2, 25}, 10, 4).position()), 0.5, 0.7F}};
     const std::vector<float> expected = make_cpu_balancer()->sum(test::default_tables(), samples, 3);
     const std::vector<float> found = make_cuda_balancer(0)->sum(test::default_tables(), samples, 3);
     double size = 0;

@@ -15,7 +15,7 @@ std::vector<std::uint32_t> encode(const Position& position, std::span<const Move
                                   const RecentMoves& recent = {}, Symmetry symmetry = {}) {
   NetworkInput input;
   encode_input(prepare_start(position), {}, recent, path, symmetry, input);
-  return {input.planes.begin(), input.planes.begin() + std::ptrdiff_t{position.size} * position.size};
+  return {input.planes.begin(), input.planes.begin() + position.size.points()};
 }
 
 // The planes of stones, legal moves and liberties, from bit 0.
@@ -42,13 +42,13 @@ std::string points_in(const Board& board, int plane) {
 TEST_CASE("the input's stones, legal moves, liberties and ko are those of the rules") {
   constexpr std::uint32_t kPlain = (1U << plane::kRunsIntoLadder) - 1;
   int kos = 0;
-  for (const int size : {2, 5, 9, 19, 25}) {
-    for (int seed = 0; seed < std::max(400 / (size * size), size == 5 ? 60 : 1); ++seed) {
-      const Game game = test::game_after(size, size * size * 3 / 4 + seed % 10, seed);
+  for (const BoardSize size : test::with_rectangles({2, 5, 9, 19, 25})) {
+    for (int seed = 0; seed < std::max(400 / size.points(), size == 5 ? 60 : 1); ++seed) {
+      const Game game = test::game_after(size, size.points() * 3 / 4 + seed % 10, seed);
       const Board& board = game.board();
       const std::vector<std::uint32_t> words = encode(game.position());
       for (const Point point : board.points()) {
-        CAPTURE(size);
+        CAPTURE(format_size(size));
         CAPTURE(seed);
         const std::uint32_t word = words[point.index(size)];
         const auto has = [&](int plane) { return (word >> plane & 1) != 0; };

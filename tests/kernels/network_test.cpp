@@ -50,13 +50,14 @@ void check_against_record(NetworkBatch& batch, const char* file, float tolerance
     batch.submit(game.size(), 1);
     batch.wait();
 
-    int size = 0;
-    record >> size;
+    int side = 0;
+    record >> side;
+    const BoardSize size = side;
     REQUIRE(size == game.size());
     decltype(NetworkOutput::logits) expected{};
-    for (int i = 0; i < size * size; ++i) record >> expected[i];
-    CAPTURE(size);
-    CHECK(largest_difference(batch.output(0).logits, expected, size * size) < tolerance);
+    for (int i = 0; i < size.points(); ++i) record >> expected[i];
+    CAPTURE(format_size(size));
+    CHECK(largest_difference(batch.output(0).logits, expected, size.points()) < tolerance);
     ++games;
   };
   read_sgf_collection(read_sgf_file(fixture("games.sgf")), check_game, [](const SgfError& /*error*/) {});
@@ -135,6 +136,70 @@ Network random_network(int channels, int blocks) {
   return network;
 }
 
+void evaluate_games(NetworkBatch& batch, BoardSize size) {
+  const int count = static_cast<int>(batch.inputs().size());
+  for (int i = 0; i < count; ++i) {
+    const Position position = test::game_after(size, size.points() / 2, i).position();
+    encode_input(prepare_start(position), {.komi = 7.0F * static_cast<float>(i)}, {}, {}, {},
+                 batch.inputs()[i]);
+  }
+  batch.submit(size, count);
+  batch.wait();
+}
+
+void check_against_cpu(const Weights& weights, NetworkKernel kernel, const std::vector<BoardSize>& sizes,
+                       float tolerance) {
+  constexpr int kPositions = 3;
+  const auto cuda = test::cuda_or_skip(weights, kernel);
+  if (cuda == nullptr) return;
+  const auto found = cuda->make_network_batch(kPositions);
+  const cpu::HostNetwork host(weights.network);
+  const auto expected = host.make_batch(kPositions);
+  for (const BoardSize size : sizes) {
+    CAPTURE(kernel);
+    CAPTURE(format_size(size));
+    evaluate_games(*found, size);
+    evaluate_games(*expected, size);
+    for (int i = 0; i < kPositions; ++i) {
+      const NetworkOutput& gpu = found->output(i);
+      const NetworkOutput& cpu = expected->output(i);
+      CHECK(largest_difference(gpu.logits, cpu.logits, size.points()) < tolerance);
+      CHECK(largest_difference(gpu.ownership, cpu.ownership, size.points()) < tolerance);
+      CHECK(largest_difference(gpu.scalars, cpu.scalars, NetworkOutput::kScalars) < tolerance);
+    }
+  }
+}
+
+TEST_CASE("a network with transposed taps gives the transposed outputs on a transposed rectangle") {
+  const Network network = random_network(32, 2);
+  Network transposed = network;
+  for (Convolution& layer : transposed.layers) {
+    const std::vector<float> weights = layer.weights;
+    for (int i = 0; i < std::ssize(weights); ++i) {
+      const int tap = i / layer.inputs % Convolution::kTaps;
+      layer.weights[i] = weights[i + (tap % 3 * 3 + tap / 3 - tap) * layer.inputs];
+    }
+  }
+  const auto wide_backend = make_cpu_backend(*test::weights_with(network));
+  const auto tall_backend = make_cpu_backend(*test::weights_with(transposed));
+  const auto wide = wide_backend->make_network_batch(1);
+  const auto tall = tall_backend->make_network_batch(1);
+  for (const BoardSize size : {BoardSize{13, 9}, BoardSize{25, 2}}) {
+    const std::vector<Point> points = Board(size).points();
+    const auto turned = [&](Point point) { return point.column * size.height + point.row; };
+    evaluate_games(*wide, size);
+    tall->inputs()[0] = wide->inputs()[0];
+    for (const Point point : points)
+      tall->inputs()[0].planes[turned(point)] = wide->inputs()[0].planes[point.index(size)];
+    tall->submit({size.height, size.width}, 1);
+    tall->wait();
+    for (const Point point : points) {
+      REQUIRE(std::abs(tall->output(0).logits[turned(point)] - wide->output(0).logits[point.index(size)]) <
+              kSinglePrecisionTolerance);
+    }
+  }
+}
+
 TEST_SUITE("gpu") {
   TEST_CASE("the GPU's logits are PyTorch's") {
     const auto cuda = test::cuda_or_skip(*test::weights_with(*load_network(fixture("tiny.network"))));
@@ -150,37 +215,24 @@ TEST_SUITE("gpu") {
   }
 
   TEST_CASE("the GPU's outputs are the CPU's, for each width, in batches, and where slices end") {
-    constexpr int kPositions = 3;
     for (const int channels : Network::kChannels) {
+      CAPTURE(channels);
       const auto weights =
           test::weights_with(random_network(channels, channels == Network::kChannels.back() ? 8 : 2));
-      const auto cuda = test::cuda_or_skip(*weights);
-      if (cuda == nullptr) return;
-      const auto found = cuda->make_network_batch(kPositions);
-      const cpu::HostNetwork host(weights->network);
-      const auto expected = host.make_batch(kPositions);
-      for (const int size : {25, 2, 8, 9, 10, 11, 12, 15, 16, 19, 20}) {
-        for (NetworkBatch* batch : {found.get(), expected.get()}) {
-          for (int i = 0; i < kPositions; ++i) {
-            const Position position = test::game_after(size, size * size / 2, i).position();
-            encode_input(prepare_start(position), {.komi = 7.0F * static_cast<float>(i)}, {}, {}, {},
-                         batch->inputs()[i]);
-          }
-          batch->submit(size, kPositions);
-          batch->wait();
-        }
-        CAPTURE(channels);
-        CAPTURE(size);
-        for (int i = 0; i < kPositions; ++i) {
-          const NetworkOutput& gpu = found->output(i);
-          const NetworkOutput& cpu = expected->output(i);
-          CHECK(largest_difference(gpu.logits, cpu.logits, size * size) < kHalfPrecisionTolerance);
-          CHECK(largest_difference(gpu.ownership, cpu.ownership, size * size) < kHalfPrecisionTolerance);
-          CHECK(largest_difference(gpu.scalars, cpu.scalars, NetworkOutput::kScalars) <
-                kHalfPrecisionTolerance);
-        }
+      for (const NetworkKernel kernel : {NetworkKernel::kFastest, NetworkKernel::kGeneral}) {
+        check_against_cpu(
+            *weights, kernel,
+            test::with_rectangles({25, 2, 8, 9, 10, 11, 12, 15, 16, 19, 20, {7, 19}, {2, 19}, {19, 18}}),
+            kHalfPrecisionTolerance);
       }
     }
+  }
+
+  TEST_CASE("both kernels give the CPU's outputs for the shipped network") {
+    constexpr float kTolerance = 0.1F;  // Its logits are several times as large.
+    const auto weights = test::weights_with(*embedded_network());
+    for (const NetworkKernel kernel : {NetworkKernel::kFastest, NetworkKernel::kGeneral})
+      check_against_cpu(*weights, kernel, {19, {13, 9}}, kTolerance);
   }
 }
 

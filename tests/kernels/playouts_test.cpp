@@ -87,11 +87,13 @@ void check_playout(Game game, PlayoutKind kind, std::uint64_t seed) {
 }
 
 TEST_CASE("playouts follow the rules and count the board right") {
-  for (int size = kMinBoardSize; size <= kMaxBoardSize; ++size) {
-    for (int seed = 0; seed < std::max(4, 6000 / (size * size * size)); ++seed) {
-      CAPTURE(size);
+  std::vector<BoardSize> sizes = test::with_rectangles({{3, 2}, {2, 5}});
+  for (int side = kMinBoardSize; side <= kMaxBoardSize; ++side) sizes.emplace_back(side);
+  for (const BoardSize size : sizes) {
+    for (int seed = 0; seed < std::max(4, 6000 / (size.points() * size.side())); ++seed) {
+      CAPTURE(format_size(size));
       CAPTURE(seed);
-      const Game game = test::game_after(size, seed % 4 * size * size / 3, seed);
+      const Game game = test::game_after(size, seed % 4 * size.points() / 3, seed);
       check_playout(game, PlayoutKind::kLight, seed + 1000);
       check_playout(game, PlayoutKind::kHeavy, seed + 1000);
     }
@@ -113,11 +115,11 @@ TEST_CASE("a light reply is independent of the move whose dice it shares") {
 }
 
 TEST_CASE("the playout board knows the position, its legal moves and its weak chains") {
-  for (const int size : {2, 3, 5, 9, 14, 15, 22, 23, 25}) {
+  for (const BoardSize size : test::with_rectangles({2, 3, 5, 9, 14, 15, 22, 23, 25})) {
     for (int seed = 0; seed < 20; ++seed) {
-      CAPTURE(size);
+      CAPTURE(format_size(size));
       CAPTURE(seed);
-      const Game game = test::game_after(size, size * size * seed / 16, seed);
+      const Game game = test::game_after(size, size.points() * seed / 16, seed);
       std::vector<Move> path;
       for (const PlayedMove& played : game.moves()) path.push_back(played.move);
       MoveList move_list;

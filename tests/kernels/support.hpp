@@ -6,10 +6,17 @@
 #include <algorithm>
 
 #include "engine/go/game.hpp"
+#include "engine/go/notation.hpp"
 #include "kernels/cpu/record.hpp"
 #include "kernels/playout/heavy/move_list.hpp"
 
 namespace hayago::test {
+
+// The squares of these sides, and rectangles of both kinds.
+inline std::vector<BoardSize> with_rectangles(std::vector<BoardSize> sizes) {
+  sizes.insert(sizes.end(), {{13, 9}, {9, 13}, {2, 25}, {25, 2}, {19, 7}});
+  return sizes;
+}
 
 inline const PatternTables& default_tables() {
   static const CompiledPatterns policy(*embedded_weights());
@@ -17,7 +24,7 @@ inline const PatternTables& default_tables() {
 }
 
 // So many moves into a light playout, which is full of captures and kos.
-inline Game game_after(int size, int moves, std::uint64_t seed) {
+inline Game game_after(BoardSize size, int moves, std::uint64_t seed) {
   Game game(size);
   const PlayoutJob job{
       .roots = {{prepare_start(game.position())}}, .kind = PlayoutKind::kLight, .seed = seed};

@@ -7,9 +7,10 @@
 namespace hayago::test {
 
 // Null, with the test marked as skipped, if there is no card to use. A card that fails fails the test.
-inline std::shared_ptr<Backend> cuda_or_skip(const Weights& weights = *embedded_weights()) {
+inline std::shared_ptr<Backend> cuda_or_skip(const Weights& weights = *embedded_weights(),
+                                             NetworkKernel kernel = NetworkKernel::kFastest) {
   try {
-    return make_cuda_backend(weights, 0);
+    return make_cuda_backend(weights, 0, kernel);
   } catch (const NoGpuError& error) {
     skip(error.what());
     return nullptr;

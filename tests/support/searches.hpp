@@ -14,15 +14,15 @@ inline std::shared_ptr<Evaluator> evaluator_of(Devices devices,
                                      /*may_fall_back=*/false, Notify());
 }
 
-inline SearchRequest request_for(const Game& game, std::uint64_t playouts) {
+inline SearchRequest request_for(const Game& game, std::uint64_t visits) {
   SearchRequest request = make_request(game, game.to_move());
-  request.max_playouts = playouts;
+  request.max_visits = visits;
   return request;
 }
 
-inline std::uint64_t total_playouts(const SearchReport& report) {
+inline std::uint64_t total_visits(const SearchReport& report) {
   std::uint64_t total = 0;
-  for (const Candidate& candidate : report.candidates) total += candidate.playouts;
+  for (const Candidate& candidate : report.candidates) total += candidate.visits;
   return total;
 }
 
@@ -34,7 +34,7 @@ struct Searcher {
   explicit Searcher(const SearchSettings& settings = {},
                     const std::shared_ptr<const Weights>& weights = embedded_weights(),
                     const std::shared_ptr<Backend>& backend = nullptr)
-      : search(weights, settings, std::make_shared<NodePool>(node_bytes(settings.memory_mib))),
+      : search(settings, std::make_shared<NodePool>(node_bytes(settings.memory_mib))),
         scheduler(evaluator_of({backend ? backend : make_cpu_backend(*weights)}, weights), settings.threads,
                   /*is_shared=*/false) {}
 
@@ -45,10 +45,10 @@ struct Searcher {
 
   // By Point::index, with the pass last.
   std::vector<float> priors(SearchRequest request) {
-    request.max_leaves = 0;
+    request.max_visits = 0;
     run(request);
-    const int size = request.position.size;
-    std::vector<float> priors(size * size + 1);
+    const BoardSize size = request.position.size;
+    std::vector<float> priors(size.points() + 1);
     for (const auto& [move, prior] : search.priors())
       (move.is_pass() ? priors.back() : priors[move.point().index(size)]) = prior;
     return priors;

@@ -1,4 +1,5 @@
-// The CPU backend, as a device on which time passes with each batch, and which can break.
+// The CPU backend, as a device on which time passes with each batch, and which can break. A batch is not done
+// until it is waited for.
 #pragma once
 
 #include <array>
@@ -33,9 +34,11 @@ class SimulatedDevice final : public Backend,
 
   LoadedBackend loaded() { return {shared_from_this(), weights_}; }
 
-  double batch_seconds = 0.001;
+  double batch_seconds = 0.001;  // Of playouts.
+  double network_seconds = 0;
   double reading_seconds = 0;  // Of each look at the clock, so that time also passes on another backend.
   std::atomic<std::size_t> most_roots = 0;  // Of one batch.
+  std::atomic<int> most_positions = 0;
   std::function<void()> throw_failure = [] { throw BackendError("the card fell off the bus"); };
 
   // From now on, all calls of one kind fail but the first few.
@@ -73,6 +76,7 @@ class SimulatedDevice final : public Backend,
       device_.time_ += device_.batch_seconds;
       batch_->submit(job, leaf_count);
     }
+    bool is_done() override { return false; }
     void wait() override {
       device_.receive(Call::kWait);
       batch_->wait();
@@ -90,10 +94,13 @@ class SimulatedDevice final : public Backend,
         : device_(device), batch_(std::move(batch)) {}
 
     std::span<NetworkInput> inputs() override { return batch_->inputs(); }
-    void submit(int size, int count) override {
+    void submit(BoardSize size, int count) override {
       device_.receive(Call::kEvaluate);
+      device_.time_ += device_.network_seconds;
+      if (count > device_.most_positions) device_.most_positions = count;
       batch_->submit(size, count);
     }
+    bool is_done() override { return false; }
     void wait() override { batch_->wait(); }
     const NetworkOutput& output(int position) const override { return batch_->output(position); }
 

@@ -99,19 +99,17 @@ struct Field {
   }
 
   // "C4", "pass", or "(2,15)" from the top left.
-  Move move(int size) const {
+  Move move(BoardSize size) const {
     const std::string location = text();
     if (const std::optional<Move> move = parse_move(location, size)) return *move;
     Point point;
     int length = 0;
     std::sscanf(location.c_str(), "(%3d ,%3d )%n", &point.column, &point.row, &length);
-    if (length == 0 || length != std::ssize(location) || std::min(point.column, point.row) < 0 ||
-        std::max(point.column, point.row) >= size)
-      refuse("a point on the board");
-    return Move(Point{size - 1 - point.row, point.column});
+    if (length == 0 || length != std::ssize(location) || !point.is_on(size)) refuse("a point on the board");
+    return Move(Point{size.height - 1 - point.row, point.column});
   }
 
-  PlayedMove played_move(int size) const {
+  PlayedMove played_move(BoardSize size) const {
     const std::vector<Field> pair = items();
     if (pair.size() != 2) refuse(R"(a pair such as ["B","C4"])");
     return {pair.front().color(), pair.back().move(size)};
@@ -135,9 +133,8 @@ Rules read_rules(const Json& object, EngineOptions options) {
 }
 
 Game read_start(const Json& object, const EngineOptions& options) {
-  const int size = field_of(object, "boardXSize").integer(kMinBoardSize, kMaxBoardSize);
-  if (const Field height = field_of(object, "boardYSize"); height.integer() != size)
-    height.refuse(fmt::format("{}, since Hayago's boards are square", size));
+  const BoardSize size{field_of(object, "boardXSize").integer(kMinBoardSize, kMaxBoardSize),
+                       field_of(object, "boardYSize").integer(kMinBoardSize, kMaxBoardSize)};
   const Rules rules = read_rules(object, options);
   Game game(size, rules.counting == Counting::kArea ? kDefaultKomi : kTerritoryKomi, rules);
   if (const Field komi = field_of(object, "komi")) game.set_komi(komi.number(-kMaxKomi, kMaxKomi));
@@ -161,7 +158,7 @@ Game read_start(const Json& object, const EngineOptions& options) {
   return game;
 }
 
-std::vector<MoveBan> read_move_lists(const Field& field, int size) {
+std::vector<MoveBan> read_move_lists(const Field& field, BoardSize size) {
   std::vector<MoveBan> lists;
   for (const Field& entry : field.optional_items()) {
     if (!entry.value->is_object()) entry.refuse("an object with player, moves and untilDepth");
@@ -172,7 +169,7 @@ std::vector<MoveBan> read_move_lists(const Field& field, int size) {
   return lists;
 }
 
-std::vector<MoveBan> read_bans(const Json& object, int size) {
+std::vector<MoveBan> read_bans(const Json& object, BoardSize size) {
   std::vector<MoveBan> bans = read_move_lists(field_of(object, "avoidMoves"), size);
   const Field field = field_of(object, "allowMoves");
   const std::vector<MoveBan> allowed = read_move_lists(field, size);

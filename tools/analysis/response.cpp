@@ -22,7 +22,7 @@ double rounded(double value, double scale = kValueScale) { return std::round(val
 std::uint64_t hash_situation(const Position& position, Symmetry symmetry) {
   Position turned{.size = position.size};
   PointSet& stones_of_mover = position.to_move == Color::kBlack ? turned.black : turned.white;
-  for (int index = 0; index < position.size * position.size; ++index) {
+  for (int index = 0; index < position.size.points(); ++index) {
     const Point point = Point::from_index(index, position.size);
     // A point of both colours marks the ko.
     const bool is_ko = position.ko == Move(point);
@@ -41,28 +41,28 @@ class Describer {
         position_(turn.request.position),
         search_(search),
         report_(search.report()),
-        playouts_per_visit_(leaves_per_visit * report_.leaf_playouts),
+        leaves_per_visit_(leaves_per_visit),
         sign_(query.settings.perspective.value_or(position_.to_move) == position_.to_move ? 1 : -1) {}
 
   void fill(Json& response) const {
     Json& moves = response["moveInfos"];
-    std::uint64_t playouts = 0;
+    std::uint64_t leaves = 0;
     for (const Candidate& candidate : report_.candidates) {
       moves.push_back(move_info(candidate, moves.size()));
-      playouts += candidate.playouts;
+      leaves += candidate.visits;
     }
-    response["rootInfo"] = root_info(playouts);
+    response["rootInfo"] = root_info(leaves);
     if (query_.ownership) response["ownership"] = map(report_.ownership, sign_);
     if (query_.ownership_stdev) response["ownershipStdev"] = map(report_.ownership_stdev, 1);
     if (query_.policy) response["policy"] = policy();
   }
 
  private:
-  std::uint64_t visits(std::uint64_t playouts) const {
-    return (playouts + playouts_per_visit_ - 1) / playouts_per_visit_;
+  std::uint64_t visits(std::uint64_t leaves) const {
+    return (leaves + leaves_per_visit_ - 1) / leaves_per_visit_;
   }
-  double weight(std::uint64_t playouts) const {
-    return rounded(static_cast<double>(playouts) / static_cast<double>(playouts_per_visit_));
+  double weight(std::uint64_t leaves) const {
+    return rounded(static_cast<double>(leaves) / static_cast<double>(leaves_per_visit_));
   }
   double rate(double for_mover) const { return rounded(0.5 + sign_ * (for_mover - 0.5)); }
   double utility(double for_mover) const { return rounded(2 * rate(for_mover) - 1); }
@@ -74,12 +74,12 @@ class Describer {
     return array;
   }
 
-  Json values(const Candidate& candidate, std::uint64_t playouts) const {
+  Json values(const Candidate& candidate, std::uint64_t leaves) const {
     const double win_rate = report_.calibrated(candidate.win_rate);
     const double bound = lower_confidence_bound(candidate, report_);
     Json info;
-    info["visits"] = visits(playouts);
-    info["weight"] = weight(playouts);
+    info["visits"] = visits(leaves);
+    info["weight"] = weight(leaves);
     info["winrate"] = rate(win_rate);
     info["utility"] = utility(win_rate);
     info["lcb"] = rate(bound);
@@ -91,7 +91,7 @@ class Describer {
   }
 
   Json move_info(const Candidate& candidate, std::size_t order) const {
-    Json info = values(candidate, candidate.playouts);
+    Json info = values(candidate, candidate.visits);
     info["move"] = format_move(candidate.move);
     info["order"] = order;
     info["prior"] = rounded(candidate.prior, kPolicyScale);
@@ -99,12 +99,12 @@ class Describer {
     info["edgeWeight"] = info["playSelectionValue"] = info["weight"];
     // The best move need not have the most visits.
     if (order == 0) {
-      const auto most = std::ranges::max_element(report_.candidates, {}, &Candidate::playouts);
-      info["playSelectionValue"] = weight(most->playouts);
+      const auto most = std::ranges::max_element(report_.candidates, {}, &Candidate::visits);
+      info["playSelectionValue"] = weight(most->visits);
     }
     for (std::size_t i = 0; i < candidate.variation.size() && i <= query_.settings.max_variation; ++i) {
       info["pv"].push_back(format_move(candidate.variation[i]));
-      if (query_.pv_visits) info["pvVisits"].push_back(visits(candidate.variation_playouts[i]));
+      if (query_.pv_visits) info["pvVisits"].push_back(visits(candidate.variation_visits[i]));
     }
     if (query_.pv_visits) info["pvEdgeVisits"] = info["pvVisits"];
     if (query_.moves_ownership) info["ownership"] = map(candidate.ownership, sign_);
@@ -112,11 +112,14 @@ class Describer {
     return info;
   }
 
-  Json root_info(std::uint64_t playouts) const {
-    Json info = values(report_.candidates.front(), playouts);
+  Json root_info(std::uint64_t leaves) const {
+    Json info = values(report_.candidates.front(), leaves);
+    info["playouts"] = search_.progress().playouts;
+    if (report_.model_lead) info["networkLead"] = rounded(sign_ * *report_.model_lead);
+    if (report_.playout_lead) info["playoutLead"] = rounded(sign_ * *report_.playout_lead);
     info["currentPlayer"] = std::string(1, color_letter(position_.to_move));
     std::uint64_t least = kNoLimit;
-    for (int symmetry = 0; symmetry < Symmetry::kCount; ++symmetry)
+    for (int symmetry = 0; symmetry < Symmetry::count(position_.size); ++symmetry)
       least = std::min(least, hash_situation(position_, {symmetry}));
     info["thisHash"] = fmt::format("{:016X}", hash_situation(position_, {}));
     info["symHash"] = fmt::format("{:016X}", least);
@@ -124,9 +127,9 @@ class Describer {
   }
 
   Json policy() const {
-    const int size = position_.size;
-    std::vector<float> priors(static_cast<std::size_t>(size) * size);
-    for (int index = 0; index < size * size; ++index)
+    const BoardSize size = position_.size;
+    std::vector<float> priors(size.points());
+    for (int index = 0; index < size.points(); ++index)
       priors[index] = turn_.legal_points.contains(Point::from_index(index, size)) ? 0 : -1;
     float pass = 0;
     for (const auto& [move, prior] : search_.priors())
@@ -143,7 +146,7 @@ class Describer {
   const Position& position_;
   const Search& search_;
   SearchReport report_;
-  std::uint64_t playouts_per_visit_;
+  std::uint64_t leaves_per_visit_;
   double sign_;  // -1 if the query wants values for the opponent of the player to move.
 };
 
@@ -155,7 +158,7 @@ Json describe_turn(const Query& query, const QueriedTurn& turn, const Search* se
   response["id"] = query.id;
   response["turnNumber"] = turn.number;
   response["isDuringSearch"] = false;
-  if (search == nullptr || search->progress().leaves == 0) {
+  if (search == nullptr || search->progress().visits == 0) {
     response["noResults"] = true;
   } else {
     Describer(query, turn, *search, leaves_per_visit).fill(response);

@@ -124,13 +124,13 @@ void Server::start(const std::shared_ptr<const Query>& query) {
 Inquiry Server::inquiry_for(const std::shared_ptr<const Query>& query, const QueriedTurn& turn) {
   const std::uint64_t leaves = leaves_per_visit(turn.request.position.size);
   Inquiry inquiry{turn.request, turn.priority};
-  inquiry.request.max_leaves = std::min(query->settings.max_visits, kNoLimit / leaves) * leaves;
+  inquiry.request.max_visits = std::min(query->settings.max_visits, kNoLimit / leaves) * leaves;
   // Time counts from the first results, and not while the turn waits.
   inquiry.monitor = [this, query, &turn, leaves, start = kForever, last_report = kForever](
                         const Search& search, const SearchProgress& progress) mutable {
     const double now = SteadyClock().now();
     if (start == kForever) start = last_report = now;
-    if (progress.leaves == 0) return true;
+    if (progress.visits == 0) return true;
     if (now - last_report >= query->report_seconds && !outbox_.is_behind()) {
       Json response = describe_turn(*query, turn, &search, leaves);
       response["isDuringSearch"] = true;
@@ -152,12 +152,11 @@ Inquiry Server::inquiry_for(const std::shared_ptr<const Query>& query, const Que
   return inquiry;
 }
 
-std::uint64_t Server::leaves_per_visit(int board_size) const {
+std::uint64_t Server::leaves_per_visit(BoardSize board_size) const {
   if (options_.leaves_per_visit > 0) return options_.leaves_per_visit;
   Evaluator& evaluator = analyst_.evaluator();
-  const bool has_values =
-      search_mode(options_.engine.search, *evaluator.weights(), board_size) == SearchMode::kValue;
-  return (evaluator.info().limits.works_in_wait ? kLeavesPerVisitOnCpu : kLeavesPerVisitOnCard) *
+  const bool has_values = analyst_.model(board_size).traits().has_value;
+  return (evaluator.info().limits.is_cpu ? kLeavesPerVisitOnCpu : kLeavesPerVisitOnCard) *
          (has_values ? 1 : kPlayoutLeavesPerNetworkLeaf);
 }
 

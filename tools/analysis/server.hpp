@@ -36,7 +36,7 @@ class Server {
   void terminate(const Json& request, const std::optional<std::string>& id);
   void start(const std::shared_ptr<const Query>& query);
   Inquiry inquiry_for(const std::shared_ptr<const Query>& query, const QueriedTurn& turn);
-  std::uint64_t leaves_per_visit(int board_size) const;
+  std::uint64_t leaves_per_visit(BoardSize board_size) const;
   void forget_answered();
   void send(const Json& response);
   void say(std::string_view message);

@@ -6,8 +6,8 @@
 
 #include "engine/base/system.hpp"
 #include "engine/go/game.hpp"
+#include "engine/go/notation.hpp"
 #include "engine/search/memory.hpp"
-#include "engine/search/plan.hpp"
 #include "tools/bench/rows.hpp"
 #include "tools/bench/signature.hpp"
 #include "tools/cli/command_line.hpp"
@@ -25,10 +25,11 @@ constexpr double kGoodEnough = 0.9;
 constexpr int kMaxSearches = 4096;
 
 struct Settings {
-  std::vector<int> sizes{9, 13, 19};
+  std::vector<BoardSize> sizes{9, 13, 19};
   std::vector<PlayoutKind> policies;
   bool search = false;
   bool inference = false;
+  bool general_kernel = false;
   bool signature = false;
   bool json = false;
   bool no_amaf = false;
@@ -56,28 +57,29 @@ bool parse_settings(const Arguments& arguments, Settings& settings) {
   CommandLine line(
       "Usage: hayago bench [OPTIONS]\n\nMeasures playouts a second. --seconds (2) or --playouts sets the "
       "length of each row.");
-  line.add({"size", "N,...", "board sizes (default 9,13,19)"}, [&](const std::string& text) {
-    settings.sizes = parse_list(text, [](const std::string& size) {
-      return parse_flag_number("size", size, kMinBoardSize, kMaxBoardSize);
-    });
-  });
+  line.add({"size", "N,...", "board sizes, such as 13x9 (default 9,13,19)"},
+           [&](const std::string& text) { settings.sizes = parse_list(text, parse_size_flag); });
   line.add({"policy", "light,heavy", "kinds of playout (default both, or heavy with --search)"},
            [&](const std::string& text) { settings.policies = parse_list(text, parse_policy); });
   line.add_switch("search", "measure the whole search rather than playouts alone", settings.search);
   line.add_number({"searches", "N", "with --search, run so many at once"}, settings.searches, 1,
                   kMaxSearches);
   line.add_switch("inference", "measure the network alone, in positions a second", settings.inference);
+  line.add_switch("general-kernel", "run the network as on a card that has no kernel of its own",
+                  settings.general_kernel);
   line.add_switch("signature", "print one number that changes whenever the search does", settings.signature);
   line.add_number({"opening-moves", "N", "start this many moves into a game"}, settings.opening_moves, 0,
                   kMaxPoints);
   line.add_number({"komi", "POINTS", "komi"}, settings.komi, -kMaxPoints, kMaxPoints);
   line.add_switch("no-amaf", "leave out AMAF counts, which only a search needs", settings.no_amaf);
   line.add_switch("json", "print one JSON object a line", settings.json);
-  line.add_engine_options(settings.engine, {"seconds", "playouts"});
+  line.add_engine_options(settings.engine, {"seconds", "playouts", "visits"});
   line.add_example("bench --search --size 19", "The speed of a whole search, as a player gets it.");
   if (!line.parse(arguments)) return false;
+  if (settings.general_kernel) settings.engine.evaluator.network_kernel = NetworkKernel::kGeneral;
   if (settings.search && settings.no_amaf)
     throw UsageError("--search needs AMAF counts, so --no-amaf cannot go with it");
+  if (settings.engine.move.visits && !settings.search) throw UsageError("--visits goes with --search");
   if (settings.searches > 1 && !settings.search) throw UsageError("--searches goes with --search");
   if (settings.inference && (settings.search || settings.engine.move.playouts))
     throw UsageError("--inference goes with neither --search nor --playouts");
@@ -106,15 +108,14 @@ int suggest_threads(const std::shared_ptr<Evaluator>& evaluator, const Task& tas
 
 double gpu_share(const std::shared_ptr<Evaluator>& evaluator, Task task, const Measurement& search) {
   task.seconds = kDefaultSeconds * kSideShare;
-  task.playouts = kNoLimit;
-  const SearchMode mode = search_mode(task.settings, *evaluator->weights(), task.position.size);
+  task.playouts = task.visits = kNoLimit;
   double seconds = 0;
-  if (mode != SearchMode::kPatterns) {
+  if (task.settings.prior == PriorSource::kNetwork) {
     const Devices& cards = evaluator->devices();
     seconds += static_cast<double>(search.evaluations) / static_cast<double>(cards.size()) /
                measure_inference(*cards.front(), task).rate();
   }
-  if (search.ran_playouts) {
+  if (search.playouts > 0) {
     task.settings.leaf_playouts = 0;
     seconds += static_cast<double>(search.playouts) / measure_playouts(evaluator, task).rate();
   }
@@ -126,23 +127,26 @@ int host_threads(const Settings& settings, const std::shared_ptr<Evaluator>& eva
   return settings.search ? threads : playout_threads(evaluator->info(), threads);
 }
 
-Task make_task(const Settings& settings, const std::shared_ptr<Evaluator>& evaluator, int size) {
+Task make_task(const Settings& settings, const std::shared_ptr<Evaluator>& evaluator, BoardSize size) {
   const EngineOptions& engine = settings.engine;
   SearchSettings search = engine.search_settings();
   search.memory_mib = memory_beside_driver(search.memory_mib, evaluator->driver_mib());
-  if (search_mode(search, *evaluator->weights(), size) != SearchMode::kPatterns)
-    search.prior = PriorSource::kNetwork;
+  const Model& model =
+      settings.search ? choose_model(engine, *evaluator, size) : evaluator->model_for(search.prior, size);
+  if (&model != &evaluator->model_for(PriorSource::kPatterns, size)) search.prior = PriorSource::kNetwork;
   return {.position = position_after_moves(*evaluator->weights(), size, settings.opening_moves),
           .settings = search,
           .komi = settings.komi,
           .collect_amaf = !settings.no_amaf,
           .searches = settings.searches,
-          .seconds = engine.move.seconds.value_or(engine.move.playouts ? std::numeric_limits<double>::max()
-                                                                       : kDefaultSeconds),
-          .playouts = engine.move.playouts.value_or(std::numeric_limits<std::uint64_t>::max())};
+          .seconds = engine.move.seconds.value_or(engine.move.playouts || engine.move.visits
+                                                      ? std::numeric_limits<double>::max()
+                                                      : kDefaultSeconds),
+          .playouts = engine.move.playouts.value_or(kNoLimit),
+          .visits = engine.move.visits.value_or(kNoLimit)};
 }
 
-Row measure_row(const Settings& settings, const std::shared_ptr<Evaluator>& evaluator, int size,
+Row measure_row(const Settings& settings, const std::shared_ptr<Evaluator>& evaluator, BoardSize size,
                 PlayoutKind policy) {
   const EngineOptions& engine = settings.engine;
   Task task = make_task(settings, evaluator, size);
@@ -152,7 +156,7 @@ Row measure_row(const Settings& settings, const std::shared_ptr<Evaluator>& eval
   Row row{settings.search,        evaluator->info(),       host_threads(settings, evaluator), task,
           settings.opening_moves, measure(evaluator, task)};
   // Naming a backend asks for that measurement alone.
-  if (engine.evaluator.backend == BackendChoice::kAuto && !row.backend.limits.works_in_wait) {
+  if (engine.evaluator.backend == BackendChoice::kAuto && !row.backend.limits.is_cpu) {
     EvaluatorOptions on_cpu = engine.evaluator;
     on_cpu.backend = BackendChoice::kCpu;
     const auto cpu = std::make_shared<Evaluator>(on_cpu, print_message);
@@ -173,9 +177,9 @@ void bench_playouts(const Settings& settings, const std::shared_ptr<Evaluator>& 
   Console console;
   std::size_t done = 0;
   std::optional<Row> search;
-  for (const int size : settings.sizes) {
+  for (const BoardSize size : settings.sizes) {
     for (const PlayoutKind policy : settings.policies) {
-      console.show_progress(fmt::format("Measuring {0}x{0} {1} ({2} of {3})", size, policy_name(policy),
+      console.show_progress(fmt::format("Measuring {} {} ({} of {})", format_size(size), policy_name(policy),
                                         ++done, settings.sizes.size() * settings.policies.size()));
       const Row row = measure_row(settings, evaluator, size, policy);
       console.clear_progress();
@@ -198,7 +202,7 @@ void bench_playouts(const Settings& settings, const std::shared_ptr<Evaluator>& 
 void bench_inference(const Settings& settings, const std::shared_ptr<Evaluator>& evaluator) {
   if (!settings.json)
     std::cout << inference_heading(evaluator->info(), settings.engine.search.threads) << std::endl;
-  for (const int size : settings.sizes) {
+  for (const BoardSize size : settings.sizes) {
     const InferenceRow row =
         measure_inference(*evaluator->devices().front(), make_task(settings, evaluator, size));
     std::cout << (settings.json ? json_line(row) : table_line(row)) << std::endl;

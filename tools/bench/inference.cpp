@@ -16,7 +16,7 @@ constexpr int kDevicePositions = 128;
 
 InferenceRow measure_inference(Backend& backend, const Task& task) {
   const Start start = prepare_start(task.position);
-  const int count = backend.info().limits.works_in_wait ? 1 : kDevicePositions;
+  const int count = backend.info().limits.is_cpu ? 1 : kDevicePositions;
   const auto evaluate = [&](NetworkBatch& batch) {
     batch.submit(task.position.size, count);
     batch.wait();
@@ -25,7 +25,7 @@ InferenceRow measure_inference(Backend& backend, const Task& task) {
   for (auto& batch : batches) {
     batch = backend.make_network_batch(count);
     for (int i = 0; i < count; ++i)
-      encode_input(start, {}, {}, {}, {i % Symmetry::kCount}, batch->inputs()[i]);
+      encode_input(start, {}, {}, {}, {i % Symmetry::count(task.position.size)}, batch->inputs()[i]);
     evaluate(*batch);
   }
 

@@ -7,7 +7,7 @@ namespace hayago::bench {
 
 struct InferenceRow {
   BackendInfo backend;
-  int size = 0;
+  BoardSize size;
   int threads = 0;
   std::uint64_t positions = 0;
   double seconds = 0;

@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "engine/base/system.hpp"
+#include "engine/go/notation.hpp"
 #include "engine/search/memory.hpp"
 #include "engine/search/scheduler.hpp"
 #include "kernels/cpu/record.hpp"
@@ -27,7 +28,7 @@ constexpr int kWavesPerLaunch = 32;
 constexpr int kDeviceLeafPlayouts = 128;
 constexpr int kHostLeafPlayouts = 16;
 // Enough to take first-use costs out of a search: pinned memory, streams and the pattern classes.
-constexpr std::uint64_t kDeviceWarmUpLeaves = 4000;
+constexpr std::uint64_t kDeviceWarmUpVisits = 4000;
 
 class Stopwatch {
  public:
@@ -72,16 +73,14 @@ struct Sums {
 };
 
 // Plays `count` playouts, the odd ones in a leaf of their own.
-void play_range(Batch& batch, PlayoutJob job, std::uint64_t count, Sums& sums) {
-  while (count > 0) {
-    job.leaf_playouts = static_cast<int>(std::min<std::uint64_t>(job.leaf_playouts, count));
-    const std::uint64_t leaves = count / job.leaf_playouts;
-    batch.submit(job, static_cast<int>(leaves));
-    batch.wait();
-    for (int leaf = 0; std::cmp_less(leaf, leaves); ++leaf) sums.add(batch.result(leaf), job.leaf_playouts);
-    job.first_playout += leaves * job.leaf_playouts;
-    count -= leaves * job.leaf_playouts;
-  }
+void play_range(Batch& batch, const PlayoutJob& job, int each, std::uint64_t first, std::uint64_t count,
+                Sums& sums) {
+  const std::span<Leaf> leaves = batch.leaves().first((count + each - 1) / each);
+  fill_with_root(leaves, each, first);
+  leaves.back().playouts = count - (leaves.size() - 1) * each;
+  batch.submit(job, static_cast<int>(leaves.size()));
+  batch.wait();
+  for (int leaf = 0; leaf < std::ssize(leaves); ++leaf) sums.add(batch.result(leaf), leaves[leaf].playouts);
 }
 
 // Runs all at once, each until the monitor or its own playouts stop it.
@@ -104,39 +103,39 @@ void run_all(Scheduler& scheduler, std::deque<Search>& searches, const SearchReq
 }  // namespace
 
 int playout_threads(const BackendInfo& backend, int threads) {
-  return backend.limits.works_in_wait ? threads : kDeviceThreads;
+  return backend.limits.is_cpu ? threads : kDeviceThreads;
 }
 
 Measurement measure_playouts(const std::shared_ptr<Evaluator>& evaluator, const Task& task) {
   const Devices& devices = evaluator->devices();
   const BackendInfo& backend = evaluator->info();
-  const int usual = backend.limits.works_in_wait ? kHostLeafPlayouts : kDeviceLeafPlayouts;
+  const int usual = backend.limits.is_cpu ? kHostLeafPlayouts : kDeviceLeafPlayouts;
+  const int each = task.settings.leaf_playouts > 0 ? task.settings.leaf_playouts : usual;
   const PlayoutJob job{.roots = {{prepare_start(task.position), static_cast<float>(task.komi)}},
                        .kind = task.settings.playout_kind,
-                       .leaf_playouts = task.settings.leaf_playouts > 0 ? task.settings.leaf_playouts : usual,
+
                        .seed = task.settings.seed,
                        .collect_amaf = task.collect_amaf};
-  const int leaves = std::clamp(backend.limits.resident_playouts * kWavesPerLaunch / job.leaf_playouts, 1,
-                                backend.limits.works_in_wait ? 1 : kMaxBatchLeaves);
-  const std::uint64_t batch_playouts = static_cast<std::uint64_t>(leaves) * job.leaf_playouts;
+  const int leaves = std::clamp(backend.limits.resident_playouts * kWavesPerLaunch / each, 1,
+                                backend.limits.is_cpu ? 1 : kMaxBatchLeaves);
+  const std::uint64_t batch_playouts = static_cast<std::uint64_t>(leaves) * each;
 
   std::vector<std::unique_ptr<Batch>> batches(playout_threads(backend, task.settings.threads) *
                                               devices.size());
   for (std::size_t i = 0; auto& batch : batches) {
     batch = devices[i++ % devices.size()]->make_batch(leaves);
     Sums warm_up;
-    play_range(*batch, job, backend.limits.works_in_wait ? 1 : batch_playouts, warm_up);
+    play_range(*batch, job, each, 0, backend.limits.is_cpu ? 1 : batch_playouts, warm_up);
   }
 
   const Stopwatch stopwatch(backend);
   std::atomic<std::uint64_t> claimed = 0;
   const auto work = [&](Batch* batch) {
     Sums sums;
-    PlayoutJob share = job;
     do {
-      share.first_playout = claimed.fetch_add(batch_playouts);
-      if (share.first_playout >= task.playouts) break;
-      play_range(*batch, share, std::min(batch_playouts, task.playouts - share.first_playout), sums);
+      const std::uint64_t first = claimed.fetch_add(batch_playouts);
+      if (first >= task.playouts) break;
+      play_range(*batch, job, each, first, std::min(batch_playouts, task.playouts - first), sums);
     } while (stopwatch.seconds() < task.seconds);
     return sums;
   };
@@ -163,13 +162,14 @@ Measurement measure_search(const std::shared_ptr<Evaluator>& evaluator, const Ta
   const SearchRequest request{.position = task.position,
                               .history = {hash_stones(task.position)},
                               .komi = task.komi,
+                              .max_visits = task.visits,
                               .max_playouts = task.playouts};
   std::deque<Search> searches;
-  searches.emplace_back(evaluator->weights(), task.settings, pool);
-  const std::uint64_t warm_up_leaves =
-      evaluator->info().limits.works_in_wait ? task.settings.threads : kDeviceWarmUpLeaves;
+  searches.emplace_back(task.settings, pool);
+  const std::uint64_t warm_up_visits =
+      evaluator->info().limits.is_cpu ? task.settings.threads : kDeviceWarmUpVisits;
   run_all(scheduler, searches, request,
-          [&](const SearchProgress& progress) { return progress.leaves < warm_up_leaves; });
+          [&](const SearchProgress& progress) { return progress.visits < warm_up_visits; });
   const auto bytes_beyond_nodes = [&] {
     return static_cast<double>(heap_bytes()) - static_cast<double>(pool->bytes_held());
   };
@@ -178,8 +178,7 @@ Measurement measure_search(const std::shared_ptr<Evaluator>& evaluator, const Ta
   SearchSettings settings = task.settings;
   if (task.searches > 1) settings.threads = 1;
   searches.clear();
-  for (; std::ssize(searches) < task.searches; ++settings.seed)
-    searches.emplace_back(evaluator->weights(), settings, pool);
+  for (; std::ssize(searches) < task.searches; ++settings.seed) searches.emplace_back(settings, pool);
   const Stopwatch stopwatch(evaluator->info());
   run_all(scheduler, searches, request,
           [&](const SearchProgress& /*progress*/) { return stopwatch.seconds() < task.seconds; });
@@ -189,8 +188,7 @@ Measurement measure_search(const std::shared_ptr<Evaluator>& evaluator, const Ta
   for (const Search& search : searches) {
     const SearchProgress done = search.progress();
     measurement.playouts += done.playouts;
-    measurement.leaves += done.leaves;
-    measurement.ran_playouts = search.runs_playouts();
+    measurement.visits += done.visits;
     measurement.evaluations += done.evaluations;
   }
   if (task.searches > 1)
@@ -198,15 +196,15 @@ Measurement measure_search(const std::shared_ptr<Evaluator>& evaluator, const Ta
   return measurement;
 }
 
-Position position_after_moves(const Weights& weights, int size, int moves) {
+Position position_after_moves(const Weights& weights, BoardSize size, int moves) {
   const Position empty{.size = size};
   if (moves == 0) return empty;
   const CompiledPatterns patterns(weights);
   std::vector<Move> game = cpu::record_playout({.roots = {{prepare_start(empty)}}}, patterns.tables()).moves;
   const auto stones = std::ranges::find(game, Move::pass()) - game.begin();
   if (moves >= stones) {
-    throw UsageError(
-        fmt::format("--opening-moves must be below {0} on {1}x{1}, where the game ends", stones, size));
+    throw UsageError(fmt::format("--opening-moves must be below {} on {}, where the game ends", stones,
+                                 format_size(size)));
   }
   game.resize(moves);
   return position_after(prepare_start(empty), game);

@@ -6,6 +6,7 @@
 #include <optional>
 
 #include "engine/search/evaluator.hpp"
+#include "engine/search/request.hpp"
 #include "engine/search/settings.hpp"
 
 namespace hayago::bench {
@@ -19,6 +20,7 @@ struct Task {
   // It ends at whichever limit comes first.
   double seconds = 0;
   std::uint64_t playouts = 0;
+  std::uint64_t visits = 0;
 };
 
 struct Measurement {
@@ -26,8 +28,7 @@ struct Measurement {
   double seconds = 0;
   std::optional<double> joules;
   // Of the search.
-  bool ran_playouts = true;  // If not, each leaf is counted as one.
-  std::uint64_t leaves = 0;
+  std::uint64_t visits = 0;
   std::uint64_t evaluations = 0;
   std::optional<double> bytes_per_search;  // Of several, beyond their nodes.
   // Of playouts alone.
@@ -35,7 +36,9 @@ struct Measurement {
   double black_win_rate = 0;
   std::uint32_t checksum = 0;
 
-  double rate() const { return static_cast<double>(playouts) / seconds; }
+  double per_second(std::uint64_t count) const { return static_cast<double>(count) / seconds; }
+  // Of a search's visits, or else of the playouts.
+  double rate() const { return per_second(visits > 0 ? visits : playouts); }
 };
 
 // The threads that measure_playouts runs when it may have so many. A GPU needs only a few to feed it.
@@ -45,6 +48,6 @@ Measurement measure_playouts(const std::shared_ptr<Evaluator>& evaluator, const 
 Measurement measure_search(const std::shared_ptr<Evaluator>& evaluator, const Task& task);
 
 // The position after so many moves of one fixed heavy playout. Throws UsageError if it is over by then.
-Position position_after_moves(const Weights& weights, int size, int moves);
+Position position_after_moves(const Weights& weights, BoardSize size, int moves);
 
 }  // namespace hayago::bench

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
+#include "engine/go/notation.hpp"
 #include "engine/play/options.hpp"
 
 namespace hayago::bench {
@@ -15,10 +16,6 @@ std::string abbreviate(double number) {
   if (number >= 1e6) return fmt::format("{:.2f} M", number / 1e6);
   if (number >= 1e3) return fmt::format("{:.1f} k", number / 1e3);
   return fmt::format("{:.0f}", number);
-}
-
-double leaf_rate(const Measurement& measurement) {
-  return static_cast<double>(measurement.leaves) / measurement.seconds;
 }
 
 std::optional<double> playouts_per_joule(const Measurement& measurement) {
@@ -37,7 +34,7 @@ std::string_view policy_name(PlayoutKind policy) { return policy == PlayoutKind:
 
 std::string table_heading(const BackendInfo& backend, bool search, int threads) {
   return title(search ? "Whole search" : "Playouts", backend, threads) +
-         fmt::format(kColumns, "board", "policy", "playouts/s", search ? "leaves/s" : "moves",
+         fmt::format(kColumns, "board", "policy", "playouts/s", search ? "visits/s" : "moves",
                      search ? "try" : "Black wins", "vs. CPU", "per joule");
 }
 
@@ -45,13 +42,13 @@ std::string table_line(const Row& row) {
   const Measurement& measured = row.measurement;
   const std::optional<double> per_joule = playouts_per_joule(measured);
   const std::string advice = row.suggested_threads ? fmt::format("{} threads", *row.suggested_threads) : "-";
-  return fmt::format(
-      kColumns, fmt::format("{0}x{0}", row.task.position.size), policy_name(row.task.settings.playout_kind),
-      measured.ran_playouts ? abbreviate(measured.rate()) : "-",
-      row.search ? abbreviate(leaf_rate(measured)) : fmt::format("{:.2f}", measured.mean_moves),
-      row.search ? advice : fmt::format("{:.2f}%", 100 * measured.black_win_rate),
-      row.cpu_rate ? fmt::format("{:.1f}x", measured.rate() / *row.cpu_rate) : "-",
-      per_joule ? abbreviate(*per_joule) : "-");
+  return fmt::format(kColumns, format_size(row.task.position.size),
+                     policy_name(row.task.settings.playout_kind),
+                     abbreviate(measured.per_second(measured.playouts)),
+                     row.search ? abbreviate(measured.rate()) : fmt::format("{:.2f}", measured.mean_moves),
+                     row.search ? advice : fmt::format("{:.2f}%", 100 * measured.black_win_rate),
+                     row.cpu_rate ? fmt::format("{:.1f}x", measured.rate() / *row.cpu_rate) : "-",
+                     per_joule ? abbreviate(*per_joule) : "-");
 }
 
 std::string json_line(const Row& row) {
@@ -65,9 +62,10 @@ std::string json_line(const Row& row) {
                               {"threads", row.threads},
                               {"playouts", measured.playouts},
                               {"seconds", measured.seconds},
-                              {"playouts_per_second", measured.rate()}};
+                              {"playouts_per_second", measured.per_second(measured.playouts)}};
   if (row.search) {
-    line["leaves_per_second"] = leaf_rate(measured);
+    line["visits"] = measured.visits;
+    line["visits_per_second"] = measured.rate();
     line["searches"] = row.task.searches;
     if (measured.bytes_per_search) line["bytes_per_search"] = *measured.bytes_per_search;
     if (row.task.settings.prior == PriorSource::kNetwork)
@@ -85,17 +83,15 @@ std::string json_line(const Row& row) {
 }
 
 std::string closing_lines(const Row& search) {
-  const bool on_cpu = search.backend.limits.works_in_wait;
-  const double leaves = leaf_rate(search.measurement);
-  const std::string playouts = search.measurement.ran_playouts
-                                   ? fmt::format(", with {} playouts", abbreviate(search.measurement.rate()))
-                                   : "";
+  const bool on_cpu = search.backend.limits.is_cpu;
+  const Measurement& measured = search.measurement;
   return fmt::format(
-      "\nOn {0}x{0}, this machine's {1} searches {2} positions a second{3}.\n"
-      "A move of the usual {4} s looks at about {5} positions; --seconds changes that.\n"
+      "\nOn {0}, this machine's {1} makes {2} visits and {3} playouts a second.\n"
+      "A move of the usual {4} s has about {5} visits; --seconds changes that.\n"
       "To play: hayago --backend {6} --threads {7}\n",
-      search.task.position.size, on_cpu ? "CPU" : "GPU", abbreviate(leaves), playouts, kDefaultSecondsPerMove,
-      abbreviate(kDefaultSecondsPerMove * leaves), on_cpu ? "cpu" : "cuda",
+      format_size(search.task.position.size), on_cpu ? "CPU" : "GPU", abbreviate(measured.rate()),
+      abbreviate(measured.per_second(measured.playouts)), kDefaultSecondsPerMove,
+      abbreviate(kDefaultSecondsPerMove * measured.rate()), on_cpu ? "cpu" : "cuda",
       on_cpu ? search.threads : search.suggested_threads.value_or(search.threads));
 }
 
@@ -104,7 +100,7 @@ std::string inference_heading(const BackendInfo& backend, int threads) {
 }
 
 std::string table_line(const InferenceRow& row) {
-  return fmt::format(kInferenceColumns, fmt::format("{0}x{0}", row.size), abbreviate(row.rate()));
+  return fmt::format(kInferenceColumns, format_size(row.size), abbreviate(row.rate()));
 }
 
 std::string json_line(const InferenceRow& row) {

@@ -9,6 +9,7 @@
 
 #include "engine/base/files.hpp"
 #include "engine/base/system.hpp"
+#include "engine/go/notation.hpp"
 #include "engine/play/option_values.hpp"
 
 namespace hayago {
@@ -171,6 +172,18 @@ void protect_inputs(std::string_view flag, const std::string& output, const Argu
       throw UsageError(
           fmt::format("--{} {} would write to the input {}; name another file", flag, output, input));
   }
+}
+
+BoardSize parse_size_flag(std::string_view text) {
+  if (const std::optional<BoardSize> size = parse_size(text)) return *size;
+  throw UsageError(fmt::format("--size must be a whole number from {} to {}, or two as in 13x9, not '{}'",
+                               kMinBoardSize, kMaxBoardSize, text));
+}
+
+void CommandLine::add_size(std::string help, BoardSize& target) {
+  help += fmt::format(" (default {})", format_size(target));
+  add({"size", "N|WxH", std::move(help)},
+      [&target](const std::string& text) { target = parse_size_flag(text); });
 }
 
 void print_message(std::string_view message) { std::cerr << "hayago: " << message << '\n'; }

@@ -42,6 +42,7 @@ class CommandLine {
   // For int, std::uint64_t and double. The help shows the target's present value as the default.
   template <typename T>
   void add_number(Flag flag, T& target, std::type_identity_t<T> min, std::type_identity_t<T> max);
+  void add_size(std::string help, BoardSize& target);  // --size, likewise.
 
   // Collects the arguments that are not flags, which are otherwise an error.
   void add_operands(Arguments& target) { operands_ = &target; }
@@ -82,6 +83,9 @@ T parse_flag_number(std::string_view name, std::string_view text, T min, T max);
 
 // No command writes to a file that it reads. Throws a UsageError that names the flag which gave `output`.
 void protect_inputs(std::string_view flag, const std::string& output, const Arguments& inputs);
+
+// "9" or "13x9". Throws a UsageError.
+BoardSize parse_size_flag(std::string_view text);
 
 // One line on stderr, under the program's name.
 void print_message(std::string_view message);

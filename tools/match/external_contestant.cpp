@@ -97,7 +97,10 @@ class ExternalContestant final : public Contestant {
 
   void set_up(const Game& game, const TimeControl& time) {
     moves_known_ = 0;
-    require(fmt::format("boardsize {}", game.size()), timeout_);
+    const auto [width, height] = game.size();
+    require(width == height ? fmt::format("boardsize {}", width)
+                            : fmt::format("rectangular_boardsize {} {}", width, height),
+            timeout_);
     require("clear_board", timeout_);
     tell_rules(game.rules());
     require(fmt::format("komi {}", game.komi()), timeout_);

@@ -13,7 +13,7 @@ namespace hayago::match {
 namespace {
 
 // For a player with no other limit. Unlike a time, it is fair however many games run at once.
-constexpr std::uint64_t kDefaultPlayouts = 10'000;
+constexpr std::uint64_t kDefaultVisits = 1000;
 constexpr std::size_t kMaxWeightsMib = 256;
 
 std::pair<std::string, std::string> split_at_equals(const std::string& text) {
@@ -55,7 +55,7 @@ void enter_hayago(const std::string& name, EngineOptions options, Plan& plan) {
     throw UsageError("--log records GTP traffic, which only an --external player has");
   if (!options.move.counts_effort() && !options.move.seconds &&
       plan.settings.time.system == TimeSystem::kNone) {
-    options.move.playouts = kDefaultPlayouts;
+    options.move.visits = kDefaultVisits;
   }
   enter({name, false, define(options), checksum_files(options.evaluator)}, options, plan);
 }

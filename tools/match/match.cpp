@@ -146,7 +146,7 @@ void play(const Plan& wanted, const EngineOptions& machine) {
     }
     if (plan.concurrency > 1 && plan.is_timed(player)) {
       console.say(
-          "warning: timed games are not fair while they share the machine; use --playouts or --concurrency "
+          "warning: timed games are not fair while they share the machine; use --visits or --concurrency "
           "1");
     }
   }

@@ -6,6 +6,7 @@
 #include <limits>
 
 #include "engine/go/handicap.hpp"
+#include "engine/go/notation.hpp"
 #include "tools/match/clocks.hpp"
 #include "tools/match/lineup.hpp"
 #include "tools/match/resumption.hpp"
@@ -29,7 +30,7 @@ constexpr const char* kHeading =
     "       hayago match --merge FOLDER... --out DIR\n\n"
     "Plays a tournament. With no players named, Hayago plays itself.\n"
     "--out alone resumes the match in that folder, and a new player is added to it.\n"
-    "Engine options apply to every --player. One with no limit and no clock gets 10,000 playouts a move.";
+    "Engine options apply to every --player. One with no limit and no clock gets 1,000 visits a move.";
 
 // The terms whose defaults depend on the handicap.
 struct GivenTerms {
@@ -65,9 +66,8 @@ Sprt parse_sprt(const std::string& text) {
 }
 
 void declare_players(CommandLine& flags, Lineup& lineup) {
-  flags.add(
-      {"player", "NAME=OPTIONS", "Hayago in this process, as in 'fast=--playouts 1000'; repeat for more"},
-      [&](const std::string& text) { lineup.entries.push_back({false, text}); });
+  flags.add({"player", "NAME=OPTIONS", "Hayago in this process, as in 'fast=--visits 100'; repeat for more"},
+            [&](const std::string& text) { lineup.entries.push_back({false, text}); });
   flags.add({"external", "NAME=COMMAND", "any GTP engine, started by /bin/sh; repeat for more"},
             [&](const std::string& text) { lineup.entries.push_back({true, text}); });
   flags.add_text({"gauntlet", "NAME", "everyone plays only this player (default: a round robin)"},
@@ -80,12 +80,12 @@ void declare_players(CommandLine& flags, Lineup& lineup) {
   flags.add({"memory", "MIB",
              "cap on each player's tree and own batches (default: a share of the machine's memory)"},
             [&](const std::string& text) { find_option("memory").set(lineup.common, text); });
-  flags.add_engine_options(lineup.common, {"playouts", "visits", "seconds", "rules"});
+  flags.add_engine_options(lineup.common, {"visits", "playouts", "seconds", "rules"});
 }
 
 void declare_games(CommandLine& flags, MatchSettings& settings, GivenTerms& given) {
   settings.opening_moves = settings.max_moves = kUnset;
-  flags.add_number({"size", "N", "board size"}, settings.size, kMinBoardSize, kMaxBoardSize);
+  flags.add_size("board size", settings.size);
   flags.add({"komi", "POINTS", "komi (default: 7.5, or 0.5 with a handicap)"}, [&](const std::string& text) {
     given.komi = parse_flag_number<double>("komi", text, -kMaxPoints, kMaxPoints);
   });
@@ -128,19 +128,21 @@ void declare_run(CommandLine& flags, Plan& plan) {
 }
 
 void settle_games(MatchSettings& settings) {
-  const int size = settings.size;
+  const BoardSize size = settings.size;
   if (settings.handicap == 1 || settings.handicap > max_fixed_handicap(size)) {
-    throw UsageError(fmt::format("there is no fixed handicap of {0} on {1}x{1}", settings.handicap, size));
+    throw UsageError(
+        fmt::format("there is no fixed handicap of {} on {}", settings.handicap, format_size(size)));
   }
   if (settings.opening_moves == kUnset) {
     settings.opening_moves = settings.handicap > 0 ? 0 : default_opening_moves(size);
   } else if (settings.opening_moves > 0 && settings.handicap > 0) {
     throw UsageError("--opening-moves cannot be combined with --handicap");
   } else if (settings.opening_moves > max_opening_moves(size)) {
-    throw UsageError(fmt::format("--opening-moves is at most {0} on {1}x{1}", max_opening_moves(size), size));
+    throw UsageError(
+        fmt::format("--opening-moves is at most {} on {}", max_opening_moves(size), format_size(size)));
   }
   if (settings.max_moves == kUnset) {
-    settings.max_moves = std::max(kLeastDefaultMaxMoves, kDefaultMovesPerPoint * size * size);
+    settings.max_moves = std::max(kLeastDefaultMaxMoves, kDefaultMovesPerPoint * size.points());
   }
 }
 

@@ -40,29 +40,17 @@ std::string fingerprint(const Game& game) {
 }
 
 std::vector<std::string> board_rows(const Board& board, const FinalStatus& status) {
-  std::vector<std::string> rows(board.size(), std::string(board.size(), '.'));
+  std::vector<std::string> rows(board.size().height, std::string(board.size().width, '.'));
   for (const Point point : board.points()) {
     if (const auto stone = board.at(point)) {
       const std::string_view letters = status.dead.contains(point) ? "xo" : "XO";
-      rows[board.size() - 1 - point.row][point.column] = letters[side(*stone)];
+      rows[board.size().height - 1 - point.row][point.column] = letters[side(*stone)];
     }
   }
   return rows;
 }
 
 constexpr int kCurvePlayouts = 64;  // A position. A rough curve, at a small part of what a game costs.
-
-std::vector<std::optional<double>> playout_win_rates(Game game, Backend& backend) {
-  const std::unique_ptr<Batch> batch = backend.make_batch(1);
-  std::vector<std::optional<double>> rates(game.moves().size());
-  for (auto rate = rates.rbegin(); rate != rates.rend(); ++rate, game.undo()) {
-    const auto komi = static_cast<float>(area_komi(game, game.to_move()));
-    batch->submit({.roots = {{prepare_start(game.position()), komi}}, .leaf_playouts = kCurvePlayouts}, 1);
-    batch->wait();
-    *rate = batch->result(0).totals.black_half_wins / (2.0 * kCurvePlayouts);
-  }
-  return rates;
-}
 
 }  // namespace
 
@@ -182,8 +170,18 @@ FinalStatus Judge::final_status(const Game& game) {
 }
 
 std::vector<std::optional<double>> Judge::win_rates(const Game& game) {
+  std::vector<PlayoutRoot> roots(game.moves().size());
+  std::vector<Cargo> cargoes(roots.size());
+  Game position = game;
+  for (std::size_t turn = roots.size(); turn-- > 0; position.undo()) {
+    roots[turn] = {prepare_start(position.position()),
+                   static_cast<float>(area_komi(position, position.to_move()))};
+    cargoes[turn] = {.root = &roots[turn], .leaves = {{.playouts = kCurvePlayouts}}};
+  }
+  while (!evaluator_->play_out(cargoes, /*collect_ownership=*/false)) continue;
   std::vector<std::optional<double>> rates;
-  while (!evaluator_->attempt([&](Backend& backend) { rates = playout_win_rates(game, backend); })) continue;
+  for (const Cargo& cargo : cargoes)
+    rates.emplace_back(cargo.result(0).totals.black_half_wins / (2.0 * kCurvePlayouts));
   return rates;
 }
 

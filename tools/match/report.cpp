@@ -105,12 +105,14 @@ std::string draw_ratings(const Standings& standings, const std::vector<Rating>& 
 }
 
 std::string draw_board(const std::vector<std::string>& rows) {
-  const int size = static_cast<int>(rows.size());
+  const int height = static_cast<int>(rows.size());
+  const int width = rows.empty() ? 0 : static_cast<int>(rows.front().size());
   std::string lines;
-  for (int line = 0; line < size; ++line) lines += fmt::format("M0 {0}h{1}M{0} 0v{1}", line, size - 1);
+  for (int row = 0; row < height; ++row) lines += fmt::format("M0 {}h{}", row, width - 1);
+  for (int column = 0; column < width; ++column) lines += fmt::format("M{} 0v{}", column, height - 1);
   std::string svg = fmt::format(R"(<svg class="board" role="img" aria-label="Final board" )"
-                                R"(viewBox="-.7 -.7 {0}.4 {0}.4"><path class="lines" d="{1}"/>)",
-                                size, lines);
+                                R"(viewBox="-.7 -.7 {}.4 {}.4"><path class="lines" d="{}"/>)",
+                                width, height, lines);
   constexpr std::pair<char, const char*> kStones[] = {
       {'X', "black"}, {'O', "white"}, {'x', "black dead"}, {'o', "white dead"}};
   for (const auto& [letter, style] : kStones) {
@@ -191,8 +193,8 @@ std::string replay_attributes(const GameRecord& record, const std::filesystem::p
   for (const auto& [color, move] : game->moves()) moves += color_letter(color) + format_move(move) + ' ';
   std::string rates;
   for (const auto& rate : record.win_rates) rates += rate ? fmt::format("{:.1f} ", 100 * *rate) : "- ";
-  return fmt::format(R"( data-size="{}" data-handicap="{}" data-moves="{}" data-rates="{}")", game->size(),
-                     handicap, moves, rates);
+  return fmt::format(R"( data-size="{}" data-handicap="{}" data-moves="{}" data-rates="{}")",
+                     format_size(game->size()), handicap, moves, rates);
 }
 
 std::string game_card(const Standings& standings, const GameRecord& game, const std::filesystem::path& folder,

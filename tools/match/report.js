@@ -5,7 +5,7 @@ const words = text => text.split(' ').filter(word => word !== '')
 function readGame({size, handicap, moves, rates}) {
   const winRates = words(rates).map(rate => (rate === '-' ? null : Number(rate)))
   return {
-    size: Number(size),
+    size,
     setup: {B: words(handicap)},
     moves: words(moves).map((word, index) => ({color: word[0], move: word.slice(1), rate: winRates[index] ?? null})),
   }

@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "engine/base/json.hpp"
+#include "engine/go/notation.hpp"
 #include "tools/match/clocks.hpp"
 #include "tools/match/store.hpp"
 
@@ -102,7 +103,7 @@ void read_players(const JsonField& json, MatchSettings& settings) {
 MatchSettings settings_from_json(const JsonField& json) {
   MatchSettings settings;
   read_players(json, settings);
-  settings.size = json["size"].integer(kMinBoardSize, kMaxBoardSize);
+  settings.size = json["size"].json().get<BoardSize>();
   settings.komi = json["komi"].number(-kMaxPoints, kMaxPoints);
   const auto rules = parse_rules(json["rules"].text());
   if (!rules) json["rules"].refuse("a known rule set");

@@ -33,9 +33,9 @@ constexpr std::size_t kMostTreesForEachGame = 4;
 
 // A search starts with small flights, which grow with its tree.
 double mean_flight_leaves(const SearchPlan& search) {
-  const std::uint64_t wanted = std::clamp<std::uint64_t>(search.max_leaves, 1, kMostLeavesForeseen);
+  const std::uint64_t wanted = std::clamp<std::uint64_t>(search.request.max_visits, 1, kMostLeavesForeseen);
   int flights = 0;
-  for (std::uint64_t leaves = 0; leaves < wanted; ++flights) leaves += search.next_load(leaves, 0).leaves;
+  for (std::uint64_t leaves = 0; leaves < wanted; ++flights) leaves += search.next_load(leaves, 0).visits;
   return static_cast<double>(wanted) / flights;
 }
 
@@ -82,7 +82,7 @@ SharedEngine Roster::engine_for(const EvaluatorOptions& options) {
   const auto found = std::ranges::find(engines_, options, &OpenEngine::options);
   if (found != engines_.end()) return found->engine;
   SharedEngine engine{std::make_shared<Evaluator>(options, notify_, given_)};
-  if (!engine.evaluator->info().limits.works_in_wait) {
+  if (!engine.evaluator->info().limits.is_cpu) {
     engine.scheduler = std::make_shared<Scheduler>(engine.evaluator, machine_.search.threads,
                                                    /*is_shared=*/true);
   }
@@ -145,13 +145,15 @@ int games_for_cards(const EngineOptions& player, const Plan& plan, const Schedul
   const Pace pace = scheduler.pace_on(evaluator.devices());
   SearchRequest request = make_request(Game(plan.settings.size), Color::kBlack);
   request.max_playouts = player.move.playouts.value_or(kNoLimit);
-  request.max_leaves = player.move.visits.value_or(kNoLimit);
-  const SearchPlan search(request, player.search, *evaluator.weights(), pace);
+  request.max_visits = player.move.visits.value_or(kNoLimit);
+  const SearchPlan search(request, player.search,
+                          evaluator.model_for(player.search.prior, plan.settings.size), pace);
 
   const double filling =
-      kGamesForEachInFlight * pace.all_flights * search.room.leaves / mean_flight_leaves(search);
+      kGamesForEachInFlight * pace.all_flights * search.room.visits / mean_flight_leaves(search);
   const double tree_bytes =
-      kNodesForEachLeaf * static_cast<double>(search.max_leaves) * sizeof(Node) + sizeof(NodePool::Slab);
+      kNodesForEachLeaf * static_cast<double>(search.request.max_visits) * sizeof(Node) +
+      sizeof(NodePool::Slab);
   const auto trees = static_cast<double>(std::min(plan.engines.size(), kMostTreesForEachGame));
   const double fitting = static_cast<double>(memory_mib * kMebibyte) / (trees * tree_bytes);
   return static_cast<int>(std::clamp<double>(std::min(filling, fitting), 1, kMaxConcurrency));

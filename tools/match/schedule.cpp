@@ -15,12 +15,12 @@ constexpr int kHighestLine = 5;
 constexpr int kPointsTakenByAStone = 5;  // Its own and its neighbours'.
 constexpr int kTriesBeforeRepeating = 100;
 
-std::vector<Point> opening_points(int size) {
-  const int lowest_line = size >= kSmallestBoardForThirdLine ? 3 : 2;
+std::vector<Point> opening_points(BoardSize size) {
+  const int lowest_line = size.shorter() >= kSmallestBoardForThirdLine ? 3 : 2;
   std::vector<Point> points;
-  for (int index = 0; index < size * size; ++index) {
+  for (int index = 0; index < size.points(); ++index) {
     const Point point = Point::from_index(index, size);
-    const int line = std::min({point.row + 1, point.column + 1, size - point.row, size - point.column});
+    const int line = point.line(size);
     if (line >= lowest_line && line <= kHighestLine) points.push_back(point);
   }
   return points;
@@ -38,7 +38,7 @@ Opening draw_opening(std::vector<Point> points, int moves, std::uint64_t seed) {
   return opening;
 }
 
-std::uint64_t position_hash(const Opening& opening, int size) {
+std::uint64_t position_hash(const Opening& opening, BoardSize size) {
   return symmetric_hash(size, [&](auto number_of) {
     std::uint64_t sum = 0;
     for (std::size_t move = 0; move < opening.size(); ++move) sum += mix(move % 2, number_of(opening[move]));
@@ -98,13 +98,13 @@ std::vector<Fixture> Schedule::fixtures(int games_per_pairing, Shard shard) cons
   return fixtures;
 }
 
-int max_opening_moves(int size) {
+int max_opening_moves(BoardSize size) {
   return (static_cast<int>(opening_points(size).size()) + kPointsTakenByAStone - 1) / kPointsTakenByAStone;
 }
 
-int default_opening_moves(int size) { return std::min(kUsualMoves, max_opening_moves(size) / 2 * 2); }
+int default_opening_moves(BoardSize size) { return std::min(kUsualMoves, max_opening_moves(size) / 2 * 2); }
 
-std::vector<Opening> make_openings(int size, int moves, int count, std::uint64_t seed) {
+std::vector<Opening> make_openings(BoardSize size, int moves, int count, std::uint64_t seed) {
   const std::vector<Point> points = opening_points(size);
   std::vector<Opening> openings;
   std::unordered_set<std::uint64_t> used;

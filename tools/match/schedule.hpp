@@ -58,11 +58,11 @@ class Schedule {
 };
 
 // A hash that mirroring and turning the board do not change. `hash_under` is called once for each of the
-// eight symmetries, with a function that gives a move's number under it.
+// the symmetries, with a function that gives a move's number under it.
 template <typename HashUnder>
-std::uint64_t symmetric_hash(int size, HashUnder hash_under) {
+std::uint64_t symmetric_hash(BoardSize size, HashUnder hash_under) {
   std::uint64_t least = std::numeric_limits<std::uint64_t>::max();
-  for (Symmetry symmetry; symmetry.code < Symmetry::kCount; ++symmetry.code) {
+  for (Symmetry symmetry; symmetry.code < Symmetry::count(size); ++symmetry.code) {
     least = std::min(least, hash_under([=](Move move) {
                        return move.is_pass() ? kMaxPoints : symmetry(move.point(), size).index(size);
                      }));
@@ -73,11 +73,11 @@ std::uint64_t symmetric_hash(int size, HashUnder hash_under) {
 // Random first moves that a player might have chosen, so that the games of a match differ. Black's is first.
 using Opening = std::vector<Move>;
 
-int max_opening_moves(int size);
-int default_opening_moves(int size);
+int max_opening_moves(BoardSize size);
+int default_opening_moves(BoardSize size);
 
 // Stones lie on the third to fifth lines (from the second below 7x7) and never touch. No position comes
 // twice, even mirrored, until they run short. A larger `count` extends the same list.
-std::vector<Opening> make_openings(int size, int moves, int count, std::uint64_t seed);
+std::vector<Opening> make_openings(BoardSize size, int moves, int count, std::uint64_t seed);
 
 }  // namespace hayago::match

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "engine/base/encoding.hpp"
+#include "engine/go/notation.hpp"
 #include "tools/cli/command_line.hpp"
 #include "tools/match/clocks.hpp"
 #include "tools/match/statistics.hpp"
@@ -25,7 +26,7 @@ std::vector<Term> terms_of(const MatchSettings& settings) {
   constexpr std::array kCompensations = {"none", "n-1", "n"};
   const auto& sprt = settings.sprt;
   return {
-      {"a board of ", fmt::format("{0}x{0}", settings.size)},
+      {"a board of ", format_size(settings.size)},
       {"handicap ", std::to_string(settings.handicap)},
       {"komi ", fmt::to_string(settings.komi)},
       {"", format_rules(settings.rules) + " rules"},

@@ -56,7 +56,7 @@ struct RunFlags {
 struct MatchSettings {
   std::vector<Entrant> players;  // Those who were added come last.
   std::optional<int> baseline;   // The player whom all others meet in a gauntlet; none in a round robin.
-  int size = 9;
+  BoardSize size = 9;
   double komi = kDefaultKomi;
   Rules rules;
   int handicap = 0;

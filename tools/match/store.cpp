@@ -38,7 +38,7 @@ fs::path prepared(fs::path folder) {
   if (!holds_match(folder)) {
     FileKind{"part of a match, which would have a match.json", [](std::string_view) { return false; }}
         .require(folder / kResultsFile);
-    for (const fs::path game : fs::directory_iterator(games_folder(folder), error)) {
+    for (const fs::path& game : fs::directory_iterator(games_folder(folder), error)) {
       const auto number = parse_number<int>(game.stem().string());
       if (number && game == folder / sgf_path(*number)) game_kind().require(game);
     }

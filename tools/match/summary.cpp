@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "engine/go/notation.hpp"
 #include "tools/match/clocks.hpp"
 #include "tools/match/statistics.hpp"
 
@@ -94,8 +95,8 @@ std::vector<Rating> ranking(const Standings& standings) {
 }
 
 std::string describe_terms(const MatchSettings& settings) {
-  std::string terms =
-      fmt::format("{0}x{0}, komi {1}, {2} rules", settings.size, settings.komi, format_rules(settings.rules));
+  std::string terms = fmt::format("{}, komi {}, {} rules", format_size(settings.size), settings.komi,
+                                  format_rules(settings.rules));
   if (settings.handicap > 0) terms += fmt::format(", handicap {}", settings.handicap);
   if (settings.fixed_colors) terms += ", fixed colours";
   if (settings.time.system != TimeSystem::kNone) terms += ", " + describe_clock(settings.time);

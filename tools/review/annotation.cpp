@@ -53,7 +53,7 @@ void mark_bad_move(SgfTree& tree, SgfTree::Node node, Grade grade) {
 }
 
 void add_better_line(SgfTree& tree, SgfTree::Node node, const Verdict& move, const Assessment::Choice& best,
-                     int size) {
+                     BoardSize size) {
   Color color = move.played.color;
   for (const Move& next : best.line) {
     node = tree.add_move(node, {std::exchange(color, opponent(color)), next}, size);

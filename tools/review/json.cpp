@@ -30,11 +30,11 @@ Json position_json(const Assessment& position) {
           {"ownership", position.ownership}};
 }
 
-Assessment parse_position(const JsonField& json, int size) {
+Assessment parse_position(const JsonField& json, BoardSize size) {
   const auto lead_of = [](const JsonField& lead) { return lead.number(-std::numeric_limits<double>::max()); };
   Assessment position{json["win_rate"].number(0, 1), lead_of(json["lead"])};
   if (json["played_lead"]) position.played_lead = lead_of(json["played_lead"]);
-  for (const JsonField& owner : json["ownership"].items(std::size_t{1} * size * size))
+  for (const JsonField& owner : json["ownership"].items(size.points()))
     position.ownership.push_back(owner.number(-1, 1));
   for (const JsonField& stored : json["choices"].items()) {
     Assessment::Choice choice{

@@ -26,12 +26,12 @@ double sign_of(Color color) { return color == Color::kBlack ? 1 : -1; }
 
 double mean_of(const SearchReport& report, double Candidate::* figure) {
   double sum = 0;
-  double playouts = 0;
+  double visits = 0;
   for (const Candidate& candidate : report.candidates) {
-    sum += static_cast<double>(candidate.playouts) * candidate.*figure;
-    playouts += static_cast<double>(candidate.playouts);
+    sum += static_cast<double>(candidate.visits) * candidate.*figure;
+    visits += static_cast<double>(candidate.visits);
   }
-  return playouts > 0 ? sum / playouts : report.candidates.front().*figure;
+  return visits > 0 ? sum / visits : report.candidates.front().*figure;
 }
 
 // The next position's search sees further, but the move's own branch shares the errors of the lead that it is
@@ -47,14 +47,14 @@ Grade grade_of(double loss) {
   return static_cast<Grade>(static_cast<int>(Grade::kGood) + reached);
 }
 
-Phase phase_of(int number, int size) {
-  const auto is_over = [&](int end) { return number * kFullBoardPoints > end * size * size; };
+Phase phase_of(int number, BoardSize size) {
+  const auto is_over = [&](int end) { return number * kFullBoardPoints > end * size.points(); };
   return static_cast<Phase>(std::ranges::count_if(kPhaseEnds, is_over));
 }
 
 }  // namespace
 
-Assessment assess(const SearchReport& report, Color to_move, std::optional<Move> played, int size) {
+Assessment assess(const SearchReport& report, Color to_move, std::optional<Move> played, BoardSize size) {
   const auto black_rate = [&](double rate) {
     return rounded(report.calibrated(to_move == Color::kBlack ? rate : 1 - rate), 1000);
   };
@@ -68,7 +68,7 @@ Assessment assess(const SearchReport& report, Color to_move, std::optional<Move>
     const auto line = candidate.variation.begin();
     assessment.choices.push_back(
         {.line = {line, line + std::min(std::ssize(candidate.variation), kLongestLine)},
-         .visits = candidate.playouts / report.leaf_playouts,
+         .visits = candidate.visits,
          .win_rate = black_rate(candidate.win_rate),
          .lead = black_lead(tempered_lead(candidate, report))});
   }

@@ -31,7 +31,7 @@ struct Assessment {
   const Choice& best() const { return choices.front(); }
 };
 
-Assessment assess(const SearchReport& report, Color to_move, std::optional<Move> played, int size);
+Assessment assess(const SearchReport& report, Color to_move, std::optional<Move> played, BoardSize size);
 
 enum class Grade : std::uint8_t { kBest, kGood, kInaccuracy, kMistake, kBlunder };
 enum class Phase : std::uint8_t { kOpening, kMiddleGame, kEndgame };

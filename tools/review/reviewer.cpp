@@ -39,24 +39,21 @@ bool is_ready(const std::future<Assessment>& search) {
 }  // namespace
 
 EngineOptions review_options(EngineOptions options) {
-  // Playouts add more noise than knowledge to a short search.
-  options.search.tuning.value_weight = 1;
   // The best move should be the one that gains most points, even in a game that is decided.
-  options.search.tuning.value_score_weight = 0.5;
+  options.search.tuning.score_weight = 0.5;
   return options;
 }
 
-std::uint64_t default_visits(const BackendLimits& limits, SearchMode mode, int size) {
+std::uint64_t default_visits(const BackendLimits& limits, bool has_value, BoardSize size) {
   constexpr int kOnCpu = 128;
   constexpr int kForEachResidentPosition = 8;  // Some 3,000 visits on an H100.
   constexpr int kPlayoutsInEvaluation = 60;    // What the network costs a CPU.
   constexpr int kFullSize = 19;
   constexpr int kSmallestGain = 9;
-  if (!limits.works_in_wait) return std::uint64_t{kForEachResidentPosition} * limits.resident_positions;
+  if (!limits.is_cpu) return std::uint64_t{kForEachResidentPosition} * limits.resident_positions;
   // A smaller board is searched in the same time.
-  const int side = std::max(size, kSmallestGain);
-  return kOnCpu * (mode == SearchMode::kValue ? 1 : kPlayoutsInEvaluation) * kFullSize * kFullSize /
-         (side * side);
+  const int side = std::max(size.side(), kSmallestGain);
+  return kOnCpu * (has_value ? 1 : kPlayoutsInEvaluation) * kFullSize * kFullSize / (side * side);
 }
 
 Reviewer::Reviewer(const EngineOptions& options, Notify notify)
@@ -64,11 +61,9 @@ Reviewer::Reviewer(const EngineOptions& options, Notify notify)
       analyst_(options, std::make_shared<Evaluator>(options.evaluator, std::move(notify))),
       settings_hash_(hash_settings(options)) {}
 
-std::uint64_t Reviewer::visits(int size) const {
+std::uint64_t Reviewer::visits(BoardSize size) const {
   if (options_.move.visits || options_.move.playouts) return options_.move.visits.value_or(kNoLimit);
-  Evaluator& evaluator = analyst_.evaluator();
-  return default_visits(evaluator.info().limits, search_mode(options_.search, *evaluator.weights(), size),
-                        size);
+  return default_visits(analyst_.evaluator().info().limits, analyst_.model(size).traits().has_value, size);
 }
 
 std::string Reviewer::key(const Game& game) const {
@@ -79,7 +74,7 @@ std::string Reviewer::key(const Game& game) const {
 std::future<Assessment> Reviewer::submit(const Game& position, Color to_move, std::optional<Move> played) {
   SearchRequest request = make_request(position, to_move);
   request.collect_ownership = true;
-  request.max_leaves = visits(position.size());
+  request.max_visits = visits(position.size());
   request.max_playouts = options_.move.playouts.value_or(kNoLimit);
   const auto result = std::make_shared<std::promise<Assessment>>();
   const auto finished = [=, size = position.size()](const Search* search, const std::exception_ptr& failure) {

@@ -14,7 +14,7 @@ namespace hayago::review {
 EngineOptions review_options(EngineOptions options);
 
 // The visits for each position, if the options set no limit.
-std::uint64_t default_visits(const BackendLimits& limits, SearchMode mode, int size);
+std::uint64_t default_visits(const BackendLimits& limits, bool has_value, BoardSize size);
 
 struct Progress {
   std::size_t resumed = 0;  // Positions that an earlier run had searched.
@@ -35,7 +35,7 @@ class Reviewer {
                                       const std::function<void(const Progress&)>& report);
 
  private:
-  std::uint64_t visits(int size) const;
+  std::uint64_t visits(BoardSize size) const;
   std::future<Assessment> submit(const Game& position, Color to_move, std::optional<Move> played);
 
   EngineOptions options_;

@@ -92,7 +92,7 @@ Problem pose_problem(const SgfGame& record, const Question& question) {
   for (const std::string& text : question.points) {
     const Move named = parse_move(text, board.size()).value_or(Move::pass());
     if (named.is_pass())
-      throw ProblemError(fmt::format("{0} is not a point of a {1}x{1} board", text, board.size()));
+      throw ProblemError(fmt::format("{} is not a point of a {} board", text, format_size(board.size())));
     points.push_back(named.point());
   }
   if (!points.empty()) return {board, choose_group(board, points), Choice::kFlag};

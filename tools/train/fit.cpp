@@ -25,8 +25,8 @@ std::vector<const Record*> sampling_pool(const std::vector<Record>& games) {
   std::vector<const Record*> pool;
   for (const Record& game : games) {
     if (std::ranges::all_of(game.moves, &Move::is_pass)) continue;
-    pool.insert(pool.end(), game.start.size <= prior_layout::kLargestSmallBoard ? kSmallBoardRepeats : 1,
-                &game);
+    pool.insert(pool.end(),
+                game.start.size.side() <= prior_layout::kLargestSmallBoard ? kSmallBoardRepeats : 1, &game);
   }
   if (pool.empty()) throw std::runtime_error("the files hold no moves to train on");
   return pool;
@@ -69,7 +69,7 @@ std::vector<float> fit(const Model& model, const std::vector<Record>& games, std
 }
 
 Accuracy measure_accuracy(const Model& model, std::span<const float> weights,
-                          const std::vector<Record>& games, int size) {
+                          const std::vector<Record>& games, BoardSize size) {
   Accuracy accuracy;
   std::array<float, kMaxPoints> storage{};
   for (const Record& game : games) {

@@ -69,6 +69,6 @@ struct Accuracy {
 };
 
 Accuracy measure_accuracy(const Model& model, std::span<const float> weights,
-                          const std::vector<Record>& games, int size);
+                          const std::vector<Record>& games, BoardSize size);
 
 }  // namespace hayago::train

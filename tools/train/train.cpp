@@ -49,15 +49,16 @@ Weights fit_both(const Corpus& corpus, std::uint64_t positions) {
 }
 
 void print_accuracy(const Weights& weights, const std::vector<Record>& games) {
-  std::set<int> sizes;
+  std::set<BoardSize> sizes;
   for (const Record& game : games) sizes.insert(game.start.size);
   std::cout << (sizes.empty() ? "Too few games to hold any out.\n" : "Moves predicted in held-out games:\n");
-  for (const int size : sizes) {
+  for (const BoardSize size : sizes) {
     auto playout = std::async(std::launch::async,
                               [&] { return measure_accuracy(kPlayoutModel, weights.playout, games, size); });
     const Accuracy prior = measure_accuracy(kPriorModel, weights.prior, games, size);
-    std::cout << fmt::format("{0:>4}x{0:<2}  prior {1:.1f}%  playouts {2:.1f}%  ({3} positions)\n", size,
-                             100 * prior.predicted, 100 * playout.get().predicted, prior.positions);
+    std::cout << fmt::format("{:>4}x{:<2}  prior {:.1f}%  playouts {:.1f}%  ({} positions)\n", size.width,
+                             size.height, 100 * prior.predicted, 100 * playout.get().predicted,
+                             prior.positions);
   }
 }
 
@@ -104,7 +105,7 @@ void fit_to_games(const Settings& settings, Draft& out) {
 void balance_on_matches(const Settings& settings, Draft& out) {
   Evaluator evaluator(settings.engine.evaluator, print_message);
   const std::vector<int>& cards = settings.engine.evaluator.devices;
-  const auto balancer = evaluator.info().limits.works_in_wait
+  const auto balancer = evaluator.info().limits.is_cpu
                             ? make_cpu_balancer()
                             : make_cuda_balancer(cards.empty() ? 0 : cards.front());
   const BalanceSet set = read_matches(settings.inputs);

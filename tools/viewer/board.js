@@ -5,25 +5,27 @@ const LEAST_OWNERSHIP_SHOWN = 0.2
 const LARGEST_SQUARE = 0.42  // Of the space between two lines.
 
 class Board {
+  // The size is one number for a square, or text such as "13x9".
   constructor(size) {
-    this.size = size
+    const [width, height = width] = String(size).split('x').map(Number)
+    Object.assign(this, {width, height})
     this.stones = svg('g')
     this.marks = svg('g')
     const shine = (id, ...colors) => svg('radialGradient', {id, cx: 0.35, cy: 0.3, r: 0.75},
       colors.map((color, offset) => svg('stop', {offset, 'stop-color': color})))
     this.element = svg('svg',
-      {class: 'goban', role: 'img', 'aria-label': 'Board', viewBox: `-1.2 -.8 ${size + 1} ${size + 1}`},
+      {class: 'goban', role: 'img', 'aria-label': 'Board', viewBox: `-1.2 -.8 ${width + 1} ${height + 1}`},
       shine('shine-B', '#555', '#0a0a0a'), shine('shine-W', '#fff', '#d4d4d0'), this.grid(), this.stones, this.marks)
   }
 
   // x and y count from the top left.
-  vertex(x, y) { return COLUMNS[x] + (this.size - y) }
-  place(vertex) { return [COLUMNS.indexOf(vertex[0]), this.size - vertex.slice(1)] }
+  vertex(x, y) { return COLUMNS[x] + (this.height - y) }
+  place(vertex) { return [COLUMNS.indexOf(vertex[0]), this.height - vertex.slice(1)] }
 
   neighbors(vertex) {
     const [x, y] = this.place(vertex)
     return [[x - 1, y], [x + 1, y], [x, y - 1], [x, y + 1]]
-      .filter(point => point.every(axis => axis >= 0 && axis < this.size)).map(point => this.vertex(...point))
+      .filter(([x, y]) => x >= 0 && x < this.width && y >= 0 && y < this.height).map(point => this.vertex(...point))
   }
 
   removeIfCaptured(position, stone) {
@@ -49,17 +51,19 @@ class Board {
   }
 
   grid() {
-    const last = this.size - 1
-    const lines = [...Array(this.size).keys()]
-    const edge = this.size >= 12 ? 3 : 2
-    const stars = this.size < 7 ? [] : this.size >= 15 && last % 2 === 0 ? [edge, last / 2, last - edge] : [edge, last - edge]
-    const points = stars.flatMap(x => stars.map(y => [x, y]))
-    if (stars.length === 2 && last % 2 === 0) points.push([last / 2, last / 2])
+    const [right, bottom] = [this.width - 1, this.height - 1]
+    const [columns, rows] = [this.width, this.height].map(length => [...Array(length).keys()])
+    const stars = last => {
+      const edge = last >= 11 ? 3 : 2
+      return last < 6 ? [] : last >= 14 && last % 2 === 0 ? [edge, last / 2, last - edge] : [edge, last - edge]
+    }
+    const points = stars(right).flatMap(x => stars(bottom).map(y => [x, y]))
+    if (points.length === 4 && right % 2 === 0 && bottom % 2 === 0) points.push([right / 2, bottom / 2])
     return svg('g', {class: 'ruling'},
-      svg('path', {d: lines.map(line => `M0 ${line}h${last}M${line} 0v${last}`).join('')}),
+      svg('path', {d: [...rows.map(y => `M0 ${y}h${right}`), ...columns.map(x => `M${x} 0v${bottom}`)].join('')}),
       points.map(([cx, cy]) => svg('circle', {cx, cy, r: 0.1})),
-      lines.map(line => [svg('text', {x: line, y: last + 0.82}, COLUMNS[line]),
-                         svg('text', {x: -0.84, y: line}, this.size - line)]))
+      columns.map(x => svg('text', {x, y: bottom + 0.82}, COLUMNS[x])),
+      rows.map(y => svg('text', {x: -0.84, y}, this.height - y)))
   }
 
   // A mark is a disc with a label, in a style of the page's choice. Ownership is Black's, from -1 to 1, for each
@@ -68,7 +72,7 @@ class Board {
     const at = (vertex, attributes, ...children) =>
       svg('g', {transform: `translate(${this.place(vertex)})`, 'data-at': vertex, ...attributes}, children)
     const square = (owner, index) => {
-      const vertex = this.vertex(index % this.size, Math.floor(index / this.size))
+      const vertex = this.vertex(index % this.width, Math.floor(index / this.width))
       const color = owner > 0 ? 'B' : 'W'
       if (Math.abs(owner) < LEAST_OWNERSHIP_SHOWN || position.get(vertex) === color) return false
       const side = LARGEST_SQUARE * Math.abs(owner)

@@ -45,7 +45,8 @@ class Replay {
 
  private:
   SgfError off_board(const SgfProperty& property) const {
-    return SgfError{property.describe(fmt::format("is not a point of a {0}x{0} board", game_.size()))};
+    return SgfError{
+        property.describe(fmt::format("is not a point of a {} board", format_size(game_.size())))};
   }
 
   // One point, or the rectangle between two.

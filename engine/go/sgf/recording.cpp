@@ -43,13 +43,15 @@ void set_terms(SgfTree& tree, const Game& game, const std::string& rules) {
       return std::ranges::count(kTermNames, property.name) > 0 || sgf::is_server_komi(property);
     });
   }
-  std::vector<SgfProperty> terms = {{"FF", "4"},
-                                    {"GM", "1"},
-                                    {"CA", "UTF-8"},
-                                    {"AP", std::string(sgf::kApplication)},
-                                    {"SZ", std::to_string(game.size())},
-                                    {"KM", komi_value(game.komi())},
-                                    {"RU", rules}};
+  std::vector<SgfProperty> terms = {
+      {"FF", "4"},
+      {"GM", "1"},
+      {"CA", "UTF-8"},
+      {"AP", std::string(sgf::kApplication)},
+      {"SZ", game.size().is_square() ? std::to_string(game.size().width)
+                                     : fmt::format("{}:{}", game.size().width, game.size().height)},
+      {"KM", komi_value(game.komi())},
+      {"RU", rules}};
   auto& root = tree.properties(SgfTree::kRoot);
   root.insert(root.begin(), terms.begin(), terms.end());
 }
@@ -69,7 +71,7 @@ void add_start(SgfTree& tree, const Game& game) {
 }
 
 // Other programs do not take all that Hayago reads.
-void use_standard_values(std::vector<SgfProperty>& properties, int size) {
+void use_standard_values(std::vector<SgfProperty>& properties, BoardSize size) {
   for (SgfProperty& property : properties) {
     if (property.name == "PL") {
       const std::optional<Color> color = sgf::parse_color_value(property.value);
@@ -97,7 +99,7 @@ SgfTree::Node last_node_of_position(const SgfTree& tree, SgfTree::Node node) {
 }
 
 // Makes the move the main line after `parent`, by the variation that has it if there is one.
-SgfTree::Node follow(SgfTree& tree, SgfTree::Node parent, PlayedMove played, int size) {
+SgfTree::Node follow(SgfTree& tree, SgfTree::Node parent, PlayedMove played, BoardSize size) {
   const auto has_move = [&](SgfTree::Node child) {
     return std::ranges::any_of(tree.properties(child), [&](const SgfProperty& property) {
       return property.name == color_value(played.color) &&

@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "engine/base/words.hpp"
+#include "engine/go/notation.hpp"
 #include "engine/go/sgf/values.hpp"
 
 namespace hayago::sgf {
@@ -73,16 +74,12 @@ double read_komi(const SgfTree& tree, double fallback, Warnings& warnings) {
   return fallback;
 }
 
-int read_size(const SgfTree& tree) {
+BoardSize read_size(const SgfTree& tree) {
   const SgfProperty* const property = find_property(tree, "SZ");
   if (property == nullptr) return kDefaultSize;
-  const auto [columns, rows] = halves(property->value);
-  const int size = parse_number<int>(columns).value_or(0);
-  if (size < kMinBoardSize || size > kMaxBoardSize || parse_number<int>(rows) != size) {
-    throw SgfError(property->describe(
-        fmt::format("is not a square board of size {} to {}", kMinBoardSize, kMaxBoardSize)));
-  }
-  return size;
+  if (const std::optional<BoardSize> size = parse_size(property->value, ':')) return *size;
+  throw SgfError(property->describe(
+      fmt::format("is not a board of {} to {} lines each way", kMinBoardSize, kMaxBoardSize)));
 }
 
 void require_go(const SgfTree& tree, Warnings& warnings) {

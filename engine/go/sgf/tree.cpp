@@ -44,7 +44,7 @@ SgfTree::Node SgfTree::add_child(Node parent) {
   return child;
 }
 
-SgfTree::Node SgfTree::add_move(Node parent, PlayedMove played, int board_size) {
+SgfTree::Node SgfTree::add_move(Node parent, PlayedMove played, BoardSize board_size) {
   const Node child = add_child(parent);
   properties(child).push_back(
       {std::string(1, color_letter(played.color)), sgf::move_value(played.move, board_size)});

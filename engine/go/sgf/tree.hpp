@@ -45,7 +45,7 @@ class SgfTree {
 
   // Both add the parent's last variation, and return it. Moves are not checked.
   Node add_child(Node parent);
-  Node add_move(Node parent, PlayedMove played, int board_size);
+  Node add_move(Node parent, PlayedMove played, BoardSize board_size);
   // Makes a child the first. The others keep their order.
   void promote(Node parent, Node child);
   void remove_children(Node node) { nodes_[node].children.clear(); }

@@ -63,20 +63,20 @@ std::pair<std::string_view, std::string_view> halves(std::string_view value) {
   return {trim(value.substr(0, colon)), trim(value.substr(colon + 1))};
 }
 
-std::optional<Move> parse_move_value(std::string_view value, int size) {
+std::optional<Move> parse_move_value(std::string_view value, BoardSize size) {
   const std::string_view text = trim(value);
-  if (text.empty() || (text == "tt" && size <= kLargestBoardWithTtPass)) return Move::pass();
-  const auto is_coordinate = [&](char letter) { return letter >= 'a' && letter < 'a' + size; };
-  if (text.size() == 2 && is_coordinate(text[0]) && is_coordinate(text[1])) {
-    return Move(Point{size - 1 - (text[1] - 'a'), text[0] - 'a'});
+  if (text.empty() || (text == "tt" && size.longer() <= kLargestBoardWithTtPass)) return Move::pass();
+  if (text.size() == 2) {
+    const Point point{size.height - 1 - (text[1] - 'a'), text[0] - 'a'};
+    if (point.is_on(size)) return Move(point);
   }
   return parse_move(text, size);
 }
 
-std::string move_value(Move move, int size) {
+std::string move_value(Move move, BoardSize size) {
   if (move.is_pass()) return "";
   const Point point = move.point();
-  return {static_cast<char>('a' + point.column), static_cast<char>('a' + size - 1 - point.row)};
+  return {static_cast<char>('a' + point.column), static_cast<char>('a' + size.height - 1 - point.row)};
 }
 
 std::optional<Color> parse_color_value(std::string_view value) {

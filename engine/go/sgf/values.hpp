@@ -25,8 +25,8 @@ std::string tidy(std::string value);
 std::pair<std::string_view, std::string_view> halves(std::string_view value);
 
 // Besides SGF's letter pairs, takes the GTP vertices of hand-written files.
-std::optional<Move> parse_move_value(std::string_view value, int size);
-std::string move_value(Move move, int size);
+std::optional<Move> parse_move_value(std::string_view value, BoardSize size);
+std::string move_value(Move move, BoardSize size);
 
 std::optional<Color> parse_color_value(std::string_view value);
 

@@ -22,10 +22,10 @@ constexpr int kWeakLiberties = 2;  // A chain with no more is weak.
 constexpr int kLargestPocket = 8;  // A hole in the zone is part of it, up to this many empty points.
 constexpr int kRunningSteps = 2;   // How far a weak chain of the attacker's may have to run.
 
-Area first_lines(const Layout& layout, int size, int lines) {
+Area first_lines(const Layout& layout, BoardSize size, int lines) {
   Area edge;
   for (const Point point : points_of(layout.all())) {
-    if (std::min({point.row, point.column, size - 1 - point.row, size - 1 - point.column}) < lines) {
+    if (point.line(size) <= lines) {
       edge |= area_of(point);
     }
   }

@@ -38,7 +38,7 @@ HAYAGO_WARP void add_balance_gradient(const BalanceSample& sample, const Pattern
   static_assert(kBalancePlayouts <= 32);
   FastBoard<Rows> board(sample.start);
   board.forget_passes();
-  const int size = sample.start.position.size;
+  const BoardSize size = sample.start.position.size;
   const std::uint64_t first_stream = number * (kBalancePlayouts + 1);
 
   std::uint32_t won = 0;

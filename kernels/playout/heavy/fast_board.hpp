@@ -49,7 +49,7 @@ template <class Rows>
 class FastBoard {
  public:
   HAYAGO_WARP explicit FastBoard(const Start& start)
-      : on_board_(Rows::square(start.position.size)),
+      : on_board_(Rows::board(start.position.size)),
         own_(Rows::load(start.position.to_move == Color::kBlack ? start.position.black
                                                                 : start.position.white)),
         foe_(Rows::load(start.position.to_move == Color::kBlack ? start.position.white

@@ -32,7 +32,10 @@ struct MoveList {
 };
 
 // The position after `path`, which must be legal.
-Position position_after(const Start& start, std::span<const Move> path);
+Start start_after(const Start& start, std::span<const Move> path);
+inline Position position_after(const Start& start, std::span<const Move> path) {
+  return start_after(start, path).position;
+}
 
 // Whether a search should try the move. It leaves out one that fills an own eye, and one that runs on in a
 // lost ladder when there is no ko to make a threat for. Playouts let most such ladders escape, and the

@@ -115,7 +115,7 @@ class HeavyPlayer {
 
 // `weights` must be blank.
 template <class Rows, class WeightMap, class Random, class Watcher = Unwatched>
-HAYAGO_WARP Outcome<Rows> play_heavy(FastBoard<Rows> board, int size, WeightMap& weights,
+HAYAGO_WARP Outcome<Rows> play_heavy(FastBoard<Rows> board, BoardSize size, WeightMap& weights,
                                      const PatternTables& tables, Random& random, Watcher watcher = {}) {
   HeavyPlayer<Rows, WeightMap> player(board, weights, tables);
   const bool black_starts = board.to_move() == Color::kBlack;

@@ -29,7 +29,7 @@ void for_each_prior_feature(const Position& position, const MoveFeatures& move, 
   visit_stones(kTrapped, move.trapped);
 
   const Point point = move.move.point();
-  const int kind = position.size <= kLargestSmallBoard ? 1 : 0;
+  const int kind = position.size.side() <= kLargestSmallBoard ? 1 : 0;
   // Coulom's measure, whose circles are octagons.
   const auto distance = [&](Move other) {
     if (other.is_pass()) return 0;
@@ -40,11 +40,11 @@ void for_each_prior_feature(const Position& position, const MoveFeatures& move, 
   visit(kLastDistance + kind * kDistances + distance(position.last_move));
   visit(kPreviousDistance + kind * kDistances + distance(position.previous_move));
 
-  const auto line = [&](int coordinate) {
-    return std::min({coordinate, position.size - 1 - coordinate, kLines - 1});
+  const auto line = [](int coordinate, int length) {
+    return std::min({coordinate, length - 1 - coordinate, kLines - 1});
   };
-  const int row_line = line(point.row);
-  const int column_line = line(point.column);
+  const int row_line = line(point.row, position.size.height);
+  const int column_line = line(point.column, position.size.width);
   visit(kLine + (kind * kLines + std::min(row_line, column_line)) * kLines + std::max(row_line, column_line));
 }
 

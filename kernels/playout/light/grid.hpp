@@ -14,19 +14,19 @@ namespace hayago::light {
 
 // Points are numbered row by row, with one border point between rows and a border row at each end.
 struct Grid {
-  int size = 0;
+  BoardSize size;
   // Stands in for a division by the stride, exactly, on every size.
-  int reciprocal = 0x10000 / (size + 1) + 1;
+  int reciprocal = 0x10000 / (size.width + 1) + 1;
 
-  HAYAGO_INLINE constexpr int stride() const { return size + 1; }
-  HAYAGO_INLINE constexpr int length() const { return (size + 2) * stride() + 1; }
+  HAYAGO_INLINE constexpr int stride() const { return size.width + 1; }
+  HAYAGO_INLINE constexpr int length() const { return (size.height + 2) * stride() + 1; }
   HAYAGO_INLINE constexpr int point(Cell cell) const { return cell.row * stride() + cell.column; }
   HAYAGO_INLINE constexpr Cell cell(int point) const {
     const int row = point * reciprocal >> 16;
     return {row, point - row * stride()};
   }
   HAYAGO_INLINE constexpr bool contains(Cell cell) const {
-    return cell.row >= 1 && cell.row <= size && cell.column >= 1;
+    return cell.row >= 1 && cell.row <= size.height && cell.column >= 1;
   }
 
   // Directions run from 0 to 3.

@@ -44,7 +44,7 @@ struct Turn {
 template <class Chains, class MoveAt>
 HAYAGO_WARP Turn reach_leaf(Chains& chains, const Position& root, int length, MoveAt&& move_at) {
   const Grid grid{root.size};
-  for (int row = 1; row <= root.size; ++row) {
+  for (int row = 1; row <= root.size.height; ++row) {
     const std::uint32_t black = root.black.words[row];
     const std::uint32_t stones = black | root.white.words[row];
     for (int column = 1; stones >> column != 0; ++column) {
@@ -69,7 +69,7 @@ HAYAGO_WARP Turn reach_leaf(Chains& chains, const Position& root, int length, Mo
 
 // `watch(played)` is called after every move, with false for a pass.
 template <class Chains, class Random, class Watch>
-HAYAGO_WARP auto play_out(Chains& chains, int size, Turn turn, Random& random, Watch&& watch) {
+HAYAGO_WARP auto play_out(Chains& chains, BoardSize size, Turn turn, Random& random, Watch&& watch) {
   chains.start_playout();
   // Only a pass touches anything but the count of moves.
   int moves = 0;

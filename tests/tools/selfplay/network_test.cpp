@@ -44,7 +44,7 @@ void check_against_record(Backend& backend, float tolerance) {
   int count = 0;
   for (std::string line; std::getline(games, line); ++count) {
     const Record record = parse_record(line);
-    const int size = record.start.size;
+    const int size = record.start.size.width;
     CAPTURE(size);
     evaluate_end(record, *batch);
     const NetworkOutput& output = batch->output(0);

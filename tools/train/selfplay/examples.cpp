@@ -43,8 +43,8 @@ struct Labels {
 
 void append_example(const Record& record, const Ply& ply, Estimate target, Color mover,
                     const NetworkInput& input, std::string& rows) {
-  const int size = record.start.size;
-  const int points = size * size;
+  const BoardSize size = record.start.size;
+  const int points = size.points();
   const float sign = mover == Color::kBlack ? 1 : -1;
   Labels labels{.is_held_out = record.is_held_out ? 1.0F : 0.0F,
                 .has_policy = ply.policy.empty() ? 0.0F : 1.0F,
@@ -109,7 +109,7 @@ std::vector<Estimate> value_targets(const Record& record) {
     return Estimate{std::lerp(from.win_rate, to.win_rate, share),
                     std::lerp(from.area_lead, to.area_lead, share)};
   };
-  const double fading = 1 / (1 + kHorizon * record.start.size * record.start.size);
+  const double fading = 1 / (1 + kHorizon * record.start.size.points());
   std::vector<Estimate> targets(record.plies.size() + 1, record.outcome);
   Estimate ahead = record.outcome;
   for (std::size_t i = record.plies.size(); i-- > 0;) {
@@ -184,7 +184,7 @@ void ExampleWriter::write_oldest() {
   for (const auto& [size, chunk] : chunks.by_size) {
     if (chunk.first == 0) continue;
     std::string header;
-    append_number(header, static_cast<std::uint32_t>(size));
+    append_number(header, static_cast<std::uint32_t>(size.width | (size.is_square() ? 0 : size.height << 16)));
     append_number(header, chunk.first);
     write_(header);
     write_(chunk.second);

@@ -42,7 +42,7 @@ class ExampleWriter {
 
  private:
   struct Chunks {
-    std::map<int, std::pair<std::uint32_t, std::string>> by_size;  // The count of rows, and the rows.
+    std::map<BoardSize, std::pair<std::uint32_t, std::string>> by_size;  // The count of rows, and the rows.
     std::vector<std::string> warnings;
   };
 

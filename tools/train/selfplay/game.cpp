@@ -60,8 +60,8 @@ Estimate expected_value(const std::vector<MovePrior>& policy, const SearchReport
 
 }  // namespace
 
-std::vector<MovePrior> improve_policy(std::vector<MovePrior> priors, const SearchReport& report, int size,
-                                      const GameTerms& terms) {
+std::vector<MovePrior> improve_policy(std::vector<MovePrior> priors, const SearchReport& report,
+                                      BoardSize size, const GameTerms& terms) {
   const Estimate usual = expected_value(priors, report);
   double listed = 0;
   double total = 0;
@@ -70,9 +70,9 @@ std::vector<MovePrior> improve_policy(std::vector<MovePrior> priors, const Searc
     double logit = 0;
     const auto found = std::ranges::find(report.candidates, move, &Candidate::move);
     if (found != report.candidates.end()) {
-      const double visits = static_cast<double>(found->playouts) / report.leaf_playouts;
+      const auto visits = static_cast<double>(found->visits);
       const double points =
-          found->score_lead - usual.area_lead + kWinInBoardWidths * size * (found->win_rate - usual.win_rate);
+          found->score_lead - usual.area_lead + kWinInBoardWidths * size.side() * (found->win_rate - usual.win_rate);
       logit = std::clamp(kLogitPerPoint * points * visits / (visits + 1), -10.0, 10.0);
       if (move.is_pass()) logit += terms.counts_territory ? kPassLogitUnderTerritory : kPassLogitUnderArea;
     }
@@ -118,14 +118,14 @@ SearchRequest SelfPlayGame::next_request() {
   if (is_over()) {
     // Playouts settle the last position. Neither player may end them with a pass.
     request.position.passes = 0;
-    request.has_time_for_network = false;
+
     request.collect_ownership = true;
     request.max_playouts = kLabelPlayouts;
     return request;
   }
   is_full_search_ = effort_.visits > 0 && std::bernoulli_distribution(effort_.full_share)(random_);
   request.passes_are_final = record_.terms.passes_are_final;
-  request.max_leaves = is_full_search_ ? effort_.visits : std::min(effort_.visits, effort_.quick_visits);
+  request.max_visits = is_full_search_ ? effort_.visits : std::min(effort_.visits, effort_.quick_visits);
   request.widens_root = false;
   request.root_noise = is_full_search_ ? kRootNoise : 0;
   request.collect_ownership = effort_.visits > 0 && static_cast<double>(game_.moves().size()) >
@@ -163,7 +163,7 @@ void SelfPlayGame::play_searched_move(const Search& search) {
   std::erase_if(policy, [&](MovePrior move) {
     return std::ranges::count(report.candidates, move.move, &Candidate::move) == 0;
   });
-  const double cooling = std::exp2(-static_cast<double>(game_.moves().size()) / game_.size());
+  const double cooling = std::exp2(-static_cast<double>(game_.moves().size()) / game_.size().side());
   ply.move = draw_move(policy, std::lerp(kLastTemperature, kFirstTemperature, cooling));
 }
 

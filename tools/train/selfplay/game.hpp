@@ -15,20 +15,21 @@ struct Effort {
 
 // The prior, moved towards what the search found: Grill and others' regularised policy. A move that was not
 // visited is taken to be as good as the position. Best first.
-std::vector<MovePrior> improve_policy(std::vector<MovePrior> priors, const SearchReport& report, int size,
-                                      const GameTerms& terms);
+std::vector<MovePrior> improve_policy(std::vector<MovePrior> priors, const SearchReport& report,
+                                      BoardSize size, const GameTerms& terms);
 
 class SelfPlayGame {
  public:
   SelfPlayGame(Opening opening, const Effort& effort, std::uint64_t seed);
 
+  // If so, the next request is for a search by playouts alone.
+  bool is_over() const;
   SearchRequest next_request();
   // Takes the answer to the last request. True once the record is complete.
   bool take_answer(const Search& search);
   const Record& record() const { return record_; }
 
  private:
-  bool is_over() const;
   void play_searched_move(const Search& search);
   Move draw_move(const std::vector<MovePrior>& policy, double temperature);
   void label(std::vector<float> ownership);

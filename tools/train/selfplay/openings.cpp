@@ -126,7 +126,7 @@ Opening whole_game(const SourceGame& source, std::size_t number) {
   return {replay(source, source.moves.size()), source.terms, &source, (number + 1) % kHeldOutEvery == 0};
 }
 
-OpeningDrawer::OpeningDrawer(std::vector<int> sizes, const std::vector<SourceGame>& sources)
+OpeningDrawer::OpeningDrawer(std::vector<BoardSize> sizes, const std::vector<SourceGame>& sources)
     : sizes_(std::move(sizes)) {
   for (std::size_t number = 0; const SourceGame& source : sources) {
     if (++number % kHeldOutEvery != 0) sources_[source.start.size()].push_back(&source);
@@ -134,23 +134,24 @@ OpeningDrawer::OpeningDrawer(std::vector<int> sizes, const std::vector<SourceGam
 }
 
 Opening OpeningDrawer::draw(Random& random) const {
-  const int size = one_of(sizes_, random);
+  const BoardSize size = one_of(sizes_, random);
   Opening opening{.game = Game(size), .is_held_out = random() % kHeldOutEvery == 0};
   double komi = kFairKomi;
-  if (!sources_[size].empty() && happens(kFromSources, random)) {
-    const SourceGame& source = *one_of(sources_[size], random);
+  if (sources_.contains(size) && happens(kFromSources, random)) {
+    const SourceGame& source = *one_of(sources_.at(size), random);
     const double share = std::uniform_real_distribution<>(0, kLatestStart)(random);
     opening.game = replay(source, static_cast<std::size_t>(share * static_cast<double>(source.moves.size())));
     komi = source.terms.komi;
   } else if (max_fixed_handicap(size) >= 2 && happens(kWithHandicap, random)) {
-    const int stones =
-        std::uniform_int_distribution(2, std::clamp(size / 2 - 2, 2, max_fixed_handicap(size)))(random);
+    const int stones = std::uniform_int_distribution(
+        2, std::clamp(size.side() / 2 - 2, 2, max_fixed_handicap(size)))(random);
     opening.game.place_handicap(fixed_handicap(size, stones));
     komi = std::uniform_real_distribution<>(0, kPointsPerHandicapStone * stones)(random);
   }
   while (happens(kWithStrayMove, random)) play_stray_move(opening.game, random);
 
-  komi = std::normal_distribution<>(komi, happens(kWithOddKomi, random) ? size : kKomiDeviation)(random);
+  komi =
+      std::normal_distribution<>(komi, happens(kWithOddKomi, random) ? size.side() : kKomiDeviation)(random);
   opening.terms.komi = static_cast<float>(std::round(2 * komi) / 2);
   opening.terms.passes_are_final = happens(kWithFinalPasses, random);
   opening.terms.counts_territory = !opening.terms.passes_are_final && happens(kCountingTerritory, random);

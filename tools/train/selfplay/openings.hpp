@@ -1,6 +1,7 @@
 // Where self-play games start, and on what terms.
 #pragma once
 
+#include <map>
 #include <optional>
 #include <random>
 #include <string>
@@ -48,13 +49,13 @@ Opening whole_game(const SourceGame& source, std::size_t number);
 class OpeningDrawer {
  public:
   // A size that is listed twice is drawn twice as often. The sources must outlive it.
-  OpeningDrawer(std::vector<int> sizes, const std::vector<SourceGame>& sources);
+  OpeningDrawer(std::vector<BoardSize> sizes, const std::vector<SourceGame>& sources);
 
   Opening draw(Random& random) const;
 
  private:
-  std::vector<int> sizes_;
-  std::array<std::vector<const SourceGame*>, kMaxBoardSize + 1> sources_;  // By size.
+  std::vector<BoardSize> sizes_;
+  std::map<BoardSize, std::vector<const SourceGame*>> sources_;
 };
 
 }  // namespace hayago::selfplay

@@ -29,7 +29,7 @@ Json to_json(const Ply& ply) {
   return json;
 }
 
-Json to_json(const PointSet& stones, int size) {
+Json to_json(const PointSet& stones, BoardSize size) {
   Json json = Json::array();
   for (const Point point : Board(size).points()) {
     if (stones.contains(point)) json.push_back(format_point(point));
@@ -37,7 +37,7 @@ Json to_json(const PointSet& stones, int size) {
   return json;
 }
 
-Move read_move(const JsonField& field, const std::string& vertex, int size) {
+Move read_move(const JsonField& field, const std::string& vertex, BoardSize size) {
   const std::optional<Move> move = parse_move(vertex, size);
   if (!move) field.refuse("a move on the board");
   return *move;
@@ -48,7 +48,7 @@ Estimate read_estimate(const JsonField& json) {
   return {pair[0].number(0, 1), pair[1].number(-kMaxKomi, kMaxKomi)};
 }
 
-Ply read_ply(const JsonField& json, int size) {
+Ply read_ply(const JsonField& json, BoardSize size) {
   Ply ply{read_move(json["move"], json["move"].text(), size), !json["example"] || json["example"].flag()};
   if (json["value"]) ply.value = read_estimate(json["value"]);
   if (!json["policy"]) return ply;
@@ -59,7 +59,7 @@ Ply read_ply(const JsonField& json, int size) {
 }
 
 Position read_start(const JsonField& json) {
-  Board board(json["size"].integer(kMinBoardSize, kMaxBoardSize));
+  Board board(json["size"].json().get<BoardSize>());
   for (const Color color : {Color::kBlack, Color::kWhite}) {
     for (const JsonField& vertex : json[color_name(color)].items()) {
       if (const Move move = read_move(vertex, vertex.text(), board.size()); !move.is_pass())
@@ -74,7 +74,7 @@ Position read_start(const JsonField& json) {
 }  // namespace
 
 std::string format_record(const Record& record) {
-  const int size = record.start.size;
+  const BoardSize size = record.start.size;
   Json json{{"version", kVersion},
             {"size", size},
             {"area_komi", record.terms.komi},
@@ -101,9 +101,9 @@ Record parse_record(std::string_view line) {
                           json["counts_territory"].flag(), json["passes_are_final"].flag()},
                 .outcome = read_estimate(json["outcome"]),
                 .is_held_out = json["held_out"].flag()};
-  const int size = record.start.size;
+  const BoardSize size = record.start.size;
   for (const JsonField& ply : json["moves"].items()) record.plies.push_back(read_ply(ply, size));
-  for (const JsonField& owner : json["ownership"].items(std::size_t{1} * size * size))
+  for (const JsonField& owner : json["ownership"].items(size.points()))
     record.ownership.push_back(static_cast<float>(owner.number(-100, 100)) / 100);
   return record;
 }

@@ -8,14 +8,14 @@ namespace hayago::selfplay {
 namespace {
 
 constexpr std::chrono::milliseconds kWriteInterval{250};
+constexpr int kLeafPlayoutsForLabels = 16;
 
 // Each table plays one game after another. Its work is done by whichever thread finished its last search.
 class Hall {
  public:
   Hall(Scheduler& scheduler, const RunPlan& plan) : scheduler_(scheduler), plan_(plan) {
     const auto pool = std::make_shared<NodePool>(node_bytes(plan.settings.memory_mib));
-    for (int table = 0; table < plan.concurrency; ++table)
-      tables_.emplace_back(scheduler.evaluator().weights(), plan.settings, pool);
+    for (int table = 0; table < plan.concurrency; ++table) tables_.emplace_back(plan.settings, pool);
   }
 
   Totals run(const std::function<void(std::string_view, const Totals&)>& write) {
@@ -38,11 +38,14 @@ class Hall {
 
  private:
   struct Table {
-    Table(std::shared_ptr<const Weights> weights, const SearchSettings& settings,
-          std::shared_ptr<NodePool> pool)
-        : search(std::move(weights), settings, std::move(pool)) {}
+    Table(const SearchSettings& settings, const std::shared_ptr<NodePool>& pool)
+        : playing(settings, pool),
+          counting({.leaf_playouts = kLeafPlayoutsForLabels, .prior = PriorSource::kPatterns}, pool) {}
 
-    Search search;
+    Search& search() { return game->is_over() ? counting : playing; }
+
+    Search playing;
+    Search counting;
     std::optional<SelfPlayGame> game;
     Totals totals;  // Of the game.
   };
@@ -53,7 +56,7 @@ class Hall {
       if (table.game) take_answer(table);
       if (!is_giving_up_ && (table.game || start_game(table))) {
         scheduler_.submit(
-            {.search = &table.search,
+            {.search = &table.search(),
              .request = table.game->next_request(),
              .finished = [this, &table](const std::exception_ptr& error) { advance(table, error); }});
         return;
@@ -66,9 +69,9 @@ class Hall {
   }
 
   void take_answer(Table& table) {
-    if (!table.game->take_answer(table.search)) {
+    if (!table.game->take_answer(table.search())) {
       ++table.totals.moves;
-      table.totals.visits += table.search.progress().leaves;
+      table.totals.visits += table.playing.progress().visits;
       return;
     }
     const std::string line = format_record(table.game->record());
@@ -86,7 +89,8 @@ class Hall {
     std::optional<Opening> opening = plan_.opening(number, random);
     const std::uint64_t seed = random();
     if (!opening) return false;
-    table.search.reset(seed);
+    table.playing.reset(seed);
+    table.counting.reset(seed);
     table.game.emplace(*std::move(opening), plan_.effort, seed);
     return true;
   }

@@ -8,7 +8,6 @@
 #include "engine/base/files.hpp"
 #include "engine/base/system.hpp"
 #include "engine/search/memory.hpp"
-#include "kernels/network/network.hpp"
 #include "tools/cli/command_line.hpp"
 #include "tools/cli/console.hpp"
 #include "tools/train/selfplay/examples.hpp"
@@ -23,7 +22,6 @@ constexpr int kMaxConcurrency = 16'384;
 constexpr int kMaxVisits = 1'000'000;
 // With a few leaves from each, these keep a card's flights full.
 constexpr int kGamesPerResidentPosition = 2;
-constexpr int kLeafPlayoutsForLabels = 16;
 
 struct Settings {
   std::string out;
@@ -31,7 +29,7 @@ struct Settings {
   bool examples = false;
   bool finish = false;
   double share = 1;
-  std::vector<int> sizes{19, 19, 19, 19, 19, 13, 9, 9, 9, 9, 9, 9, 9, 7};
+  std::vector<BoardSize> sizes{19, 19, 19, 19, 19, 13, 9, 9, 9, 9, 9, 9, 9, 7};
   std::uint64_t games = 0;
   double minutes = 0;
   int concurrency = 0;
@@ -53,8 +51,7 @@ bool parse_settings(const Arguments& arguments, Settings& settings) {
   line.add({"size", "N,...", "board sizes, each as often as it is listed (default: mostly 19 and 9)"},
            [&](const std::string& text) {
              settings.sizes.clear();
-             for (const std::string& size : split(text, ','))
-               settings.sizes.push_back(parse_flag_number("size", size, kMinBoardSize, kMaxBoardSize));
+             for (const std::string& size : split(text, ',')) settings.sizes.push_back(parse_size_flag(size));
            });
   line.add_number({"visits", "N", "of a full search; 0 draws moves from the policy alone"},
                   settings.effort.visits, 0, kMaxVisits);
@@ -113,18 +110,18 @@ void write_examples(const Settings& settings) {
 }
 
 RunPlan make_plan(const Settings& settings, Evaluator& evaluator) {
-  if (settings.effort.visits > 0 && !evaluator.weights()->network->value)
+  if (settings.effort.visits > 0 &&
+      !evaluator.model_for(PriorSource::kNetwork, kMaxBoardSize).traits().has_value)
     throw std::runtime_error("the network has no value head, so it can only play with --visits 0");
   RunPlan plan{settings.concurrency, settings.effort, settings.engine.search_settings()};
   plan.settings.prior = PriorSource::kNetwork;
   plan.settings.threads = 1;
   plan.settings.memory_mib = memory_beside_driver(plan.settings.memory_mib, evaluator.driver_mib());
-  plan.settings.tuning.value_weight = network_share(plan.settings, kNoLimit);
-  if (plan.settings.tuning.value_weight == 1) plan.settings.leaf_playouts = kLeafPlayoutsForLabels;
+
   if (plan.concurrency > 0) return plan;
   const BackendLimits& limits = evaluator.info().limits;
   const int positions = limits.resident_positions * static_cast<int>(evaluator.devices().size());
-  plan.concurrency = limits.works_in_wait
+  plan.concurrency = limits.is_cpu
                          ? settings.engine.search.threads
                          : positions * kGamesPerResidentPosition * (settings.effort.visits == 0 ? 3 : 1);
   return plan;

@@ -1,4 +1,4 @@
-#include "engine/search/ranking.hpp"
+#include "engine/search/best_moves.hpp"
 
 #include <algorithm>
 #include <bit>
@@ -10,20 +10,20 @@ namespace hayago {
 namespace {
 
 // Floats that are not negative have the order of their bits.
-using RankKey = std::uint64_t;
+using SortKey = std::uint64_t;
 
-RankKey rank_key(RankedMove one) {
-  return RankKey{std::bit_cast<std::uint32_t>(one.prior)} << 32 |
+SortKey sort_key(MovePrior one) {
+  return SortKey{std::bit_cast<std::uint32_t>(one.prior)} << 32 |
          static_cast<std::uint16_t>(~std::bit_cast<std::uint16_t>(one.move));
 }
 
-RankedMove from_rank_key(RankKey key) {
+MovePrior from_sort_key(SortKey key) {
   return {Move::from_code(static_cast<std::uint16_t>(~key)),
           std::bit_cast<float>(static_cast<std::uint32_t>(key >> 32))};
 }
 
 // The moves are dealt into as many piles as a page holds, and each pile's best has at least this prior.
-float prior_that_fills_page(std::span<const RankedMove> moves) {
+float prior_that_fills_page(std::span<const MovePrior> moves) {
   Node::PerMove<float> best{};
   for (; moves.size() >= best.size(); moves = moves.subspan(best.size())) {
     for (std::size_t pile = 0; pile < best.size(); ++pile)
@@ -33,18 +33,18 @@ float prior_that_fills_page(std::span<const RankedMove> moves) {
 }
 
 // Every leaf needs one page. Priors defeat a branch predictor, so this makes no branch on them.
-Node::PerMove<RankKey> best_page(std::span<const RankedMove> moves) {
+Node::PerMove<SortKey> best_page(std::span<const MovePrior> moves) {
   const float least = prior_that_fills_page(moves);
-  std::array<RankKey, kMaxPoints + 1> hopeful;
+  std::array<SortKey, kMaxPoints + 1> hopeful;
   std::size_t count = 0;
-  for (const RankedMove one : moves) {
-    hopeful[count] = rank_key(one);
+  for (const MovePrior one : moves) {
+    hopeful[count] = sort_key(one);
     count += one.prior >= least;
   }
-  Node::PerMove<RankKey> page{};
-  for (RankKey sinking : std::span(hopeful).first(count)) {
-    for (RankKey& held : page) {
-      const RankKey both = held ^ sinking;
+  Node::PerMove<SortKey> page{};
+  for (SortKey sinking : std::span(hopeful).first(count)) {
+    for (SortKey& held : page) {
+      const SortKey both = held ^ sinking;
       held = std::max(held, sinking);
       sinking = both ^ held;
     }
@@ -54,14 +54,14 @@ Node::PerMove<RankKey> best_page(std::span<const RankedMove> moves) {
 
 }  // namespace
 
-std::span<RankedMove> sort_best(std::span<RankedMove> moves, int wanted) {
+std::span<MovePrior> sort_best(std::span<MovePrior> moves, int wanted) {
   const std::span best = moves.first(std::min<std::size_t>(wanted, moves.size()));
   if (wanted <= Node::kPageMoves) {
-    const Node::PerMove<RankKey> page = best_page(moves);
-    std::ranges::transform(std::span(page).first(best.size()), best.begin(), from_rank_key);
+    const Node::PerMove<SortKey> page = best_page(moves);
+    std::ranges::transform(std::span(page).first(best.size()), best.begin(), from_sort_key);
   } else {
-    std::ranges::nth_element(moves, best.end(), std::greater(), rank_key);
-    std::ranges::sort(best, std::greater(), rank_key);
+    std::ranges::nth_element(moves, best.end(), std::greater(), sort_key);
+    std::ranges::sort(best, std::greater(), sort_key);
   }
   return best;
 }

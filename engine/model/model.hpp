@@ -1,0 +1,95 @@
+// What a search knows of a model: it encodes, runs and decodes positions, in batches of a size that it
+// states.
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <memory>
+#include <vector>
+
+#include "kernels/batch.hpp"
+#include "kernels/playout/weights/weights.hpp"
+
+namespace hayago {
+
+// What a player may expect.
+struct Estimate {
+  double win_rate = 0.5;
+  double area_lead = 0;  // Without komi.
+
+  // Of a game's result: 1 in an even game. A decided one keeps a little, so that it is still explored.
+  double spread() const {
+    constexpr double kLeastVariance = 0.01;
+    return 2 * std::sqrt(std::max(win_rate * (1 - win_rate), 0.0) + kLeastVariance);
+  }
+};
+
+struct Question {
+  Start start;
+  RecentMoves recent_moves;
+  GameTerms terms;
+  float extra_komi = 0;  // Shifts the win rate, but is no part of the game.
+  Symmetry symmetry;     // Under which the model looks at the position. Its answer is turned back.
+};
+
+// For the player to move. Arrays follow Point::index.
+struct Evaluation {
+  PointSet moves;  // The legal points that are worth searching.
+  // With the pass last. A move's probability is in proportion to the exponential of its logit.
+  std::vector<float> logits;
+  // These need a model that has a value.
+  Estimate value;
+  float area_stdev = 0;
+  std::vector<float> ownership;  // At the end of the game, from -1 to 1.
+};
+
+// Any call may throw BackendError. Threads may encode and decode different places at once.
+class ModelBatch {
+ public:
+  virtual ~ModelBatch() = default;
+
+  virtual void encode(int place, const Question& question) = 0;
+  virtual void submit(BoardSize size, int count) = 0;
+  // Whether `wait` would return at once.
+  virtual bool is_done() = 0;
+  virtual void wait() = 0;
+  virtual void decode(int place, const Question& question, Evaluation& evaluation) const = 0;
+};
+
+// How a search does best with a model. docs/strength.md says how the numbers were chosen.
+struct ModelTraits {
+  bool has_value = false;  // Without one it gives priors alone, and all values come from playouts.
+  double exploration = 0;
+  double prior_temperature = 1;
+  double expand_visits = 0;  // Without a value: what a leaf must be worth before the model is asked.
+};
+
+// Thread-safe.
+class Model {
+ public:
+  virtual ~Model() = default;
+
+  virtual ModelTraits traits(const BackendLimits& limits = {}) const = 0;
+  // The positions that make a full batch on such a device. 0 if the model needs no device.
+  virtual int batch_size(const BackendLimits& limits, BoardSize size) const = 0;
+  // The backend must outlive the batch.
+  virtual std::unique_ptr<ModelBatch> make_batch(Backend& backend, int max_positions) const = 0;
+
+  // Calibration: a user is shown the log-odds of a search's win rate times this.
+  virtual double sharpness(double /*visits*/) const { return 1; }
+  // How far many playouts move the value from the model's towards their own: from 0 to 1. `filled` is the
+  // share of the points that hold stones, and `disagreement` the distance between the two leads, in board
+  // widths.
+  virtual double playout_share(double /*filled*/, double /*disagreement*/, BoardSize /*size*/) const { return 1; }
+};
+
+// For a model that has learnt nothing of passing: gives the pass a small part of the average move's
+// probability.
+void make_pass_rare(Evaluation& evaluation, BoardSize size);
+
+// The learned patterns of the playouts, as a prior.
+std::unique_ptr<Model> make_pattern_model(std::shared_ptr<const Weights> weights);
+// A network of Hayago's own kind, which the backends were opened with.
+std::unique_ptr<Model> make_network_model(const Network& network);
+
+}  // namespace hayago

@@ -1,0 +1,112 @@
+// Hayago's own network as a model, with what has been fitted to it.
+#include "kernels/network/network.hpp"
+
+#include <numeric>
+
+#include "engine/model/model.hpp"
+
+namespace hayago {
+namespace {
+
+class OwnNetworkBatch final : public ModelBatch {
+ public:
+  OwnNetworkBatch(std::unique_ptr<NetworkBatch> batch, bool has_value)
+      : batch_(std::move(batch)), inputs_(batch_->inputs()), moves_(inputs_.size()), has_value_(has_value) {}
+
+  void encode(int place, const Question& question) override {
+    moves_[place] = encode_input(question.start, question.terms, question.recent_moves, {}, question.symmetry,
+                                 inputs_[place])
+                        .moves;
+  }
+  void submit(BoardSize size, int count) override { batch_->submit(size, count); }
+  bool is_done() override { return batch_->is_done(); }
+  void wait() override { batch_->wait(); }
+
+  void decode(int place, const Question& question, Evaluation& evaluation) const override {
+    const NetworkOutput& output = batch_->output(place);
+    const Position& position = question.start.position;
+    evaluation.moves = moves_[place];
+    turn_back(output.logits, question, evaluation.logits);
+    evaluation.logits.push_back(has_value_ ? output.pass_logit() : 0);
+    silence_overflow(evaluation.logits);
+    if (!has_value_) return make_pass_rare(evaluation, position.size);
+
+    GameTerms goal = question.terms;
+    goal.komi += question.extra_komi;
+    const NetworkValue value = read_value(output, position.size, goal.komi_against(position.to_move));
+    evaluation.value = {value.win_rate, value.area_lead};
+    evaluation.area_stdev = value.area_stdev;
+    turn_back(output.ownership, question, evaluation.ownership);
+    silence_overflow(evaluation.ownership);
+  }
+
+ private:
+  static void turn_back(std::span<const float> seen, const Question& question, std::vector<float>& values) {
+    const BoardSize size = question.start.position.size;
+    const Symmetry::Strides strides = question.symmetry.strides(size);
+    values.resize(size.points());
+    auto next = values.begin();
+    for (Point point; point.row < size.height; ++point.row) {
+      for (point.column = 0; point.column < size.width; ++point.column) *next++ = seen[strides.index(point)];
+    }
+  }
+
+  // A network whose sums overflow has nothing to say.
+  static void silence_overflow(std::vector<float>& values) {
+    if (!std::isfinite(std::reduce(values.begin(), values.end()))) std::ranges::fill(values, 0.0F);
+  }
+
+  std::unique_ptr<NetworkBatch> batch_;
+  std::span<NetworkInput> inputs_;
+  std::vector<PointSet> moves_;
+  bool has_value_;
+};
+
+class OwnNetwork final : public Model {
+ public:
+  explicit OwnNetwork(bool has_value) : has_value_(has_value) {}
+
+  ModelTraits traits(const BackendLimits& limits) const override {
+    if (has_value_) return {.has_value = true, .exploration = 0.55, .prior_temperature = 1.2};
+    // An evaluation costs a CPU some 60 playouts.
+    return {.exploration = 1.5, .prior_temperature = 0.7, .expand_visits = limits.is_cpu ? 24.0 : 4.0};
+  }
+
+  // A thread block holds one position, so a batch need only share the cost of a launch. On a slow card it is
+  // kept short: a search then stops promptly, and no launch trips a display's watchdog.
+  int batch_size(const BackendLimits& limits, BoardSize size) const override {
+    constexpr double kLongestSeconds = 0.008;
+    const double in_time = kLongestSeconds / std::max(limits.seconds_per_position(size), 1e-9);
+    return static_cast<int>(std::max(std::min(in_time, limits.resident_positions / 2.0), 1.0));
+  }
+
+  std::unique_ptr<ModelBatch> make_batch(Backend& backend, int max_positions) const override {
+    return std::make_unique<OwnNetworkBatch>(backend.make_network_batch(max_positions), has_value_);
+  }
+
+  // The network has learnt from hasty games, and a deeper search throws fewer leads away. See
+  // docs/strength.md.
+  double sharpness(double visits) const override {
+    constexpr double kVisitsOfTraining = 12;
+    constexpr double kGainPerDoubling = 0.22;
+    constexpr double kHighest = 3;
+    return has_value_ ? std::min(1 + kGainPerDoubling * std::log2(1 + visits / kVisitsOfTraining), kHighest)
+                      : 1;
+  }
+
+  double playout_share(double filled, double disagreement, BoardSize /*size*/) const override {
+    if (!has_value_) return 1;
+    return std::clamp(0.5 * filled - 0.05, 0.02, 0.3) + 0 * disagreement;
+  }
+
+ private:
+  bool has_value_;
+};
+
+}  // namespace
+
+std::unique_ptr<Model> make_network_model(const Network& network) {
+  return std::make_unique<OwnNetwork>(network.value.has_value());
+}
+
+}  // namespace hayago

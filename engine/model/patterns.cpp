@@ -1,0 +1,76 @@
+// The playouts' patterns, as a model without a value. The thread that decodes a position works it out.
+#include <limits>
+
+#include "engine/model/model.hpp"
+#include "kernels/playout/heavy/prior.hpp"
+
+namespace hayago {
+namespace {
+
+// Keeps the sums finite with any weights file.
+constexpr float kMaxPatternLogit = 30;
+
+class PatternBatch final : public ModelBatch {
+ public:
+  explicit PatternBatch(const Weights& weights) : weights_(weights) {}
+
+  void encode(int /*place*/, const Question& /*question*/) override {}
+  void submit(BoardSize /*size*/, int /*count*/) override {}
+  bool is_done() override { return true; }
+  void wait() override {}
+
+  void decode(int /*place*/, const Question& question, Evaluation& evaluation) const override {
+    MoveList list;
+    list_moves(question.start, {}, list);
+    const Position& position = list.position;
+    const PatternClasses& classes = PatternClasses::instance();
+    evaluation.moves = {};
+    evaluation.logits.assign(position.size.points() + 1, -kMaxPatternLogit);
+    for (const MoveFeatures& move : list.moves()) {
+      if (!is_worth_searching(move, position)) continue;
+      const float logit = prior_logit(weights_.prior, position, move, classes.of(move.pattern));
+      evaluation.moves.insert(move.move.point());
+      evaluation.logits[move.move.point().index(position.size)] =
+          std::clamp(logit, -kMaxPatternLogit, kMaxPatternLogit);
+    }
+    make_pass_rare(evaluation, position.size);
+  }
+
+ private:
+  const Weights& weights_;
+};
+
+class PatternModel final : public Model {
+ public:
+  explicit PatternModel(std::shared_ptr<const Weights> weights) : weights_(std::move(weights)) {}
+
+  ModelTraits traits(const BackendLimits& /*limits*/) const override {
+    return {.exploration = 0.45, .expand_visits = 4};
+  }
+  int batch_size(const BackendLimits& /*limits*/, BoardSize /*size*/) const override { return 0; }
+  std::unique_ptr<ModelBatch> make_batch(Backend& /*backend*/, int /*max_positions*/) const override {
+    return std::make_unique<PatternBatch>(*weights_);
+  }
+
+ private:
+  std::shared_ptr<const Weights> weights_;
+};
+
+}  // namespace
+
+void make_pass_rare(Evaluation& evaluation, BoardSize size) {
+  constexpr float kShareOfAverage = 0.05F;
+  double odds = std::numeric_limits<double>::min();
+  int moves = 1;
+  evaluation.moves.for_each([&](Point point) {
+    odds += std::exp(std::min(evaluation.logits[point.index(size)], kMaxPatternLogit));
+    ++moves;
+  });
+  evaluation.logits.back() = static_cast<float>(std::log(kShareOfAverage * odds / moves));
+}
+
+std::unique_ptr<Model> make_pattern_model(std::shared_ptr<const Weights> weights) {
+  return std::make_unique<PatternModel>(std::move(weights));
+}
+
+}  // namespace hayago
