@@ -47,7 +47,7 @@ TEST_CASE("every tuning option that is not named as idle changes the search") {
                       {"virtual-loss", "9"},  {"in-flight", "0"},     {"widening", "30"},
                       {"score-weight", "9"},  {"expand-visits", "1"}, {"rave-equivalence", "1"}};
   Game game(7, 0.5);
-  play(game, "C3 C4 D4 D3 E3 D2");
+  play(game, "C3 C4 D4 D3 E3 D2 B4 E2");
   for (const std::string_view prior : {"net", "patterns"}) {
     const auto findings = [&](Flags flags) {
       flags.emplace_back("prior", prior);
@@ -56,9 +56,9 @@ TEST_CASE("every tuning option that is not named as idle changes the search") {
       std::vector<double> leads;
       const SearchReport report = searcher.run(request_for(game, 120));
       for (const Candidate& move : report.candidates) leads.push_back(move.score_lead);
-      return leads;
+      return std::pair(leads, searcher.search.progress().evaluations);
     };
-    const std::vector<double> usual = findings({});
+    const auto usual = findings({});
     for (const auto& change : changes) {
       INFO(prior, " ", change.first);
       CHECK((findings({change}) == usual) == !notices_for({{"prior", prior}, change}).empty());

@@ -8,6 +8,7 @@
 
 #include "engine/search/backup.hpp"
 #include "engine/search/descent.hpp"
+#include "kernels/playout/heavy/move_list.hpp"
 #include "tests/engine/games.hpp"
 #include "tests/support/gpu.hpp"
 #include "tests/support/searches.hpp"
