@@ -14,7 +14,7 @@ namespace {
 
 constexpr auto kTermNames = std::to_array<std::string_view>({"FF", "GM", "CA", "AP", "SZ", "KM", "RU"});
 
-std::string rules_value(const Rules& rules) {
+std::string rules_property(const Rules& rules) {
   switch (rules.set) {
     case RuleSet::kJapanese: return "Japanese";
     case RuleSet::kAga: return "AGA";
@@ -137,7 +137,7 @@ void set_last_turn(SgfTree& tree, SgfTree::Node last, const Game& game) {
 
 SgfTree record_game(const Game& game, const GameInfo& info, const std::vector<std::string>& move_comments) {
   SgfTree tree;
-  set_terms(tree, game, rules_value(game.rules()));
+  set_terms(tree, game, rules_property(game.rules()));
   if (game.handicap() > 0) tree.set_text(SgfTree::kRoot, "HA", std::to_string(game.handicap()));
   for (const auto& [name, field] : sgf::kInfoProperties) {
     std::string text = info.*field;
@@ -169,7 +169,7 @@ SgfTree record_game(const Game& game, const SgfGame& source) {
     node = last_node_of_position(tree, follow(tree, node, played, game.size()));
   }
   tree.remove_children(node);
-  set_terms(tree, game, keeps_rules ? rules->value : rules_value(game.rules()));
+  set_terms(tree, game, keeps_rules ? rules->value : rules_property(game.rules()));
   set_last_turn(tree, node, game);
   return tree;
 }
