@@ -12,6 +12,7 @@ namespace {
 constexpr double kSecureShare = 0.67;
 constexpr std::size_t kLargestOneSidedDame = 2;
 constexpr std::size_t kLargestSekiSpace = 8;
+constexpr int kSmallestOpenSpace = 5;  // In points that touch no stone.
 
 bool touches_stone(const Board& board, Point point) {
   return std::ranges::any_of(board.neighbors(point),
@@ -56,6 +57,13 @@ Settlement read_settlement(const Board& board, const Ownership& ownership) {
     std::ranges::copy_if(block, std::back_inserter(settlement.open_points),
                          [&](Point point) { return !board.at(point); });
   }
+  const auto is_anyones = [&](Point point) {
+    return !board.at(point) && !touches_stone(board, point) &&
+           std::max(ownership.share(Color::kBlack, point), ownership.share(Color::kWhite, point)) <
+               kSecureShare;
+  };
+  settlement.is_open =
+      !settlement.is_settled && std::ranges::count_if(board.points(), is_anyones) >= kSmallestOpenSpace;
   return settlement;
 }
 

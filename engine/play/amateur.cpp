@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "engine/play/attention.hpp"
+#include "engine/play/endgame.hpp"
 #include "engine/search/memory.hpp"
 
 namespace hayago {
@@ -46,11 +47,12 @@ Amateur::Thought Amateur::think(Scheduler& scheduler, SearchRequest request, con
   scheduler.run({&search_, request,
                  [&](const SearchProgress& /*progress*/) { return search_.is_spent() || may_go_on(); }});
 
-  Thought thought{search_.report(), 1 + search_.progress().visits};
-  std::vector<MovePrior> policy = search_.priors();
+  Thought thought{search_.report(), 1 + search_.progress().visits, search_.priors(), looks_open(search_)};
+  std::vector<MovePrior>& policy = thought.policy;
   std::ranges::stable_sort(policy, std::greater(), &MovePrior::prior);
-  thought.sees_end = std::ranges::any_of(
-      policy, [](MovePrior one) { return one.move.is_pass() && one.prior >= kPolicyToThinkOfPassing; });
+  thought.sees_end = !thought.looks_open && std::ranges::any_of(policy, [](MovePrior one) {
+    return one.move.is_pass() && one.prior >= kPolicyToThinkOfPassing;
+  });
   if (skill.visits == 0 && !policy.empty()) {
     const Move move = choose_noticed_move(request.position, policy, thought.report.ownership, skill, random_);
     thought.report.candidates = list_candidates(move, policy, thought.report);

@@ -18,6 +18,8 @@ class Amateur {
   struct Thought {
     SearchReport report;  // The chosen move comes first.
     std::uint64_t evaluations = 0;
+    std::vector<MovePrior> policy;  // The best first.
+    bool looks_open = false;
     bool sees_end = false;  // Whether passing has crossed its mind.
   };
 

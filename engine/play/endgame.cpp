@@ -1,9 +1,10 @@
-// Chooses between the search's move, a last useful move and a pass.
 #include "engine/play/endgame.hpp"
 
 #include <algorithm>
 #include <cmath>
 #include <utility>
+
+#include "engine/play/request.hpp"
 
 namespace hayago {
 namespace {
@@ -22,45 +23,68 @@ constexpr Tolerance kForPassUnderTerritory{0.35, 1};
 constexpr double kLeastScoreTolerance = 3;
 // An opponent who has passed is kept waiting only by a search that expects to turn the count.
 constexpr double kWinRateToDispute = 0.6;
+// Dame, sekis and the model's own doubts make up less of a finished board than this.
+constexpr double kLargestShareInDoubt = 0.3;
+// With fewer stones on the board, a game is over only if the opponent says so.
+constexpr double kLeastFilledShare = 0.15;
 
-bool is_clearly_worse(Prospect prospect, const SearchReport& report, Tolerance tolerance) {
-  const Candidate& best = report.candidates.front();
-  const double points = std::max(kLeastScoreTolerance, tolerance.deviations * report.score_stdev);
+bool is_clearly_worse(Prospect prospect, const Candidate& best, double deviation, Tolerance tolerance) {
+  const double points = std::max(kLeastScoreTolerance, tolerance.deviations * deviation);
   return prospect.win_rate < best.win_rate - tolerance.win_rate ||
          prospect.score_lead < best.score_lead - points;
 }
 
 template <typename Predicate>
-std::optional<Move> best_sound_move(const SearchReport& report, Predicate is_wanted) {
-  for (const Candidate& candidate : report.candidates) {
-    if (is_wanted(candidate.move) &&
-        !is_clearly_worse({candidate.win_rate, candidate.score_lead}, report, kForUsefulMove)) {
-      return candidate.move;
+std::optional<Move> best_sound_move(std::span<const Candidate> options, double deviation,
+                                    Predicate is_wanted) {
+  for (const Candidate& option : options) {
+    if (!option.move.is_pass() && is_wanted(option) &&
+        !is_clearly_worse({option.win_rate, option.score_lead}, options.front(), deviation, kForUsefulMove)) {
+      return option.move;
     }
   }
   return std::nullopt;
 }
 
+// A move that the search did not get to is taken to be as good as its best. It is credited with one of that
+// move's visits, since clients hide a move without any.
+void put_first(std::vector<Candidate>& candidates, Move move, double prior) {
+  auto chosen = std::ranges::find(candidates, move, &Candidate::move);
+  if (chosen == candidates.end()) {
+    Candidate added = candidates.front();
+    added.move = move;
+    added.prior = prior;
+    added.visits = std::min<std::uint64_t>(added.visits, 1);
+    added.variation = {move};
+    added.variation_visits = {added.visits};
+    candidates.front().variation_visits.front() = candidates.front().visits -= added.visits;
+    if (candidates.front().visits == 0) candidates.erase(candidates.begin());
+    chosen = candidates.insert(candidates.end(), std::move(added));
+  }
+  std::rotate(candidates.begin(), chosen, chosen + 1);
+}
+
 }  // namespace
 
-Endgame::Endgame(const Game& game, Color player, Settlement settlement, bool must_capture)
-    : game_(game),
-      player_(player),
+Endgame::Endgame(const SearchRequest& request, Settlement settlement)
+    : game_(game_of(request)),
+      player_(request.position.to_move),
       settlement_(std::move(settlement)),
-      must_capture_(must_capture),
-      opponent_passed_(game.position(player).passes > 0) {
-  const Board& board = game.board();
+      must_capture_(request.passes_are_final),
+      opponent_passed_(request.position.passes > 0) {
+  const Board& board = game_.board();
   std::vector<Point> points = settlement_.open_points;
   for (const std::vector<Point>& chain : chains_with_status(board, settlement_.status, StoneStatus::kDead)) {
-    if (!must_capture || board.at(chain.front()) == player) continue;
+    if (!must_capture_ || board.at(chain.front()) == player_) continue;
     has_stones_to_capture_ = true;
     std::ranges::copy(board.liberties(chain.front()), std::back_inserter(points));
   }
   for (const Point point : points) {
     const Move move(point);
-    if (board.check(player, move) == Legality::kLegal && !game.repeats_position(player, move)) {
-      useful_moves_.push_back(move);
-    }
+    if (move == request.position.ko || board.check(player_, move) != Legality::kLegal) continue;
+    Board after = board;
+    after.play(player_, move);
+    if (std::ranges::count(request.history, after.hash()) == 0) useful_moves_.push_back(move);
   }
 }
 
@@ -68,56 +92,85 @@ bool Endgame::needs_reply_to_pass() const {
   return is_settled() && !opponent_passed_ && !has_stones_to_capture_;
 }
 
-Move Endgame::choose(const SearchReport& report, std::optional<Prospect> after_pass) const {
-  const Move best = report.candidates.front().move;
-  const bool can_end_game = opponent_passed_ && !has_stones_to_capture_ && (is_settled() || must_capture_);
-  if (can_end_game && counted_lead() > 0 && (is_settled() || best.is_pass()))
-    return useful_move(report, /*must_gain=*/true).value_or(Move::pass());
-
-  if (is_settled() && !has_stones_to_capture_ && !loses_by_passing(report, after_pass)) {
-    // Dame are worth nothing as territory, but filling them shows where stones must still be added.
-    return useful_move(report, /*must_gain=*/can_end_game).value_or(Move::pass());
+SearchReport Endgame::revise(SearchReport report, std::span<const MovePrior> priors,
+                             std::optional<Prospect> after_pass) const {
+  std::vector<MovePrior> others(priors.begin(), priors.end());
+  std::ranges::stable_sort(others, std::greater(), &MovePrior::prior);
+  for (const Move move : useful_moves_) others.push_back({move, 0});
+  std::vector<Candidate> options = report.candidates;
+  for (const auto& [move, prior] : others) {
+    if (std::ranges::count(options, move, &Candidate::move) == 0)
+      options.push_back({move, 0, prior, options.front().win_rate, options.front().score_lead});
   }
+  const Move move = choose(options, report.score_stdev, after_pass);
+  const auto option = std::ranges::find(options, move, &Candidate::move);
+  put_first(report.candidates, move, option == options.end() ? 0 : option->prior);
+  if (!move.is_pass() || !is_settled() || has_stones_to_capture_) return report;
 
-  // The game goes on.
+  report.score_lead = counted_lead();
+  report.win_rate = report.score_lead == 0 ? 0.5 : static_cast<double>(report.score_lead > 0);
+  for (Candidate& candidate : report.candidates) {
+    const bool is_pass = candidate.move.is_pass();
+    candidate.score_lead = is_pass ? report.score_lead : std::min(candidate.score_lead, report.score_lead);
+    candidate.win_rate = is_pass ? report.win_rate : std::min(candidate.win_rate, report.win_rate);
+  }
+  return report;
+}
+
+Move Endgame::choose(Options options, double deviation, std::optional<Prospect> after_pass) const {
+  const Candidate& best = options.front();
+  const bool can_end_game = opponent_passed_ && !has_stones_to_capture_ && (is_settled() || must_capture_);
+  if (can_end_game && counted_lead() > 0 && (is_settled() || best.move.is_pass()))
+    return useful_move(options, deviation, /*must_gain=*/true).value_or(Move::pass());
+  if (!is_settled() || has_stones_to_capture_) return play_on(options, deviation);
+
+  const Tolerance tolerance =
+      game_.rules().counting == Counting::kArea ? kForPassUnderArea : kForPassUnderTerritory;
+  if (opponent_passed_ ? best.win_rate > kWinRateToDispute
+                       : after_pass && is_clearly_worse(*after_pass, best, deviation, tolerance)) {
+    return play_on(options, deviation);
+  }
+  // Dame are worth nothing as territory, but filling them shows where stones must still be added.
+  return useful_move(options, deviation, /*must_gain=*/can_end_game).value_or(Move::pass());
+}
+
+Move Endgame::play_on(Options options, double deviation) const {
+  const Candidate& best = options.front();
+  // The search takes a second pass for the end of a game that is played out, but the count is of the board as
+  // it stands.
+  const bool pass_throws_game = best.move.is_pass() && opponent_passed_ && !settlement_.is_open &&
+                                best.win_rate > kWinRateToDispute && counted_lead() < 0;
+  if (settlement_.is_open || pass_throws_game) {
+    if (const auto move = pass_throws_game ? useful_move(options, deviation) : std::nullopt) return *move;
+    const auto point =
+        std::ranges::find(options, false, [](const Candidate& one) { return one.move.is_pass(); });
+    return point == options.end() ? Move::pass() : point->move;
+  }
   const bool only_captures_remain = is_settled() && has_stones_to_capture_;
-  if (!best.is_pass() && wastes_a_point(best, report)) return useful_move(report).value_or(Move::pass());
-  if (!best.is_pass() && !only_captures_remain) return best;
-  if (const std::optional<Move> move = useful_move(report)) return *move;
-  if (!best.is_pass() || (useful_moves_.empty() && !has_stones_to_capture_)) return best;
-  return best_sound_move(report, [](Move move) { return !move.is_pass(); }).value_or(best);
+  if (!best.move.is_pass() && wastes_a_point(best))
+    return useful_move(options, deviation).value_or(Move::pass());
+  if (!best.move.is_pass() && !only_captures_remain) return best.move;
+  if (const std::optional<Move> move = useful_move(options, deviation)) return *move;
+  if (!best.move.is_pass() || (useful_moves_.empty() && !has_stones_to_capture_)) return best.move;
+  const auto was_searched = [](const Candidate& option) { return option.visits > 0; };
+  return best_sound_move(options, deviation, was_searched).value_or(best.move);
 }
 
 double Endgame::counted_lead() const {
-  FinalStatus status = settlement_.status;
-  if (must_capture_) status.dead = {};
-  const double black_lead = final_score(game_, status);
-  return player_ == Color::kBlack ? black_lead : -black_lead;
-}
-
-bool Endgame::loses_by_passing(const SearchReport& report, std::optional<Prospect> after_pass) const {
-  if (opponent_passed_) return report.candidates.front().win_rate > kWinRateToDispute;
-  const bool counts_area = game_.rules().counting == Counting::kArea;
-  return after_pass &&
-         is_clearly_worse(*after_pass, report, counts_area ? kForPassUnderArea : kForPassUnderTerritory);
+  if (!counted_lead_) {
+    FinalStatus status = settlement_.status;
+    if (must_capture_) status.dead = {};
+    counted_lead_ = final_score(game_, status) * (player_ == Color::kBlack ? 1 : -1);
+  }
+  return *counted_lead_;
 }
 
 // One that the search found sound, or else a safe one that it did not get to.
-std::optional<Move> Endgame::useful_move(const SearchReport& report, bool must_gain) const {
-  const auto is_useful = [&](Move move) {
-    return std::ranges::find(useful_moves_, move) != useful_moves_.end() &&
-           (!must_gain || gains_points(move));
-  };
-  const auto is_wanted = [&](Move move) {
-    return is_useful(move) && (has_stones_to_capture_ || is_safe(move));
-  };
-  if (const std::optional<Move> move = best_sound_move(report, is_wanted)) return move;
-  for (const Move move : useful_moves_) {
-    if (std::ranges::count(report.candidates, move, &Candidate::move) == 0 && is_useful(move) &&
-        is_safe(move))
-      return move;
-  }
-  return std::nullopt;
+std::optional<Move> Endgame::useful_move(Options options, double deviation, bool must_gain) const {
+  return best_sound_move(options, deviation, [&](const Candidate& option) {
+    return std::ranges::count(useful_moves_, option.move) > 0 && (!must_gain || gains_points(option.move)) &&
+           ((has_stones_to_capture_ && option.visits > 0) || is_safe(option.move));
+  });
 }
 
 // Under territory rules the stone itself is worth nothing.
@@ -131,17 +184,44 @@ bool Endgame::gains_points(Move move) const {
 
 // The search counts area, so it does not know that under territory rules a stone in either player's territory
 // costs a point when the opponent only passes.
-bool Endgame::wastes_a_point(Move move, const SearchReport& report) const {
+bool Endgame::wastes_a_point(const Candidate& best) const {
   if (!opponent_passed_ || must_capture_ || game_.rules().counting != Counting::kTerritory) return false;
   const Board living = without_dead_stones(game_.board(), settlement_.status);
-  const double lead = counted_lead();
-  return area_owners(living)[move.point().index(living.size())] && lead > 0 &&
-         std::abs(report.score_lead - lead) < kLeastScoreTolerance;
+  return area_owners(living)[best.move.point().index(living.size())] && counted_lead() > 0 &&
+         std::abs(best.score_lead - counted_lead()) < kLeastScoreTolerance;
 }
 
 bool Endgame::is_safe(Move move) const {
   Board after = game_.board();
   return after.play(player_, move).enemy > 0 || after.liberties(move.point()).size() > 1;
+}
+
+bool looks_open(const Search& search) {
+  const std::vector<float>& owners = search.root_evaluation().ownership;
+  if (owners.empty()) return search.plan().filled < kLeastFilledShare;
+  double doubt = 0;
+  for (const float owner : owners) doubt += 1 - std::abs(owner);
+  return doubt > kLargestShareInDoubt * static_cast<double>(owners.size());
+}
+
+SearchReport judged_report(const Search& search, StatusEstimator& estimator) {
+  const SearchRequest& request = search.plan().request;
+  SearchReport report = search.report();
+  const auto pass = std::ranges::find(report.candidates, Move::pass(), &Candidate::move);
+  const std::optional<Prospect> after_pass = pass == report.candidates.end()
+                                                 ? std::nullopt
+                                                 : std::optional(Prospect{pass->win_rate, pass->score_lead});
+  const bool may_end =
+      request.position.passes > 0 || (after_pass && search.plan().filled >= kLeastFilledShare);
+  // A caller who bans moves wants the search's own choice among the rest.
+  if (!request.bans.empty() || (pass != report.candidates.begin() && (!may_end || looks_open(search))))
+    return report;
+
+  const Board board = game_of(request).board();
+  const Settlement glance = estimator.glance(board);
+  const Endgame endgame(request, glance.is_settled ? estimator.study(board) : glance);
+  if (!endgame.is_settled() && pass != report.candidates.begin()) return report;
+  return endgame.revise(std::move(report), search.priors(), after_pass);
 }
 
 }  // namespace hayago

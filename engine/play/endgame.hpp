@@ -1,13 +1,15 @@
-// Chooses between the search's move, a last useful move and a pass.
+// The one judgement of the end of a game, for play, analysis and review. It chooses between the search's
+// move, a last useful move and a pass.
 //
 // The search cannot: once the game is decided, it values a pass, a move in its own territory and a hopeless
 // invasion all the same.
 #pragma once
 
 #include <optional>
+#include <span>
 
-#include "engine/life/settlement.hpp"
-#include "engine/search/request.hpp"
+#include "engine/life/estimator.hpp"
+#include "engine/search/search.hpp"
 
 namespace hayago {
 
@@ -19,29 +21,43 @@ struct Prospect {
 
 class Endgame {
  public:
-  // With `must_capture`, stones left on the board count as alive. The game must outlive this.
-  Endgame(const Game& game, Color player, Settlement settlement, bool must_capture);
+  // Where passes are final, stones left on the board count as alive.
+  Endgame(const SearchRequest& request, Settlement settlement);
 
   bool is_settled() const { return settlement_.is_settled; }
-  // Whether `choose` needs to know what the opponent could do after a pass.
+  // Whether `revise` needs to know what the opponent could do after a pass.
   bool needs_reply_to_pass() const;
-  Move choose(const SearchReport& report, std::optional<Prospect> after_pass) const;
+  // The report with the move to play first. A pass that leaves nothing to play for has the result of the
+  // count, and no other move is shown to do better.
+  SearchReport revise(SearchReport report, std::span<const MovePrior> priors,
+                      std::optional<Prospect> after_pass) const;
 
  private:
+  using Options = std::span<const Candidate>;  // The search's best first, and those without visits last.
+
+  Move choose(Options options, double deviation, std::optional<Prospect> after_pass) const;
+  Move play_on(Options options, double deviation) const;
   double counted_lead() const;
-  bool loses_by_passing(const SearchReport& report, std::optional<Prospect> after_pass) const;
-  std::optional<Move> useful_move(const SearchReport& report, bool must_gain = false) const;
+  std::optional<Move> useful_move(Options options, double deviation, bool must_gain = false) const;
   bool gains_points(Move move) const;
-  bool wastes_a_point(Move move, const SearchReport& report) const;
+  bool wastes_a_point(const Candidate& best) const;
   bool is_safe(Move move) const;
 
-  const Game& game_;
+  Game game_;
   Color player_;
   Settlement settlement_;
   bool must_capture_;
   bool opponent_passed_;
   bool has_stones_to_capture_ = false;
   std::vector<Move> useful_moves_;  // On open points, and on the liberties of stones to capture.
+  mutable std::optional<double> counted_lead_;
 };
+
+// Whether the model, at its first look, left too much of the board in doubt for the end to be near.
+bool looks_open(const Search& search);
+
+// The search's report, revised as play would revise it if the game is all but over. It may run playouts, and
+// may be called from the search's callbacks.
+SearchReport judged_report(const Search& search, StatusEstimator& estimator);
 
 }  // namespace hayago

@@ -27,7 +27,9 @@ void Engine::new_game(std::optional<std::uint64_t> seed) {
   if (search_) search_->reset(options_.search_settings().seed);
 }
 
-const Model& Engine::model(BoardSize board_size) const { return choose_model(options_, *evaluator_, board_size); }
+const Model& Engine::model(BoardSize board_size) const {
+  return choose_model(options_, *evaluator_, board_size);
+}
 
 Scheduler& Engine::scheduler() {
   if (shared_scheduler_) return *shared_scheduler_;
@@ -64,15 +66,21 @@ void Engine::run(SearchTask task) {
   }
 }
 
-std::vector<float> Engine::priors(SearchRequest request) {
+std::unique_ptr<Search> Engine::first_look(SearchRequest request, PriorSource source) {
+  SearchSettings settings = options_.search_settings();
+  settings.prior = source;
   // The least that a tree takes is room enough for a root.
-  Search root_only(options_.search_settings(), std::make_shared<NodePool>(0));
+  auto root_only = std::make_unique<Search>(settings, std::make_shared<NodePool>(0));
   request.max_visits = 0;
-  scheduler().run({&root_only, request});
+  scheduler().run({root_only.get(), std::move(request)});
+  return root_only;
+}
 
+std::vector<float> Engine::priors(const SearchRequest& request) {
+  const std::unique_ptr<Search> root_only = first_look(request, options_.search.prior);
   const BoardSize size = request.position.size;
   std::vector<float> priors(size.points());
-  for (const auto& [move, prior] : root_only.priors()) {
+  for (const auto& [move, prior] : root_only->priors()) {
     if (!move.is_pass()) priors[move.point().index(size)] = prior;
   }
   return priors;

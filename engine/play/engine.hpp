@@ -39,8 +39,10 @@ class Engine {
   Search& search();
   // Runs that search. A failure drops it, since its memory may be what is lacking.
   void run(SearchTask task);
+  // A search that has the root's priors and no visits.
+  std::unique_ptr<Search> first_look(SearchRequest request, PriorSource source);
   // By Point::index, before any playout and at temperature 1; 0 for a move that is not searched.
-  std::vector<float> priors(SearchRequest request);
+  std::vector<float> priors(const SearchRequest& request);
 
  private:
   EngineOptions options_;

@@ -18,6 +18,7 @@ namespace {
 constexpr double kLeastOverrun = 0.005;
 constexpr double kOverrunLearningRate = 0.1;
 constexpr double kLargestOverrunJump = 4;
+constexpr double kSecondsPerInstantMove = 0.001;
 
 ThinkingLimits limits_without_clock(const EngineOptions& options) {
   ThinkingLimits limits{.visits = options.move.visits.value_or(kNoLimit),
@@ -76,6 +77,18 @@ struct Player::State {
 
   double extra_komi(const Game& game, Color color) const {
     return options.move.dynamic_komi ? dynamic_komi.extra(game, color) : 0;
+  }
+
+  // A CPU takes milliseconds for one look by the network, and a short game clock may not hold one for each
+  // move. Its end is kept for instant moves. This is what one may spend, once that end has come.
+  std::optional<double> seconds_in_last_instants(const Game& game, Color color) {
+    const GameClock& own = game_clock(color);
+    const double reserve = kSecondsPerInstantMove * game.board().point_count();
+    if (own.control().system != TimeSystem::kAbsolute || own.main_time() >= reserve) return std::nullopt;
+    engine->evaluator().await_devices(0);
+    const bool is_slow = engine->evaluator().info().limits.is_cpu &&
+                         (options.move.rank || engine->model(game.size()).traits().has_value);
+    return is_slow ? std::optional(std::max(own.main_time() - reserve / 2, 0.0)) : std::nullopt;
   }
 
   Turn start_turn(const Game& game, Color color, const SearchControl& control,
@@ -158,14 +171,17 @@ const GameClock& Player::game_clock(Color color) const { return state_->game_clo
 Decision Player::genmove(const Game& game, Color color, const SearchControl& control, MoveMode mode) {
   State& state = *state_;
   const double start = state.clock->now();
-  const ThinkingLimits limits =
+  ThinkingLimits limits =
       limits_for_move(state.options, state.game_clock(color), game.board(), state.overrun);
+  const std::optional<double> last_seconds = state.seconds_in_last_instants(game, color);
+  if (last_seconds) limits.time = {0, *last_seconds};
   Turn turn = state.start_turn(game, color, control, limits);
   const MoveOptions& options = state.options.move;
   const double extra_komi = control.keeps_real_komi ? 0 : state.extra_komi(game, color);
   const bool cleanup = mode == MoveMode::kCleanup;
-  Decision decision = options.rank ? turn.decide_with(skill_of(*options.rank), extra_komi, cleanup)
-                                   : turn.decide(extra_komi, cleanup);
+  Decision decision = last_seconds   ? turn.decide_at_once(cleanup)
+                      : options.rank ? turn.decide_with(skill_of(*options.rank), extra_komi, cleanup)
+                                     : turn.decide(extra_komi, cleanup);
   decision.resigns = mode == MoveMode::kPlay && state.resignation.is_due(game, color, decision, options);
   decision.seconds = state.clock->now() - start;
   if (mode != MoveMode::kRegression) {
@@ -179,7 +195,7 @@ Decision Player::genmove(const Game& game, Color color, const SearchControl& con
 }
 
 SearchReport Player::analyze(const Game& game, Color color, const SearchControl& control) {
-  return state_->start_turn(game, color, control, {}).analyze(0);
+  return state_->start_turn(game, color, control, {}).analyze();
 }
 
 void Player::ponder(const Game& game, const std::function<bool()>& should_stop) {
@@ -191,12 +207,12 @@ void Player::ponder(const Game& game, const std::function<bool()>& should_stop) 
   const double extra_komi = state_->extra_komi(game, opponent(game.to_move()));
   const double start = state_->clock->now();
   state_->start_turn(game, game.to_move(), control, {.time = {seconds_left, seconds_left}})
-      .analyze(extra_komi);
+      .ponder(extra_komi);
   seconds_left -= state_->clock->now() - start;
 }
 
 SearchReport Player::evaluate(const Game& game, Color color, const SearchControl& control) {
-  return state_->start_turn(game, color, control, limits_without_clock(state_->options)).analyze(0);
+  return state_->start_turn(game, color, control, limits_without_clock(state_->options)).analyze();
 }
 
 std::vector<float> Player::priors(const Game& game, Color color) {

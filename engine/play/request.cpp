@@ -22,4 +22,17 @@ SearchRequest make_request(const Game& game, Color color) {
           .counts_territory = game.rules().counting == Counting::kTerritory};
 }
 
+Game game_of(const SearchRequest& request) {
+  const Position& position = request.position;
+  Board board(position.size);
+  position.black.for_each([&](Point point) { board.set(point, Color::kBlack); });
+  position.white.for_each([&](Point point) { board.set(point, Color::kWhite); });
+  Game game(position.size, 0,
+            {.counting = request.counts_territory ? Counting::kTerritory : Counting::kArea,
+             .compensation = Compensation::kNone});
+  game.set_up(board, position.to_move);
+  game.set_komi(request.komi - area_komi(game, position.to_move));
+  return game;
+}
+
 }  // namespace hayago

@@ -12,4 +12,7 @@ double area_komi(const Game& game, Color to_move);
 
 SearchRequest make_request(const Game& game, Color color);
 
+// A game without moves that counts as the request's does. Its komi includes the prisoners.
+Game game_of(const SearchRequest& request);
+
 }  // namespace hayago

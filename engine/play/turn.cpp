@@ -55,16 +55,21 @@ Turn::Turn(Engine& engine, const Clock& clock, const Game& game, Color color, co
   if (!limits.on_the_clock) start_ = last_in_budget_;
 }
 
-SearchReport Turn::analyze(double extra_komi) {
+SearchReport Turn::analyze() {
+  const SearchReport report = search(limits_.time, 1, Reports::kJudged);
+  return was_stopped_ ? report : judged_report(engine_.search(), engine_.estimator());
+}
+
+void Turn::ponder(double extra_komi) {
   request_.extra_komi = extra_komi;
-  return search(limits_.time, 1, true);
+  search(limits_.time, 1, Reports::kNone);
 }
 
 Decision Turn::decide(double extra_komi, bool cleanup) {
   request_.passes_are_final = request_.passes_are_final || cleanup;
   // A caller who bans moves wants the search's own choice among the rest.
   const bool may_overrule = control_.bans.empty();
-  const std::optional<Endgame> endgame = may_overrule ? foresee_end() : std::nullopt;
+  std::optional<Endgame> endgame = may_overrule ? foresee_end() : std::nullopt;
   std::optional<Prospect> after_pass;
   if (endgame && endgame->needs_reply_to_pass() &&
       std::min(limits_.playouts, limits_.visits) >= kPartsForPassing)
@@ -77,18 +82,14 @@ Decision Turn::decide(double extra_komi, bool cleanup) {
     limits_.time = limits_.time.capped_at(elapsed() + seconds);
   }
   // Where the game may end, only the real result matters.
-  Decision decision{.report = analyze(is_settled || opponent_passed ? 0 : extra_komi)};
-  decision.move = decision.report.candidates.front().move;
-  if (endgame) {
-    decision.move = endgame->choose(decision.report, after_pass);
-  } else if (may_overrule && decision.move.is_pass() && can_glance()) {
-    decision.move = study_endgame(true).choose(decision.report, std::nullopt);
-  }
-  decision.visits = visits_;
-  decision.playouts = playouts_;
-  decision.extra_komi = request_.extra_komi;
-  decision.used_values = has_value_;
-  return decision;
+  request_.extra_komi = is_settled || opponent_passed ? 0 : extra_komi;
+  SearchReport report = search(limits_.time, 1, Reports::kPlain);
+  const bool seems_open = looks_open(engine_.search());
+  if (!endgame && may_overrule &&
+      (report.candidates.front().move.is_pass() || (opponent_passed && !seems_open)))
+    endgame = check_pass(seems_open);
+  if (endgame) report = endgame->revise(std::move(report), engine_.search().priors(), after_pass);
+  return decision_from(std::move(report), has_value_);
 }
 
 // The board is judged only once the end is in sight, since that costs more than the move itself.
@@ -96,22 +97,39 @@ Decision Turn::decide_with(const Skill& skill, double extra_komi, bool cleanup) 
   request_.passes_are_final = request_.passes_are_final || cleanup;
   request_.extra_komi = request_.position.passes > 0 ? 0 : extra_komi;
   const Amateur::Thought thought = think(request_, skill);
-  Move move = thought.report.candidates.front().move;
-  if ((thought.sees_end || move.is_pass()) && control_.bans.empty() && can_glance()) {
-    std::optional<Prospect> after_pass;
-    const auto choose = [&](const Endgame& endgame) {
-      if (endgame.needs_reply_to_pass() && !after_pass)
-        after_pass = prospect_before(think(request_after_pass(), skill).report);
-      return endgame.choose(thought.report, after_pass);
-    };
-    move = choose({game_, color_, engine_.estimator().glance(game_.board()), request_.passes_are_final});
-    if (move.is_pass()) move = choose(study_endgame(true));
+  std::optional<Prospect> after_pass;
+  const auto revised_by = [&](const Endgame& endgame) {
+    if (endgame.needs_reply_to_pass() && !after_pass)
+      after_pass = prospect_before(think(request_after_pass(), skill).report);
+    return endgame.revise(thought.report, thought.policy, after_pass);
+  };
+  SearchReport report = thought.report;
+  const auto passes = [&] { return control_.bans.empty() && report.candidates.front().move.is_pass(); };
+  if (!passes() && control_.bans.empty() && thought.sees_end && can_glance())
+    report = revised_by({request_, engine_.estimator().glance(game_.board())});
+  if (passes()) report = revised_by(check_pass(thought.looks_open));
+  return decision_from(std::move(report), true);
+}
+
+Decision Turn::decide_at_once(bool cleanup) {
+  request_.passes_are_final = request_.passes_are_final || cleanup;
+  const std::unique_ptr<Search> root = engine_.first_look(request_, PriorSource::kPatterns);
+  SearchReport report = root->report();
+  if (control_.bans.empty() && request_.position.passes > 0) {
+    const Endgame endgame(
+        request_, can_glance() ? engine_.estimator().glance(game_.board()) : Settlement{.is_open = true});
+    report = endgame.revise(std::move(report), root->priors(), std::nullopt);
   }
-  return {.move = move,
-          .report = thought.report,
+  return decision_from(std::move(report), false);
+}
+
+Decision Turn::decision_from(SearchReport report, bool used_values) const {
+  return {.move = report.candidates.front().move,
+          .report = std::move(report),
           .visits = visits_,
+          .playouts = playouts_,
           .extra_komi = request_.extra_komi,
-          .used_values = true};
+          .used_values = used_values};
 }
 
 Amateur::Thought Turn::think(const SearchRequest& request, const Skill& skill) {
@@ -142,10 +160,14 @@ Endgame Turn::study_endgame(bool thoroughly) {
       settlement = estimator.study(game_.board());
     }
   }
-  return {game_, color_, std::move(settlement), request_.passes_are_final};
+  return {request_, std::move(settlement)};
 }
 
-// On a clock too short for it, the search alone decides when to pass.
+// No pass is played unchecked, however short the clock. The model's word saves the glance where it can.
+Endgame Turn::check_pass(bool seems_open) {
+  return seems_open && !can_glance() ? Endgame(request_, {.is_open = true}) : study_endgame(true);
+}
+
 bool Turn::can_glance() const {
   return !limits_.on_the_clock || !backend_limits().is_cpu ||
          kGlanceSecondsPerPoint * game_.board().point_count() < limits_.time.limit;
@@ -172,12 +194,12 @@ SearchRequest Turn::request_after_pass() const {
 Prospect Turn::try_passing() {
   const SearchRequest own_request = std::exchange(request_, request_after_pass());
   const double deadline = elapsed() + (limits_.time.target - elapsed()) / kPartsForPassing;
-  const SearchReport report = search({deadline, deadline}, kPartsForPassing, false);
+  const SearchReport report = search({deadline, deadline}, kPartsForPassing, Reports::kNone);
   request_ = own_request;
   return prospect_before(report);
 }
 
-SearchReport Turn::search(const TimeBudget& budget, int parts, bool shows_reports) {
+SearchReport Turn::search(const TimeBudget& budget, int parts, Reports reports) {
   const auto share = [&](std::uint64_t limit, std::uint64_t used) {
     return limit == kNoLimit ? limit : (limit - used) / parts;
   };
@@ -192,10 +214,11 @@ SearchReport Turn::search(const TimeBudget& budget, int parts, bool shows_report
   const auto monitor = [&](const SearchProgress& progress) {
     const double now = clock_.now();
     if (!step) step = has_value_ ? now - search_start : 0;
-    if (shows_reports && control_.report && progress.visits > 0 &&
+    if (reports != Reports::kNone && control_.report && progress.visits > 0 &&
         now - last_report >= control_.report_interval) {
       last_report = now;
-      control_.report(search.report());
+      control_.report(reports == Reports::kJudged ? judged_report(search, engine_.estimator())
+                                                  : search.report());
     }
     was_stopped_ = was_stopped_ || (control_.should_stop && control_.should_stop());
     if (was_stopped_ || !should_keep_thinking(budget, progress, now + *step - start_, now - search_start))

@@ -26,27 +26,35 @@ class Turn {
   Turn(Engine& engine, const Clock& clock, const Game& game, Color color, const SearchControl& control,
        const ThinkingLimits& limits);
 
-  SearchReport analyze(double extra_komi);
+  SearchReport analyze();
+  void ponder(double extra_komi);
   // Leaves resigning to the caller.
   Decision decide(double extra_komi, bool cleanup);
   // The same, with the effort that the skill sets. Of the limits it heeds only the most time.
   Decision decide_with(const Skill& skill, double extra_komi, bool cleanup);
+  // The patterns' first choice, for a clock that cannot pay for the network any more.
+  Decision decide_at_once(bool cleanup);
 
   // The seconds since it last chose to think on.
   double overrun() const { return clock_.now() - last_in_budget_; }
 
  private:
+  // What the caller is shown during a search. Judging takes time that a clock may not have.
+  enum class Reports : std::uint8_t { kNone, kPlain, kJudged };
+
   double elapsed() const { return clock_.now() - start_; }
 
   const BackendLimits& backend_limits() const { return engine_.evaluator().info().limits; }
   bool can_glance() const;
   Endgame study_endgame(bool thoroughly);
+  Endgame check_pass(bool seems_open);
   std::optional<Endgame> foresee_end();
   SearchRequest request_after_pass() const;
   Prospect try_passing();
   Amateur::Thought think(const SearchRequest& request, const Skill& skill);
   // It may use one of so many parts of the playouts and visits that are left.
-  SearchReport search(const TimeBudget& budget, int parts, bool shows_reports);
+  SearchReport search(const TimeBudget& budget, int parts, Reports reports);
+  Decision decision_from(SearchReport report, bool used_values) const;
 
   Engine& engine_;
   const Clock& clock_;

@@ -2,7 +2,6 @@
 #include <doctest/doctest.h>
 
 #include "engine/life/final_status.hpp"
-#include "kernels/backends.hpp"
 #include "tests/engine/games.hpp"
 
 namespace hayago::test {
@@ -16,10 +15,10 @@ struct Count {
 
 // With no komi.
 Count count(const Board& board, Color to_move = kBlack, RuleSet rules = RuleSet::kJapanese) {
-  static const std::shared_ptr<Backend> backend = make_cpu_backend(*embedded_weights());
+  static Evaluator evaluator({.backend = BackendChoice::kCpu}, Notify());
   Game game(board.size(), 0, Rules::of(rules));
   game.set_up(board, to_move);
-  const Ownership ownership = OwnershipSampler(*backend).sample(board, kJudgingPlayouts / 4);
+  const Ownership ownership = sample_ownership(evaluator, board, kJudgingPlayouts / 4).value();
   const FinalStatus status = under_rules(judge_stones(board, ownership), game.rules());
   return {format_score(final_score(game, status)), vertices(board, status.dead),
           vertices(board, status.seki)};

@@ -7,21 +7,17 @@
 #include <fstream>
 
 #include "engine/life/closed_fight.hpp"
-#include "engine/life/settlement.hpp"
-#include "kernels/backends.hpp"
+#include "engine/life/estimator.hpp"
 #include "tests/engine/games.hpp"
 #include "tests/support/skip.hpp"
 
 namespace hayago::test {
 namespace {
 
-Backend& cpu() {
-  static const std::shared_ptr<Backend> backend = make_cpu_backend(*embedded_weights());
-  return *backend;
-}
-
 Settlement settlement_of(const Board& board) {
-  return read_settlement(board, OwnershipSampler(cpu()).sample(board, kJudgingPlayouts));
+  static StatusEstimator estimator(
+      std::make_shared<Evaluator>(EvaluatorOptions{.backend = BackendChoice::kCpu}, Notify()));
+  return estimator.study(board);
 }
 
 FinalStatus final_status(const Game& game) {

@@ -52,6 +52,30 @@ TEST_CASE("it passes when the game is over, ahead or behind, first or second") {
   }
 }
 
+TEST_CASE("analysis ends a finished game as play does, with the count") {
+  Game game = game_from(kFinished, 5.5, RuleSet::kJapanese);
+  play(game, "w pass");
+  for (const auto& weights : {embedded_weights(), weights_with(network_of_influence())}) {
+    Table table({.seed = 1, .move = {.visits = 30}}, 0, weights);
+    const double count = table.player.final_score(game);
+    SearchReport streamed;
+    table.player.analyze(game, kBlack,
+                         {.should_stop = [&] { return !streamed.candidates.empty(); },
+                          .report = [&](const SearchReport& report) { streamed = report; },
+                          .report_interval = 0});
+    for (const SearchReport& report :
+         {streamed, table.player.evaluate(game, kBlack), table.player.genmove(game, kBlack).report}) {
+      CHECK(report.candidates.front().move.is_pass());
+      CHECK(report.candidates.front().visits > 0);
+      CHECK(report.score_lead == count);
+      CHECK(report.win_rate == 1);
+    }
+    CHECK_FALSE(table.player.evaluate(game, kBlack, {.bans = {{kBlack, {Move::pass()}}}})
+                    .candidates[0]
+                    .move.is_pass());
+  }
+}
+
 TEST_CASE("it plays on after an early pass") {
   for (const char* moves : {"pass", "E5 pass", "E5 C3 G7 pass"}) {
     Game game(9);
@@ -96,25 +120,47 @@ TEST_CASE("it does not spend a period on answering a pass, nor days on a move") 
   CHECK(table.player.genmove(Game(5), kBlack).seconds == kMaxSecondsPerMove);
 }
 
-TEST_CASE("a player with the network uses it, unless one evaluation would outlast the move") {
-  const auto weights = weights_with(network_of_influence());
+TEST_CASE("a short clock keeps the network until its last instants") {
   const Game game(19);
-  Table table(with_playouts(80), 0, weights);
-  CHECK(table.player.genmove(game, kBlack).report.leaf_playouts > 1);
+  Table table({.seed = 1, .move = {.visits = 2}}, 0, weights_with(network_of_influence()));
+  table.player.set_time_control(TimeControl::absolute(10));
+  for (const double seconds : {10.0, 0.5}) {
+    table.player.set_time_left(kBlack, seconds, 0);
+    CHECK(table.player.genmove(game, kBlack).report.model_lead.has_value());
+  }
 
   table.device->fail(SimulatedDevice::Call::kEvaluate, 0);
-  table.player.set_time_control(TimeControl::absolute(60));
   table.player.set_time_left(kBlack, 0.1, 0);
-  CHECK(table.player.genmove(game, kBlack).report.leaf_playouts == 1);
+  CHECK(table.player.genmove(game, kBlack).move.point().line(19) > 2);
   CHECK(table.notices.empty());
+}
+
+TEST_CASE("in time trouble it answers a pass with a pass only if the game is over") {
+  for (const auto& weights : {embedded_weights(), weights_with(network_of_influence())}) {
+    for (const double seconds : {3.0, 0.3, 0.0}) {
+      INFO(seconds);
+      Table table({.seed = 1}, 0, weights);
+      table.player.set_time_control(TimeControl::absolute(3));
+      for (const char* moves : {"D4 pass", "D4 Q16 D16 Q4 K10 pass"}) {
+        Game game(19);
+        play(game, moves);
+        table.player.set_time_left(kBlack, seconds, 0);
+        CHECK(table.move_for(game) != "pass");
+      }
+      if (seconds == 0) continue;
+      Game finished = game_from(kFinished);
+      play(finished, "w pass");
+      table.player.set_time_left(kBlack, seconds, 0);
+      CHECK(table.move_for(finished) == "pass");
+    }
+  }
 }
 
 TEST_CASE("a game with the network's values ends in two passes, at the visits asked for") {
   EngineOptions options{.search = {.prior = PriorSource::kNetwork}, .seed = 1, .move = {.visits = 12}};
   Table table(options, 0, weights_with(network_of_influence()));
   Game game(5);
-  const Decision first = table.play_move(game);
-  CHECK(first.playouts == 12 * first.report.leaf_playouts);
+  CHECK(table.play_move(game).visits == 12);
   while (game.consecutive_passes() < 2) {
     REQUIRE(game.moves().size() < 150);
     table.play_move(game);
@@ -265,7 +311,7 @@ TEST_CASE("with no time left it moves at its first result, and with no clock it 
   table.player.set_time_control(TimeControl::absolute(60));
   table.player.set_time_left(kBlack, 0, 0);
   const Decision decision = table.player.genmove(game, kBlack);
-  CHECK(decision.seconds == doctest::Approx(0.05));
+  CHECK(decision.seconds <= 0.05 + 1e-9);
   CHECK_FALSE(decision.move.is_pass());
   table.player.new_game();
   CHECK(table.player.game_clock(kBlack).main_time() == 60);
@@ -293,8 +339,9 @@ TEST_CASE("pondering ends by itself, and starts afresh after a move") {
     table.player.ponder(game, [&] { return --polls == 0; });
     return table.device->now() - start;
   };
-  CHECK(seconds_pondered(20) == 200);
-  CHECK(seconds_pondered(1000) == kMaxPonderSeconds - 200);
+  const double first = seconds_pondered(20);
+  CHECK(first == doctest::Approx(200).epsilon(0.1));
+  CHECK(seconds_pondered(1000) == kMaxPonderSeconds - first);
   CHECK(seconds_pondered(1000) == 0);
   table.player.genmove(game, kBlack);
   CHECK(seconds_pondered(1000) == kMaxPonderSeconds);

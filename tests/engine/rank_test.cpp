@@ -8,7 +8,6 @@
 #include "kernels/playout/weights/embedded.hpp"
 #include "tests/engine/games.hpp"
 #include "tests/support/network.hpp"
-#include "tests/support/searches.hpp"
 #include "tests/support/simulated_device.hpp"
 
 namespace hayago::test {
@@ -149,23 +148,34 @@ TEST_CASE("a rank closes the last border, passes, and captures dead stones when 
   }
 }
 
+TEST_CASE("a rank plays the last instants of its clock without the network") {
+  Club club(at_rank("20k"));
+  club.device->fail(SimulatedDevice::Call::kEvaluate, 0);
+  club.player.set_time_control(TimeControl::absolute(0.5));
+  Game game(25);
+  for (int move = 0; move < 4; ++move) CHECK_FALSE(club.play_move(game).is_pass());
+  CHECK(club.player.backend_info().name == "simulated");
+}
+
 TEST_CASE("a change of rank holds from the next move, and leaves analysis alone") {
   EngineOptions options = at_rank("10k");
   options.move.visits = 3;
   Club club(options);
   const Game game(9);
-  CHECK(club.player.genmove(game, kBlack).playouts == 1);
-  CHECK(total_playouts(club.player.evaluate(game, kBlack)) == 3);
+  CHECK(club.player.genmove(game, kBlack).visits == 1);
+  std::uint64_t visits = 0;
+  for (const Candidate& candidate : club.player.evaluate(game, kBlack).candidates) visits += candidate.visits;
+  CHECK(visits == 3);
   club.player.ponder(game, [] {
     FAIL_CHECK("it pondered");
     return true;
   });
 
   club.player.set_options(at_rank("4d"));
-  CHECK(club.player.genmove(game, kBlack).playouts == 1 + skill_of(Rank::dan(4)).visits);
+  CHECK(club.player.genmove(game, kBlack).visits == 1 + skill_of(Rank::dan(4)).visits);
   club.player.set_time_control(TimeControl::absolute(60));
-  club.player.set_time_left(kBlack, 0, 0);
-  CHECK(club.player.genmove(game, kBlack).playouts == 1);
+  club.player.set_time_left(kBlack, 0.2, 0);
+  CHECK(club.player.genmove(game, kBlack).visits == 1);
 }
 
 TEST_CASE("a rank obeys bans, outlives its device, and needs the network's values") {

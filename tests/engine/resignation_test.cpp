@@ -18,10 +18,10 @@ Game game_at_move(int moves, int handicap = 0) {
   return game;
 }
 
-Decision behind_by(double points, std::uint64_t playouts = 1000) {
+Decision behind_by(double points, std::uint64_t visits = 1000) {
   return {.move = move_at("A1"),
           .report = {.win_rate = 0.01, .score_lead = -points, .score_stdev = 20},
-          .playouts = playouts};
+          .visits = visits};
 }
 
 bool resigns_at_once(const Game& game, Color color, const Decision& decision,

@@ -107,9 +107,9 @@ TEST_CASE("no clock is lost, and each is used") {
 TEST_CASE("unclear moves get more time, and decided ones less") {
   const TimeBudget budget{.target = 1, .limit = 2.5, .can_save = true};
   const auto progress = [](std::uint64_t best, std::uint64_t runner_up) {
-    return SearchProgress{.playouts = 1000,
-                          .best_playouts = best,
-                          .runner_up_playouts = runner_up,
+    return SearchProgress{.visits = 1000,
+                          .best_visits = best,
+                          .runner_up_visits = runner_up,
                           .best_win_rate = 0.6,
                           .runner_up_win_rate = 0.5};
   };
