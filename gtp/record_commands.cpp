@@ -23,7 +23,8 @@ std::string read_file_name(Arguments& arguments, bool number_may_follow) {
 std::string loadsgf(Session& session, Arguments& arguments) {
   const std::string file = read_file_name(arguments, true);
   EngineOptions options = session.player.options();
-  SgfReadOptions reading{.komi = session.game.komi(), .rules = rules_for(options)};
+  SgfReadOptions reading{
+      .komi = session.game.komi(), .rules = rules_for(options), .encoding = options.client.encoding};
   if (!arguments.empty()) reading.before_move = arguments.count();
   if (reading.before_move == 0) throw_syntax_error("a move number, counted from 1", "0");
   try {

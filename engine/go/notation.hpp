@@ -27,7 +27,7 @@ void to_json(Json& json, const BoardSize& size) {
 }
 template <class Json>
 void from_json(const Json& json, BoardSize& size) {
-  const auto parsed = parse_size(json.is_number() ? json.dump() : json.template get<std::string>());
+  const auto parsed = parse_size(json.is_string() ? json.template get<std::string>() : json.dump());
   if (!parsed) throw std::runtime_error("the board size " + json.dump() + " is out of range");
   size = *parsed;
 }

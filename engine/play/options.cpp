@@ -6,6 +6,7 @@
 #include <limits>
 #include <random>
 
+#include "engine/base/encoding.hpp"
 #include "engine/play/option_values.hpp"
 #include "engine/play/rank_value.hpp"
 #include "engine/play/rules_value.hpp"
@@ -25,6 +26,15 @@ constexpr double kSecondsPerDay = 86'400;
 
 // NOLINTNEXTLINE(bugprone-macro-parentheses): the argument is a member's name.
 #define FIELD(member) [](auto& options) -> auto& { return options.member; }
+
+OptionValue encoding_value() {
+  OptionValue value = option_values::text(FIELD(client.encoding), "NAME");
+  value.accepted = "a character set that 'iconv -l' lists";
+  value.parse = [set = value.parse](EngineOptions& options, std::string_view name) {
+    return (name.empty() || to_utf8("", name)) && set(options, name);
+  };
+  return value;
+}
 
 std::vector<Option> make_table() {
   using namespace option_values;
@@ -72,6 +82,8 @@ std::vector<Option> make_table() {
        choice(FIELD(client.live_graphics), {"off", "best-moves", "variation", "ownership"})},
       {"log", "append the GTP traffic and the engine's messages to this file",
        text(FIELD(client.log), "FILE"), kAll, kAtStart},
+      {"encoding", "of game records that name none, such as Shift_JIS, GBK or EUC-KR", encoding_value(), kAll,
+       kAtStart},
       {"gtp-name", "answer GTP's name with this", text(FIELD(client.gtp_name), "TEXT"), kAll, kAtStart},
       {"gtp-version", "answer GTP's version with this", text(FIELD(client.gtp_version), "TEXT"), kAll,
        kAtStart},

@@ -57,6 +57,7 @@ struct ClientOptions {
   std::string log;          // A file; empty for none.
   std::string gtp_name;     // Empty for the real one.
   std::string gtp_version;  // Likewise.
+  std::string encoding;     // Of the game records that name none.
 
   friend bool operator==(const ClientOptions&, const ClientOptions&) = default;
 };

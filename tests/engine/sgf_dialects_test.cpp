@@ -79,6 +79,8 @@ TEST_CASE("text is decoded by the byte-order mark or CA") {
       {"CA[GBK]PB[\xBA\xDA\xB7]", "黑"},           // Cut in half.
       {"CA[Shift_JIS]PB[\x83\x5D\x95\x5C\\]x]", "ゾ表]x"},
       {"CA[EUC-KR]PB[\xC0\xCC\xBC\xBC\xB5\xB9]", "이세돌"},
+      {"CA[MS949]PB[\x8C\x63\xB9\xE6]", "똠방"},
+      {"CA[ISO-2022-JP]PB[\x1B$B%]%\\;3\x1B(B\\]]", "ポボ山]"},
       {"CA[Big5]PB[\xB3\x5C]", "許"}};
   for (const auto& [properties, name] : cases) {
     const SgfGame record = with_root(properties);
@@ -86,6 +88,9 @@ TEST_CASE("text is decoded by the byte-order mark or CA") {
     CHECK(read_sgf(write_sgf(record_game(record.game, record))).info.black_name == name);
   }
   CHECK(read_sgf("\xEF\xBB\xBF(;CA[GBK]PB[黑方])").info.black_name == "黑方");
+  using namespace std::string_view_literals;
+  CHECK(read_sgf("(;CA[GBK]PB[\xBA\xDA])", {.encoding = "Big5"}).info.black_name == "黑");
+  CHECK(read_sgf("(\0;\0P\0B\0[\0\xD1\x9E]\0)\0"sv, {.encoding = "UTF-16LE"}).info.black_name == "黑");
   CHECK(with_root("CA[GBK]PB[\xBA\xDA\xB7]").warnings.size() == 1);
 }
 

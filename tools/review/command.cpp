@@ -81,7 +81,9 @@ class Run {
 };
 
 void Run::review_file(const Input& input, const std::string& place) {
-  const SgfReadOptions reading{.komi = settings_.komi, .rules = rules_for(settings_.engine)};
+  const SgfReadOptions reading{.komi = settings_.komi,
+                               .rules = rules_for(settings_.engine),
+                               .encoding = settings_.engine.client.encoding};
   try {
     const std::string text = read_sgf_file(input.file);
     int games = 0;
@@ -195,7 +197,7 @@ int run_review(const Arguments& arguments) {
         settings.engine.move.visits = parse_flag_number<std::uint64_t>("visits", text, 1, review::kMaxVisits);
       });
   command_line.add_operands(operands);
-  command_line.add_engine_options(settings.engine, {"rules"});
+  command_line.add_engine_options(settings.engine, {"rules", "encoding"});
   command_line.add_example("review game.sgf", "Writes game.review.html and game.review.sgf.");
   command_line.add_example("review games --out reviews", "Every game in a folder that has no review yet.");
   command_line.add_example("review game.sgf --visits 1000", "A deeper look.");

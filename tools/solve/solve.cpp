@@ -19,6 +19,7 @@ struct Settings {
   std::vector<Color> firsts = {Color::kBlack, Color::kWhite};
   std::uint64_t nodes = 2'000'000;
   bool json = false;
+  EngineOptions engine;  // For its encoding.
 };
 
 // False if it printed the help instead.
@@ -53,6 +54,7 @@ bool parse_settings(const Arguments& arguments, Settings& settings) {
                    });
   command_line.add_number({"nodes", "N", "Positions to search for each side, before settling for a guess."},
                           settings.nodes, 1, kMostNodes);
+  command_line.add_engine_option("encoding", settings.engine);
   command_line.add_switch("json", "Print a line of JSON for each problem.", settings.json);
   command_line.add_example("solve problem.sgf", "Each problem in the file.");
   command_line.add_example("solve game.sgf --move 120 --group C17", "A group in a game.");
@@ -97,8 +99,10 @@ bool solve_file(const std::string& file, const Settings& settings) {
   const auto fail = [&](const SgfError& error) {
     print({.file = file, .number = ++count, .error = error.what()});
   };
+  SgfReadOptions reading = kSetupOnly;
+  reading.encoding = settings.engine.client.encoding;
   try {
-    read_sgf_collection(read_sgf_file(file), visit, fail, kSetupOnly);
+    read_sgf_collection(read_sgf_file(file), visit, fail, reading);
   } catch (const SgfError& error) {
     fail(error);
   }

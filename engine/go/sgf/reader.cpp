@@ -132,7 +132,7 @@ std::optional<SgfGame> read_next(sgf::Scanner& scanner, const SgfReadOptions& op
   std::optional<SgfTree> tree = scanner.next_game();
   if (!tree) return std::nullopt;
   std::vector<std::string> warnings;
-  sgf::decode_values(*tree, scanner.is_unicode(), warnings);
+  sgf::decode_values(*tree, scanner.is_unicode(), options.encoding, warnings);
   SgfGame record{.game = sgf::read_terms(*tree, options, warnings),
                  .info = read_info(*tree),
                  .tree = std::move(*tree),
@@ -146,7 +146,7 @@ SgfError no_game() { return SgfError{"no SGF game was found: one starts with \"(
 }  // namespace
 
 SgfGame read_sgf(std::string_view text, const SgfReadOptions& options) {
-  sgf::Scanner scanner(text);
+  sgf::Scanner scanner(text, options.encoding);
   std::optional<SgfGame> record = read_next(scanner, options);
   if (!record) throw no_game();
   return *std::move(record);
@@ -154,7 +154,7 @@ SgfGame read_sgf(std::string_view text, const SgfReadOptions& options) {
 
 void read_sgf_collection(std::string_view text, const std::function<void(const SgfGame&)>& visit,
                          const std::function<void(const SgfError&)>& skip, const SgfReadOptions& options) {
-  sgf::Scanner scanner(text);
+  sgf::Scanner scanner(text, options.encoding);
   for (bool is_first = true;; is_first = false) {
     std::optional<SgfGame> record;
     try {

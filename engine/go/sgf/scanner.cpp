@@ -7,6 +7,7 @@
 
 #include "engine/base/encoding.hpp"
 #include "engine/base/words.hpp"
+#include "engine/go/sgf/charset.hpp"
 #include "engine/go/sgf/values.hpp"
 
 namespace hayago::sgf {
@@ -44,10 +45,15 @@ SgfTree::Node fill_node(SgfTree& tree, SgfTree::Node node, std::vector<SgfProper
 
 }  // namespace
 
-Scanner::Scanner(std::string_view text) : whole_text_(text), is_unicode_(text.starts_with(kByteOrderMark)) {
+Scanner::Scanner(std::string_view text, const std::string& encoding)
+    : whole_text_(text), is_unicode_(text.starts_with(kByteOrderMark)) {
   if (text.size() > kMaxSgfMib << 20)
     throw SgfError(fmt::format("the record has more than {} MiB", kMaxSgfMib));
-  if (std::optional<std::string> converted = from_utf16(text)) {
+  std::optional<std::string> converted = from_utf16(text);
+  // Its punctuation cannot be found until the whole text is decoded.
+  if (!converted && !is_unicode_ && !encoding.empty() && !extends_ascii(encoding))
+    converted = to_utf8(text, encoding).value().text;
+  if (converted) {
     converted_ = std::move(*converted);
     whole_text_ = converted_;
     is_unicode_ = true;
@@ -184,6 +190,11 @@ std::string_view Scanner::read_value() {
       const int length = utf8_length(text_.substr(offset));
       is_utf8 = length > 0;
       offset += std::max(length - 1, 0);
+    } else if (text_.substr(offset).starts_with("\x1B$")) {
+      // In ISO-2022-JP, any printable byte is half a character until the next escape.
+      const auto* const stop =
+          std::find_if(&text_[offset + 1], text_.end(), [](char byte) { return byte <= ' '; });
+      if (stop != text_.end() && *stop == '\x1B') offset = stop - text_.begin() - 1;
     } else if (text_[offset] == ']') {
       const std::size_t before = text_.find_last_not_of('\\', offset - 1);
       const bool in_doubt = !is_utf8 && !is_ascii(text_[before]);

@@ -14,7 +14,7 @@ namespace hayago::sgf {
 class Scanner {
  public:
   // `text` must outlive the scanner.
-  explicit Scanner(std::string_view text);
+  Scanner(std::string_view text, const std::string& encoding);
   Scanner(const Scanner&) = delete;
   Scanner& operator=(const Scanner&) = delete;
 

@@ -47,6 +47,7 @@ struct SgfReadOptions {
   std::optional<int> before_move;  // Stops before this move, counted from 1, as `loadsgf` does.
   double komi = 0;                 // For a record that gives none.
   Rules rules;                     // For a record that names none, or unknown ones.
+  std::string encoding;            // Likewise. If empty: UTF-8, or else Latin-1.
 };
 
 // The main line of the first game. Throws SgfError, also for an illegal move.

@@ -147,6 +147,16 @@ TEST_CASE_FIXTURE(Desk, "a note that is saved during a review stays") {
   CHECK(read("game.review.sgf") == "(;C[My note])");
 }
 
+TEST_CASE_FIXTURE(Desk, "--encoding reads a record that names none, and the warning names that flag") {
+  folder.write("game.sgf", "(;SZ[5]PB[\x8E\x52\x93\x63];B[cc])");
+  check("game.sgf", 0, "--encoding");
+  const Outcome outcome = review("game.sgf --encoding Shift_JIS");
+  CHECK(outcome.says("Black (山田)"));
+  CHECK_FALSE(outcome.says("warning"));
+  CHECK(occurrences(read("game.review.html"), "<title>山田 vs") == 1);
+  check("game.sgf --encoding Martian", 2, "--encoding must be");
+}
+
 TEST_CASE_FIXTURE(Desk, "an empty folder, or a review that cannot be written, costs no other") {
   const std::string longest_name = std::string(251, 'x') + ".sgf";
   std::filesystem::create_directory(folder.path() / "none");

@@ -104,9 +104,9 @@ TEST_CASE("progress is read back, except for lines that are cut short or of anot
 }
 
 TEST_CASE("the default effort follows the backend and the board") {
-  CHECK(default_visits({}, SearchMode::kValue, 19) == 128);
-  CHECK(default_visits({}, SearchMode::kValue, 9) == 570);
-  CHECK(default_visits({.resident_positions = 396, .is_cpu = false}, SearchMode::kValue, 19) == 3168);
+  CHECK(default_visits({}, /*has_value=*/true, 19) == 128);
+  CHECK(default_visits({}, /*has_value=*/true, 9) == 570);
+  CHECK(default_visits({.resident_positions = 396, .is_cpu = false}, /*has_value=*/true, 19) == 3168);
 }
 
 }  // namespace
