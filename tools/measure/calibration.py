@@ -13,8 +13,9 @@ from collections import defaultdict
 from pathlib import Path
 from typing import NamedTuple
 
+from go import SIGMAS
+
 BLACK_POINTS = {"B": 1.0, "W": 0.0, "0": 0.5}  # By a result's first letter.
-SIGMAS = 1.96
 
 
 class Positions(NamedTuple):

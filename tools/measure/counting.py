@@ -10,13 +10,12 @@ import argparse
 import itertools
 import lzma
 import re
-import shlex
-import subprocess
 import sys
-import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
+
+from go import gtp_engine, read_sgf
 
 # Records seldom name their rules, and a komi of 7 or more means that area was counted.
 SMALLEST_AREA_KOMI = 7
@@ -38,7 +37,7 @@ def parse_score(text: str) -> float | None:
 def counted_japanese_games(file: Path) -> Iterator[Record]:
     with lzma.open(file, "rt") if file.suffix == ".xz" else file.open() as lines:
         for number, sgf in enumerate(lines, 1):
-            root = dict(re.findall(r"(KM|RE|RU)\[([^]]*)\]", sgf))
+            root = dict(pair for game in read_sgf(sgf) for pair in game.properties)
             lead = parse_score(root.get("RE", ""))
             if lead is None or root.get("RU", "Japanese") != "Japanese":
                 continue
@@ -46,26 +45,11 @@ def counted_japanese_games(file: Path) -> Iterator[Record]:
                 yield Record(number, sgf if "RU" in root else sgf.replace("(;", "(;RU[Japanese]", 1), lead)
 
 
-def ask(engine: subprocess.Popen[str], command: str) -> str:
-    assert engine.stdin and engine.stdout
-    print(command, file=engine.stdin, flush=True)
-    reply = "".join(itertools.takewhile(str.strip, engine.stdout)).strip()
-    if not reply.startswith("="):
-        sys.exit(f"{command}: {reply or 'the engine gave no reply'}")
-    return reply[1:].strip()
-
-
 def count_games(command: str, records: list[Record]) -> Iterator[float]:
-    pipe = subprocess.PIPE
-    with (
-        tempfile.TemporaryDirectory() as folder,
-        subprocess.Popen(shlex.split(command), stdin=pipe, stdout=pipe, text=True) as engine,
-    ):
-        file = Path(folder, "game.sgf")
+    with gtp_engine(command) as engine:
         for record in records:
-            file.write_text(record.sgf)
-            ask(engine, f"loadsgf {file}")
-            reply = ask(engine, "final_score")
+            engine.load(record.sgf)
+            reply = engine.ask("final_score")
             lead = parse_score(reply)
             if lead is None:
                 sys.exit(f"line {record.line}: '{reply}' is not a score")

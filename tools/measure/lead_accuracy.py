@@ -10,34 +10,37 @@ import argparse
 import random
 import re
 import statistics
-import subprocess
-import tempfile
 from pathlib import Path
+
+from go import SIGMAS, gtp_engine, read_sgf
 
 HELD_OUT_EVERY = 20
 MOVES = range(40, 201)
-SIGMAS = 1.96
 
 
 def draw_positions(games: Path, count: int) -> list[str]:
     """As records that end with White to move. Games with set-up stones or without komi are left out."""
     positions = []
     for game in games.read_text("latin-1").splitlines()[HELD_OUT_EVERY - 1 :: HELD_OUT_EVERY]:
-        moves = re.findall(r";[BW]\[\w*\]", game)
-        komi = re.search(r"KM\[\d\.5\]", game)
+        line = [pair for root in read_sgf(game) for pair in root.main_line()]
+        moves = [f";{name}[{value}]" for name, value in line if name in ("B", "W")]
+        komi = dict(line).get("KM", "")
         length = random.Random(game).choice(MOVES) | 1
-        if komi and "AB[" not in game and length < len(moves) and moves[0].startswith(";B"):
-            positions.append(f"(;SZ[19]{komi[0]}RU[Chinese]{''.join(moves[:length])})")
+        is_even = re.fullmatch(r"\d\.5", komi) and "AB" not in dict(line)
+        if is_even and length < len(moves) and moves[0].startswith(";B"):
+            positions.append(f"(;SZ[19]KM[{komi}]RU[Chinese]{''.join(moves[:length])})")
     return positions[:count]
 
 
-def leads(engine: str, files: list[Path], question: str, field: str) -> list[float]:
-    commands = "".join(f"loadsgf {file}\n{question}\n" for file in files)
-    run = subprocess.run(engine, shell=True, input=commands, capture_output=True, text=True, check=True)
-    found = [re.search(rf"{field} (\S+)", reply) for reply in run.stdout.split("\n\n")[1::2]]
-    values = [float(lead[1]) for lead in found if lead]
-    if len(values) != len(files):
-        raise SystemExit(f"'{engine}' gave a lead in {len(values)} of {len(files)} positions")
+def leads(command: str, positions: list[str], question: str, field: str) -> list[float]:
+    values = []
+    with gtp_engine(command) as engine:
+        for position in positions:
+            engine.load(position)
+            lead = re.search(rf"{field} (\S+)", engine.ask(question))
+            if not lead:
+                raise SystemExit(f"'{command}' gave no lead in {position}")
+            values.append(float(lead[1]))
     return values
 
 
@@ -54,16 +57,12 @@ def main() -> None:
     parser.add_argument("engines", nargs="+", metavar="engine")
     parser.add_argument("--positions", type=int, default=200, metavar="N")
     options = parser.parse_args()
-    with tempfile.TemporaryDirectory() as folder:
-        files = []
-        for number, position in enumerate(draw_positions(options.games, options.positions)):
-            files.append(Path(folder, f"{number}.sgf"))
-            files[-1].write_text(position)
-        truth = leads(options.judge, files, "kata-raw-nn 0", "whiteLead")
-        print(f"Mean error of the lead in {len(files)} positions")
-        report("always even", [0] * len(files), truth)
-        for engine in options.engines:
-            report(engine, leads(engine, files, "kata-genmove_analyze w 1000000", "scoreLead"), truth)
+    positions = draw_positions(options.games, options.positions)
+    truth = leads(options.judge, positions, "kata-raw-nn 0", "whiteLead")
+    print(f"Mean error of the lead in {len(positions)} positions")
+    report("always even", [0] * len(positions), truth)
+    for engine in options.engines:
+        report(engine, leads(engine, positions, "kata-genmove_analyze w 1000000", "scoreLead"), truth)
 
 
 if __name__ == "__main__":

@@ -10,7 +10,6 @@ KataGo's loss is the fall in its lead over the move, and 0 if the lead rises. Pa
 import argparse
 import json
 import random
-import re
 import shlex
 import statistics
 import subprocess
@@ -19,11 +18,11 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-GTP_COLUMNS = "ABCDEFGHJKLMNOPQRSTUVWXYZ"
+from go import Point, play, point_of, read_sgf, sgf_value, vertex
+
 LARGE_LOSS = 4  # What the review calls a mistake.
 RESAMPLES = 1000
 
-Point = tuple[int, int]  # Column and row, from the top left.
 Pair = tuple[float, float]  # Hayago's loss and KataGo's.
 
 
@@ -34,39 +33,13 @@ class Stretch(NamedTuple):
     moves: list[tuple[str, Point]]
 
 
-def main_line(sgf: str) -> list[tuple[str, str]]:
-    values, name = [], ""
-    for token in re.findall(r"\[(?:\\.|[^]\\])*\]|[A-Z]+|\)", sgf, re.DOTALL):
-        if token == ")":
-            break
-        if token.startswith("["):
-            values.append((name, token[1:-1]))
-        else:
-            name = token
-    return values
-
-
-def play(stones: dict[Point, str], color: str, point: Point, size: int) -> None:
-    def around(x: int, y: int) -> list[Point]:
-        return [p for p in ((x - 1, y), (x + 1, y), (x, y - 1), (x, y + 1)) if min(p) >= 0 and max(p) < size]
-
-    stones[point] = color
-    for start in around(*point):
-        chain = [start] if stones.get(start, color) != color else []
-        for stone in chain:
-            chain += [p for p in around(*stone) if stones.get(p, color) != color and p not in chain]
-        if all(p in stones for stone in chain for p in around(*stone)):
-            for stone in chain:
-                del stones[stone]
-
-
 def draw_stretch(file: Path, length: int) -> Stretch:
-    values = main_line(file.read_text("latin-1"))
+    values = read_sgf(file.read_text("latin-1"))[0].main_line()
     size, komi = int(dict(values).get("SZ", 19)), float(dict(values).get("KM", 0))
     placed = [
-        (name, (ord(value[0]) - ord("a"), ord(value[1]) - ord("a")))
+        (name, point)
         for name, value in values
-        if name in ("AB", "AW", "B", "W") and value not in ("", "tt")
+        if name in ("AB", "AW", "B", "W") and (point := point_of(value))
     ]
     stones = {point: name[1] for name, point in placed if len(name) == 2}
     moves = [(name, point) for name, point in placed if len(name) == 1]
@@ -78,12 +51,9 @@ def draw_stretch(file: Path, length: int) -> Stretch:
 
 
 def hayago_losses(command: str, stretch: Stretch) -> list[float]:
-    def value(point: Point) -> str:
-        return "[" + "".join(chr(ord("a") + axis) for axis in point) + "]"
-
     sgf = f"(;SZ[{stretch.size}]KM[{stretch.komi}]RU[Chinese]"
-    sgf += "".join(f"A{color}{value(point)}" for point, color in stretch.stones.items())
-    sgf += "".join(f";{color}{value(point)}" for color, point in stretch.moves) + ")"
+    sgf += "".join(f"A{color}{sgf_value(point)}" for point, color in stretch.stones.items())
+    sgf += "".join(f";{color}{sgf_value(point)}" for color, point in stretch.moves) + ")"
     with tempfile.TemporaryDirectory() as folder:
         file = Path(folder, "stretch.sgf")
         file.write_text(sgf)
@@ -93,17 +63,14 @@ def hayago_losses(command: str, stretch: Stretch) -> list[float]:
 
 
 def katago_query(stretch: Stretch, visits: int) -> str:
-    def vertex(point: Point) -> str:
-        return f"{GTP_COLUMNS[point[0]]}{stretch.size - point[1]}"
-
     query = {
         "id": "stretch",
         "boardXSize": stretch.size,
         "boardYSize": stretch.size,
         "rules": "chinese",
         "komi": stretch.komi,
-        "initialStones": [[color, vertex(point)] for point, color in stretch.stones.items()],
-        "moves": [[color, vertex(point)] for color, point in stretch.moves],
+        "initialStones": [[color, vertex(point, stretch.size)] for point, color in stretch.stones.items()],
+        "moves": [[color, vertex(point, stretch.size)] for color, point in stretch.moves],
         "analyzeTurns": list(range(len(stretch.moves) + 1)),
         "maxVisits": visits,
         "overrideSettings": {"reportAnalysisWinratesAs": "BLACK"},

@@ -19,10 +19,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-TOKEN = re.compile(r"[();]|([A-Z]+)((?:\s*\[(?:\\.|[^\\\]])*\])+)", re.DOTALL)
-PRAISE = re.compile(r"\[\s*(also )?correct|(?-i:RIGHT)", re.IGNORECASE)
+from go import SIGMAS, Node, gtp_engine, point_of, read_sgf, vertex
+
+PRAISE = re.compile(r"^\s*(also )?correct|(?-i:RIGHT)", re.IGNORECASE)
 SETUP = {"SZ", "AB", "AW", "MA", "TR", "SQ", "CR"}
-COLUMNS = "ABCDEFGHJKLMNOPQRSTUVWXYZ"
 
 
 @dataclass
@@ -35,57 +35,54 @@ class Problem:
 
 def read_problems(file: Path) -> Iterator[Problem]:
     """Those with a right move."""
-    problem, opening = Problem(), ""
-    openings: list[str] = []  # The first move, as it stood at each open bracket.
-    for token in TOKEN.finditer(file.read_text(errors="replace")):
-        name, values = token.groups()
-        if token[0] == "(":
-            openings.append(opening)
-        elif token[0] == ")" and openings:
-            opening = openings.pop()
-            if not openings:
-                if problem.answers:
-                    yield problem
-                problem = Problem()
-        elif name in ("B", "W") and not opening:
-            point = values.strip("[] \n")
-            opening = f"{COLUMNS[ord(point[0]) - 97]}{problem.size - ord(point[1]) + 97}" if point else "pass"
-            problem.first = problem.first or ("black" if name == "B" else "white")
-        elif name == "C" and opening and PRAISE.search(values):
-            problem.answers.add(opening)
-        elif name in SETUP and not problem.first:
-            problem.setup += token[0]
-            if name == "SZ":
-                problem.size = int(values.strip("[] \n"))
+    for root in read_sgf(file.read_text(errors="replace")):
+        problem = Problem()
+        waiting: list[tuple[Node, str]] = [(root, "")]  # With the first move on the way to each.
+        while waiting:
+            node, opening = waiting.pop()
+            for name, value in node.properties:
+                if name in ("B", "W") and not opening:
+                    opening = vertex(point_of(value.strip()), problem.size)
+                    problem.first = problem.first or ("black" if name == "B" else "white")
+                elif name == "C" and opening and PRAISE.search(value):
+                    problem.answers.add(opening)
+                elif name in SETUP and not problem.first:
+                    problem.setup += f"{name}[{value}]"
+                    problem.size = int(value) if name == "SZ" else problem.size
+            waiting += [(child, opening) for child in reversed(node.children)]
+        if problem.answers:
+            yield problem
 
 
-def run(command: list[str], commands: str = "") -> tuple[str, float]:
-    """The output, and the CPU seconds."""
-    before = resource.getrusage(resource.RUSAGE_CHILDREN)
-    output = subprocess.run(command, input=commands, capture_output=True, text=True, check=False).stdout
-    after = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return output, after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+def children_seconds() -> float:
+    """The CPU time of the programs that have ended."""
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
 
 
-def score(problem: Problem, file: Path, hayago: list[str], gnugo: list[str]) -> dict[str, float]:
+def score(problem: Problem, file: Path, hayago: list[str], gnugo: str) -> dict[str, float]:
     file.write_text(f"(;GM[1]FF[4]{problem.setup})")
-    output, seconds = run([*hayago, "--json", "--first", problem.first, str(file)])
-    report = json.loads(output)
-    tally = {"problems": 1, "hayago seconds": seconds}
+    start = children_seconds()
+    command = [*hayago, "--json", "--first", problem.first, str(file)]
+    report = json.loads(subprocess.run(command, capture_output=True, check=False).stdout)
+    middle = children_seconds()
+    tally = {"problems": 1, "hayago seconds": middle - start}
     for answer in report.get("answers", []):
         is_right = answer["key_move"] in problem.answers
         tally |= {"hayago": is_right, "sure": answer["sure"], "sure and right": answer["sure"] and is_right}
     if group := report.get("group"):
         owl = "owl_defend" if group["color"] == problem.first else "owl_attack"
-        output, seconds = run([*gnugo, "--mode", "gtp"], f"loadsgf {file}\n1 {owl} {group['stones'][0]}\n")
-        success = re.search(r"^=1 [1-9] (\w+)", output, re.MULTILINE)
-        tally |= {"gnugo": bool(success and success[1] in problem.answers), "gnugo seconds": seconds}
+        with gtp_engine(f"{gnugo} --mode gtp") as engine:
+            engine.offer(f"loadsgf {file}")
+            success = re.match(r"[1-9] (\w+)", engine.offer(f"{owl} {group['stones'][0]}")[1])
+        tally["gnugo"] = bool(success and success[1] in problem.answers)
+        tally["gnugo seconds"] = children_seconds() - middle
     return tally
 
 
 def share(count: float, total: float) -> str:
     """With Wilson's 95% interval."""
-    z = 1.96
+    z = SIGMAS
     centre = (count + z * z / 2) / (total + z * z)
     radius = z * math.sqrt(count * (total - count) / total + z * z / 4) / (total + z * z)
     return f"{count / total:.0%} ({100 * (centre - radius):.0f}-{100 * (centre + radius):.0f})"
@@ -120,7 +117,7 @@ def main() -> None:
             files = sorted(path.rglob("*.sgf")) if path.is_dir() else [path]
             tally: Counter[str] = Counter()
             for problem in [each for file in files for each in read_problems(file)][: options.limit]:
-                tally.update(score(problem, scratch, shlex.split(options.hayago), shlex.split(options.gnugo)))
+                tally.update(score(problem, scratch, shlex.split(options.hayago), options.gnugo))
             print_row(path.stem, tally)
             overall.update(tally)
     print_row("All", overall)
