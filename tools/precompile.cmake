@@ -1,9 +1,14 @@
 # Precompiles the common headers for the targets that can share them.
 set(common_headers ${CMAKE_CURRENT_LIST_DIR}/precompiled.hpp)
+if(CMAKE_UNITY_BUILD)
+  # A whole library needs most of these too.
+  list(APPEND common_headers <fmt/ranges.h> <nlohmann/json.hpp> <iostream> <map> <random> <set> <sstream> <thread>)
+endif()
 file(CONFIGURE OUTPUT precompiled.cpp CONTENT "")
 foreach(target hayago_precompiled hayago_precompiled_unoptimised)
   add_library(${target} OBJECT ${PROJECT_BINARY_DIR}/precompiled.cpp)
   target_link_libraries(${target} PRIVATE hayago_common)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD OFF)
   target_precompile_headers(${target} PRIVATE ${common_headers})
 endforeach()
 # GCC cannot share a header between optimised code and the rest.
@@ -27,7 +32,9 @@ function(hayago_reuse_precompiled folder)
 endfunction()
 
 # Sharing needs equal flags. Those of kernels/ vary from file to file, and sanitize.cmake optimises the engine.
-target_precompile_headers(hayago_engine PRIVATE ${common_headers})
+if(NOT CMAKE_UNITY_BUILD)
+  target_precompile_headers(hayago_engine PRIVATE ${common_headers})
+endif()
 get_directory_property(folders SUBDIRECTORIES)
 list(REMOVE_ITEM folders ${PROJECT_SOURCE_DIR}/kernels ${PROJECT_SOURCE_DIR}/engine)
 foreach(folder IN LISTS folders)

@@ -3,6 +3,9 @@
 function(hayago_add_fuzzer name)
   add_executable(fuzz_${name} ${name}_fuzzer.cpp)
   target_link_libraries(fuzz_${name} PRIVATE hayago_fuzz_driver ${ARGN})
+  if(NOT HAYAGO_FUZZ)
+    target_compile_options(fuzz_${name} PRIVATE -O0)
+  endif()
   hayago_add_check(fuzz.${name} fuzz_${name} -runs=0 ${CMAKE_CURRENT_SOURCE_DIR}/corpus/${name})
 endfunction()
 

@@ -29,9 +29,10 @@ class HastyBatch final : public Batch {
   void submit(const PlayoutJob& job, int leaf_count) override {
     PlayoutJob hasty = job;
     hasty.kind = PlayoutKind::kLight;
-    hasty.leaf_playouts = 1;
+    for (Leaf& leaf : leaves().first(leaf_count)) leaf.playouts = 1;
     batch_->submit(hasty, leaf_count);
   }
+  bool is_done() override { return batch_->is_done(); }
   void wait() override { batch_->wait(); }
   LeafResult result(int leaf) const override { return batch_->result(leaf); }
 
