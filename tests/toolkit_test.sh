@@ -49,9 +49,9 @@ expect '|||*bin/nvcc is release 11.5*'
 nvcc cuda-12.4/bin/nvcc 12.4 g++-12
 expect '|||*cuda-12.4/bin/nvcc works with no host compiler here: error: unsupported GNU version!'
 program bin/g++-14 '' && program bin/g++-12 ''
-expect 'cuda-12.4/bin/nvcc|bin/g++-12|75-virtual|'
+expect 'cuda-12.4/bin/nvcc|bin/g++-12|75-real;80-real;86-real;89-real;90|'
 nvcc cuda-12.10/bin/nvcc 12.10 && nvcc cuda-13.0/bin/nvcc 13.0
-expect 'cuda-13.0/bin/nvcc||75-virtual|'
+expect 'cuda-13.0/bin/nvcc||75-real;80-real;86-real;89-real;90|'
 expect 'cuda-12.10/bin/nvcc||80;90-real|' CUDACXX="$scratch/cuda-12.10/bin/nvcc" CUDAARCHS='80;90-real'
 cards 12.6 8.6 8.6 6.1
 expect 'cuda-12.10/bin/nvcc||86|'
