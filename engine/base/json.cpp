@@ -37,6 +37,11 @@ JsonField JsonField::parse(std::string_view text) {
 
 JsonField::operator bool() const { return value_ != nullptr && !value_->is_null(); }
 
+const Json& JsonField::json() const {
+  static const Json absent;
+  return value_ ? *value_ : absent;
+}
+
 void JsonField::refuse(std::string_view expected) const {
   throw JsonError(outer_name_,
                   fmt::format("{} must be {}, {}", name_.empty() ? "the JSON" : "'" + excerpt(name_) + "'",

@@ -35,7 +35,7 @@ class JsonField {
 
   // False if it is absent or null.
   explicit operator bool() const;
-  const Json& json() const { return *value_; }
+  const Json& json() const;  // Null if absent.
   const std::string& name() const { return name_; }
   [[noreturn]] void refuse(std::string_view expected) const;
 

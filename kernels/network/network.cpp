@@ -66,19 +66,22 @@ Network decode_second_version(std::string_view bytes) {
 
   const auto channels = static_cast<int>(policy_shape.front());
   const int pooled = kPoolings * channels;
+  const bool has_value = file.contains("output.weight");
   Network network{.channels = channels, .policy = file.take("policy", {channels})};
   for (int layer = 0; layer <= 2 * blocks; ++layer) {
     const int inputs = layer == 0 ? plane::kCount : channels;
     Convolution convolution{inputs, file.take(name(layer, "weight"), {channels, 3, 3, inputs}),
                             file.take(name(layer, "bias"), {channels})};
-    if (layer % 2 == 0 && file.contains(name(layer, "context")))
+    if (has_value && layer % 2 == 0 && file.contains(name(layer, "context")))
       convolution.context =
           file.take(name(layer, "context"), {layer == 0 ? NetworkInput::kScalars : pooled, channels});
     network.layers.push_back(std::move(convolution));
   }
-  network.value = {file.take("ownership", {channels}),
-                   take_dense(file, "hidden", pooled + NetworkInput::kScalars, channels),
-                   take_dense(file, "output", channels, NetworkOutput::kScalars)};
+  if (has_value) {
+    network.value = {file.take("ownership", {channels}),
+                     take_dense(file, "hidden", pooled + NetworkInput::kScalars, channels),
+                     take_dense(file, "output", channels, NetworkOutput::kScalars)};
+  }
   file.require_all_taken();
   return network;
 }

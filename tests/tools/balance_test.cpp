@@ -22,7 +22,7 @@ std::vector<BalanceSample> samples_under(const std::string& rules) {
                                   .board = std::vector<std::string>(7, "......."),
                                   .win_rates = {0.25, 0.5}},
                                  "(;SZ[7]KM[0.5]HA[2]RU[" + rules + "]AB[ce][ec];W[cc];B[ee])"};
-  match::Store(folder.path(), settings).add({&game, 1});
+  match::Store(folder.path(), {settings}).add({&game, 1});
   return read_matches({folder.path().string()}).training;
 }
 
@@ -35,6 +35,22 @@ TEST_CASE("a sample's target looks ahead to the result, and its komi follows the
   CHECK(chinese[0].komi == 2.5);
   CHECK(samples_under("AGA").at(0).komi == 1.5);
   CHECK(samples_under("Japanese").at(0).komi == 2);
+}
+
+TEST_CASE("on a slow card, balancing is split into short launches that add up") {
+  struct Counter final : Balancer {
+    std::vector<float> sum(const PatternTables& /*tables*/, std::span<const BalanceSample> samples,
+                           std::uint64_t /*seed*/) override {
+      CHECK(samples.size() * 2 * kBalancePlayouts < 4000);
+      std::vector<float> sums(balance_sums::kSize);
+      for (const BalanceSample& sample : samples) sums[0] += sample.target;
+      return sums;
+    }
+  };
+  std::vector<BalanceSample> samples(100);
+  for (int i = 0; i < 100; ++i) samples[i].target = static_cast<float>(i);
+  CHECK(in_short_launches(std::make_unique<Counter>(), {.playouts_per_second = 20'000})
+            ->sum({}, samples, 0)[0] == 4950);
 }
 
 }  // namespace

@@ -1,8 +1,10 @@
 // Standard input and output, for a command that a client program drives.
 #pragma once
 
+#include <array>
 #include <cstdlib>
 
+#include "engine/base/files.hpp"
 #include "engine/base/system.hpp"
 #include "gtp/input.hpp"
 #include "gtp/output.hpp"
@@ -28,8 +30,15 @@ class ClientStreams {
   static std::string checked_log(const CommandLine& command_line, const EngineOptions& options) {
     Arguments inputs = command_line.config_files();
     inputs.insert(inputs.end(), {options.evaluator.weights, options.evaluator.network, "/dev/stdin"});
-    if (!options.client.log.empty()) protect_inputs("log", options.client.log, inputs);
-    return options.client.log;
+    const std::string& log = options.client.log;
+    protect_inputs("log", log, inputs);
+    // Each line starts with its time: "2026-12-31T10:00:00.000Z > name".
+    const auto has_log_line = [](std::string_view text) {
+      return std::ranges::any_of(std::array{"Z > ", "Z ! "},
+                                 [&](auto mark) { return text.find(mark) != text.npos; });
+    };
+    if (!log.ends_with(".log")) FileKind{"a log", has_log_line}.require(log);
+    return log;
   }
 };
 

@@ -186,6 +186,23 @@ void CommandLine::add_size(std::string help, BoardSize& target) {
       [&target](const std::string& text) { target = parse_size_flag(text); });
 }
 
+void CommandLine::add_shard(Shard& target) {
+  add({"shard", "I/N", "play only part I of N, counted from 1"}, [&target](const std::string& text) {
+    constexpr int kMaxShards = 1'000'000;
+    const auto parts = split(text, '/');
+    if (parts.size() != 2) throw UsageError(fmt::format("--shard must be I/N, not '{}'", text));
+    const int count = parse_flag_number("shard N", parts[1], 1, kMaxShards);
+    target = {parse_flag_number("shard I", parts[0], 1, count), count};
+  });
+}
+
+void CommandLine::add_engine_option(std::string_view name, EngineOptions& target,
+                                    std::string_view help_prefix) {
+  const Option& option = find_option(name);
+  add({std::string(name), option.value.placeholder, fmt::format("{}{}", help_prefix, option.help)},
+      [&option, &target](const std::string& text) { option.set(target, text); });
+}
+
 void print_message(std::string_view message) { std::cerr << "hayago: " << message << '\n'; }
 
 EngineOptions default_engine_options() {

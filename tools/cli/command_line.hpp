@@ -21,6 +21,15 @@ class UsageError : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+// Part `index` of `count`, from 1.
+struct Shard {
+  int index = 1;
+  int count = 1;
+
+  bool is_whole() const { return count == 1; }
+  friend bool operator==(Shard, Shard) = default;
+};
+
 // Declare the flags, then call `parse`. Their targets must live until then.
 class CommandLine {
  public:
@@ -43,6 +52,9 @@ class CommandLine {
   template <typename T>
   void add_number(Flag flag, T& target, std::type_identity_t<T> min, std::type_identity_t<T> max);
   void add_size(std::string help, BoardSize& target);  // --size, likewise.
+  void add_shard(Shard& target);
+  // One row of the option table, for a command that takes only a few.
+  void add_engine_option(std::string_view name, EngineOptions& target, std::string_view help_prefix = "");
 
   // Collects the arguments that are not flags, which are otherwise an error.
   void add_operands(Arguments& target) { operands_ = &target; }

@@ -32,6 +32,7 @@ struct Turn {
   Move move;
   bool resigns = false;
   std::optional<double> win_rate;  // The mover's.
+  std::uint64_t visits = 0;
   std::uint64_t playouts = 0;
 };
 

@@ -40,7 +40,8 @@ class HayagoContestant final : public Contestant {
         player_.genmove(game, game.to_move(), {.should_stop = [&] { return stop_.load(); }});
     if (player_.options().move.ponder && !decision.resigns) start_pondering(game, decision.move);
     return {decision.move, decision.resigns,
-            decision.report.calibrated(decision.report.candidates.front().win_rate), decision.playouts};
+            decision.report.calibrated(decision.report.candidates.front().win_rate), decision.visits,
+            decision.playouts};
   }
 
   void end_game(bool /*forfeited*/) override { stop_pondering(); }

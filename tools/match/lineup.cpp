@@ -77,7 +77,10 @@ void enter_variants(const std::string& variation, const EngineOptions& base, Pla
     } catch (const OptionError& error) {
       throw UsageError(fmt::format("--vary: {}", error.what()));
     }
-    enter_hayago(fmt::format("{}={}", name, value), options, plan);
+    const bool has_no_clock = plan.settings.time.system == TimeSystem::kNone && !options.move.seconds;
+    if (options.client != base.client || (name == "lag-margin" && has_no_clock))
+      throw UsageError(fmt::format("--vary: --{} has no effect in this match", name));
+    enter_hayago(plan.variants.emplace_back(fmt::format("{}={}", name, value)), options, plan);
   }
 }
 

@@ -111,6 +111,12 @@ void announce(const Plan& plan, Console& console) {
   const int players = static_cast<int>(plan.engines.size());
   for (int player = 0; player < players; ++player) {
     const Entrant& entrant = plan.settings.players[player];
+    if (const std::string unknown = plan.engines[player] ? parse_definition(entrant.definition).unknown : "";
+        !unknown.empty()) {
+      console.say(printable(
+          fmt::format("warning: this Hayago has no '{}', so {} plays its further games without that", unknown,
+                      entrant.name)));
+    }
     const bool is_new = player >= players - plan.newcomers;
     if (!is_new && plan.origins[player] != Origin::kFolder) continue;
     console.say(printable(fmt::format("{} {}: {}{}", is_new ? "adding" : "resuming with", entrant.name,
@@ -144,7 +150,7 @@ void play(const Plan& wanted, const EngineOptions& machine) {
       console.say(
           "warning: the folder does not tell whether its games were played by the same engine versions");
     }
-    if (plan.concurrency > 1 && plan.is_timed(player)) {
+    if (plan.concurrency > 1 && plan.is_timed(player) && plan.origins[player] != Origin::kResting) {
       console.say(
           "warning: timed games are not fair while they share the machine; use --visits or --concurrency "
           "1");
@@ -158,7 +164,6 @@ void play(const Plan& wanted, const EngineOptions& machine) {
     throw std::runtime_error(
         fmt::format("the match was interrupted; 'hayago match --out {}' resumes it", plan.folder.string()));
   }
-  if (!plan.shortfall.empty()) throw std::runtime_error(plan.shortfall);
 }
 
 void merge(const Plan& plan) {

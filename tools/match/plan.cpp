@@ -43,13 +43,6 @@ bool parse_colors(const std::string& text) {
   throw UsageError(fmt::format("--colors must be alternate or fixed, not '{}'", text));
 }
 
-Shard parse_shard(const std::string& text) {
-  const auto parts = split(text, '/');
-  if (parts.size() != 2) throw UsageError(fmt::format("--shard must be I/N, not '{}'", text));
-  const int count = parse_flag_number("shard N", parts[1], 1, kMaxGames);
-  return {parse_flag_number("shard I", parts[0], 1, count), count};
-}
-
 Sprt parse_sprt(const std::string& text) {
   const auto parts = split(text, ',');
   if (parts.size() != 2 && parts.size() != 4) {
@@ -119,8 +112,7 @@ void declare_run(CommandLine& flags, Plan& plan) {
             [&](const std::string& text) {
               run.timeout = parse_flag_number<double>("timeout", text, kShortestTimeout, kMaxSeconds);
             });
-  flags.add({"shard", "I/N", "play only part I of N, counted from 1"},
-            [&](const std::string& text) { plan.shard = parse_shard(text); });
+  flags.add_shard(plan.shard);
   flags.add({"out", "DIR", "folder of the results (default: match)"}, [&](const std::string& text) {
     if (text.empty()) throw UsageError("--out must name a folder");
     plan.folder = text;

@@ -27,8 +27,8 @@ struct Plan {
   Shard shard;
   double timeout = 0;  // Seconds that an external engine may take to reply.
   std::filesystem::path folder;
-  std::string shortfall;  // If not empty, why a resting player's games stay unplayed.
-  Arguments merge;        // If not empty, the folders to merge in place of playing.
+  Arguments variants;  // The names of the players whom --vary makes: OPTION=VALUE.
+  Arguments merge;     // If not empty, the folders to merge in place of playing.
 
   // Whether the load on the machine changes how well a player plays.
   bool is_timed(int player) const;

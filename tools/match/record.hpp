@@ -47,6 +47,7 @@ struct GameRecord {
   std::vector<std::optional<double>> win_rates;
   bool referee_win_rates = false;
   std::array<double, 2> seconds{};  // Black's and White's thinking.
+  std::array<std::uint64_t, 2> visits{};
   std::array<std::uint64_t, 2> playouts{};
   bool fair_timing = true;  // False if time limited a player while other games competed for the machine.
 

@@ -118,6 +118,7 @@ void Referee::play_moves(Table& table, const Opening& opening) const {
     Turn turn = contestants[mover]->choose(game, clocks[mover]);
     const double seconds = stopwatch.now() - start;
     record.seconds[mover] += seconds;
+    record.visits[mover] += turn.visits;
     record.playouts[mover] += turn.playouts;
     if (!clocks[mover].spend(seconds)) throw Forfeit(Ending::kTime, "ran out of time");
     if (turn.resigns) {

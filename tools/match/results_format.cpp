@@ -146,6 +146,7 @@ std::string format_record(const GameRecord& record) {
                {"sgf", sgf_path(record.number)}, {"reason", ending_name(record.ending)}};
   if (!record.detail.empty()) json["detail"] = record.detail;
   json["seconds"] = {thousandths(record.seconds[0]), thousandths(record.seconds[1])};
+  json["visits"] = record.visits;
   json["playouts"] = record.playouts;
   json["fair_timing"] = record.fair_timing;
   json["fingerprint"] = record.fingerprint;
@@ -186,6 +187,7 @@ GameRecord parse_record(std::string_view line) {
   }
   for (const int side : {0, 1}) {
     record.seconds[side] = json["seconds"].items(2)[side].number(0);
+    if (json["visits"]) record.visits[side] = json["visits"].items(2)[side].count();
     record.playouts[side] = json["playouts"].items(2)[side].count();
   }
   for (const JsonField& row : json["board"].items()) record.board.push_back(row.text());

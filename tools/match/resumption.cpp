@@ -171,18 +171,8 @@ void Resumption::ready_players(Plan& plan) const {
     plays[fixture.black] = plays[fixture.white] = true;
 
   for (std::size_t player = 0; player < stored().players.size(); ++player) {
-    const Entrant& entrant = stored().players[player];
-    if (const std::string unknown = entrant.external ? "" : parse_definition(entrant.definition).unknown;
-        !unknown.empty()) {
-      if (plays[player]) {
-        plan.shortfall = printable(fmt::format(
-            "{} has games left, but this Hayago has no '{}'; to play them without that, delete it from {}",
-            entrant.name, unknown, (folder_ / "match.json").string()));
-      }
-      plan.settings.players[player].definition = entrant.definition;
-      plan.origins[player] = Origin::kFolder;
-      plays[player] = false;
-    }
+    // The report goes on showing the flags that its games were played with.
+    plan.settings.players[player].definition = stored().players[player].definition;
     if (plan.origins[player] != Origin::kFolder) continue;
     if (!plays[player]) {
       plan.origins[player] = Origin::kResting;

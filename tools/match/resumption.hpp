@@ -23,8 +23,7 @@ class Resumption {
 
   // Puts the plan's players in the folder's order, with the newcomers last.
   void seat_players(Plan& plan) const;
-  // Lets the folder's players rest if they have no game to play or can no longer be played as defined, and
-  // checks the files of the others.
+  // Lets the folder's players rest if they have no game to play, and checks the files of the others.
   void ready_players(Plan& plan) const;
 
  private:

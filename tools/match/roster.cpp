@@ -49,6 +49,13 @@ Roster::Roster(Plan plan, const EngineOptions& machine, Notify notify, const Sto
       stop_(stop),
       given_(std::move(given)),
       idle_(plan_.engines.size()) {
+  for (const std::string& name : plan_.variants) {
+    const int player = plan_.settings.find_player(name);
+    const Option& varied = find_option(name.substr(0, name.find('=')));
+    if (const auto reason =
+            why_idle(varied, *plan_.engines[player], *engine_of(player).evaluator, plan_.settings.size))
+      throw UsageError("--vary: " + *reason);
+  }
   share_machine(machine_, plan_, card_games());
   for (int player = 0; player < std::ssize(plan_.engines); ++player) {
     if (plan_.origins[player] != Origin::kResting) try_out(player);
@@ -172,7 +179,7 @@ void share_machine(const EngineOptions& machine, Plan& plan, int card_games) {
   for (int player = 0; player < players; ++player) {
     if (!plan.engines[player]) continue;
     SearchSettings& search = plan.engines[player]->search;
-    // With one thread, a game at fixed playouts repeats exactly.
+    // With one thread, a game at fixed visits repeats exactly.
     if (search.threads == kAutomatic) {
       search.threads = plan.is_timed(player) ? std::max(1, machine.search.threads / plan.concurrency) : 1;
     }

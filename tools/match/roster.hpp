@@ -14,7 +14,8 @@ namespace hayago::match {
 class Roster {
  public:
   // Opens the backends and tries each external engine, so that a mistake ends the match before it has any
-  // results. `machine` has the threads and the memory that all games share. Throws std::runtime_error.
+  // results. `machine` has the threads and the memory that all games share. Throws std::runtime_error, or
+  // UsageError for a variant whose option has no effect.
   Roster(Plan plan, const EngineOptions& machine, Notify notify, const StopFlag& stop,
          std::optional<LoadedBackend> given = std::nullopt);
 

@@ -56,7 +56,9 @@ std::optional<std::string> other_option(const Entrant& stored, const Entrant& wa
   const EngineOptions new_options = parse_definition(wanted.definition).options;
   const auto words = [](const Option& option, const EngineOptions& options) {
     const std::string flag = format_flag(option, options);
-    const bool is_left_out = flag.ends_with(' ') || flag == "--threads 0" || flag == "--memory 0";
+    // A player is the same whether or not it may fall back to the CPU.
+    const bool is_left_out = flag.ends_with(' ') || flag == "--threads 0" || flag == "--memory 0" ||
+                             flag == "--backend auto" || flag == "--backend cuda";
     return is_left_out ? fmt::format("the default --{}", option.name) : flag;
   };
   for (const Option& option : option_table()) {

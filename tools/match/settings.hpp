@@ -11,6 +11,7 @@
 #include "engine/go/game.hpp"
 #include "engine/play/options.hpp"
 #include "engine/play/time_control.hpp"
+#include "tools/cli/command_line.hpp"
 #include "tools/match/statistics.hpp"
 
 namespace hayago::match {
@@ -33,15 +34,6 @@ struct Entrant {
   std::string directory;         // Where the paths in its definition start. Empty if unknown.
   // For a player who was added to a match: the rounds that had been begun. A round is a game of each pairing.
   std::optional<int> joined_after;
-};
-
-// Part `index` of `count`, from 1.
-struct Shard {
-  int index = 1;
-  int count = 1;
-
-  bool is_whole() const { return count == 1; }
-  friend bool operator==(Shard, Shard) = default;
 };
 
 // The flags that may change from one run to the next. A folder remembers the last ones given.

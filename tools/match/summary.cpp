@@ -18,6 +18,8 @@ struct Effort {
   int forfeits = 0;
   double moves = 0;
   double seconds = 0;
+  double moves_with_visits = 0;  // A stored game need not give any.
+  double visits = 0;
   double playouts = 0;
 };
 
@@ -37,7 +39,10 @@ std::vector<Effort> efforts(const Standings& standings) {
       const double points = side == 0 ? game.black_points() : 1 - game.black_points();
       effort.tally.add(points);
       if (is_forfeit(game.ending) && points == 0) ++effort.forfeits;
-      effort.moves += turns(standings.settings(), game, static_cast<Color>(side));
+      const int moves = turns(standings.settings(), game, static_cast<Color>(side));
+      effort.moves += moves;
+      if (game.visits[side] > 0) effort.moves_with_visits += moves;
+      effort.visits += static_cast<double>(game.visits[side]);
       effort.seconds += game.seconds[side];
       effort.playouts += static_cast<double>(game.playouts[side]);
     }
@@ -121,18 +126,22 @@ TextTable pairing_table(const Standings& standings) {
 
 TextTable player_table(const Standings& standings, const std::vector<Rating>& ratings) {
   const std::vector<Effort> by_player = efforts(standings);
-  TextTable table = {{"Player", "Rating (95%)", "Won-lost", "Forfeits", "ms a move", "Playouts a move"}};
+  TextTable table = {
+      {"Player", "Rating (95%)", "Won-lost", "Forfeits", "ms a move", "Visits a move", "Playouts a move"}};
   for (const auto& [player, elo] : ratings) {
     const Effort& effort = by_player[player];
     const double moves = std::max(effort.moves, 1.0);
     const bool is_anchor = player == standings.settings().anchor();
-    table.push_back({standings.name(player),
-                     is_anchor ? "0 (anchor)"
-                     : elo     ? format_elo(*elo)
-                               : "-",
-                     format_tally(effort.tally), std::to_string(effort.forfeits),
-                     fmt::format("{:.1f}", 1000 * effort.seconds / moves),
-                     effort.playouts > 0 ? fmt::format("{:.0f}", effort.playouts / moves) : "-"});
+    table.push_back(
+        {standings.name(player),
+         is_anchor ? "0 (anchor)"
+         : elo     ? format_elo(*elo)
+                   : "-",
+         format_tally(effort.tally), std::to_string(effort.forfeits),
+         fmt::format("{:.1f}", 1000 * effort.seconds / moves),
+         effort.visits > 0 ? fmt::format("{:.0f}", effort.visits / std::max(effort.moves_with_visits, 1.0))
+                           : "-",
+         effort.visits + effort.playouts > 0 ? fmt::format("{:.0f}", effort.playouts / moves) : "-"});
   }
   return table;
 }
@@ -185,9 +194,10 @@ std::string format_throughput(const Throughput& throughput) {
   std::string text =
       fmt::format("This run: {} in {:.1f} s, {:.1f} a minute", count_of(throughput.games, "game"),
                   throughput.seconds, 60 * throughput.games / throughput.seconds);
-  if (throughput.playouts == 0) return text + '.';
-  return text +
-         fmt::format(", {:.0f} playouts/s.", static_cast<double>(throughput.playouts) / throughput.seconds);
+  if (throughput.visits == 0) return text + '.';
+  return text + fmt::format(", {:.0f} visits/s and {:.0f} playouts/s.",
+                            static_cast<double>(throughput.visits) / throughput.seconds,
+                            static_cast<double>(throughput.playouts) / throughput.seconds);
 }
 
 std::string format_progress(const Standings& standings, const Throughput& throughput, int games_left) {

@@ -14,11 +14,13 @@ namespace hayago::match {
 // The games that this run finished.
 struct Throughput {
   int games = 0;
-  std::uint64_t playouts = 0;  // Of the players in this process.
+  std::uint64_t visits = 0;  // Of the players in this process.
+  std::uint64_t playouts = 0;
   double seconds = 0;
 
   void add(const GameRecord& game) {
     ++games;
+    visits += game.visits[0] + game.visits[1];
     playouts += game.playouts[0] + game.playouts[1];
   }
 };

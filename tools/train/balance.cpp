@@ -43,7 +43,31 @@ std::vector<float> to_gradient(const std::vector<float>& sums) {
   return gradient;
 }
 
+struct SplittingBalancer final : Balancer {
+  std::vector<float> sum(const PatternTables& tables, std::span<const BalanceSample> samples,
+                         std::uint64_t seed) override {
+    std::vector<float> sums(balance_sums::kSize);
+    for (std::size_t first = 0; first < samples.size(); first += most_samples) {
+      const auto part = samples.subspan(first, std::min(most_samples, samples.size() - first));
+      std::ranges::transform(sums, inner->sum(tables, part, seed + first), sums.begin(), std::plus());
+    }
+    return sums;
+  }
+
+  std::unique_ptr<Balancer> inner;
+  std::size_t most_samples = 1;
+};
+
 }  // namespace
+
+std::unique_ptr<Balancer> in_short_launches(std::unique_ptr<Balancer> balancer, const BackendLimits& limits) {
+  constexpr double kLongestSeconds = 0.1;  // On 19x19. A watchdog allows 2 s.
+  auto splitter = std::make_unique<SplittingBalancer>();
+  splitter->inner = std::move(balancer);
+  splitter->most_samples +=
+      static_cast<std::size_t>(kLongestSeconds * limits.playouts_per_second / (2 * kBalancePlayouts));
+  return splitter;
+}
 
 BalanceSet read_matches(const std::vector<std::string>& folders) {
   BalanceSet set;

@@ -4,6 +4,7 @@
 #include <functional>
 #include <string>
 
+#include "kernels/batch.hpp"
 #include "kernels/playout/balance/balancer.hpp"
 
 namespace hayago::train {
@@ -20,6 +21,9 @@ struct BalancePlan {
   std::uint64_t positions = 0;
   float rate = 0;
 };
+
+// Splits each sum into launches that are too short to trip a display's watchdog.
+std::unique_ptr<Balancer> in_short_launches(std::unique_ptr<Balancer> balancer, const BackendLimits& limits);
 
 // `progress` gets the number of positions used so far, and the weights.
 Weights balance(Balancer& balancer, Weights weights, std::span<const BalanceSample> samples,

@@ -3,6 +3,7 @@
 import argparse
 import contextlib
 import os
+import secrets
 import sys
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -23,9 +24,10 @@ def positive(kind: Callable[[str], float]) -> Callable[[str], float]:
 @contextlib.contextmanager
 def replacing(file: Path) -> Iterator[BinaryIO]:
     """The file keeps its old contents until the new ones are whole and on the disk."""
-    draft = file.with_name(file.name + ".part")
+    file = file.resolve()
+    draft = file.with_name(f"{file.name}.{secrets.token_hex(4)}.part")  # Two writers must not share one.
     try:
-        with draft.open("wb") as stream:
+        with draft.open("xb") as stream:
             yield stream
             stream.flush()
             os.fsync(stream.fileno())

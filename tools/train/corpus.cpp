@@ -10,8 +10,8 @@ Record to_record(const Game& game) {
   Color to_move = game.start_color();
   Board board = game.start_board();
   for (const PlayedMove& played : game.moves()) {
-    if (game.rules().allows_suicide && board.play(played.color, played.move).own > 0) break;
-    if (played.color != to_move) record.moves.push_back(Move::pass());
+    if (played.color != to_move) board.play(to_move, record.moves.emplace_back(Move::pass()));
+    selfplay::play_checked(board, played.color, played.move);
     record.moves.push_back(played.move);
     to_move = opponent(played.color);
   }

@@ -17,7 +17,7 @@ struct Record {
   std::vector<Move> moves;
 };
 
-// A second move in a row by one colour becomes a pass and a move. It ends before a suicide, which playouts
+// A second move in a row by one colour becomes a pass and a move. Throws SgfError for a move that playouts
 // cannot follow.
 Record to_record(const Game& game);
 

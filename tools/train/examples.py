@@ -2,6 +2,7 @@
 
 import functools
 import io
+import math
 import struct
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
@@ -23,16 +24,28 @@ FIRST_OWNER = FIRST_MOVE + POLICY_MOVES
 OLD_SIZE, OLD_HELD_OUT, OLD_MOVE, _, OLD_FIRST_POINT = range(5)
 
 READ_ROWS = 1 << 15
-SYMMETRIES = 8
 RECENT_PLANES = -1 << 27
 # Set-up positions have no recent moves, so some examples hide theirs.
 FORGETFUL_SHARE = 0.05
 
-Tables = dict[int, Tensor]  # By board size.
+Tables = dict[int, Tensor]  # By board size: the width, and for a rectangle the height in the upper half.
+
+
+def shape_of(size: int) -> tuple[int, int]:
+    """Rows and columns."""
+    return size >> 16 or size, size & 0xFFFF
+
+
+def points_of(size: int) -> int:
+    return math.prod(shape_of(size))
+
+
+def name_of(size: int) -> str:
+    return "{1}x{0}".format(*shape_of(size)) if size >> 16 else str(size)
 
 
 def first_plane(size: int) -> int:
-    return FIRST_OWNER + (size * size + 3) // 4
+    return FIRST_OWNER + (points_of(size) + 3) // 4
 
 
 def read_rows(stream: io.BufferedIOBase, count: int, width: int) -> Tensor:
@@ -67,9 +80,9 @@ def first_version_chunks(stream: io.BufferedIOBase, device: torch.device) -> Ite
 def second_version_chunks(stream: io.BufferedIOBase, device: torch.device) -> Iterator[tuple[int, Tensor]]:
     while header := read_pair(stream):
         size, count = header
-        if not (2 <= size <= 25 and 0 < count <= 1 << 24):
+        if not (all(2 <= side <= 25 for side in shape_of(size)) and 0 < count <= 1 << 24):
             raise ValueError("the examples are damaged")
-        rows = read_rows(stream, count, first_plane(size) + size * size)
+        rows = read_rows(stream, count, first_plane(size) + points_of(size))
         if len(rows) < count:
             raise ValueError("the examples are cut short")
         yield size, rows.to(device)
@@ -112,33 +125,35 @@ def unpack(size: int, rows: Tensor) -> Batch:
     return Batch(
         floats[:, :FIRST_SCALAR],
         floats[:, FIRST_SCALAR:].contiguous(),
-        rows[:, first_plane(size) :].unflatten(1, (size, size)),
+        rows[:, first_plane(size) :].unflatten(1, shape_of(size)),
         (policy & 0xFFFF).long(),
         (policy >> 16 & 0xFFFF) / WHOLE_SHARE,
-        rows[:, FIRST_OWNER : first_plane(size)].view(torch.int8)[:, : size * size] / 127,
+        rows[:, FIRST_OWNER : first_plane(size)].view(torch.int8)[:, : points_of(size)] / 127,
     )
 
 
 @functools.cache
-def symmetry_tables(size: int, device: torch.device) -> tuple[Tensor, Tensor]:
+def symmetry_tables(rows: int, columns: int, device: torch.device) -> tuple[Tensor, Tensor]:
     """For each symmetry: the point that each point takes its value from, and where each move goes."""
-    points = torch.arange(size * size, device=device).view(size, size)
-    sources = torch.stack([side.rot90(turns).flatten() for side in (points, points.T) for turns in range(4)])
-    return sources, functional.pad(sources.argsort(1), (0, 1), value=size * size)
+    points = torch.arange(rows * columns, device=device).view(rows, columns)
+    turned = [side.rot90(turns) for side in (points, points.T) for turns in range(4)]
+    sources = torch.stack([board.flatten() for board in turned if board.shape == points.shape])
+    return sources, functional.pad(sources.argsort(1), (0, 1), value=rows * columns)
 
 
 def augment(batch: Batch) -> Batch:
     """Turns each example at random."""
-    count, size, _ = batch.words.shape
+    count, rows, columns = batch.words.shape
     device = batch.words.device
-    symmetry = torch.randint(SYMMETRIES, (count,), device=device)
-    sources, places = (table[symmetry] for table in symmetry_tables(size, device))
+    tables = symmetry_tables(rows, columns, device)
+    symmetry = torch.randint(len(tables[0]), (count,), device=device)
+    sources, places = (table[symmetry] for table in tables)
     words = batch.words.flatten(1).gather(1, sources)
     words = torch.where(torch.rand(count, 1, device=device) < FORGETFUL_SHARE, words & ~RECENT_PLANES, words)
     return Batch(
         batch.labels,
         batch.scalars,
-        words.unflatten(1, (size, size)),
+        words.view_as(batch.words),
         places.gather(1, batch.moves),
         batch.shares,
         batch.ownership.gather(1, sources),

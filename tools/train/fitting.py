@@ -7,7 +7,19 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 import torch
-from examples import AREA_LEAD, HAS_POLICY, HAS_VALUE, KOMI, WIN_RATE, Batch, Pool, augment, unpack
+from examples import (
+    AREA_LEAD,
+    HAS_POLICY,
+    HAS_VALUE,
+    KOMI,
+    WIN_RATE,
+    Batch,
+    Pool,
+    augment,
+    name_of,
+    shape_of,
+    unpack,
+)
 from network import EAGER, Network, Stages
 from torch import Tensor
 from torch.nn import functional
@@ -64,7 +76,7 @@ def measure(network: Network, batch: Batch, stages: Stages = EAGER) -> dict[str,
 
 @torch.no_grad()
 @torch.backends.cudnn.flags(enabled=True, benchmark=False)  # Its batches have many lengths.
-def measure_held_out(network: Network, pool: Pool, most: int) -> dict[int, dict[str, float]]:
+def measure_held_out(network: Network, pool: Pool, most: int) -> dict[str, dict[str, float]]:
     results = {}
     for size in pool.tables:
         rows = pool.held_out(size, most)
@@ -74,7 +86,8 @@ def measure_held_out(network: Network, pool: Pool, most: int) -> dict[int, dict[
         for part in rows.split(MEASURING_BATCH):
             for name, figure in measure(network.eval(), unpack(size, part)).items():
                 sums[name] = sums.get(name, 0) + figure.item() * len(part) / len(rows)
-        results[size] = {name: round(figure, 4) for name, figure in sums.items()} | {"positions": len(rows)}
+        figures = {name: round(figure, 4) for name, figure in sums.items()}
+        results[name_of(size)] = figures | {"positions": len(rows)}
     return results
 
 
@@ -112,7 +125,7 @@ class Trainer:
         ]
 
     def find_gradient(self, batch: Batch) -> Tensor:
-        stages = self.compiled if batch.words.shape[1] == self.compiled_size else EAGER
+        stages = self.compiled if batch.words.shape[1:] == shape_of(self.compiled_size) else EAGER
         figures = measure(self.network.train(), batch, stages)
         loss = torch.stack([WEIGHTS[name] * figures[name] for name in WEIGHTS if name in figures]).sum()
         self.network.zero_grad()

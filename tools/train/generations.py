@@ -53,9 +53,13 @@ class Run:
         self.options = options
         self.device = device
         self.folder: Path = options.folder
-        for name in ("games", "networks", "gates"):
+        # A run replaces and deletes files of many names, so the whole folder has to be its own.
+        is_run = all((self.folder / name).is_dir() for name in ("networks", "gates"))
+        if not is_run and any(self.folder.glob("*")):
+            raise ValueError(f"{self.folder} holds other files than a run's; name a new folder")
+        for name in ("networks", "gates", "games"):
             (self.folder / name).mkdir(parents=True, exist_ok=True)
-        self.lock = (self.folder / "lock").open("w")
+        self.lock = (self.folder / "lock").open("a")
         try:
             fcntl.flock(self.lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
         except BlockingIOError:
@@ -241,6 +245,8 @@ def learn(run: Run, trainer: Trainer, is_searched: bool, generations_left: int) 
 
 def keep_openings(records: list[Path], file: Path) -> None:
     """The first games of each file, which must start a line to be cut off cleanly."""
+    if file.exists() and any(map(file.samefile, records)):
+        raise ValueError(f"the run would overwrite {file}; keep the records outside its folder")
     with replacing(file) as stream:
         for source in records:
             stream.write(b"\n(;".join(source.read_bytes().split(b"\n(;", OPENINGS)[:OPENINGS]) + b"\n")

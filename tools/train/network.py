@@ -39,9 +39,14 @@ def zeros(*shape: int) -> nn.Parameter:
     return nn.Parameter(torch.zeros(*shape))
 
 
+def side_of(points: int) -> int:
+    """Of the square that is nearest in area, as the engine's BoardSize::side."""
+    return round(points**0.5)
+
+
 def pool(x: Tensor) -> Tensor:
     mean = x.mean((2, 3), dtype=torch.float32)
-    return torch.cat([mean, mean * (x.shape[2] - 14) / 10, x.amax((2, 3)).float()], 1)
+    return torch.cat([mean, mean * (side_of(x.shape[2] * x.shape[3]) - 14) / 10, x.amax((2, 3)).float()], 1)
 
 
 class Convolution(nn.Module):
@@ -146,7 +151,7 @@ class Network(nn.Module):
 
         outputs = self.output(self.hidden(torch.cat([pooled, scalars], 1)).relu())
         factors = outputs.clamp(-LARGEST_EXPONENT, LARGEST_EXPONENT).exp()
-        unit = words.shape[1] / 2
+        unit = side_of(words.shape[1] * words.shape[2]) / 2
         area = points[:, :, 1].tanh().sum(1) + unit * outputs[:, AREA_CORRECTION]
         lead = torch.lerp(area.detach(), area, WIN_GRADIENT_TO_LEAD) - komi
         win_logit = lead / unit * factors[:, SHARPNESS] + outputs[:, WIN_CORRECTION]
@@ -166,8 +171,15 @@ def gain_of(name: str) -> float:
     return GAIN if name.endswith("context") or name in ("ownership", "hidden.weight", "output.weight") else 1
 
 
-def first_version_order(network: Network) -> list[Tensor]:
-    return [*network.layers.parameters(), network.policy]
+def require_replaceable(file: Path) -> None:
+    """A mistyped name must not cost the user a file of another kind."""
+    if file.is_file():
+        with file.open("rb") as stream:
+            start = stream.read(1 << 16)
+        if not start or start.startswith(FIRST_FORMAT[0]) or b'"format":"hayago-network"' in start:
+            return
+    if file.exists():
+        raise ValueError(f"{file} is not a network, so it is left alone; move it, or write elsewhere")
 
 
 def data_checksum(file: bytes) -> str:
@@ -175,19 +187,9 @@ def data_checksum(file: bytes) -> str:
 
 
 def encode_network(network: Network) -> bytes:
-    """A network without a value head is written as version 1, which every Hayago reads."""
     tensors = {name: (gain_of(name) * tensor).half().cpu() for name, tensor in network.state_dict().items()}
     if not all(tensor.isfinite().all() for tensor in tensors.values()):
         raise ValueError("training diverged: some weights are not finite")
-    if not network.has_value:
-        values = (
-            torch.cat([tensor.detach().flatten() for tensor in first_version_order(network)]).half().cpu()
-        )
-        body = (
-            FIRST_HEADER.pack(*FIRST_FORMAT, network.channels, network.blocks)
-            + values.numpy().astype("<f2").tobytes()
-        )
-        return body + struct.pack("<I", zlib.crc32(body))
     for layer in range(len(network.layers)):
         tensors[f"layers.{layer}.weight"] = tensors[f"layers.{layer}.weight"].unflatten(1, (3, 3, -1))
     return safetensors.torch.save(
@@ -205,7 +207,7 @@ def decode_first_version(data: bytes) -> Network:
     channels, blocks = FIRST_HEADER.unpack_from(body)[2:]
     network = Network(channels, blocks, has_value=False)
     values = torch.frombuffer(bytearray(body[FIRST_HEADER.size :]), dtype=torch.float16)
-    tensors = first_version_order(network)
+    tensors = [*network.layers.parameters(), network.policy]
     for tensor, stored in zip(tensors, values.split([t.numel() for t in tensors]), strict=True):
         tensor.copy_(stored.view_as(tensor))
     return network
@@ -220,7 +222,7 @@ def decode_second_version(file: Path, data: bytes) -> Network:
         raise ValueError("its checksum is wrong")
     tensors = safetensors.torch.load(data)
     layers = sum(name.startswith("layers.") and name.endswith(".bias") for name in tensors)
-    network = Network(len(tensors["policy"]), layers // 2, has_value=True)
+    network = Network(len(tensors["policy"]), layers // 2, has_value="output.weight" in tensors)
     blank = network.state_dict()
     network.load_state_dict(
         {name: tensors[name].float().view_as(blank[name]) / gain_of(name) for name in blank}

@@ -105,9 +105,10 @@ void fit_to_games(const Settings& settings, Draft& out) {
 void balance_on_matches(const Settings& settings, Draft& out) {
   Evaluator evaluator(settings.engine.evaluator, print_message);
   const std::vector<int>& cards = settings.engine.evaluator.devices;
-  const auto balancer = evaluator.info().limits.is_cpu
-                            ? make_cpu_balancer()
-                            : make_cuda_balancer(cards.empty() ? 0 : cards.front());
+  const auto balancer =
+      evaluator.info().limits.is_cpu
+          ? make_cpu_balancer()
+          : in_short_launches(make_cuda_balancer(cards.empty() ? 0 : cards.front()), evaluator.info().limits);
   const BalanceSet set = read_matches(settings.inputs);
   std::cerr << fmt::format("Positions: {} to train on, {} held out\n", set.training.size(),
                            set.held_out.size());
@@ -147,11 +148,8 @@ int run_train(const Arguments& arguments) {
   line.add_switch("examples", "write the games as input for train_network.py", settings.examples);
   line.add_switch("balance", "make playouts judge positions as the matches' searches did", settings.balance);
   line.add_number({"balance-rate", "X", "the step size of --balance"}, settings.balance_rate, 0, 10);
-  for (const char* name : {"weights", "backend", "device"}) {
-    const Option& option = find_option(name);
-    line.add({name, option.value.placeholder, fmt::format("for --balance: {}", option.help)},
-             [&](const std::string& text) { option.set(settings.engine, text); });
-  }
+  for (const char* name : {"weights", "backend", "device"})
+    line.add_engine_option(name, settings.engine, "for --balance: ");
   line.add_operands(settings.inputs);
   line.add_example("train --out my.weights games.sgf", "Patterns to play by, with --weights my.weights.");
   if (!line.parse(arguments)) return 0;

@@ -9,9 +9,18 @@ from pathlib import Path
 
 import torch
 from command import positive, replacing, run
-from examples import HAS_VALUE, KOMI, Pool, Tables, read_examples, unpack
+from examples import HAS_VALUE, KOMI, Pool, Tables, name_of, points_of, read_examples, unpack
 from fitting import Trainer, batches, measure_held_out
-from network import CHANNELS, EAGER, MAX_BLOCKS, SCALARS, Network, encode_network, read_network
+from network import (
+    CHANNELS,
+    EAGER,
+    MAX_BLOCKS,
+    SCALARS,
+    Network,
+    encode_network,
+    read_network,
+    require_replaceable,
+)
 from torch.utils import benchmark
 
 WARM_UP_SHARE = 0.02
@@ -48,8 +57,7 @@ def train(options: argparse.Namespace, device: torch.device) -> None:
     deadline = time.monotonic() + 60 * options.minutes
     torch.manual_seed(options.seed)
     random.seed(options.seed)
-    if options.out.exists() and options.out.samefile(options.examples):
-        raise ValueError(f"the network would overwrite {options.examples}")
+    require_replaceable(options.out)
     # Opened before the work, so that a bad path costs no time.
     with replacing(options.out) as stream:
         pool = Pool(read_file(options.examples, device))
@@ -57,10 +65,11 @@ def train(options: argparse.Namespace, device: torch.device) -> None:
         network = Network(options.channels, options.blocks, has_value).to(device)
         fit(network, pool, options, deadline)
         stream.write(encode_network(network))
+        require_replaceable(options.out)
     results = measure_held_out(read_network(options.out).to(device), pool, sys.maxsize)
     print("Moves predicted in held-out games:" if results else "Too few games to hold any out.")
     for size, figures in results.items():
-        print(f"{size:>4}x{size:<2}  {figures['predicted']:.1%}  ({figures['positions']} positions)")
+        print(f"{size:>7}  {figures['predicted']:.1%}  ({figures['positions']} positions)")
 
 
 @torch.no_grad()
@@ -78,10 +87,10 @@ def record(options: argparse.Namespace, device: torch.device) -> None:
                 logits[0],
                 value.ownership_logits[0].tanh(),
                 value.win_logit.sigmoid(),
-                value.area_lead.clamp(-size * size, size * size),  # As the engine reads it.
+                value.area_lead.clamp(-points_of(size), points_of(size)),  # As the engine reads it.
                 value.area_stdev,
             ]
-        print(size, *(f"{number:.4f}" for number in torch.cat(parts).tolist()))
+        print(name_of(size), *(f"{number:.4f}" for number in torch.cat(parts).tolist()))
 
 
 @torch.no_grad()

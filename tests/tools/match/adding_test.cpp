@@ -136,25 +136,76 @@ TEST_CASE("a folder of the first format reports by itself, and takes a new playe
   REQUIRE(games.size() == 6);
   CHECK(games[0].fingerprint == "5f3813cabb57d90d");
   CHECK(games[3].black == "tuned");
-  CHECK(games[3].playouts[0] == 10);
+  CHECK(games[3].visits[0] > 0);
 }
 
-TEST_CASE("a folder that names a flag which no longer exists reports, and plays only the other players") {
+// Hayago 0.17.0 wrote it, with an added player, Fischer's clock, `--prior policy` and `--value-exploration`.
+TEST_CASE("a folder that names flags which no longer exist reports, resumes, merges and takes a player") {
   const Harness harness;
-  std::filesystem::copy(HAYAGO_TEST_SOURCES "/format-1", harness.folder.path() / "match");
-  std::string settings = harness.read("match/match.json");
-  settings.insert(settings.find("--playouts 20"), "--prior policy ");
-  harness.folder.write("match/match.json",
-                       settings.insert(settings.find("--exploration"), "--value-patience 2 "));
+  std::filesystem::copy(HAYAGO_TEST_SOURCES "/format-2", harness.folder.path() / "match",
+                        std::filesystem::copy_options::recursive);
+  const std::string results = harness.read("match/results.jsonl");
   const Outcome report = harness.run("--out match");
   CHECK(report.status == 0);
-  CHECK(report.says("2 games, ended by"));
-  CHECK(occurrences(harness.read("match/report.html"), "--value-patience 2") == 1);
+  CHECK(report.says("4 games, ended by"));
+  CHECK_FALSE(report.says("warning"));
+  CHECK(occurrences(harness.read("match/report.html"), "data-moves=") == 4);
+  CHECK(harness.run("--merge match --out all").says("4 games, ended by"));
 
-  const Outcome added = harness.run("--out match" + scripted("new", "resign"));
-  CHECK(added.status == 1);
-  CHECK(added.says("tuned has games left, but this Hayago has no '--value-patience 2'"));
-  CHECK(harness.games().size() == 4);
+  const Outcome resumed = harness.run("--out match --games 3");
+  CHECK(resumed.status == 0);
+  CHECK(resumed.says("has no '--value-exploration 0.4', so plain plays its further games without that"));
+  CHECK(harness.play("--out match --player new").size() == 9);
+  CHECK(harness.read("match/results.jsonl").starts_with(results));
+  for (const char* file : {"match/match.json", "match/report.html"})
+    CHECK(occurrences(harness.read(file), "--prior policy --value-exploration 0.4") == 2);
+  CHECK(parse_definition("--prior policy").options.search.prior == PriorSource::kPatterns);
+}
+
+TEST_CASE("--vary refuses an option that has no effect, before there is a folder") {
+  const Harness harness;
+  for (const char* flags :
+       {"--vary rave-equivalence=5", "--prior patterns --vary value-weight=0.5", "--rank 5k --vary visits=9",
+        "--value-weight 1 --vary policy=light", "--vary gtp-name=x", "--vary lag-margin=1"}) {
+    const Outcome outcome = harness.run(std::string("--backend cpu --games 1 --max-moves 1 ") + flags);
+    CHECK_MESSAGE(outcome.status == 2, flags);
+    CHECK(outcome.says("has no effect"));
+  }
+  CHECK_FALSE(holds_match(harness.folder.path() / "match"));
+}
+
+TEST_CASE("visits and playouts are stored and printed apart") {
+  const Harness harness;
+  const Outcome outcome = harness.run(
+      "--backend cpu --size 5 --games 1 --opening-moves 0 --max-moves 2 --visits 6 --leaf-playouts 3 "
+      "--player a --player 'b=--prior net --value-weight 1'");
+  const GameRecord game = harness.games().at(0);
+  CHECK(game.visits == std::array<std::uint64_t, 2>{6, 6});
+  CHECK(game.playouts == std::array<std::uint64_t, 2>{18, 0});
+  CHECK(outcome.says("Visits a move  Playouts a move"));
+  CHECK(outcome.says(" 6              18\n"));
+}
+
+TEST_CASE("the Slurm job fails without a card, and shards matches and self-play") {
+  const Harness harness;
+  const auto task = [&](const std::string& index, const std::string& arguments) {
+    return Job("cd '" + harness.folder.path().string() +
+               "'; CUDA_VISIBLE_DEVICES= SLURM_ARRAY_TASK_MAX=2 SLURM_ARRAY_TASK_ID=" + index +
+               " HAYAGO='" HAYAGO_EXECUTABLE "' '" HAYAGO_TEST_SOURCES
+               "/../../../tools/match/slurm-job.sh' " +
+               arguments)
+        .wait();
+  };
+  const std::string match = "big --size 3 --visits 2 --games 4 --max-moves 2";
+  const std::string selfplay = "selfplay own --size 3 --visits 0 --games 3 --seed 1 --threads 1";
+  CHECK(task("1", match).status == 1);
+  CHECK(task("1", selfplay).status == 1);
+  CHECK(task("2", match + " --backend cpu").status == 0);
+  CHECK(harness.games("big/shard-2").at(0).number == 3);
+  CHECK(task("1", selfplay + " --backend cpu").says("2 games"));
+  CHECK(task("2", selfplay + " --backend cpu").says("1 games"));
+  const std::string second = harness.read("own/shard-2/0000000000000001-2.jsonl");
+  CHECK(occurrences(harness.read("own/shard-1/0000000000000001-1.jsonl"), second) == 0);
 }
 
 TEST_CASE("a report does not show an external engine's command") {

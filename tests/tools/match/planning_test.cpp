@@ -32,7 +32,7 @@ TEST_CASE("with no players named, Hayago plays itself on every core") {
   const Plan plan = plan_of("");
   REQUIRE(plan.engines.size() == 2);
   CHECK(plan.concurrency == 8);
-  CHECK(plan.engines[1]->move.playouts == 10'000);
+  CHECK(plan.engines[1]->move.visits == 1000);
   CHECK(plan.engines[1]->search.threads == 1);
   CHECK(plan.engines[1]->search.memory_mib == 256);
 }
@@ -40,7 +40,7 @@ TEST_CASE("with no players named, Hayago plays itself on every core") {
 TEST_CASE("a timed game has the machine to itself unless told otherwise") {
   CHECK(plan_of("--seconds 0.1").concurrency == 1);
   CHECK(plan_of("--time 10").engines[0]->search.threads == 8);
-  CHECK(!plan_of("--time 10").engines[0]->move.playouts);
+  CHECK(!plan_of("--time 10").engines[0]->move.visits);
   CHECK(plan_of("--seconds 0.1 --concurrency 4").engines[0]->search.threads == 2);
   CHECK(plan_of("--threads 4").concurrency == 2);
 }
@@ -103,8 +103,8 @@ TEST_CASE("a faulty command line is a usage error that names the fault") {
 TEST_CASE("settings survive storage, and only those that change games must stay the same") {
   const std::string flags = "--vary policy=light --time 5+3/2 --sprt 0,20 --rules aga --handicap 2";
   const MatchSettings stored = parse_match(format_match({plan_of(flags).settings})).settings;
-  CHECK(!first_difference(stored,
-                          plan_of(flags + " --games 7 --concurrency 3 --device 1 --shard 1/2").settings));
+  CHECK(!first_difference(
+      stored, plan_of(flags + " --games 7 --concurrency 3 --device 1 --shard 1/2 --backend cuda").settings));
   const std::pair<const char*, const char*> changes[] = {
       {"--komi 6", "it has komi 0.5, not 6"},
       {"--size 13", "it has a board of 9x9, not 13x13"},
@@ -257,12 +257,17 @@ TEST_CASE("the SPRT takes games in the schedule's order, and its first verdict s
 
 TEST_CASE("a player's effort is divided by its own turns") {
   // After the opening Black moves twice, and White moves once and then resigns.
-  const GameRecord game{
-      .number = 1, .result = "B+R", .ending = Ending::kResignation, .moves = 7, .playouts = {200, 60}};
+  const GameRecord game{.number = 1,
+                        .result = "B+R",
+                        .ending = Ending::kResignation,
+                        .moves = 7,
+                        .visits = {20, 6},
+                        .playouts = {200, 60}};
   const Standings standings(plan_of("").settings, {game});
   const TextTable table = player_table(standings, ranking(standings));
   CHECK(table.at(1).back() == "100");
   CHECK(table.at(2).back() == "30");
+  CHECK(table.at(1).at(5) == "10");
 }
 
 TEST_CASE("text from an engine is made printable") {

@@ -7,3 +7,5 @@ target_compile_definitions(test_selfplay PRIVATE
 add_dependencies(test_selfplay hayago)
 
 hayago_add_check(selfplay.trainer bash ${CMAKE_CURRENT_SOURCE_DIR}/trainer_test.sh $<TARGET_FILE:hayago> ${HAYAGO_SKIP_STATUS})
+# It is long and uses one core, so it starts first.
+set_tests_properties(selfplay.trainer PROPERTIES COST 100)

@@ -36,7 +36,9 @@ TEST_CASE("a record is the same after writing and reading, and a wrong one is re
         cause, [&] { parse_record(std::string(line).replace(line.find(old), old.size(), text)); });
   };
   check_refused("version 1", R"("version":1)", R"("version":2)");
-  check_refused("from 2 to 25, not 26", R"("size":2)", R"("size":26)");
+  check_refused("size 26 is out of range", R"("size":2)", R"("size":26)");
+  check_refused("size null is out of range", "size", "side");
+  check_refused("size [2] is out of range", R"("size":2)", R"("size":[2])");
   check_refused("on the board, not \"C3\"", "A1", "C3");
   check_refused("an array of 4", ",0]", "]");
 }
@@ -63,7 +65,7 @@ TEST_CASE("examples are for the mover, and lines that are no game are skipped wi
   writer.add_file(file);
   CHECK(writer.finish() == 2);
   REQUIRE(warnings.size() == 2);
-  CHECK(warnings[0] == "skipped line 1 of " + file.string() + ": it has an illegal move");
+  CHECK(warnings[0].starts_with("skipped line 1 of " + file.string() + ": white's A1 is on a stone"));
   CHECK(warnings[1].starts_with("skipped line 4"));
 
   struct Row {

@@ -35,8 +35,31 @@ best=$(grep '"promoted": true' run/log.jsonl | tail -n 1 | grep -oE '[0-9]+' | h
 cmp run/best.network "run/networks/$best.network"
 plays_with run/best.network
 
-# Examples of version 1 still train a network of version 1.
-"$hayago" train --examples --out old.examples small.sgf
-"$HAYAGO_PYTHON" "$root/tools/train/train_network.py" train old.examples old.network --channels 32 --blocks 1 --positions 64 --batch 16
-[[ $(head -c 8 old.network) == HAYAGONN ]] || fail "old.network is not of version 1"
-plays_with old.network
+# Examples of both versions, and of a rectangle, train a network with no value head.
+train() { "$HAYAGO_PYTHON" "$root/tools/train/train_network.py" train "$@" --channels 32 --blocks 1 --positions 64 --batch 16; }
+train "$root/tests/tools/selfplay/format-1.examples" policy.network
+echo '(;SZ[5:3];B[bb];W[db];B[ca])' >wide.sgf
+"$hayago" train --examples --out wide.examples wide.sgf
+train wide.examples policy.network
+grep -q '"version":"2"' policy.network || fail "policy.network is not of version 2"
+plays_with policy.network
+
+# Neither script replaces a file that is not its own.
+"$HAYAGO_PYTHON" - <<EOF
+import argparse, pathlib, sys
+sys.path.insert(0, "$root/tools/train")
+import command, generations, train_network
+mine = pathlib.Path("wide.sgf")
+options = argparse.Namespace(out=mine, folder=pathlib.Path(), minutes=1, seed=0)
+for work, cause in (train_network.train, "is not a network"), (generations.improve, "other files"):
+    try:
+        work(options, None)
+    except ValueError as error:
+        assert cause in str(error), error
+    else:
+        sys.exit(f"FAILED: no refusal with '{cause}'")
+with command.replacing(mine) as first, command.replacing(mine) as second:
+    first.write(b"one")
+    second.write(b"another")
+assert mine.read_bytes() == b"one"
+EOF

@@ -11,6 +11,7 @@
 #include "engine/go/board.hpp"
 #include "kernels/playout/heavy/move_list.hpp"
 #include "kernels/playout/weights/weights_file.hpp"
+#include "tools/train/selfplay/openings.hpp"
 
 namespace hayago::selfplay {
 namespace {
@@ -65,15 +66,11 @@ void append_example(const Record& record, const Ply& ply, Estimate target, Color
   rows.append(reinterpret_cast<const char*>(input.planes.data()), points * sizeof(std::uint32_t));
 }
 
-// The playouts' board takes every move on trust.
 void check_moves(const Record& record) {
   Board board(record.start.size);
   for (const Point point : board.points()) board.set(point, record.start.stone_at(point));
   Color mover = record.start.to_move;
-  for (const Ply& ply : record.plies) {
-    if (board.check(mover, ply.move) != Legality::kLegal) throw std::runtime_error("it has an illegal move");
-    board.play(std::exchange(mover, opponent(mover)), ply.move);
-  }
+  for (const Ply& ply : record.plies) play_checked(board, std::exchange(mover, opponent(mover)), ply.move);
 }
 
 // Returns the number of examples.
@@ -184,7 +181,8 @@ void ExampleWriter::write_oldest() {
   for (const auto& [size, chunk] : chunks.by_size) {
     if (chunk.first == 0) continue;
     std::string header;
-    append_number(header, static_cast<std::uint32_t>(size.width | (size.is_square() ? 0 : size.height << 16)));
+    append_number(header,
+                  static_cast<std::uint32_t>(size.width | (size.is_square() ? 0 : size.height << 16)));
     append_number(header, chunk.first);
     write_(header);
     write_(chunk.second);

@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "engine/go/handicap.hpp"
+#include "engine/go/notation.hpp"
 #include "engine/play/request.hpp"
 
 namespace hayago::selfplay {
@@ -41,12 +42,9 @@ SourceGame to_source(const SgfGame& sgf) {
   Board board = source.start;
   Color to_move = source.first;
   for (const PlayedMove& played : game.moves()) {
-    const auto refuse = [&](const char* fault) {
-      throw SgfError(fmt::format("move {} is {}", source.moves.size() + 1, fault));
-    };
-    if (played.color != to_move) refuse("out of turn");
-    if (board.check(to_move, played.move) != Legality::kLegal) refuse("a suicide or retakes a ko");
-    board.play(to_move, played.move);
+    if (played.color != to_move)
+      throw SgfError(fmt::format("move {} is out of turn", source.moves.size() + 1));
+    play_checked(board, to_move, played.move);
     source.moves.push_back(played.move);
     to_move = opponent(to_move);
   }
@@ -78,6 +76,13 @@ void play_stray_move(Game& game, Random& random) {
 }
 
 }  // namespace
+
+void play_checked(Board& board, Color color, Move move) {
+  if (board.check(color, move) != Legality::kLegal)
+    throw SgfError(fmt::format("{}'s {} is on a stone, is a suicide or retakes a ko", color_name(color),
+                               format_move(move)));
+  board.play(color, move);
+}
 
 std::vector<SourceGame> read_source_games(const std::vector<std::string>& files,
                                           const std::function<void(std::string_view)>& warn) {

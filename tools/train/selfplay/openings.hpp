@@ -24,6 +24,9 @@ struct SourceGame {
   std::optional<double> black_lead;  // If it was counted.
 };
 
+// Throws SgfError for a move that the playouts' board, which takes every move on trust, could not follow.
+void play_checked(Board& board, Color color, Move move);
+
 // Tells `warn` of the games that it leaves out. Throws std::runtime_error, naming the file, if one cannot be
 // read, and if the files leave no game.
 std::vector<SourceGame> read_source_games(const std::vector<std::string>& files,

@@ -83,7 +83,7 @@ class Hall {
   }
 
   bool start_game(Table& table) {
-    const std::uint64_t number = next_game_++;
+    const std::uint64_t number = next_game_++ * plan_.shard.count + plan_.shard.index - 1;
     std::seed_seq seeds{plan_.settings.seed, plan_.settings.seed >> 32, number};
     Random random(seeds);
     std::optional<Opening> opening = plan_.opening(number, random);

@@ -4,6 +4,7 @@
 #include <functional>
 
 #include "engine/search/scheduler.hpp"
+#include "tools/cli/command_line.hpp"
 #include "tools/train/selfplay/game.hpp"
 
 namespace hayago::selfplay {
@@ -14,6 +15,7 @@ struct RunPlan {
   SearchSettings settings;  // Its memory is that of all trees together.
   // The game with this number, or nothing once there are enough. Many threads call it at once.
   std::function<std::optional<Opening>(std::uint64_t, Random&)> opening;
+  Shard shard;  // The games' numbers are dealt out in turn.
 };
 
 struct Totals {

@@ -33,6 +33,7 @@ struct Settings {
   std::uint64_t games = 0;
   double minutes = 0;
   int concurrency = 0;
+  Shard shard;
   Effort effort;
   EngineOptions engine = default_engine_options();
 };
@@ -61,6 +62,7 @@ bool parse_settings(const Arguments& arguments, Settings& settings) {
                   settings.effort.full_share, 0, 1);
   line.add_number({"concurrency", "N", "games at once; 0 suits the devices"}, settings.concurrency, 0,
                   kMaxConcurrency);
+  line.add_shard(settings.shard);
   line.add_switch("finish", "play each given game to its end, and learn from its own moves too",
                   settings.finish);
   line.add_switch("examples", "write the games of these folders or files as input for the trainer",
@@ -69,16 +71,14 @@ bool parse_settings(const Arguments& arguments, Settings& settings) {
   // A few playouts would add only noise to so small a search.
   settings.engine.search.tuning = kPlainNetwork;
   for (const char* name :
-       {"backend", "device", "threads", "memory", "seed", "network", "weights", "value-weight"}) {
-    const Option& option = find_option(name);
-    line.add({name, option.value.placeholder, std::string(option.help)},
-             [&](const std::string& text) { option.set(settings.engine, text); });
-  }
+       {"backend", "device", "threads", "memory", "seed", "network", "weights", "value-weight"})
+    line.add_engine_option(name, settings.engine);
   line.add_operands(settings.inputs);
   line.add_example("selfplay --out games --minutes 10", "Adds ten minutes of games to the folder.");
   if (!line.parse(arguments)) return false;
   if (settings.out.empty()) throw UsageError("selfplay needs --out");
   if (settings.examples && settings.finish) throw UsageError("--examples and --finish cannot go together");
+  if (settings.examples && !settings.shard.is_whole()) throw UsageError("--examples takes no --shard");
   if ((settings.examples || settings.finish) && settings.inputs.empty())
     throw UsageError("--examples and --finish need games to read");
   return true;
@@ -114,6 +114,7 @@ RunPlan make_plan(const Settings& settings, Evaluator& evaluator) {
       !evaluator.model_for(PriorSource::kNetwork, kMaxBoardSize).traits().has_value)
     throw std::runtime_error("the network has no value head, so it can only play with --visits 0");
   RunPlan plan{settings.concurrency, settings.effort, settings.engine.search_settings()};
+  plan.shard = settings.shard;
   plan.settings.prior = PriorSource::kNetwork;
   plan.settings.threads = 1;
   plan.settings.memory_mib = memory_beside_driver(plan.settings.memory_mib, evaluator.driver_mib());
@@ -138,7 +139,9 @@ void play(const Settings& settings) {
   // A name of its own for each run lets folders from several machines be merged by copying.
   std::filesystem::create_directories(settings.out);
   const std::filesystem::path file =
-      std::filesystem::path(settings.out) / fmt::format("{:016x}{}", plan.settings.seed, kExtension);
+      std::filesystem::path(settings.out) /
+      fmt::format("{:016x}{}{}", plan.settings.seed,
+                  plan.shard.is_whole() ? "" : fmt::format("-{}", plan.shard.index), kExtension);
   Journal journal(file, file.string() + " is in use", Journal::Opening::kNewOnly);
   sync_folder(settings.out);
 
