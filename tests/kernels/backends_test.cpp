@@ -32,9 +32,9 @@ void check_reference(Backend& backend, const Reference& reference, int leaves) {
   const double playouts = static_cast<double>(leaves) * kMaxLeafPlayouts;
   const auto batch = backend.make_batch(leaves);
   for (const float komi : {0.5F, 7.5F}) {
+    fill_with_root(batch->leaves(), kMaxLeafPlayouts);
     batch->submit({.roots = {{prepare_start({.size = reference.size}), komi}},
                    .kind = PlayoutKind::kLight,
-                   .leaf_playouts = kMaxLeafPlayouts,
                    .seed = static_cast<std::uint64_t>(komi)},
                   leaves);
     batch->wait();
@@ -57,7 +57,8 @@ void append_bytes(std::vector<std::byte>& bytes, std::span<const std::byte> more
   bytes.insert(bytes.end(), more.begin(), more.end());
 }
 
-// Everything that a backend returns for leaves at several depths below a position.
+// Everything that a backend returns for leaves at several depths below a position, each with its own number
+// of playouts. Their streams cross a boundary of 32 bits.
 std::vector<std::byte> all_results(Backend& backend, const Game& game, PlayoutJob job) {
   constexpr int kLeaves = 6;
   job.roots.front().start = prepare_start(game.position());
@@ -66,11 +67,13 @@ std::vector<std::byte> all_results(Backend& backend, const Game& game, PlayoutJo
   for (std::size_t i = 0; i < kLeaves; ++i) {
     Leaf& leaf = batch->leaves()[i];
     leaf.root = i % 2;
+    leaf.playouts = std::array<std::uint8_t, kLeaves>{5, 1, 2, 17, 1, 3}[i];
+    leaf.first_playout = 0xfffffff0 + 4 * i;
     leaf.length = std::min({i * i * i, line.size(), leaf.path.size()});
     std::copy_n(line.begin(), leaf.length, leaf.path.begin());
   }
   // Every other leaf has a root with terms of its own.
-  job.roots.push_back({job.roots.front().start, -3, !job.roots.front().passes_are_final, 1000});
+  job.roots.push_back({job.roots.front().start, -3, !job.roots.front().passes_are_final});
   std::vector<std::byte> bytes;
   // The second round finds out whether the first left anything behind.
   for (const bool collect_amaf : {true, false}) {
@@ -101,11 +104,10 @@ TEST_CASE("the portable routines play the same moves as this processor's fastest
                            .kind = kind,
                            .seed = 2};
       const cpu::Routines& portable = cpu::portable_routines(size);
+      CHECK(portable.prepare(job.roots.front().start.position) == job.roots.front().start);
       LeafTotals totals;
       std::vector<Move> moves(max_playout_moves(size));
-      portable.play_leaf(
-          {job, {portable.prepare(job.roots.front().start.position)}, test::default_tables(), {}, 0},
-          {.totals = &totals, .moves = moves});
+      portable.play_leaf({job, test::default_tables(), {}}, {.totals = &totals, .moves = moves});
       moves.resize(totals.moves);
       CHECK(moves == cpu::record_playout(job, test::default_tables()).moves);
     }
@@ -116,13 +118,38 @@ TEST_CASE("a job out of range is refused") {
   const auto backend = make_cpu_backend(*embedded_weights());
   const auto batch = backend->make_batch(2);
   CHECK_THROWS_AS(batch->submit({.roots = {{{{.size = 26}}}}}, 1), std::invalid_argument);
-  CHECK_THROWS_AS(batch->submit({.roots = {{prepare_start({.size = 9})}}, .leaf_playouts = 256}, 1),
-                  std::invalid_argument);
   CHECK_THROWS_AS(batch->submit({.roots = {{prepare_start({.size = 9})}}}, 3), std::invalid_argument);
   CHECK_THROWS_AS(batch->submit({.roots = {{prepare_start({.size = 9})}, {prepare_start({.size = 7})}}}, 2),
                   std::invalid_argument);
-  batch->leaves()[0].root = 1;
-  CHECK_THROWS_AS(batch->submit({.roots = {{prepare_start({.size = 9})}}}, 1), std::invalid_argument);
+  for (const Leaf& leaf : {Leaf{.root = 1}, Leaf{.playouts = 0}}) {
+    batch->leaves()[0] = leaf;
+    CHECK_THROWS_AS(batch->submit({.roots = {{prepare_start({.size = 9})}}}, 1), std::invalid_argument);
+  }
+}
+
+// One batch of many leaves, so that a card's blocks take several playouts each, and some take none.
+void check_mixed_counts(Backend& backend, PlayoutKind kind, int leaves) {
+  constexpr std::array<std::uint8_t, 5> kCounts{1, kMaxLeafPlayouts, 2, 33, 7};
+  const PlayoutJob job{.roots = {{prepare_start({.size = {5, 4}})}}, .kind = kind, .seed = 3};
+  const auto batch = backend.make_batch(leaves);
+  for (int i = 0; i < leaves; ++i)
+    batch->leaves()[i] = {.playouts = kCounts[i % kCounts.size()], .first_playout = 1000U * i};
+  batch->submit(job, leaves);
+  batch->wait();
+  for (int i = 0; i < leaves; ++i) {
+    LeafTotals expected;
+    for (int playout = 0; playout < kCounts[i % kCounts.size()]; ++playout) {
+      const auto alone = cpu::record_playout(job, test::default_tables(), 1000U * i + playout);
+      expected.score += alone.score;
+      expected.moves += alone.moves.size();
+    }
+    REQUIRE(batch->result(i).totals.score == expected.score);
+    REQUIRE(batch->result(i).totals.moves == expected.moves);
+  }
+}
+
+TEST_CASE("each leaf of a batch gets the playouts that it asks for") {
+  check_mixed_counts(*make_cpu_backend(*embedded_weights()), PlayoutKind::kHeavy, 5);
 }
 
 TEST_SUITE("gpu") {
@@ -139,13 +166,19 @@ TEST_SUITE("gpu") {
           const Game game = test::game_after(size, quarters * size.points() / 4, size.side());
           const PlayoutJob job{.roots = {{{}, static_cast<float>(quarters) / 2, quarters % 2 == 0}},
                                .kind = kind,
-                               .leaf_playouts = 5,
                                .seed = 0x9e3779b97f4a7c15 * (quarters + 1),
-                               .first_playout = 0xfffffff0,
                                .collect_ownership = true};
           CHECK(all_results(*cuda, game, job) == all_results(*cpu, game, job));
         }
       }
+    }
+  }
+
+  TEST_CASE("each leaf of a batch on the GPU gets the playouts that it asks for") {
+    const auto cuda = test::cuda_or_skip();
+    if (cuda == nullptr) return;
+    for (const PlayoutKind kind : {PlayoutKind::kLight, PlayoutKind::kHeavy}) {
+      for (const int leaves : {5, 2000}) check_mixed_counts(*cuda, kind, leaves);
     }
   }
 

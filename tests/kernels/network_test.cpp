@@ -231,8 +231,9 @@ TEST_SUITE("gpu") {
   TEST_CASE("both kernels give the CPU's outputs for the shipped network") {
     constexpr float kTolerance = 0.1F;  // Its logits are several times as large.
     const auto weights = test::weights_with(*embedded_network());
+    REQUIRE(weights->network->channels == 96);
     for (const NetworkKernel kernel : {NetworkKernel::kFastest, NetworkKernel::kGeneral})
-      check_against_cpu(*weights, kernel, {19, {13, 9}}, kTolerance);
+      check_against_cpu(*weights, kernel, {19, {13, 9}, {9, 19}}, kTolerance);
   }
 }
 

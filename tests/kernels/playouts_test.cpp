@@ -104,10 +104,10 @@ TEST_CASE("a light reply is independent of the move whose dice it shares") {
   constexpr int kSize = 3;
   constexpr int kPairs = kSize * kSize * (kSize * kSize - 1);
   constexpr int kEach = 100;
-  PlayoutJob job{.roots = {{prepare_start({.size = kSize})}}, .kind = PlayoutKind::kLight};
+  const PlayoutJob job{.roots = {{prepare_start({.size = kSize})}}, .kind = PlayoutKind::kLight};
   std::map<std::pair<int, int>, int> openings;
-  for (int i = 0; i < kPairs * kEach; ++i, ++job.first_playout) {
-    const std::vector<Move> moves = cpu::record_playout(job, test::default_tables()).moves;
+  for (int i = 0; i < kPairs * kEach; ++i) {
+    const std::vector<Move> moves = cpu::record_playout(job, test::default_tables(), i).moves;
     ++openings[{moves[0].point().index(kSize), moves[1].point().index(kSize)}];
   }
   CHECK(openings.size() == kPairs);

@@ -43,8 +43,8 @@ class Problem {
   double black_owns(std::string_view vertex) const {
     const auto backend = make_cpu_backend(*embedded_weights());
     const auto batch = backend->make_batch(1);
-    batch->submit(
-        {.roots = {{prepare_start(position_)}}, .leaf_playouts = kPlayouts, .collect_ownership = true}, 1);
+    fill_with_root(batch->leaves(), kPlayouts);
+    batch->submit({.roots = {{prepare_start(position_)}}, .collect_ownership = true}, 1);
     batch->wait();
     return static_cast<double>(
                batch->result(0).ownership[move(vertex).point().index(position_.size)].owned[0]) /
