@@ -19,6 +19,7 @@ add_library(hayago_engine STATIC
   go/sgf/reader.cpp
   go/sgf/recording.cpp
   go/sgf/scanner.cpp
+  go/sgf/server_formats.cpp
   go/sgf/terms.cpp
   go/sgf/tree.cpp
   go/sgf/values.cpp

@@ -32,6 +32,7 @@ std::string komi(Session& session, Arguments& arguments) {
   const double points = arguments.number();
   if (std::abs(points) > kMaxKomi) throw Failure(fmt::format("komi must be from -{0} to {0}", kMaxKomi));
   session.game.set_komi(points);
+  session.chosen_komi = points;
   return "";
 }
 
@@ -39,15 +40,27 @@ std::string get_komi(Session& session, Arguments&) { return fmt::to_string(sessi
 
 std::string get_rules(Session& session, Arguments&) { return format_rules_as_json(session.game.rules()); }
 
-std::string set_rules(Session& session, Arguments& arguments) {
-  std::string name = arguments.word("a rule set");
-  while (!arguments.empty()) name += " " + arguments.word("a rule set");  // JSON may hold spaces.
-  const std::optional<Rules> rules = parse_rules(name);
-  if (!rules) throw Failure(fmt::format("unknown rules '{}'", excerpt(name)));
+void change_rules(Session& session, const std::string& text, std::string_view quoted) {
+  const std::optional<Rules> rules = parse_rules(text);
+  if (!rules) throw Failure(fmt::format("unknown rules '{}'", excerpt(quoted)));
   EngineOptions options = session.player.options();
   options.game.rules = *rules;
   session.set_options(options);
   session.game.set_rules(rules_for(options));  // A loaded record may have had its own.
+}
+
+std::string set_rules(Session& session, Arguments& arguments) {
+  std::string name = arguments.word("a rule set");
+  while (!arguments.empty()) name += " " + arguments.word("a rule set");  // JSON may hold spaces.
+  change_rules(session, name, name);
+  return "";
+}
+
+// Of two values for one key, the later counts.
+std::string set_rule(Session& session, Arguments& arguments) {
+  std::string rule = arguments.word("a rule");
+  rule += " " + arguments.word("a value");
+  change_rules(session, format_rules_as_json(session.game.rules()) + rule, rule);
   return "";
 }
 
@@ -127,8 +140,7 @@ std::string set_free_handicap(Session& session, Arguments& arguments) {
   return "";
 }
 
-std::string setup(Session& session, Arguments& arguments) {
-  Board board = session.game.board();
+Board with_stones(Board board, Arguments& arguments) {
   while (!arguments.empty()) {
     const Color color = arguments.color();
     const Move move = arguments.move(board.size());
@@ -136,7 +148,18 @@ std::string setup(Session& session, Arguments& arguments) {
     if (board.at(move.point())) throw Failure(format_move(move) + " is occupied");
     board.set(move.point(), color);
   }
-  session.game.set_up(board, session.game.to_move());
+  return board;
+}
+
+std::string setup(Session& session, Arguments& arguments) {
+  session.game.set_up(with_stones(session.game.board(), arguments), session.game.to_move());
+  return "";
+}
+
+std::string set_position(Session& session, Arguments& arguments) {
+  Game game(session.game.size(), session.game.komi(), session.game.rules());
+  game.set_up(with_stones(game.board(), arguments), Color::kBlack);
+  session.start_game(game);
   return "";
 }
 
@@ -165,6 +188,7 @@ Commands board_commands() {
       {"get_komi", 0, get_komi},
       {"kgs-rules", 1, set_rules},
       {"kata-set-rules", kAnyNumber, set_rules},
+      {"kata-set-rule", 2, set_rule},
       {"kata-get-rules", 0, get_rules},
       {"play", 2, play},
       {"gogui-play_sequence", kAnyNumber, play_sequence},
@@ -173,6 +197,7 @@ Commands board_commands() {
       {"fixed_handicap", 1, place_fixed},
       {"place_free_handicap", 1, place_free},
       {"set_free_handicap", kAnyNumber, set_free_handicap},
+      {"set_position", kAnyNumber, set_position},
       {"gogui-setup", kAnyNumber, setup},
       {"gogui-setup_player", 1, setup_player},
       {"showboard", 0, showboard},

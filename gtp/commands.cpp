@@ -13,7 +13,8 @@ const Commands& all_commands() {
           analysis_commands(), gogui_commands(), parameter_commands()}) {
       commands.insert(commands.end(), family.begin(), family.end());
     }
-    std::ranges::sort(commands, {}, &Command::name);
+    // LizzieYzy knows the reply to list_commands by its first line, protocol_version.
+    std::ranges::sort(commands.begin() + 1, commands.end(), {}, &Command::name);
     return commands;
   }();
   return table;

@@ -33,7 +33,7 @@ Commands analysis_commands();
 Commands gogui_commands();
 Commands parameter_commands();
 
-// All of them, sorted by name.
+// All of them: protocol_version, and the rest by name.
 const Commands& all_commands();
 
 // Null if there is none.

@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "engine/play/candidates.hpp"
 #include "gtp/commands.hpp"
 
 namespace hayago::gtp {
@@ -15,6 +16,7 @@ struct KataParameter {
   double huge = kForever;
 };
 
+constexpr std::string_view kNoise = "analysisWideRootNoise";  // No option, since play never has it.
 constexpr double kHugeCount = 0x1p50;
 constexpr double kHugeSeconds = 1e20;
 constexpr auto kKataParameters = std::to_array<KataParameter>({
@@ -67,12 +69,20 @@ KataParameter read_parameter(Arguments& arguments) {
 
 std::string get_kata_parameter(Session& session, Arguments& arguments) {
   const KataParameter parameter = read_parameter(arguments);
+  if (parameter.name == kNoise) return fmt::to_string(session.wide_root_noise);
   const std::string value = find_option(parameter.option).value.print(session.player.options());
   return !value.empty() && value == parameter.no_limit ? fmt::to_string(parameter.huge) : value;
 }
 
 std::string set_kata_parameter(Session& session, Arguments& arguments) {
   const KataParameter parameter = read_parameter(arguments);
+  if (parameter.name == kNoise) {
+    const double noise = arguments.number();
+    if (noise < 0 || noise > kMaxWideRootNoise)
+      throw Failure(fmt::format("{} must be from 0 to {}", kNoise, kMaxWideRootNoise));
+    session.wide_root_noise = noise;
+    return "";
+  }
   const bool lifts_limit = !parameter.no_limit.empty() && Arguments(arguments).number() >= parameter.huge;
   set_option(session, find_option(parameter.option),
              lifts_limit ? parameter.no_limit : arguments.word("a value"));
@@ -82,6 +92,7 @@ std::string set_kata_parameter(Session& session, Arguments& arguments) {
 std::string list_kata_parameters(Session&, Arguments&) {
   std::vector<std::string_view> names;
   for (const KataParameter& parameter : kKataParameters) names.push_back(parameter.name);
+  names.push_back(kNoise);
   for (const Option& option : option_table()) {
     if (option.change == Option::Change::kAnyTime) names.push_back(option.name);
   }

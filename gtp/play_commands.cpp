@@ -12,6 +12,11 @@ std::string genmove(Session& session, Arguments& arguments) {
   return session.generate_move(arguments.color(), Mode);
 }
 
+std::string search_until_input(Session& session, Arguments& arguments) {
+  return session.generate_move(arguments.color(), MoveMode::kRegression,
+                               {.should_stop = [&] { return session.is_client_waiting(); }});
+}
+
 std::string explain_last_move(Session& session, Arguments&) { return session.last_move_explanation; }
 
 std::string score(Session& session, Arguments&) {
@@ -59,6 +64,8 @@ Commands play_commands() {
   return {
       {"genmove", 1, genmove<MoveMode::kPlay>},
       {"reg_genmove", 1, genmove<MoveMode::kRegression>},
+      {"kata-search", 1, genmove<MoveMode::kRegression>},
+      {"kata-search_cancellable", 1, search_until_input},
       {"kgs-genmove_cleanup", 1, genmove<MoveMode::kCleanup>},
       {"gomill-explain_last_move", 0, explain_last_move},
       {"final_score", 0, score},

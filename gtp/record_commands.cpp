@@ -24,7 +24,7 @@ std::string loadsgf(Session& session, Arguments& arguments) {
   const std::string file = read_file_name(arguments, true);
   EngineOptions options = session.player.options();
   SgfReadOptions reading{
-      .komi = session.game.komi(), .rules = rules_for(options), .encoding = options.client.encoding};
+      .komi = session.chosen_komi, .rules = rules_for(options), .encoding = options.client.encoding};
   if (!arguments.empty()) reading.before_move = arguments.count();
   if (reading.before_move == 0) throw_syntax_error("a move number, counted from 1", "0");
   try {

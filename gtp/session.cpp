@@ -33,7 +33,8 @@ Session::Session(const EngineOptions& options, Input& client_input, Output& clie
       player(
           options, std::make_shared<SteadyClock>(), [this](std::string_view text) { output.message(text); },
           backend),
-      game(options.game.board_size, options.game.komi.value_or(kDefaultKomi), rules_for(options)) {}
+      game(options.game.board_size, options.game.komi.value_or(kDefaultKomi), rules_for(options)),
+      chosen_komi(options.game.komi) {}
 
 void Session::start_game(Game new_game) {
   player.new_game();
@@ -51,10 +52,13 @@ void Session::set_options(const EngineOptions& options) {
 
 std::string Session::generate_move(Color color, MoveMode mode, SearchControl control) {
   game.require_room();
+  const std::function<bool()> is_cancelled = control.should_stop;
   const bool has_listener = static_cast<bool>(control.report);
   const SearchControl watched = watched_search(color);
   if (!has_listener) control = watched;
-  control.should_stop = watched.should_stop;
+  control.should_stop = [is_cancelled, &watched] {
+    return watched.should_stop() || (is_cancelled && is_cancelled());
+  };
 
   const Decision decision = player.genmove(game, color, control, mode);
   if (has_listener) control.report(decision.report);
@@ -62,6 +66,7 @@ std::string Session::generate_move(Color color, MoveMode mode, SearchControl con
   output.log_remark(last_move_explanation);
 
   ponder_position.reset();
+  if (is_cancelled && is_cancelled()) return "cancelled";
   if (decision.resigns) return "resign";
   if (mode != MoveMode::kRegression) {
     game.play(color, decision.move);

@@ -24,6 +24,8 @@ class Session {
   std::optional<SgfGame> loaded_record;     // As `loadsgf` read it, for `printsgf`.
   std::string last_move_explanation;        // Of the last generated move.
   std::optional<Position> ponder_position;  // What that move left, unless it was a resignation.
+  std::optional<double> chosen_komi;        // By the user, and so for a record that gives none.
+  double wide_root_noise = 0;               // Of the analyze commands.
   bool client_is_gogui = false;
   bool quitting = false;
 
@@ -32,7 +34,8 @@ class Session {
   void set_options(const EngineOptions& options);
 
   // Chooses a move and, unless the mode is kRegression, plays it. Returns a vertex, "pass" or "resign".
-  // Reports go to `control`, and a last one when the search ends; if it has no callback, to GoGui.
+  // Reports go to `control`, and a last one when the search ends; if it has no callback, to GoGui. If its
+  // `should_stop` holds, the answer is "cancelled".
   std::string generate_move(Color color, MoveMode mode, SearchControl control = {});
 
   // For a search that ends by itself: GoGui may cut it short and watches it.

@@ -67,12 +67,20 @@ void Game::play(Color color, Move move) {
   if (const Legality legality = check(color, move); legality != Legality::kLegal) {
     throw GameError(std::string(describe(legality)));
   }
+  execute(color, move);
+}
+
+void Game::execute(Color color, Move move) {
+  if (!move.is_pass() && (!board().contains(move.point()) || board().at(move.point())))
+    throw GameError(std::string(describe(check(color, move))));
   require_room();
 
   State next = states_.back();
   const Captures captures = next.board.play(color, move);
   next.to_move = opponent(color);
-  next.passes = move.is_pass() ? next.passes + 1 : 0;
+  const bool is_first_pass = move.is_pass() && !next.first_to_pass;
+  if (is_first_pass) next.first_to_pass = color;
+  next.passes = move.is_pass() && !(is_first_pass && rules_.has_button) ? next.passes + 1 : 0;
   next.prisoners[static_cast<int>(color)] += captures.enemy;
   next.prisoners[static_cast<int>(opponent(color))] += captures.own;
   states_.push_back(next);

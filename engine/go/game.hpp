@@ -48,6 +48,11 @@ class Game {
   int prisoners(Color captor) const { return states_.back().prisoners[static_cast<int>(captor)]; }
   int consecutive_passes() const { return states_.back().passes; }
 
+  // Who passed first, if the rules have a button.
+  std::optional<Color> button() const {
+    return rules_.has_button ? states_.back().first_to_pass : std::nullopt;
+  }
+
   // Either colour may move at any time. Repetitions other than simple ko are accepted, since rules and
   // servers differ on them: a referee asks `forbids_repetition` as well.
   Legality check(Color color, Move move) const;
@@ -62,6 +67,8 @@ class Game {
   void require_room() const;
   // Throws GameError if `check` refuses the move, or there is no room.
   void play(Color color, Move move);
+  // The same, but it takes a suicide and a retaken ko, since records have them.
+  void execute(Color color, Move move);
   // False if there is no move to take back.
   bool undo();
 
@@ -90,6 +97,7 @@ class Game {
     Color to_move = Color::kBlack;
     std::array<int, 2> prisoners{};
     int passes = 0;
+    std::optional<Color> first_to_pass;
   };
 
   double komi_;

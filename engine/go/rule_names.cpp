@@ -12,25 +12,44 @@ namespace {
 
 using enum RuleSet;
 
-// All of these are squashed. Where one word starts another, the longer comes first.
+// All of these are squashed.
 constexpr auto kSpellings = std::to_array<std::pair<std::string_view, RuleSet>>({
-    {"chinese", kChinese}, {"china", kChinese},
-    {"cn", kChinese},      {"zh", kChinese},
-    {"中国", kChinese},    {"中國", kChinese},
-    {"중국", kChinese},    {"japanese", kJapanese},
-    {"japan", kJapanese},  {"jpn", kJapanese},
-    {"jp", kJapanese},     {"日本", kJapanese},
-    {"일본", kJapanese},   {"korean", kJapanese},
-    {"korea", kJapanese},  {"kr", kJapanese},
-    {"한국", kJapanese},   {"韩国", kJapanese},
-    {"韓国", kJapanese},   {"日韩", kJapanese},
-    {"aga", kAga},         {"american", kAga},
-    {"bga", kAga},         {"british", kAga},
-    {"french", kAga},      {"tromptaylor", kTrompTaylor},
-    {"tt", kTrompTaylor},  {"newzealand", kNewZealand},
-    {"nz", kNewZealand},   {"ing", kIng},
-    {"goe", kIng},         {"应氏", kIng},
+    {"chinese", kChinese},
+    {"china", kChinese},
+    {"cn", kChinese},
+    {"zh", kChinese},
+    {"中国", kChinese},
+    {"中國", kChinese},
+    {"중국", kChinese},
+    {"japanese", kJapanese},
+    {"japan", kJapanese},
+    {"jpn", kJapanese},
+    {"jp", kJapanese},
+    {"日本", kJapanese},
+    {"일본", kJapanese},
+    {"korean", kJapanese},
+    {"korea", kJapanese},
+    {"kr", kJapanese},
+    {"한국", kJapanese},
+    {"韩国", kJapanese},
+    {"韓国", kJapanese},
+    {"日韩", kJapanese},
+    {"aga", kAga},
+    {"american", kAga},
+    {"bga", kAga},
+    {"british", kAga},
+    {"french", kAga},
+    {"tromptaylor", kTrompTaylor},
+    {"tt", kTrompTaylor},
+    {"newzealand", kNewZealand},
+    {"nz", kNewZealand},
+    {"ing", kIng},
+    {"goe", kIng},
+    {"应氏", kIng},
     {"應氏", kIng},
+    {"agabutton", kAgaButton},
+    {"stonescoring", kStoneScoring},
+    {"ancientarea", kStoneScoring},
 });
 
 // What may follow a name without changing its meaning. So may a year.
@@ -39,7 +58,11 @@ constexpr auto kQualifiers =
                                      "goe", "ing", "s", "规则", "規則", "ルール", "式", "룰"});
 
 constexpr auto kKoNames = std::to_array<std::string_view>({"SIMPLE", "POSITIONAL", "SITUATIONAL"});
+constexpr auto kCountingNames = std::to_array<std::string_view>({"AREA", "TERRITORY"});
+constexpr auto kTaxNames = std::to_array<std::string_view>({"NONE", "SEKI", "ALL"});
 constexpr auto kCompensationNames = std::to_array<std::string_view>({"0", "N-1", "N"});
+
+std::string_view name_of(auto value, const auto& names) { return names[static_cast<int>(value)]; }
 
 bool take(std::string_view& text, std::string_view word) {
   if (!text.starts_with(word)) return false;
@@ -79,30 +102,29 @@ bool only_qualifies(std::string_view text, const Rules& rules) {
 std::optional<Rules> parse_katago_rules(std::string_view text) {
   Rules rules{.set = kCustom, .compensation = Compensation::kNone};
   bool has_counting = false;
-  std::optional<bool> taxes_seki;
+  std::optional<Tax> tax;
   while (!text.empty()) {
     bool is_known = false;
-    bool flag = false;
     if (take(text, "ko")) {
       is_known = take_one_of(text, kKoNames, rules.ko);
     } else if (take(text, "score") || take(text, "scoring")) {
-      is_known = has_counting = take_one_of(text, std::array{"area", "territory"}, rules.counting);
+      is_known = has_counting = take_one_of(text, kCountingNames, rules.counting);
     } else if (take(text, "tax")) {
-      is_known = take_one_of(text, std::array{"none", "seki"}, taxes_seki.emplace());
+      is_known = take_one_of(text, kTaxNames, tax.emplace());
     } else if (take(text, "suicide") || take(text, "sui")) {
       is_known = take_switch(text, rules.allows_suicide);
     } else if (take(text, "whb") || take(text, "whitehandicapbonus")) {
       is_known = take_one_of(text, kCompensationNames, rules.compensation);
     } else if (take(text, "button") || take(text, "hasbutton")) {
-      is_known = take_switch(text, flag) && !flag;
+      is_known = take_switch(text, rules.has_button);
     } else if (take(text, "fpok") || take(text, "friendlypassok")) {
       is_known = take_switch(text, rules.removes_dead_stones);
     }
     if (!is_known) return std::nullopt;
   }
-  // Eyes in a seki count by area, and never as territory.
   const bool counts_territory = rules.counting == Counting::kTerritory;
-  if (!has_counting || taxes_seki.value_or(counts_territory) != counts_territory) return std::nullopt;
+  if (!has_counting || (counts_territory && rules.has_button)) return std::nullopt;
+  rules.tax = tax.value_or(counts_territory ? Tax::kSeki : Tax::kNone);
   // Capturing dead stones would cost territory.
   if (counts_territory) rules.removes_dead_stones = true;
   return rules;
@@ -117,6 +139,8 @@ std::string_view rule_set_name(RuleSet set) {
     case kTrompTaylor: return "tromp-taylor";
     case kNewZealand: return "new-zealand";
     case kIng: return "ing";
+    case kStoneScoring: return "stone-scoring";
+    case kAgaButton: return "aga-button";
     case kCustom: return "custom";
     case kChinese: break;
   }
@@ -125,19 +149,19 @@ std::string_view rule_set_name(RuleSet set) {
 
 std::string format_rules(const Rules& rules) {
   if (rules.set != kCustom) return std::string(rule_set_name(rules.set));
-  return fmt::format("ko{}score{}sui{:d}whb{}{}", kKoNames[static_cast<int>(rules.ko)],
-                     rules.counting == Counting::kArea ? "AREAtaxNONE" : "TERRITORYtaxSEKI",
-                     rules.allows_suicide, kCompensationNames[static_cast<int>(rules.compensation)],
+  return fmt::format("ko{}score{}tax{}sui{:d}{}whb{}{}", name_of(rules.ko, kKoNames),
+                     name_of(rules.counting, kCountingNames), name_of(rules.tax, kTaxNames),
+                     rules.allows_suicide, rules.has_button ? "button1" : "",
+                     name_of(rules.compensation, kCompensationNames),
                      rules.removes_dead_stones ? "" : "fpok0");
 }
 
 std::string format_rules_as_json(const Rules& rules) {
-  const bool counts_area = rules.counting == Counting::kArea;
-  return fmt::format(R"({{"friendlyPassOk":{},"hasButton":false,"ko":"{}","scoring":"{}","suicide":{},)"
+  return fmt::format(R"({{"friendlyPassOk":{},"hasButton":{},"ko":"{}","scoring":"{}","suicide":{},)"
                      R"("tax":"{}","whiteHandicapBonus":"{}"}})",
-                     rules.removes_dead_stones, kKoNames[static_cast<int>(rules.ko)],
-                     counts_area ? "AREA" : "TERRITORY", rules.allows_suicide, counts_area ? "NONE" : "SEKI",
-                     kCompensationNames[static_cast<int>(rules.compensation)]);
+                     rules.removes_dead_stones, rules.has_button, name_of(rules.ko, kKoNames),
+                     name_of(rules.counting, kCountingNames), rules.allows_suicide,
+                     name_of(rules.tax, kTaxNames), name_of(rules.compensation, kCompensationNames));
 }
 
 std::optional<Rules> parse_rules(std::string_view text) {

@@ -12,7 +12,13 @@ Rules Rules::of(RuleSet set) {
               .ko = KoRule::kSimple};
     // With pass stones, AGA territory counting gives the same result as counting area.
     case RuleSet::kAga:
-      return {.set = set, .compensation = Compensation::kAllButOneStone, .ko = KoRule::kSituational};
+    case RuleSet::kAgaButton:
+      return {.set = set,
+              .compensation = Compensation::kAllButOneStone,
+              .ko = KoRule::kSituational,
+              .has_button = set == RuleSet::kAgaButton};
+    case RuleSet::kStoneScoring:
+      return {.set = set, .compensation = Compensation::kNone, .ko = KoRule::kSimple, .tax = Tax::kAll};
     case RuleSet::kTrompTaylor:
       return {.set = set,
               .compensation = Compensation::kNone,
@@ -34,6 +40,14 @@ Rules Rules::of(RuleSet set) {
 int Rules::handicap_points(int handicap) const {
   if (handicap == 0 || compensation == Compensation::kNone) return 0;
   return compensation == Compensation::kEveryStone ? handicap : handicap - 1;
+}
+
+double Rules::usual_komi(int handicap) const {
+  constexpr double kFair = 7;
+  constexpr double kTieBreak = 0.5;
+  if (handicap > 0) return kTieBreak;
+  if (has_button || set == RuleSet::kNewZealand) return kFair;
+  return counting == Counting::kArea ? kFair + kTieBreak : kFair - kTieBreak;
 }
 
 }  // namespace hayago

@@ -9,7 +9,17 @@
 namespace hayago {
 
 // Custom rules are given part by part, as KataGo spells them.
-enum class RuleSet : std::uint8_t { kChinese, kJapanese, kAga, kTrompTaylor, kNewZealand, kIng, kCustom };
+enum class RuleSet : std::uint8_t {
+  kChinese,
+  kJapanese,
+  kAga,
+  kTrompTaylor,
+  kNewZealand,
+  kIng,
+  kStoneScoring,
+  kAgaButton,
+  kCustom
+};
 
 // Which repetitions are forbidden.
 enum class KoRule : std::uint8_t {
@@ -20,7 +30,14 @@ enum class KoRule : std::uint8_t {
 
 enum class Counting : std::uint8_t {
   kArea,       // Stones and territory.
-  kTerritory,  // Territory and prisoners; eyes in a seki do not count.
+  kTerritory,  // Territory and prisoners.
+};
+
+// Which of a player's empty points do not count.
+enum class Tax : std::uint8_t {
+  kNone,
+  kSeki,  // The eyes of a seki.
+  kAll,   // Those, and two for each other group.
 };
 
 // What White gets for a handicap of N stones.
@@ -33,15 +50,18 @@ struct Rules {
   KoRule ko = KoRule::kPositional;  // Hayago's own moves obey positional superko under any rule.
   bool allows_suicide = false;      // Of two or more stones. Hayago accepts it but never plays it.
   bool removes_dead_stones = true;  // If not, they have to be captured before the game ends.
+  Tax tax = counting == Counting::kArea ? Tax::kNone : Tax::kSeki;
+  bool has_button = false;  // The first pass earns half a point, and is no step towards the end.
 
   static Rules of(RuleSet set);
 
   int handicap_points(int handicap) const;
+  double usual_komi(int handicap) const;
 
   friend bool operator==(const Rules&, const Rules&) = default;
 };
 
-// "chinese", "japanese", "aga", "tromp-taylor", "new-zealand", "ing" or "custom".
+// "chinese", "tromp-taylor", "custom" and so on.
 std::string_view rule_set_name(RuleSet set);
 
 // The set's name, or for custom rules KataGo's string: "koSIMPLEscoreAREAtaxNONEsui0whbN".

@@ -45,7 +45,9 @@ int territory_difference(const Game& game, const FinalStatus& status) {
   for (const std::vector<Point>& block : board.blocks()) {
     if (board.at(block.front())) continue;
     // What a seki encloses is no territory, and dead stones there are not taken off.
-    if (touches(board, block, [&](Point point) { return status.seki.contains(point); })) continue;
+    if (game.rules().tax != Tax::kNone &&
+        touches(board, block, [&](Point point) { return status.seki.contains(point); }))
+      continue;
     const std::optional<Color> owner = area_owner(board, block);
     for (const Point point : block) {
       lead += value_for_black(owner ? owner : likely_owner(board, status, point));
@@ -95,11 +97,36 @@ int area_difference(const Board& board) {
   return lead;
 }
 
+int tax_difference(const Board& board, const PointSet& seki, const Rules& rules) {
+  if (rules.tax == Tax::kNone) return 0;
+  const std::vector<std::optional<Color>> owners = area_owners(board);
+  Board areas(board.size());
+  for (const Point point : board.points()) areas.set(point, owners[point.index(board.size())]);
+  int tax = 0;
+  for (const std::vector<Point>& group : areas.blocks()) {
+    const auto eyes =
+        static_cast<int>(std::ranges::count_if(group, [&](Point point) { return !board.at(point); }));
+    const bool is_seki = std::ranges::any_of(group, [&](Point point) { return seki.contains(point); });
+    const int sign = value_for_black(areas.at(group.front()));
+    if (is_seki && rules.counting == Counting::kArea) tax += sign * eyes;
+    if (!is_seki && rules.tax == Tax::kAll) tax += sign * std::min(eyes, 2);
+  }
+  return tax;
+}
+
+double white_bonus(const Game& game) {
+  return game.komi() + game.rules().handicap_points(game.handicap()) - value_for_black(game.button()) / 2.0;
+}
+
 double final_score(const Game& game, const FinalStatus& status) {
-  const int points = game.rules().counting == Counting::kArea
-                         ? area_difference(without_dead_stones(game.board(), status))
-                         : territory_difference(game, with_ruling(status, game.rules()));
-  return points - game.rules().handicap_points(game.handicap()) - game.komi();
+  const Rules& rules = game.rules();
+  const FinalStatus ruled = with_ruling(status, rules);
+  const Board living = without_dead_stones(game.board(), ruled);
+  const int points =
+      rules.counting == Counting::kArea ? area_difference(living) : territory_difference(game, ruled);
+  // If nobody has passed, the player to move would.
+  const int button = rules.has_button && !game.button() ? value_for_black(game.to_move()) : 0;
+  return points - tax_difference(living, ruled.seki, rules) + button / 2.0 - white_bonus(game);
 }
 
 }  // namespace hayago

@@ -52,6 +52,13 @@ std::vector<std::optional<Color>> area_owners(const Board& board);
 // Black's area less White's, with every stone alive and no komi.
 int area_difference(const Board& board);
 
+// What Black loses to the tax less what White does, where every stone is alive. Territory counts leave out a
+// seki's eyes by themselves.
+int tax_difference(const Board& board, const PointSet& seki, const Rules& rules);
+
+// What White gets beside the board: komi, handicap compensation and the button, once that is taken.
+double white_bonus(const Game& game);
+
 // Black's lead under the game's rules, after komi and handicap compensation. Territory is counted once the
 // neutral points are filled.
 double final_score(const Game& game, const FinalStatus& status);

@@ -9,24 +9,23 @@ namespace hayago {
 namespace {
 
 // A card needs many small searches to fill it. A CPU has a few to spare, for those that never end.
-std::size_t usual_jobs(const BackendLimits& limits, int threads) {
-  constexpr int kOnCard = 256;
-  constexpr int kSpare = 2;
-  return limits.is_cpu ? threads + kSpare : kOnCard;
-}
+constexpr int kJobsOnCard = 256;
+constexpr int kSpareJobs = 2;
+// A search keeps a small share of its visits in flight. Searches of this many in all keep a large card busy.
+constexpr double kVisitsThatFillCard = 200'000;
 
 }  // namespace
 
 struct Analyst::Job {
-  Ticket ticket = 0;
-  Inquiry inquiry;
+  std::shared_ptr<const Series> series;
+  std::optional<Inquiry> inquiry;
   std::optional<Search> search;
-  std::atomic<bool> is_stopped = false;
 };
 
 Analyst::Analyst(const EngineOptions& options, std::shared_ptr<Evaluator> evaluator, bool has_cache)
     : options_(options),
-      usual_jobs_(usual_jobs(evaluator->info().limits, options.search.threads)),
+      is_cpu_(evaluator->info().limits.is_cpu),
+      cards_(static_cast<int>(evaluator->devices().size())),
       scheduler_(std::move(evaluator), options.search.threads, /*is_shared=*/true) {
   const std::size_t bytes =
       node_bytes(memory_beside_driver(options.search.memory_mib, this->evaluator().driver_mib()));
@@ -35,73 +34,71 @@ Analyst::Analyst(const EngineOptions& options, std::shared_ptr<Evaluator> evalua
 }
 
 Analyst::~Analyst() {
-  for (std::unique_lock lock(mutex_); !waiting_.empty() || !running_.empty();) {
-    for (Job& job : waiting_) job.is_stopped = true;
-    for (Job& job : running_) job.is_stopped = true;
-    is_idle_.wait(lock);
-  }
+  is_closing_ = true;
+  std::unique_lock lock(mutex_);
+  is_idle_.wait(lock, [this] { return running_.empty(); });
 }
 
-Analyst::Ticket Analyst::submit(Inquiry inquiry) {
+void Analyst::submit(Series series) {
+  if (series.count == 0) return;
+  const auto shared = std::make_shared<const Series>(std::move(series));
+  std::unique_lock lock(mutex_);
+  waiting_.emplace(shared->priority, Waiting{shared});
+  lock.unlock();
+  start_waiting_jobs();
+}
+
+void Analyst::submit(Inquiry inquiry) {
   model(inquiry.request.position.size);
-  std::unique_lock lock(mutex_);
-  const Ticket ticket = next_ticket_++;
-  const auto goes_first = [&](const Job& job) { return job.inquiry.priority >= inquiry.priority; };
-  const auto place = std::find_if(waiting_.rbegin(), waiting_.rend(), goes_first).base();
-  waiting_.emplace(place, ticket, std::move(inquiry));
-  lock.unlock();
-  start_waiting_jobs();
-  return ticket;
+  submit(Series{.make = [only = std::move(inquiry)](std::size_t /*number*/) { return only; }});
 }
 
-void Analyst::stop(Ticket ticket) {
+bool Analyst::wait(std::chrono::milliseconds time) {
   std::unique_lock lock(mutex_);
-  if (const auto job = std::ranges::find(running_, ticket, &Job::ticket); job != running_.end())
-    job->is_stopped = true;
-  const auto job = std::ranges::find(waiting_, ticket, &Job::ticket);
-  if (job == waiting_.end()) return;
-  running_.splice(running_.end(), waiting_, job);
-  lock.unlock();
-  finish(job, nullptr);
-  start_waiting_jobs();
-}
-
-void Analyst::wait() {
-  std::unique_lock lock(mutex_);
-  is_idle_.wait(lock, [this] { return waiting_.empty() && running_.empty(); });
+  return is_idle_.wait_for(lock, time, [this] { return waiting_.empty() && running_.empty(); });
 }
 
 void Analyst::clear_cache() {
   if (cache_) cache_->clear();
 }
 
-// An urgent job does not wait for the end of less urgent ones, which may be far off.
-bool Analyst::has_room_for(int priority) const {
-  const auto is_as_urgent = [&](const Job& job) { return job.inquiry.priority >= priority; };
-  return running_.size() < 2 * usual_jobs_ &&
-         std::cmp_less(std::ranges::count_if(running_, is_as_urgent), usual_jobs_);
+// A job does not wait for the end of less urgent ones, or of those with more time, which may be far off.
+bool Analyst::has_room_for(const Series& series) const {
+  const int usual = is_cpu_ ? options_.search.threads + kSpareJobs : kJobsOnCard;
+  int as_urgent = 0;
+  double as_timed = 0;  // In threads, or in cards.
+  for (const Job& job : running_) {
+    if (job.series->priority < series.priority) continue;
+    ++as_urgent;
+    if (series.seconds < kForever && job.series->seconds <= series.seconds)
+      as_timed += is_cpu_ ? 1 : static_cast<double>(job.series->visits) / kVisitsThatFillCard;
+  }
+  const int capacity = is_cpu_ ? options_.search.threads : cards_;
+  return std::ssize(running_) < 2 * std::ptrdiff_t{usual} && as_urgent < usual && as_timed < capacity;
 }
 
 void Analyst::start_waiting_jobs() {
   for (;;) {
     std::unique_lock lock(mutex_);
-    if (waiting_.empty() || !has_room_for(waiting_.front().inquiry.priority)) return;
-    const auto job = waiting_.begin();
-    running_.splice(running_.end(), waiting_, job);
+    if (is_closing_ || waiting_.empty() || !has_room_for(*waiting_.begin()->second.series)) return;
+    const auto job = running_.emplace(running_.end(), waiting_.begin()->second.series);
+    const std::size_t number = waiting_.begin()->second.started++;
+    if (number + 1 == job->series->count) waiting_.erase(waiting_.begin());
     lock.unlock();
 
     std::exception_ptr failure;
     try {
-      if (!job->is_stopped) {
-        const auto monitor = [job](const SearchProgress& progress) {
-          return !job->is_stopped && (!job->inquiry.monitor || job->inquiry.monitor(*job->search, progress));
+      job->inquiry = job->series->make(number);
+      if (job->inquiry) {
+        const auto monitor = [this, job](const SearchProgress& progress) {
+          return !is_closing_ && (!job->inquiry->monitor || job->inquiry->monitor(*job->search, progress));
         };
         const auto finished = [this, job](const std::exception_ptr& error) {
           finish(job, error);
           start_waiting_jobs();
         };
         job->search.emplace(options_.search_settings(), pool_, cache_);
-        scheduler_.submit({&*job->search, job->inquiry.request, monitor, finished});
+        scheduler_.submit({&*job->search, job->inquiry->request, monitor, finished});
         continue;
       }
     } catch (...) {
@@ -112,7 +109,7 @@ void Analyst::start_waiting_jobs() {
 }
 
 void Analyst::finish(std::list<Job>::iterator job, const std::exception_ptr& failure) {
-  job->inquiry.finished(job->search && !failure ? &*job->search : nullptr, failure);
+  if (job->inquiry) job->inquiry->finished(!failure ? &*job->search : nullptr, failure);
   const std::scoped_lock lock(mutex_);
   running_.erase(job);
   is_idle_.notify_all();

@@ -53,6 +53,26 @@ MoveBan ban_all_but(const MoveBan& allowed, BoardSize size) {
   return ban;
 }
 
+std::vector<float> raw_policy(const Evaluation& evaluation, const Game& game) {
+  const std::vector<float>& logits = evaluation.logits;
+  std::vector<float> policy(logits.size());
+  std::vector<int> rated{game.size().points()};
+  for (const Point point : game.board().points()) {
+    const Move move(point);
+    if (game.check(game.to_move(), move) != Legality::kLegal ||
+        game.forbids_repetition(game.to_move(), move)) {
+      policy[point.index(game.size())] = -1;
+    } else {
+      rated.push_back(point.index(game.size()));
+    }
+  }
+  const float highest = logits[std::ranges::max(rated, {}, [&](int index) { return logits[index]; })];
+  float sum = 0;
+  for (const int index : rated) sum += policy[index] = std::exp(logits[index] - highest);
+  for (const int index : rated) policy[index] /= sum;
+  return policy;
+}
+
 std::vector<float> from_top_left(std::span<const float> by_index, BoardSize size) {
   std::vector<float> values;
   for (int row = size.height - 1; row >= 0; --row)

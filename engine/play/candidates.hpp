@@ -6,9 +6,13 @@
 #include <span>
 #include <vector>
 
+#include "engine/go/game.hpp"
+#include "engine/model/model.hpp"
 #include "engine/search/request.hpp"
 
 namespace hayago {
+
+inline constexpr double kMaxWideRootNoise = 5;
 
 struct MoveCount {
   std::size_t min = 0;
@@ -28,6 +32,9 @@ double lower_confidence_bound(const Candidate& candidate, const SearchReport& re
 
 // Keeps the list's colour from all moves but the list's.
 MoveBan ban_all_but(const MoveBan& allowed, BoardSize size);
+
+// The model's probabilities for the player to move, by Point::index and with the pass last. -1 is illegal.
+std::vector<float> raw_policy(const Evaluation& evaluation, const Game& game);
 
 // From Point::index to the order of KataGo's protocols: row by row from the top left.
 std::vector<float> from_top_left(std::span<const float> by_index, BoardSize size);

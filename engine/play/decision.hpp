@@ -19,6 +19,7 @@ struct SearchControl {
   bool ownership = false;        // Whether reports include it.
   bool keeps_real_komi = false;  // For a caller who shows the win rates.
   std::vector<MoveBan> bans;
+  double wide_root_noise = 0;
 };
 
 enum class MoveMode : std::uint8_t {

@@ -219,6 +219,27 @@ std::vector<float> Player::priors(const Game& game, Color color) {
   return state_->engine->priors(make_request(game, color));
 }
 
+Evaluation Player::ask_network(const SearchRequest& request, Symmetry symmetry) {
+  Evaluator& evaluator = state_->engine->evaluator();
+  const BoardSize size = request.position.size;
+  const Question question{prepare_start(request.position), request.recent_moves, request.terms(), 0,
+                          symmetry};
+  for (;;) {
+    const Devices& devices = evaluator.devices();
+    try {
+      const auto batch = evaluator.model_for(PriorSource::kNetwork, size).make_batch(*devices.front(), 1);
+      batch->encode(0, question);
+      batch->submit(size, 1);
+      batch->wait();
+      Evaluation evaluation;
+      batch->decode(0, question, evaluation);
+      return evaluation;
+    } catch (const BackendError& error) {
+      if (!evaluator.fall_back(devices, error)) throw;
+    }
+  }
+}
+
 FinalStatus Player::final_status(const Game& game) {
   return under_rules(state_->engine->estimator().study(game.board()).status, game.rules());
 }

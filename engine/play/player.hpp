@@ -66,6 +66,8 @@ class Player {
   SearchReport evaluate(const Game& game, Color color, const SearchControl& control = {});
   // By Point::index; 0 where the move is illegal.
   std::vector<float> priors(const Game& game, Color color);
+  // Its own answer, with no search, whatever the options' prior.
+  Evaluation ask_network(const SearchRequest& request, Symmetry symmetry);
 
   // Remembered for the last position, so that asking again is free.
   FinalStatus final_status(const Game& game);

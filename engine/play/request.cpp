@@ -1,9 +1,35 @@
 #include "engine/play/request.hpp"
 
+#include <utility>
+
+#include "engine/go/scoring.hpp"
+#include "kernels/cpu/record.hpp"
+
 namespace hayago {
+namespace {
+
+// The search counts area alone, so the groups that there will be are foreseen once, by playouts.
+double expected_group_tax(const Game& game, Color to_move) {
+  constexpr int kPlayouts = 32;
+  if (game.rules().tax != Tax::kAll) return 0;
+  static const CompiledPatterns patterns(*embedded_weights());
+  const PlayoutJob job{.roots = {{prepare_start(game.position(to_move))}}};
+  double sum = 0;
+  for (int playout = 0; playout < kPlayouts; ++playout) {
+    Board board = game.board();
+    Color mover = to_move;
+    for (const Move move : cpu::record_playout(job, patterns.tables(), playout).moves)
+      board.play(std::exchange(mover, opponent(mover)), move);
+    sum += tax_difference(board, {}, game.rules());
+  }
+  // In whole groups, since a komi that wavers would cost the tree at every move.
+  return 2 * std::round(sum / kPlayouts / 2);
+}
+
+}  // namespace
 
 double area_komi(const Game& game, Color to_move) {
-  const double komi = game.komi() + game.rules().handicap_points(game.handicap());
+  const double komi = white_bonus(game) + expected_group_tax(game, to_move);
   if (game.rules().counting == Counting::kArea) return komi;
   // Area exceeds territory and prisoners by one point for each stone played. The player to move will play as
   // many more as the other, or one more.

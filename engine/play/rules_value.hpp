@@ -13,17 +13,16 @@ inline OptionValue rules_value() {
   for (int set = 0; set < static_cast<int>(RuleSet::kCustom); ++set) {
     names.push_back(rule_set_name(static_cast<RuleSet>(set)));
   }
-  return {
-      OptionValue::Kind::kChoice,
-      "NAME",
-      fmt::format("one of {}, or a KataGo rule string with no button or group tax", fmt::join(names, ", ")),
-      [](EngineOptions& options, std::string_view text) {
-        const std::optional<Rules> rules = parse_rules(text);
-        if (rules) options.game.rules = *rules;
-        return rules.has_value();
-      },
-      [](const EngineOptions& options) { return format_rules(options.game.rules); },
-      names};
+  return {OptionValue::Kind::kChoice,
+          "NAME",
+          fmt::format("one of {}, or a KataGo rule string", fmt::join(names, ", ")),
+          [](EngineOptions& options, std::string_view text) {
+            const std::optional<Rules> rules = parse_rules(text);
+            if (rules) options.game.rules = *rules;
+            return rules.has_value();
+          },
+          [](const EngineOptions& options) { return format_rules(options.game.rules); },
+          names};
 }
 
 }  // namespace hayago::option_values

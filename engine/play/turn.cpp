@@ -49,6 +49,7 @@ Turn::Turn(Engine& engine, const Clock& clock, const Game& game, Color color, co
       has_value_(engine.model(game.size()).traits().has_value),
       start_(clock.now()) {
   request_.bans = control.bans;
+  request_.wide_root_noise = control.wide_root_noise;
   request_.collect_ownership = request_.ownership_by_move = control.ownership;
   engine.evaluator().await_devices(limits.on_the_clock ? kShareForWaiting * limits.time.target : kForever);
   last_in_budget_ = clock.now();

@@ -37,6 +37,7 @@ class AnalysisClient {
 const std::string kWalls =
     R"("initialStones":[["B","C1"],["B","C2"],["B","C3"],["B","C4"],["B","C5"],["B","B3"],["B","A3"],
   ["W","D1"],["W","D2"],["W","D3"],["W","D4"],["W","D5"],["W","E3"]],"initialPlayer":"W",)";
+const std::string kNine = R"("boardXSize":9,"boardYSize":9,)";
 const std::string kEndless = R"("maxVisits":1e12,)";
 
 TEST_CASE("analysis gives Black's view, unless asked for another") {
@@ -75,11 +76,111 @@ TEST_CASE("the policy starts at the top left, ends with the pass, and marks ille
   CHECK(sum == doctest::Approx(1));
 }
 
+TEST_CASE("the policy is the network's own, whatever is avoided and however wide the search") {
+  AnalysisClient client;
+  const std::string fields =
+      kNine + R"("maxVisits":1,"includePolicy":true,"moves":[["B","E5"],["W","pass"]])";
+  const json policy = client.ask(fields)["policy"];
+  CHECK(policy.back() < 0.05);
+  CHECK(client.ask(fields + R"(,"avoidMoves":[{"player":"B","moves":["C3","E3","pass"],"untilDepth":1}],
+    "overrideSettings":{"wideRootNoise":1})")["policy"] == policy);
+}
+
+TEST_CASE("the moves' visits add up to the root's, which names its playouts and both leads") {
+  AnalysisClient client;
+  for (const int visits : {1, 7}) {
+    json answer =
+        client.ask(kNine + R"("overrideSettings":{"wideRootNoise":1},"maxVisits":)" + std::to_string(visits));
+    int sum = 0;
+    for (const json& move : answer["moveInfos"]) {
+      CHECK(move["visits"] > 0);
+      sum += move["visits"].get<int>();
+    }
+    CHECK(sum == visits);
+    CHECK(answer["rootInfo"]["visits"] == visits);
+    CHECK_FALSE(answer["rootInfo"].contains("thisHash"));
+    if (visits == 1) continue;
+    CHECK(answer["rootInfo"]["playouts"] > 0);
+    CHECK((answer["rootInfo"].contains("networkLead") && answer["rootInfo"].contains("playoutLead")));
+  }
+}
+
+TEST_CASE("a region of low points gets the best of them, and not the pass") {
+  json answer = AnalysisClient().ask(kNine + R"("komi":7,"moves":[["B","E5"]],"maxVisits":15,
+    "allowMoves":[{"player":"W","moves":["A1","B2","pass"],"untilDepth":1}])");
+  CHECK(answer["moveInfos"][0]["move"] == "B2");
+}
+
+TEST_CASE("a rectangle, a retaken ko, a suicide, a group tax and a button are analysed") {
+  AnalysisClient client;
+  CHECK(
+      client
+          .ask(R"("boardXSize":13,"boardYSize":9,"moves":[["B","N9"]],"maxVisits":1,"includeOwnership":true)")
+              ["ownership"]
+          .size() == 117);
+  const std::string ko =
+      R"("initialStones":[["B","B5"],["B","A4"],["W","C5"],["W","B4"],["W","D1"],["W","E2"]],)";
+  CHECK(client.ask(ko + R"("moves":[["W","A5"],["B","B5"]])")["turnNumber"] == 2);
+  CHECK(client.ask(ko + R"("moves":[["B","E1"]])")["rootInfo"]["currentPlayer"] == "W");
+
+  // Black has one group, and White two.
+  json stones;
+  const std::string rows =
+      ".O.OXO.O."
+      "OOOOXOOOO"
+      "XXXXXXXXX"
+      ".X.X.X.X.";
+  for (int i = 0; i < 36; ++i) {
+    if (rows[i] != '.')
+      stones.push_back(
+          {rows[i] == 'X' ? "B" : "W", "(" + std::to_string(i % 9) + "," + std::to_string(i / 9) + ")"});
+  }
+  const auto lead = [&](const std::string& fields) {
+    return client.ask(R"("boardXSize":9,"boardYSize":4,"initialStones":)" + stones.dump() + "," +
+                      fields)["rootInfo"]["scoreLead"];
+  };
+  CHECK(lead(R"("rules":"chinese")") == 3.5);
+  CHECK(lead(R"("rules":"stone_scoring")") == 5.5);
+  CHECK(lead(R"("rules":"aga-button","moves":[["W","pass"]])") == 3);
+}
+
+TEST_CASE("KataGo's config file is read, and flags and queries override it") {
+  const TemporaryFolder folder;
+  folder.write("more.cfg", "maxVisits = 7\nnnMaxBatchSize = 8\n");
+  const std::string config = folder.write(
+      "a.cfg", "# Mine\r\nreportAnalysisWinratesAs = SIDETOMOVE # or BLACK\r\n@include \"more.cfg\"\r\n");
+  const std::string fields = kWalls + R"("maxVisits":null)";
+  AnalysisClient client("-config " + config);
+  json answer = client.ask(fields);
+  CHECK(answer["rootInfo"]["scoreLead"] < 0);
+  CHECK(answer["rootInfo"]["visits"] == 7);
+  CHECK(client.engine.errors().find("no effect: nnMaxBatchSize\n") != std::string::npos);
+
+  answer = client.ask(fields + R"(,"overrideSettings":{"maxVisits":"3","maxTime":"1e3","maxVisitz":1})");
+  CHECK(answer["field"] == "overrideSettings");
+  CHECK(answer["warning"].get<std::string>().ends_with(": maxVisitz"));
+  CHECK(client.next()["rootInfo"]["visits"] == 3);
+  CHECK(AnalysisClient("-override-config reportAnalysisWinratesAs=BLACK -config " + config)
+            .ask(fields)["rootInfo"]["scoreLead"] > 0);
+  CHECK(AnalysisClient("-config " + folder.write("bad.cfg", "maxVisits = many").string()).engine.wait() == 2);
+}
+
+TEST_CASE("a turn with a time limit starts once it has a thread to itself") {
+  AnalysisClient client;
+  CHECK(
+      client.ask(kEndless + R"("moves":[["B","C3"]],"analyzeTurns":[0,1],"overrideSettings":{"maxTime":1000},
+    "firstReportDuringSearchAfter":0.01)")["isDuringSearch"] == true);
+  client.query(R"("action":"terminate_all")");
+  client.next();
+  CHECK(client.next().dump() == R"({"id":"q","isDuringSearch":false,"noResults":true,"turnNumber":1})");
+  CHECK(client.next()["rootInfo"]["visits"] > 0);
+}
+
 TEST_CASE("turns are answered by priority, also after the input has ended") {
   AnalysisClient client;
   client.query(
       R"("moves":[["B","C3"],["W","C2"],["B","B2"],["W","D2"],["B","D3"],["W","pass"]],"maxVisits":40,
-    "analyzeTurns":[0,1,2,3,4,5,6],"priorities":[0,9,9,9,9,9,9])");
+    "analyzeTurns":[0,1,2,3,4,5,6],"priorities":[-4611686018427387904,9,9,9,9,9,4611686018427387904])");
   client.engine.close_input();
   std::vector<int> turns;
   for (int i = 0; i < 7; ++i) turns.push_back(client.next()["turnNumber"]);
@@ -97,7 +198,7 @@ TEST_CASE("moves can be avoided and allowed, and mirror images share a hash") {
   CHECK(allowed["moveInfos"][0]["move"] == "A1");
   json mirrored = client.ask(R"("moves":[["B","D3"]])");
   CHECK(mirrored["rootInfo"]["symHash"] == allowed["rootInfo"]["symHash"]);
-  CHECK(mirrored["rootInfo"]["thisHash"] != allowed["rootInfo"]["thisHash"]);
+  CHECK(mirrored["rootInfo"]["hayagoHash"] != allowed["rootInfo"]["hayagoHash"]);
   CHECK(client.ask(R"("initialStones":[["B","D3"]])")["rootInfo"]["symHash"] !=
         allowed["rootInfo"]["symHash"]);
 }
@@ -161,7 +262,7 @@ TEST_CASE("a bad query gets an error with its id and field, and the next one its
            {"moves", R"([["X","A1"]])"},
            {"moves", R"j([["B","(5,0)"]])j"},
            {"moves", "null"},
-           {"rules", R"("stone-scoring")"},
+           {"rules", R"("martian")"},
            {"komi", R"("7")"},
            {"boardXSize", "26"},
            {"boardYSize", "26"},

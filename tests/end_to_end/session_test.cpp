@@ -115,6 +115,32 @@ TEST_CASE("the priors are probabilities, top row first, and 0 where a move is il
   CHECK(sum == doctest::Approx(1).epsilon(0.05));
 }
 
+TEST_CASE("wide root noise spreads an analysis over more moves") {
+  const auto first_prior = [](const std::string& noise) {
+    EngineProcess engine(kQuickFlags + "--size 7");
+    engine.ask("kata-set-param analysisWideRootNoise " + noise);
+    engine.send("kata-analyze b 1 allow b D4,A1 1 minmoves 2\n");
+    std::string line;
+    while (!contains(line, "move D4")) line = engine.read_until("\n");
+    return std::stod(line.substr(line.find(" prior ", line.find("move D4")) + 7));
+  };
+  CHECK(first_prior("1") < first_prior("0") - 0.05);
+}
+
+TEST_CASE("a record with no komi takes the user's, or else the usual one") {
+  EngineProcess engine(kQuickFlags);
+  engine.folder().write("even.sgf", "(;SZ[9];B[ee])");
+  engine.folder().write("handicap.sgf", "(;SZ[9]HA[2];W[ee])");
+  const auto komi_of = [&](const std::string& file) {
+    engine.ask("loadsgf " + file);
+    return engine.ask("get_komi");
+  };
+  CHECK(komi_of("handicap.sgf") == "= 0.5");
+  CHECK(komi_of("even.sgf") == "= 7.5");
+  engine.ask("komi 3");
+  CHECK(komi_of("handicap.sgf") == "= 3");
+}
+
 TEST_CASE("an interrupt gets the move so far; other input does not stop a genmove") {
   EngineProcess engine(kEndlessFlags);
   engine.send("lz-genmove_analyze b 1\nname\n");
@@ -163,7 +189,7 @@ TEST_CASE("a script's last move gets its whole search") {
   EngineProcess engine("--backend cpu --threads 1 --prior patterns --playouts 2000");
   engine.send("genmove b\ngomill-explain_last_move");
   engine.close_input();
-  CHECK(contains(engine.read_to_end(), ", 2000 playouts in "));
+  CHECK(contains(engine.read_to_end(), " and 2000 playouts in "));
   CHECK(engine.wait() == 0);
 }
 
@@ -237,7 +263,7 @@ TEST_CASE("the help names the commands and the options") {
   EngineProcess engine("--help");
   const std::string help = engine.read_to_end();
   CHECK(contains(help, "\n  gtp "));
-  CHECK(contains(help, "--playouts N"));
+  CHECK(contains(help, "--visits N"));
   CHECK(contains(help, "Examples:\n  hayago "));
   CHECK_FALSE(contains(help, "--virtual-loss"));
   CHECK(engine.wait() == 0);

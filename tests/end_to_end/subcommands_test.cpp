@@ -47,10 +47,10 @@ TEST_CASE("the bench's checksum depends on the seed, not on threads or leaves") 
   CHECK(bench("--opening-moves 15").at("mean_moves").get<double>() < row.at("mean_moves").get<double>() - 5);
 }
 
-TEST_CASE("the bench counts a search's leaves") {
+TEST_CASE("the bench counts a search's visits") {
   const nlohmann::json row = bench("--search --leaf-playouts 7");
   CHECK(row.at("mode") == "search");
-  CHECK(row.at("leaves_per_second").get<double>() * 7 ==
+  CHECK(row.at("visits_per_second").get<double>() * 7 ==
         doctest::Approx(row.at("playouts_per_second").get<double>()));
 }
 
@@ -69,7 +69,7 @@ TEST_CASE("the bench ends with flags that work") {
 }
 
 // A change that is meant to alter the search, the playouts or the network gives the new number here.
-TEST_CASE("the search has its signature") { CHECK(output_of("bench --signature") == "3892457280\n"); }
+TEST_CASE("the search has its signature") { CHECK(output_of("bench --signature") == "1749993227\n"); }
 
 TEST_CASE("the bench counts the network's positions, alone and in a search") {
   const std::string network = "--network '" HAYAGO_TINY_NETWORK "' ";
@@ -124,6 +124,36 @@ TEST_CASE("training learns from games, and its weights can be played with and ba
                         balanced, match));
   CHECK(load_weights(balanced)->prior == fitted->prior);
   CHECK(load_weights(balanced)->playout != fitted->playout);
+}
+
+TEST_CASE("every subcommand takes a rectangle") {
+  const TemporaryFolder folder;
+  const std::string here = " " + folder.path().string() + "/";
+  const std::string cpu = " --backend cpu --threads 1 --seed 1";
+  const auto check_has = [&](const std::string& file, std::string_view text) {
+    CHECK_MESSAGE(file_contents(folder.path() / file).find(text) != std::string::npos, file, " lacks ", text);
+  };
+  CHECK(EngineProcess("--size 7x4" + cpu).ask("play b G4") == "=");
+  CHECK(bench("--size 7x4").at("size") == "7x4");
+  CHECK(bench("--size 7x4 --search --prior net --playouts 8").at("size") == "7x4");
+
+  output_of("match --size 4x7 --playouts 20 --games 1 --external 'b=" HAYAGO_EXECUTABLE " --playouts 20" +
+            cpu + "' --player a --out" + here + "match" + cpu);
+  output_of("match --merge" + here + "match --out" + here + "merged");
+  check_has("merged/report.html", "4x7");
+  output_of("selfplay --size 4x3 --games 1 --visits 2 --out" + here + "games.jsonl" + cpu);
+  output_of("selfplay --examples --out" + here + "examples" + here + "games.jsonl");
+
+  folder.write("game.sgf", "(;SZ[7:4]KM[0.5];B[cb];W[eb];B[gd])");
+  output_of("review --json --visits 8" + here + "game.sgf" + cpu);
+  check_has("game.review.json", R"("size":"7x4")");
+  check_has("game.review.json", R"("move":"G1")");
+  output_of("train --positions 10 --out" + here + "weights" + here + "game.sgf");
+  output_of("train --examples --out" + here + "more" + here + "game.sgf");
+
+  // Three in a row in the far corner: the middle one decides.
+  folder.write("problem.sgf", "(;SZ[13:6]AB[jf][je][ke][le][me]AW[if][ie][id][jd][kd][ld][md]MA[je])");
+  CHECK(output_of("solve" + here + "problem.sgf").find("Key move M1") != std::string::npos);
 }
 
 TEST_CASE("training names what is wrong with its input") {

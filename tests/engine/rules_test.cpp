@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "engine/go/handicap.hpp"
+#include "engine/play/request.hpp"
 #include "tests/engine/games.hpp"
 
 namespace hayago::test {
@@ -133,6 +134,7 @@ TEST_CASE("fixed handicap follows GTP") {
   CHECK(vertices(fixed_handicap(19, 7)) == "D10 D16 D4 K10 Q10 Q16 Q4");
   CHECK(vertices(fixed_handicap(13, 8)) == "D10 D4 D7 G10 G4 K10 K4 K7");
   CHECK(vertices(fixed_handicap(9, 9)) == "C3 C5 C7 E3 E5 E7 G3 G5 G7");
+  CHECK(vertices(fixed_handicap({13, 9}, 5)) == "D3 D7 G5 K3 K7");
   CHECK_THROWS_AS(fixed_handicap(7, 5), std::invalid_argument);
   CHECK_THROWS_AS(fixed_handicap(6, 2), std::invalid_argument);
   CHECK_THROWS_AS(fixed_handicap(19, 1), std::invalid_argument);
@@ -212,6 +214,29 @@ TEST_CASE("an eye of stones in seki is area but not territory") {
   CHECK(final_score(game, status) == 8 + 1 - 12);
   for (const Point stone : game.board().block(point_at("G2"))) status.seki.insert(stone);
   CHECK(final_score(game, status) == 8 - 12);
+  game.set_rules({.counting = Counting::kTerritory, .tax = Tax::kNone});
+  CHECK(final_score(game, status) == (8 + 1) - (12 + 1));
+}
+
+TEST_CASE("stone scoring takes two points from each group, and the search's komi foresees that") {
+  const Game game = game_from(R"(
+    . O . O X O . O .
+    O O O O X O O O O
+    X X X X X X X X X
+    . X . X . X . X .)",
+                              0.5, RuleSet::kStoneScoring);
+  CHECK(final_score(game, {}) == (20 - 2) - (16 - 4) - 0.5);
+  CHECK(area_komi(game, kBlack) == 0.5 - 2);
+}
+
+TEST_CASE("the button is half a point for the first pass, which is no step towards the end") {
+  Game game = game_from(". X O .\n . X O .", 7, RuleSet::kAgaButton);
+  CHECK(final_score(game, {}) == -6.5);
+  CHECK(area_komi(game, kBlack) == 7);
+  play(game, "w pass pass");
+  CHECK(game.consecutive_passes() == 1);
+  CHECK(final_score(game, {}) == -7.5);
+  CHECK(area_komi(game, kWhite) == 7.5);
 }
 
 TEST_CASE("notation") {

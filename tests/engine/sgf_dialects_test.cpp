@@ -53,9 +53,9 @@ TEST_CASE("the size is found in any case, and with no first semicolon") {
 TEST_CASE("a bad value that the game can do without is a warning") {
   const std::pair<const char*, const char*> cases[] = {
       {"PL[X]", "line 1: PL[X] is not a colour; it is ignored"},
-      {"KM[+-5]", "line 1: KM[+-5] is not a komi from -1000 to 1000; using 5"},
-      {"KM[nan]", "line 1: KM[nan] is not a komi from -1000 to 1000; using 5"},
-      {"\nKM[1e300]", "line 2: KM[1e300] is not a komi from -1000 to 1000; using 5"},
+      {"KM[+-5]", "line 1: KM[+-5] is not a komi from -1000 to 1000; it is ignored"},
+      {"KM[nan]", "line 1: KM[nan] is not a komi from -1000 to 1000; it is ignored"},
+      {"\nKM[1e300]", "line 2: KM[1e300] is not a komi from -1000 to 1000; it is ignored"},
       {"HA[-1]", "line 1: HA[-1] is not a number of handicap stones; it is ignored"},
       {"GM[Go]", "line 1: GM[Go] is not the number of a game; taking it for Go"},
       {"RU[Martian]", "line 1: RU[Martian] is not a known rule set; using chinese rules"},
@@ -108,10 +108,12 @@ TEST_CASE("rule sets are known by their usual spellings") {
                                                    {"Ing's SST rules", kIng},
                                                    {"NZ", kNewZealand},
                                                    {"new_zealand", kNewZealand},
+                                                   {"stone_scoring", kStoneScoring},
+                                                   {"aga-button", kAgaButton},
                                                    {"Tromp Taylor", kTrompTaylor}};
   for (const auto& [name, set] : cases) CHECK_MESSAGE(parse_rules(name) == Rules::of(set), std::string(name));
-  for (const char* name : {"", "again", "Ancient Chinese", "Japanese (area)", "aga-button", "koSIMPLE",
-                           "koSIMPLEscoreAREAtaxALLsui0", "koSIMPLEscoreAREAtaxNONEsui0button1"}) {
+  for (const char* name : {"", "again", "Ancient Chinese", "Japanese (area)", "koSIMPLE",
+                           "koSIMPLEscoreAREAtaxMOSTsui0", "koSIMPLEscoreTERRITORYsui0button1"}) {
     CHECK_MESSAGE(!parse_rules(name), std::string(name));
   }
   const Game game = read_sgf("(;SZ[5]RU[GOE]AB[ae]AW[ad][bd][ce];B[be])").game;
@@ -129,6 +131,37 @@ TEST_CASE("KataGo's rule strings give rules part by part") {
                     R"("whiteHandicapBonus":"N-1"})") == rules);
   CHECK(parse_rules("koSITUATIONALscoreTERRITORYtaxSEKIsui0").value().counting == Counting::kTerritory);
   CHECK(read_sgf(write_sgf(record_game(Game(9, 7, rules)))).game.rules() == rules);
+  for (const char* name : {"koSIMPLEscoreAREAtaxALLsui0button1whb0", "koSIMPLEscoreTERRITORYtaxNONEsui0whb0"})
+    CHECK(format_rules(parse_rules(format_rules_as_json(parse_rules(name).value())).value()) == name);
+}
+
+TEST_CASE("Tygem's and WBaduk's records are the same games as in SGF") {
+  const auto check_same = [](const std::string& text, const std::string& sgf) {
+    const SgfGame record = read_sgf(text);
+    const SgfGame expected = read_sgf("(;RU[Korean]PB[ann]BR[3K]PW[b\\]b]WR[1D]DT[2024-01-02]" + sgf + ")");
+    CHECK(write_sgf(record_game(record.game, record.info)) ==
+          write_sgf(record_game(expected.game, expected.info)));
+    CHECK(record.warnings.empty());
+  };
+  const std::string gib =
+      "\\HS\r\n\\[GAMEBLACKNAME=ann (3K)\\]\r\n\\[GAMEWHITENAME=b]b (1D)\\]\r\n\\[GAMEDATE=2024- 1- "
+      "2-10-00-00\\]\r\n";
+  check_same(gib +
+                 "\\[GAMEINFOMAIN=GRLT:4,ZIPSU:0,GONGJE:65,TCNT:2\\]\n\\HE\n\\GS\n2 1 0\nINI 0 1 0 &4\nSTO 0 "
+                 "2 1 16 3\nSTO 0 3 2 3 15\n\\GE\n",
+             "KM[6.5]RE[W+R];B[qd];W[dp]");
+  check_same(gib + "\\[GAMEINFOMAIN=GRLT:0,ZIPSU:35,GONGJE:0\\]\nINI 0 1 3 &4\nSKI 0 2\nSTO 0 3 1 0 18\n",
+             "KM[0]RE[B+3.5]HA[3]AB[pd][dp][dd];W[];B[as]");
+  const auto ngf = [](const std::string& size, const std::string& terms, const std::string& rest) {
+    return "Game\r\n" + size + "\r\nb]b    1D*\r\nann    3K*\r\nserver\r\n" + terms +
+           "\r\n20240102 [10:00]\r\n5\r\n" + rest;
+  };
+  check_same(ngf("19", "0\n0\n6", "White wins by resign!\n2\nPMABBREER\nPMACWEQQE\n"),
+             "KM[6.5]RE[W+R];B[qd];W[dp]");
+  check_same(ngf("9", "2\n0\n0", "Black wins by 4.5 points!\n2\nPMABWBJJB\nPMACBAAAA"),
+             "SZ[9]KM[0]RE[B+4.5]HA[2]AB[cg][gc];W[ai];B[]");
+  CHECK_THROWS_WITH_AS(read_sgf("\\HS\n\nSTO 0 2 1 19 3\n"),
+                       "line 3: B[STO 0 2 1 19 3] is not a point of a 19x19 board", SgfError);
 }
 
 }  // namespace

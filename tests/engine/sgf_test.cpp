@@ -108,10 +108,53 @@ TEST_CASE("komi, rules and handicap") {
   CHECK(read_sgf("(;HA[4]AB[aa]AW[bb])").game.handicap() == 4);
 }
 
+TEST_CASE("a record with no komi gets the usual one for its rules and handicap") {
+  const std::pair<const char*, double> cases[] = {
+      {"", 7.5},      {"RU[Japanese]", 6.5},           {"RU[NZ]", 7}, {"KM[six]", 7.5}, {"HA[1]", 0.5},
+      {"HA[2]", 0.5}, {"AB[dd][pp];W[dp];AE[dd]", 0.5}};
+  for (const auto& [properties, komi] : cases) {
+    INFO(std::string(properties));
+    const SgfGame record = read_sgf(std::string("(;") + properties + ")", {.komi = std::nullopt});
+    CHECK(record.game.komi() == komi);
+    CHECK(record.assumed.komi);
+    for (const Game& earlier : record.earlier) CHECK(earlier.komi() == komi);
+  }
+  CHECK_FALSE(read_sgf("(;KM[0])", {.komi = std::nullopt}).assumed.komi);
+}
+
+TEST_CASE("a handicap that comes with no stones goes on the star points, unless Black plays them") {
+  const SgfGame record = read_sgf("(;HA[4]AB[];W[qf];B[nc])");
+  Game expected(19);
+  expected.place_handicap(fixed_handicap(19, 4));
+  CHECK(record.game.start_board() == expected.board());
+  CHECK(record.assumed.handicap_stones);
+  CHECK(record.warnings.size() == 1);
+  CHECK_FALSE(read_sgf(write_sgf(record_game(record.game, record))).assumed.handicap_stones);
+  CHECK(read_sgf("(;HA[2];B[dd];B[pp];W[dp])").game.start_board().empty());
+  CHECK(read_sgf("(;HA[2];AB[aa][bb];W[dp])").game.board().stone_count(kBlack) == 2);
+}
+
+TEST_CASE("a retaken ko and a suicide are played, with a warning") {
+  const SgfGame ko = read_sgf("(;SZ[4:3]AB[ba][ab][bc]AW[ca][bb][db][cc];B[cb];W[bb];B[aa])");
+  CHECK(ko.game.board() == parse_diagram("X X O .\n X O . O\n . X O ."));
+  CHECK(
+      ko.warnings ==
+      std::vector<std::string>{
+          "line 1: W[bb] (move 2, white B2) is illegal: it retakes a ko at once; it is played all the same"});
+  const SgfGame suicide = read_sgf("(;SZ[3]AW[ba][ab];B[aa])");
+  CHECK(suicide.game.board() == suicide.game.start_board());
+  CHECK(suicide.game.prisoners(kWhite) == 1);
+  CHECK(suicide.warnings.size() == 1);
+}
+
 TEST_CASE("setup stones, in lists and in mid-game") {
   const Game game = read_sgf("(;AB[aa:bb]AW[dc:dd]SZ[4];B[ca];AE[ab]AW[aa]PL[B])").game;
   CHECK(game.board() == parse_diagram("O X X .\n . X . .\n . . . O\n . . . O"));
   CHECK(game.to_move() == kBlack);
+  const SgfGame record = read_sgf("(;SZ[9]AB[ee];W[aa];B[bb];AE[aa];AW[cc];W[dd];AB[ff])");
+  REQUIRE(record.earlier.size() == 2);
+  CHECK(moves_of(record.earlier[0]) == "WA9 BB8");
+  CHECK(moves_of(record.earlier[1]) == "WD6");
 }
 
 TEST_CASE("loading stops before a move number, with that move's colour to play") {
@@ -206,7 +249,7 @@ TEST_SUITE("outside") {
     CHECK(files > 0);
   }
 
-  TEST_CASE("unusual games load, or are refused at an illegal ko capture") {
+  TEST_CASE("unusual games load, also past an illegal ko capture") {
     const auto folder = outside_suite("unusual-games");
     if (!folder) return;
     int files = 0;
@@ -215,8 +258,7 @@ TEST_SUITE("outside") {
       const std::string name = entry.path().filename().string();
       const std::string error = error_in(read_sgf_file(entry));
       INFO(name, ": ", error);
-      const bool may_be_illegal = name.find("illegal") != std::string::npos;
-      CHECK((error == "none" || (may_be_illegal && error.ends_with("it retakes a ko at once"))));
+      CHECK(error == "none");
     }
     CHECK(files > 0);
   }

@@ -76,9 +76,9 @@ TEST_CASE("each dialect has its own scale and fields") {
 
 TEST_CASE("after hours, visits and their sum fit 32 bits, and keep their order and their shares") {
   SearchReport report = sample_report();
-  report.candidates[0].playouts = 3'000'000'000'000;
-  report.candidates[1].playouts = 1'000'000'000'000;
-  report.candidates.push_back({.move = at("B2"), .playouts = 1});
+  report.candidates[0].visits = 3'000'000'000'000;
+  report.candidates[1].visits = 1'000'000'000'000;
+  report.candidates.push_back({.move = at("B2"), .visits = 1});
   const std::string line =
       format_info_line(report, request_of("minmoves 3 rootInfo true"), Dialect::kLeela, kSize);
   for (const char* part :
@@ -92,9 +92,9 @@ TEST_CASE("a lucky or barely visited move is left out, unless minmoves asks for 
   report.candidates[1].win_rate = 0.9;
   CHECK(reliable_candidates(report, {}).size() == 1);
   CHECK(reliable_candidates(report, {.min = 2}).size() == 2);
-  report.candidates[1].playouts = 5'000;
+  report.candidates[1].visits = 5'000;
   CHECK(reliable_candidates(report, {}).size() == 2);
-  report.candidates[1] = {.move = at("B1"), .playouts = 1};
+  report.candidates[1] = {.move = at("B1"), .visits = 1};
   CHECK(reliable_candidates(report, {}).size() == 1);
 }
 
@@ -103,7 +103,7 @@ TEST_CASE("a lead above the best move's counts as far as it was searched, and a 
   CHECK(tempered_lead(report.candidates[1], report) == -2);
   report.candidates[1].score_lead = 21.5;
   CHECK(format_info_line(report, {}, Dialect::kSabaki, kSize).find("scoreLead 1.70 ") != std::string::npos);
-  report.candidates[1].playouts = report.candidates[0].playouts;
+  report.candidates[1].visits = report.candidates[0].visits;
   CHECK(tempered_lead(report.candidates[1], report) == 21.5);
 }
 

@@ -10,6 +10,7 @@
 #include <system_error>
 
 #include "engine/base/files.hpp"
+#include "engine/base/system.hpp"
 #include "engine/go/game.hpp"
 #include "tests/support/simulated_device.hpp"
 #include "tests/support/temporary_folder.hpp"
@@ -36,7 +37,7 @@ class Connection {
     });
   }
 
-  void send(std::string_view lines) const { write_durably(commands_, lines, "the pipe"); }
+  void send(std::string_view lines) const { REQUIRE(write_all(commands_.get(), lines)); }
   std::string replies() const { return test::file_contents(folder_.path() / "replies"); }
   std::string messages() const { return test::file_contents(folder_.path() / "messages"); }
 

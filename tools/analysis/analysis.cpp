@@ -1,7 +1,10 @@
 // hayago analysis: KataGo's JSON protocol on standard input and output.
 #include <fmt/format.h>
-#include <nlohmann/json.hpp>
 
+#include <cstring>
+
+#include "engine/base/encoding.hpp"
+#include "engine/base/files.hpp"
 #include "engine/base/words.hpp"
 #include "tools/analysis/server.hpp"
 #include "tools/cli/client_streams.hpp"
@@ -10,42 +13,72 @@
 namespace hayago {
 namespace {
 
-using analysis::Json;
-
 constexpr std::uint64_t kMaxLeavesPerVisit = 1'000'000;
 constexpr int kClientPollMilliseconds = 200;
 
-// KataGo's flags have one dash. Those with a value come first.
-constexpr auto kKataGoFlags = std::to_array<std::string_view>(
-    {"-override-config", "-model", "-human-model", "-config", "-analysis-threads", "-quit-without-waiting"});
+constexpr int kMaxIncludeDepth = 8;
 
-Arguments without_katago_flags(const Arguments& arguments) {
+// "key = value". Keys that only KataGo has are added to `unused`.
+void apply_line(std::string_view line, std::string_view place, analysis::Settings& settings,
+                std::string& unused) {
+  if (trim(line).empty()) return;
+  const std::size_t equals = line.find('=');
+  if (equals == line.npos)
+    throw UsageError(fmt::format("{}: expected 'name = value', not '{}'", place, excerpt(line)));
+  const std::string key(trim(line.substr(0, equals)));
+  std::string value(trim(line.substr(equals + 1)));
+  std::erase(value, '"');
+  try {
+    if (!analysis::apply_setting(key, value, settings)) unused += " " + excerpt(key);
+  } catch (const JsonError& error) {
+    throw UsageError(fmt::format("{}: {}", place, error.what()));
+  }
+}
+
+void read_katago_config(const std::filesystem::path& file, analysis::Settings& settings, std::string& unused,
+                        int depth = 0) {
+  if (depth > kMaxIncludeDepth) throw UsageError(file.string() + " includes itself");
+  std::string text = read_file(file, 1);
+  text = from_utf16(text).value_or(text);
+  if (text.starts_with(kByteOrderMark)) text.erase(0, kByteOrderMark.size());
+  int number = 0;
+  for (const std::string& whole_line : split(text, '\n')) {
+    std::string line(trim(whole_line.substr(0, whole_line.find('#'))));
+    const std::string place = fmt::format("{}:{}", file.string(), ++number);
+    if (line.starts_with("@include")) {
+      std::erase_if(line, [](char letter) { return letter == '"' || letter == '\''; });
+      const std::size_t name = std::min(line.find_first_not_of(" \t=", std::strlen("@include")), line.size());
+      read_katago_config(file.parent_path() / line.substr(name), settings, unused, depth + 1);
+    } else {
+      apply_line(line, place, settings, unused);
+    }
+  }
+}
+
+// KataGo's flags have one dash. Its config files are read here, so that every other flag overrides them.
+Arguments without_katago_flags(const Arguments& arguments, analysis::Settings& settings,
+                               std::string& unused) {
   Arguments ours;
+  bool has_config = false;
   for (auto word = arguments.begin(); word != arguments.end(); ++word) {
-    if (*word == kKataGoFlags.front() || *word == kKataGoFlags.back()) {
-      ours.push_back("-" + *word);
-    } else if (std::ranges::count(kKataGoFlags, *word) == 0) {
-      ours.push_back(*word);
+    const std::string& flag = *word;
+    if (flag != "-model" && flag != "-human-model" && flag != "-analysis-threads" && flag != "-config") {
+      ours.push_back(flag == "-override-config" || flag == "-quit-without-waiting" ? "-" + flag : flag);
     } else if (++word == arguments.end()) {
-      throw UsageError(arguments.back() + " needs a value");
+      throw UsageError(flag + " needs a value");
+    } else if (flag == "-config") {
+      try {
+        analysis::Settings changed = settings;
+        if (!has_config) changed.perspective.reset();  // What KataGo does if the file does not say.
+        read_katago_config(*word, changed, unused);
+        settings = changed;
+        has_config = true;
+      } catch (const ReadError& error) {
+        print_message(fmt::format("warning: {}; going on without -config", error.what()));
+      }
     }
   }
   return ours;
-}
-
-void override_settings(const std::string& text, analysis::Settings& settings) {
-  Json object = Json::object();
-  for (const std::string& setting : split(text, ',')) {
-    const std::vector<std::string> sides = split(setting, '=');
-    const Json number = Json::parse(sides.back(), nullptr, /*allow_exceptions=*/false);
-    object[std::string(trim(sides.front()))] =
-        number.is_number() ? number : Json(std::string(trim(sides.back())));
-  }
-  try {
-    analysis::apply_settings(object, settings);
-  } catch (const analysis::FieldError& error) {
-    throw UsageError(fmt::format("--override-config {}: {}", error.field, error.what()));
-  }
 }
 
 }  // namespace
@@ -53,10 +86,11 @@ void override_settings(const std::string& text, analysis::Settings& settings) {
 int run_analysis(const Arguments& arguments) {
   analysis::ServerOptions options{default_engine_options()};
   bool quits_at_once = false;
+  std::string unused;
   CommandLine command_line(
       "Usage: hayago analysis [OPTIONS]\n"
       "Answers queries in KataGo's JSON analysis protocol, on standard input and output. It accepts\n"
-      "KataGo's flags too, and ignores -model, -human-model, -config and -analysis-threads.");
+      "KataGo's flags too, and reads its -config, but ignores -model, -human-model and -analysis-threads.");
   command_line.add_example("analysis --visits 100 < queries.jsonl",
                            "One line of JSON for each turn asked for.");
   command_line.add_number({"visits", "N", "maxVisits for a query that gives none"},
@@ -67,12 +101,16 @@ int run_analysis(const Arguments& arguments) {
       {"leaves-per-visit", "N", "leaves searched for each of maxVisits (default: 64 on a GPU, 4 on a CPU)"},
       options.leaves_per_visit, 1, kMaxLeavesPerVisit);
   command_line.add(
-      {"override-config", "KEY=VALUE,...", "maxVisits, maxTime, analysisPVLen or reportAnalysisWinratesAs"},
-      [&](const std::string& text) { override_settings(text, options.settings); });
+      {"override-config", "KEY=VALUE,...", "KataGo's settings, such as maxTime or reportAnalysisWinratesAs"},
+      [&](const std::string& text) {
+        for (const std::string& line : split(text, ','))
+          apply_line(line, "--override-config", options.settings, unused);
+      });
   command_line.add_switch("quit-without-waiting", "terminate open queries at the end of the input",
                           quits_at_once);
   command_line.add_engine_options(options.engine, {"log"});
-  if (!command_line.parse(without_katago_flags(arguments))) return EXIT_SUCCESS;
+  if (!command_line.parse(without_katago_flags(arguments, options.settings, unused))) return EXIT_SUCCESS;
+  if (!unused.empty()) print_message("these settings of KataGo's have no effect:" + unused);
 
   ClientStreams client(command_line, options.engine);
   {

@@ -4,20 +4,21 @@
 #include <nlohmann/json.hpp>
 
 #include <cstdio>
+#include <map>
 
 #include "engine/base/encoding.hpp"
 #include "engine/base/words.hpp"
 #include "engine/go/notation.hpp"
 #include "engine/play/candidates.hpp"
 #include "engine/play/player.hpp"
-#include "engine/play/request.hpp"
 
 namespace hayago::analysis {
 namespace {
 
-constexpr double kTerritoryKomi = 6.5;
-constexpr double kMostVisits = 0x1p50;  // KataGo's way of saying that there is no limit.
-constexpr int kMostInt = std::numeric_limits<int>::max();
+// KataGo's ways of saying that there is no limit.
+constexpr double kMostVisits = 0x1p50;
+constexpr double kEndlessSeconds = 1e20;
+constexpr double kLeastReportSeconds = 0.001;
 
 constexpr auto kIncludes = std::to_array<std::pair<const char*, bool Query::*>>({
     {"includePolicy", &Query::policy},
@@ -28,249 +29,221 @@ constexpr auto kIncludes = std::to_array<std::pair<const char*, bool Query::*>>(
     {"includeMovesOwnershipStdev", &Query::moves_ownership_stdev},
 });
 
-// Any other gets a warning, since it is a slip of the pen or changes nothing here.
-constexpr auto kOtherFields = std::to_array<std::string_view>({"id",
-                                                               "moves",
-                                                               "initialStones",
-                                                               "initialPlayer",
-                                                               "rules",
-                                                               "komi",
-                                                               "whiteHandicapBonus",
-                                                               "boardXSize",
-                                                               "boardYSize",
-                                                               "analyzeTurns",
-                                                               "maxVisits",
-                                                               "maxTime",
-                                                               "reportAnalysisWinratesAs",
-                                                               "analysisPVLen",
-                                                               "avoidMoves",
-                                                               "allowMoves",
-                                                               "overrideSettings",
-                                                               "reportDuringSearchEvery",
-                                                               "priority",
-                                                               "priorities"});
+// Beside those and the settings. Any other gets a warning, since it is a slip of the pen or changes nothing.
+constexpr std::string_view kOtherFields =
+    " id moves initialStones initialPlayer rules komi whiteHandicapBonus boardXSize boardYSize analyzeTurns"
+    " avoidMoves allowMoves overrideSettings reportDuringSearchEvery firstReportDuringSearchAfter priority "
+    "priorities ";
 
-// A value, and the field of the query that is to blame for it.
-struct Field {
-  const Json* value;
-  const char* name;
+std::vector<JsonField> optional_items(const JsonField& field) {
+  return field ? field.items() : std::vector<JsonField>();
+}
 
-  explicit operator bool() const { return value != nullptr && !value->is_null(); }
+Color read_color(const JsonField& field) {
+  const std::optional<Color> color = parse_color(field.text());
+  if (!color) field.refuse(R"("B" or "W")");
+  return *color;
+}
 
-  [[noreturn]] void refuse(std::string_view expected) const {
-    const std::string found = *this ? excerpt(value->dump()) : "nothing";
-    throw FieldError(name, fmt::format("Expected {}, but found {}", expected, found));
-  }
+// "C4", "pass", or "(2,15)" from the top left.
+Move read_move(const JsonField& field, BoardSize size) {
+  const std::string location = field.text();
+  if (const std::optional<Move> move = parse_move(location, size)) return *move;
+  Point point;
+  int length = 0;
+  std::sscanf(location.c_str(), "(%3d ,%3d )%n", &point.column, &point.row, &length);
+  if (length == 0 || length != std::ssize(location) || !point.is_on(size))
+    field.refuse("a point on the board");
+  return Move(Point{size.height - 1 - point.row, point.column});
+}
 
-  Field member(const char* key) const { return {value->contains(key) ? &value->at(key) : nullptr, name}; }
+PlayedMove read_played_move(const JsonField& field, BoardSize size) {
+  const std::vector<JsonField> pair = field.items(2);
+  return {read_color(pair.front()), read_move(pair.back(), size)};
+}
 
-  std::vector<Field> items() const {
-    if (!*this || !value->is_array()) refuse("an array");
-    std::vector<Field> fields;
-    for (const Json& item : *value) fields.push_back({&item, name});
-    return fields;
-  }
-  std::vector<Field> optional_items() const { return *this ? items() : std::vector<Field>(); }
-
-  std::string text() const {
-    if (!*this || !value->is_string()) refuse("a string");
-    return value->get<std::string>();
-  }
-
-  double number(double least, double most) const {
-    if (!*this || !value->is_number() || value->get<double>() < least || value->get<double>() > most)
-      refuse(most == kForever ? fmt::format("a number of {} or more", least)
-                              : fmt::format("a number from {} to {}", least, most));
-    return value->get<double>();
-  }
-
-  double whole_number(double least, double most) const {
-    if (std::floor(number(least, most)) != value->get<double>()) refuse("a whole number");
-    return value->get<double>();
-  }
-  int integer(int least = -kMostInt, int most = kMostInt) const {
-    return static_cast<int>(whole_number(least, most));
-  }
-
-  Color color() const {
-    const std::optional<Color> color = parse_color(text());
-    if (!color) refuse(R"("B" or "W")");
-    return *color;
-  }
-
-  // "C4", "pass", or "(2,15)" from the top left.
-  Move move(BoardSize size) const {
-    const std::string location = text();
-    if (const std::optional<Move> move = parse_move(location, size)) return *move;
-    Point point;
-    int length = 0;
-    std::sscanf(location.c_str(), "(%3d ,%3d )%n", &point.column, &point.row, &length);
-    if (length == 0 || length != std::ssize(location) || !point.is_on(size)) refuse("a point on the board");
-    return Move(Point{size.height - 1 - point.row, point.column});
-  }
-
-  PlayedMove played_move(BoardSize size) const {
-    const std::vector<Field> pair = items();
-    if (pair.size() != 2) refuse(R"(a pair such as ["B","C4"])");
-    return {pair.front().color(), pair.back().move(size)};
-  }
-};
-
-Field field_of(const Json& object, const char* name) { return Field{&object, name}.member(name); }
-
-Rules read_rules(const Json& object, EngineOptions options) {
-  const Field field = field_of(object, "rules");
-  const auto rules = field ? parse_rules(field.value->dump()) : std::nullopt;
-  if (!rules) field.refuse("a known rule set with no button and no group tax");
+Rules read_rules(const JsonField& object, EngineOptions options) {
+  const JsonField field = object["rules"];
+  const auto rules = field ? parse_rules(format_json(field.json())) : std::nullopt;
+  if (!rules) field.refuse("a known rule set");
   options.game.rules = *rules;
-  if (const Field bonus = field_of(object, "whiteHandicapBonus")) {
+  if (const JsonField bonus = object["whiteHandicapBonus"]) {
     using enum HandicapCompensation;
-    const std::string word = squashed(bonus.value->dump());
+    const std::string word = squashed(format_json(bonus.json()));
     if (word != "0" && word != "n" && word != "n1") bonus.refuse(R"("0", "N" or "N-1")");
     options.game.handicap_compensation = word == "0" ? kNone : word == "n" ? kN : kNMinusOne;
   }
   return rules_for(options);
 }
 
-Game read_start(const Json& object, const EngineOptions& options) {
-  const BoardSize size{field_of(object, "boardXSize").integer(kMinBoardSize, kMaxBoardSize),
-                       field_of(object, "boardYSize").integer(kMinBoardSize, kMaxBoardSize)};
+Game read_start(const JsonField& object, const EngineOptions& options) {
+  const BoardSize size{object["boardXSize"].integer(kMinBoardSize, kMaxBoardSize),
+                       object["boardYSize"].integer(kMinBoardSize, kMaxBoardSize)};
   const Rules rules = read_rules(object, options);
-  Game game(size, rules.counting == Counting::kArea ? kDefaultKomi : kTerritoryKomi, rules);
-  if (const Field komi = field_of(object, "komi")) game.set_komi(komi.number(-kMaxKomi, kMaxKomi));
+  // As in KataGo, a handicap does not change it.
+  Game game(size, object["komi"] ? object["komi"].number(-kMaxKomi, kMaxKomi) : rules.usual_komi(0), rules);
 
   Board board(size);
-  for (const Field& stone : field_of(object, "initialStones").optional_items()) {
-    const auto [color, move] = stone.played_move(size);
+  for (const JsonField& stone : optional_items(object["initialStones"])) {
+    const auto [color, move] = read_played_move(stone, size);
     if (move.is_pass()) stone.refuse("a stone on the board");
     board.set(move.point(), color);
   }
   const bool is_handicap = board.stone_count(Color::kBlack) > 1 && board.stone_count(Color::kWhite) == 0;
   Color first = is_handicap ? Color::kWhite : Color::kBlack;
-  if (const auto moves = field_of(object, "moves").items(); !moves.empty())
-    first = moves.front().played_move(size).color;
-  if (const Field player = field_of(object, "initialPlayer")) first = player.color();
+  if (const auto moves = object["moves"].items(); !moves.empty())
+    first = read_played_move(moves.front(), size).color;
+  if (const JsonField player = object["initialPlayer"]) first = read_color(player);
   try {
     game.set_up(board, first);
   } catch (const GameError& error) {
-    throw FieldError("initialStones", error.what());
+    throw JsonError("initialStones", error.what());
   }
   return game;
 }
 
-std::vector<MoveBan> read_move_lists(const Field& field, BoardSize size) {
+// A suicide or a retaken ko is played, as in a record.
+std::vector<PlayedMove> read_moves(const JsonField& field, Board board) {
+  std::vector<PlayedMove> moves;
+  for (const JsonField& item : field.items()) {
+    if (moves.size() == kMaxQueryMoves) field.refuse(fmt::format("at most {} moves", kMaxQueryMoves));
+    const auto [color, move] = read_played_move(item, board.size());
+    // KaTrain looks for these first words.
+    if (!move.is_pass() && board.at(move.point()))
+      throw JsonError("moves", fmt::format("Illegal move {}: {}", moves.size(), format_move(move)));
+    board.play(color, move);
+    moves.push_back({color, move});
+  }
+  return moves;
+}
+
+std::vector<MoveBan> read_move_lists(const JsonField& field, BoardSize size) {
   std::vector<MoveBan> lists;
-  for (const Field& entry : field.optional_items()) {
-    if (!entry.value->is_object()) entry.refuse("an object with player, moves and untilDepth");
-    lists.push_back(
-        {.color = entry.member("player").color(), .depth = entry.member("untilDepth").integer(1)});
-    for (const Field& move : entry.member("moves").items()) lists.back().moves.push_back(move.move(size));
+  for (const JsonField& entry : optional_items(field)) {
+    lists.push_back({.color = read_color(entry["player"]), .depth = entry["untilDepth"].integer(1)});
+    for (const JsonField& move : entry["moves"].items()) lists.back().moves.push_back(read_move(move, size));
   }
   return lists;
 }
 
-std::vector<MoveBan> read_bans(const Json& object, BoardSize size) {
-  std::vector<MoveBan> bans = read_move_lists(field_of(object, "avoidMoves"), size);
-  const Field field = field_of(object, "allowMoves");
-  const std::vector<MoveBan> allowed = read_move_lists(field, size);
+std::vector<MoveBan> read_bans(const JsonField& object, BoardSize size) {
+  std::vector<MoveBan> bans = read_move_lists(object["avoidMoves"], size);
+  const std::vector<MoveBan> allowed = read_move_lists(object["allowMoves"], size);
   for (const MoveBan& list : allowed) {
     if (std::ranges::count(allowed, list.color, &MoveBan::color) > 1)
-      field.refuse("at most one list for each player");
+      object["allowMoves"].refuse("at most one list for each player");
     bans.push_back(ban_all_but(list, size));
   }
   return bans;
 }
 
-// By turn. None for a turn that is not asked for.
-std::vector<std::optional<int>> read_priorities(const Json& object, int last_turn) {
-  const std::vector<int> turns =
-      read_turn_numbers(object, "analyzeTurns", last_turn).value_or(std::vector{last_turn});
-  const Field common = field_of(object, "priority");
-  const Field each = field_of(object, "priorities");
-  const std::vector<Field> listed = each.optional_items();
-  if (each && listed.size() != turns.size()) each.refuse("one priority for each of analyzeTurns");
-  std::vector<std::optional<int>> priorities(last_turn + 1);
-  for (std::size_t i = 0; i < turns.size(); ++i)
-    priorities[turns[i]] = each ? listed[i].integer() : common ? common.integer() : 0;
-  return priorities;
+std::int64_t read_priority(const JsonField& field) {
+  constexpr double kMost = 0x1p62;
+  if (!field) return 0;
+  const double priority = field.number(-kMost, kMost);
+  if (priority != std::floor(priority)) field.refuse("a whole number");
+  return field.json().get<std::int64_t>();
 }
 
-QueriedTurn prepare_turn(const Game& game, int priority, const std::vector<MoveBan>& bans,
-                         const Query& query) {
-  const Color color = game.to_move();
-  QueriedTurn turn{static_cast<int>(game.moves().size()), priority, make_request(game, color)};
-  turn.request.bans = bans;
-  turn.request.ownership_by_move = query.moves_ownership || query.moves_ownership_stdev;
-  turn.request.collect_ownership = turn.request.ownership_by_move || query.ownership || query.ownership_stdev;
-  if (!query.policy) return turn;
-  for (const Point point : game.board().points()) {
-    if (game.check(color, Move(point)) == Legality::kLegal && !game.forbids_repetition(color, Move(point)))
-      turn.legal_points.insert(point);
-  }
-  return turn;
+std::vector<QueriedTurn> read_turns(const JsonField& object, int last) {
+  const std::vector<int> numbers =
+      read_turn_numbers(object["analyzeTurns"], last).value_or(std::vector{last});
+  const std::vector<JsonField> priorities = object["priorities"]
+                                                ? object["priorities"].items(numbers.size())
+                                                : std::vector(numbers.size(), object["priority"]);
+  std::map<int, std::int64_t> distinct;
+  for (std::size_t i = 0; i < numbers.size(); ++i) distinct[numbers[i]] = read_priority(priorities[i]);
+  std::vector<QueriedTurn> turns;
+  turns.reserve(distinct.size());
+  for (const auto& [number, priority] : distinct) turns.push_back({number, priority});
+  std::ranges::stable_sort(turns, std::greater(), &QueriedTurn::priority);
+  return turns;
 }
 
-void read_turns(const Json& object, const EngineOptions& options, Query& query) {
-  Game game = read_start(object, options);
-  const std::vector<MoveBan> bans = read_bans(object, game.size());
-  const std::vector<Field> moves = field_of(object, "moves").items();
-  if (moves.size() > kMaxQueryMoves)
-    throw FieldError("moves", fmt::format("More than {} moves", kMaxQueryMoves));
-  const auto priorities = read_priorities(object, static_cast<int>(moves.size()));
-  for (std::size_t number = 0;; ++number) {
-    if (priorities[number]) query.turns.push_back(prepare_turn(game, *priorities[number], bans, query));
-    if (number == moves.size()) return;
-    const auto [color, move] = moves[number].played_move(game.size());
-    // KaTrain looks for these first words.
-    if (game.check(color, move) != Legality::kLegal)
-      throw FieldError("moves", fmt::format("Illegal move {}: {}", number, format_move(move)));
-    game.play(color, move);
-  }
+bool apply_member(const JsonField& field, Settings& settings) {
+  if (!field) return true;
+  const Json& json = field.json();
+  return apply_setting(field.name(),
+                       json.is_string()      ? field.text()
+                       : json.is_primitive() ? json.dump()
+                                             : json.type_name(),
+                       settings);
 }
 
 }  // namespace
 
-std::string read_text(const Json& object, const char* field) { return field_of(object, field).text(); }
+Game Query::game_at(int turn) const {
+  Game game = start;
+  for (const auto [color, move] : std::span(moves).first(turn)) game.execute(color, move);
+  return game;
+}
 
-std::optional<std::vector<int>> read_turn_numbers(const Json& object, const char* field, int last) {
-  if (!field_of(object, field)) return std::nullopt;
+std::optional<std::vector<int>> read_turn_numbers(const JsonField& field, int last) {
+  if (!field) return std::nullopt;
   std::vector<int> numbers;
-  for (const Field& number : field_of(object, field).items()) numbers.push_back(number.integer(0, last));
+  for (const JsonField& number : field.items()) numbers.push_back(number.integer(0, last));
   return numbers;
 }
 
-void apply_settings(const Json& object, Settings& settings) {
-  if (const Field visits = field_of(object, "maxVisits"))
-    settings.max_visits = static_cast<std::uint64_t>(std::min(visits.whole_number(1, kForever), kMostVisits));
-  if (const Field seconds = field_of(object, "maxTime")) settings.max_seconds = seconds.number(0, kForever);
-  if (const Field length = field_of(object, "analysisPVLen")) settings.max_variation = length.integer(0);
-  if (const Field side = field_of(object, "reportAnalysisWinratesAs")) {
-    settings.perspective = parse_color(side.text());
-    if (!settings.perspective && squashed(side.text()) != "sidetomove")
-      side.refuse("BLACK, WHITE or SIDETOMOVE");
+bool apply_setting(const std::string& name, std::string_view value, Settings& settings) {
+  const auto require = [&](bool holds, std::string_view expected) {
+    if (!holds) throw JsonError(name, fmt::format("'{}' must be {}, not {}", name, expected, excerpt(value)));
+  };
+  const double number = parse_number<double>(trim(value)).value_or(-1);
+  const auto count = [&](int least) {
+    require(number >= least && number == std::floor(number),
+            fmt::format("a whole number of {} or more", least));
+    return static_cast<std::uint64_t>(std::min(number, kMostVisits));
+  };
+  if (name == "maxVisits") {
+    settings.max_visits = count(1);
+  } else if (name == "maxPlayouts") {
+    settings.max_playouts = count(1);
+  } else if (name == "analysisPVLen") {
+    settings.max_variation = count(0);
+  } else if (name == "maxTime") {
+    require(number >= 0, "a number of 0 or more");
+    settings.max_seconds = number;
+    if (number >= kEndlessSeconds) settings.max_seconds = kForever;
+  } else if (name == "wideRootNoise") {
+    require(number >= 0 && number <= kMaxWideRootNoise,
+            fmt::format("a number from 0 to {}", kMaxWideRootNoise));
+    settings.wide_root_noise = number;
+  } else if (name == "reportAnalysisWinratesAs") {
+    settings.perspective = parse_color(value);
+    require(settings.perspective || squashed(value) == "sidetomove", "BLACK, WHITE or SIDETOMOVE");
+  } else {
+    return false;
   }
+  return true;
 }
 
-Query read_query(const Json& object, const Settings& defaults, const EngineOptions& options) {
-  Query query{.id = read_text(object, "id"), .settings = defaults};
-  if (const Field overrides = field_of(object, "overrideSettings")) {
-    if (!overrides.value->is_object()) overrides.refuse("an object");
-    apply_settings(*overrides.value, query.settings);
+Query read_query(const JsonField& object, const Settings& defaults, const EngineOptions& options,
+                 const std::function<void(const std::string&, const std::string&)>& warn) {
+  Query query{.id = object["id"].text(), .settings = defaults, .start = read_start(object, options)};
+  query.moves = read_moves(object["moves"], query.start.board());
+  query.bans = read_bans(object, query.start.size());
+  query.turns = read_turns(object, static_cast<int>(query.moves.size()));
+  query.states = decltype(query.states)(query.turns.size());
+  if (const JsonField every = object["reportDuringSearchEvery"])
+    query.first_report_seconds = query.report_seconds = every.number(kLeastReportSeconds);
+  if (const JsonField first = object["firstReportDuringSearchAfter"])
+    query.first_report_seconds = first.number(0);
+  for (const auto& [name, member] : kIncludes) query.*member = object[name] && object[name].flag();
+
+  std::string unused;
+  if (const JsonField overrides = object["overrideSettings"]) {
+    for (const JsonField& field : overrides.members()) {
+      if (!apply_member(field, query.settings)) unused += " " + field.name();
+    }
   }
-  apply_settings(object, query.settings);
-  if (const Field every = field_of(object, "reportDuringSearchEvery"))
-    query.report_seconds = every.number(0.001, kForever);
-  for (const auto& [name, member] : kIncludes) {
-    const Field flag = field_of(object, name);
-    if (flag && !flag.value->is_boolean()) flag.refuse("true or false");
-    query.*member = flag && flag.value->get<bool>();
+  for (const JsonField& field : object.members()) {
+    const bool is_known = kOtherFields.find(" " + field.name() + " ") != std::string_view::npos ||
+                          look_up(kIncludes, field.name());
+    if (!is_known && !apply_member(field, query.settings))
+      warn(field.name(), "Hayago does not use this field");
   }
-  read_turns(object, options, query);
-  for (auto member = object.begin(); member != object.end(); ++member) {
-    const auto is_it = [&](const auto& include) { return member.key() == include.first; };
-    if (std::ranges::count(kOtherFields, member.key()) == 0 && std::ranges::none_of(kIncludes, is_it))
-      query.unknown_fields.push_back(member.key());
-  }
+  if (!unused.empty()) warn("overrideSettings", "Hayago does not use these settings:" + unused);
   return query;
 }
 

@@ -1,49 +1,45 @@
 // A query of KataGo's analysis protocol, read and checked.
 #pragma once
 
-#include <nlohmann/json_fwd.hpp>
-
+#include <atomic>
 #include <optional>
-#include <stdexcept>
 #include <string>
 #include <vector>
 
+#include "engine/base/json.hpp"
+#include "engine/go/game.hpp"
 #include "engine/play/options.hpp"
 #include "engine/play/time_control.hpp"
 #include "engine/search/request.hpp"
 
 namespace hayago::analysis {
 
-using Json = nlohmann::json;
-
-inline constexpr int kMaxQueryMoves = 2000;  // Each turn that waits holds its history.
-
-class FieldError : public std::runtime_error {
- public:
-  FieldError(std::string name, const std::string& message)
-      : std::runtime_error(message), field(std::move(name)) {}
-
-  std::string field;
-};
+inline constexpr int kMaxQueryMoves = 2000;  // Each turn replays its game.
 
 // What the command line gives all queries, and each may override.
 struct Settings {
   std::optional<Color> perspective = Color::kBlack;  // None for the player to move.
   std::uint64_t max_visits = 500;
+  std::uint64_t max_playouts = kNoLimit;  // What KataGo calls a playout is a visit.
   double max_seconds = kForever;
   std::size_t max_variation = kNoLimit;  // Beyond its first move.
+  double wide_root_noise = 0;
 };
 
 struct QueriedTurn {
+  enum class State : std::uint8_t { kWaiting, kStarted, kTerminated };
+
   int number = 0;
-  int priority = 0;
-  SearchRequest request;  // Without its limits.
-  PointSet legal_points;
+  std::int64_t priority = 0;
 };
 
 struct Query {
   std::string id;
   Settings settings;
+  Game start;
+  std::vector<PlayedMove> moves;
+  std::vector<MoveBan> bans;
+  double first_report_seconds = kForever;
   double report_seconds = kForever;
   bool policy = false;
   bool pv_visits = false;
@@ -52,17 +48,21 @@ struct Query {
   bool moves_ownership = false;
   bool moves_ownership_stdev = false;
 
-  std::vector<QueriedTurn> turns;
-  std::vector<std::string> unknown_fields;
+  std::vector<QueriedTurn> turns;  // The most urgent first.
+  // Of each of those. This alone changes.
+  mutable std::vector<std::atomic<QueriedTurn::State>> states;
+
+  Game game_at(int turn) const;
 };
 
-// These throw FieldError.
+// These throw JsonError.
 
-std::string read_text(const Json& object, const char* field);
 // None if the field is missing.
-std::optional<std::vector<int>> read_turn_numbers(const Json& object, const char* field, int last);
-// Passes over the many settings that only KataGo has.
-void apply_settings(const Json& object, Settings& settings);
-Query read_query(const Json& object, const Settings& defaults, const EngineOptions& options);
+std::optional<std::vector<int>> read_turn_numbers(const JsonField& field, int last);
+// False for the many settings that only KataGo has.
+bool apply_setting(const std::string& name, std::string_view value, Settings& settings);
+// Calls `warn` with the field and a message, for what changes nothing.
+Query read_query(const JsonField& object, const Settings& defaults, const EngineOptions& options,
+                 const std::function<void(const std::string&, const std::string&)>& warn);
 
 }  // namespace hayago::analysis

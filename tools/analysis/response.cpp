@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include <cmath>
+#include <numeric>
 
 #include "engine/go/notation.hpp"
 #include "engine/play/candidates.hpp"
@@ -35,22 +36,24 @@ std::uint64_t hash_situation(const Position& position, Symmetry symmetry) {
 
 class Describer {
  public:
-  Describer(const Query& query, const QueriedTurn& turn, const Search& search, std::uint64_t leaves_per_visit)
+  Describer(const Query& query, int turn, const Search& search, std::uint64_t leaves_per_visit)
       : query_(query),
         turn_(turn),
-        position_(turn.request.position),
+        position_(search.plan().request.position),
         search_(search),
         report_(search.report()),
         leaves_per_visit_(leaves_per_visit),
         sign_(query.settings.perspective.value_or(position_.to_move) == position_.to_move ? 1 : -1) {}
 
   void fill(Json& response) const {
-    Json& moves = response["moveInfos"];
+    const std::vector<std::uint64_t> shares = share_out_visits();
+    Json moves = Json::array();
     std::uint64_t leaves = 0;
-    for (const Candidate& candidate : report_.candidates) {
-      moves.push_back(move_info(candidate, moves.size()));
-      leaves += candidate.visits;
+    for (std::size_t i = 0; i < shares.size(); ++i) {
+      if (i == 0 || shares[i] > 0) moves.push_back(move_info(report_.candidates[i], shares[i], moves.size()));
+      leaves += report_.candidates[i].visits;
     }
+    response["moveInfos"] = std::move(moves);
     response["rootInfo"] = root_info(leaves);
     if (query_.ownership) response["ownership"] = map(report_.ownership, sign_);
     if (query_.ownership_stdev) response["ownershipStdev"] = map(report_.ownership_stdev, 1);
@@ -66,6 +69,25 @@ class Describer {
   }
   double rate(double for_mover) const { return rounded(0.5 + sign_ * (for_mover - 0.5)); }
   double utility(double for_mover) const { return rounded(2 * rate(for_mover) - 1); }
+
+  // They add up to the root's. What rounding down leaves over goes to a best move that has none, and then to
+  // the largest remainders.
+  std::vector<std::uint64_t> share_out_visits() const {
+    std::vector<std::uint64_t> shares;
+    std::vector<std::uint64_t> remainders;
+    for (const Candidate& candidate : report_.candidates) {
+      shares.push_back(candidate.visits / leaves_per_visit_);
+      remainders.push_back(candidate.visits % leaves_per_visit_);
+    }
+    std::uint64_t left = visits(std::reduce(remainders.begin(), remainders.end()));
+    if (shares.front() == 0) remainders.front() = leaves_per_visit_;
+    for (; left > 0; --left) {
+      const auto largest = std::ranges::max_element(remainders);
+      ++shares[largest - remainders.begin()];
+      *largest = 0;
+    }
+    return shares;
+  }
 
   Json map(std::span<const float> values, double sign) const {
     Json array;
@@ -84,19 +106,19 @@ class Describer {
     info["utility"] = utility(win_rate);
     info["lcb"] = rate(bound);
     info["utilityLcb"] = utility(bound);
-    info["scoreLead"] = info["scoreMean"] = info["scoreSelfplay"] =
-        rounded(sign_ * tempered_lead(candidate, report_));
+    for (const char* key : {"scoreLead", "scoreMean", "scoreSelfplay"})
+      info[key] = rounded(sign_ * tempered_lead(candidate, report_));
     info["scoreStdev"] = rounded(report_.score_stdev);
     return info;
   }
 
-  Json move_info(const Candidate& candidate, std::size_t order) const {
+  Json move_info(const Candidate& candidate, std::uint64_t share, std::size_t order) const {
     Json info = values(candidate, candidate.visits);
     info["move"] = format_move(candidate.move);
     info["order"] = order;
     info["prior"] = rounded(candidate.prior, kPolicyScale);
-    info["edgeVisits"] = info["visits"];
-    info["edgeWeight"] = info["playSelectionValue"] = info["weight"];
+    for (const char* key : {"visits", "edgeVisits"}) info[key] = share;
+    for (const char* key : {"edgeWeight", "playSelectionValue"}) info[key] = weight(candidate.visits);
     // The best move need not have the most visits.
     if (order == 0) {
       const auto most = std::ranges::max_element(report_.candidates, {}, &Candidate::visits);
@@ -104,9 +126,10 @@ class Describer {
     }
     for (std::size_t i = 0; i < candidate.variation.size() && i <= query_.settings.max_variation; ++i) {
       info["pv"].push_back(format_move(candidate.variation[i]));
-      if (query_.pv_visits) info["pvVisits"].push_back(visits(candidate.variation_visits[i]));
+      if (!query_.pv_visits) continue;
+      for (const char* key : {"pvVisits", "pvEdgeVisits"})
+        info[key].push_back(i == 0 ? share : std::min(share, visits(candidate.variation_visits[i])));
     }
-    if (query_.pv_visits) info["pvEdgeVisits"] = info["pvVisits"];
     if (query_.moves_ownership) info["ownership"] = map(candidate.ownership, sign_);
     if (query_.moves_ownership_stdev) info["ownershipStdev"] = map(candidate.ownership_stdev, 1);
     return info;
@@ -121,28 +144,23 @@ class Describer {
     std::uint64_t least = kNoLimit;
     for (int symmetry = 0; symmetry < Symmetry::count(position_.size); ++symmetry)
       least = std::min(least, hash_situation(position_, {symmetry}));
-    info["thisHash"] = fmt::format("{:016X}", hash_situation(position_, {}));
+    // Not thisHash, which Ogatak checks against KataGo's own.
+    info["hayagoHash"] = fmt::format("{:016X}", hash_situation(position_, {}));
     info["symHash"] = fmt::format("{:016X}", least);
     return info;
   }
 
   Json policy() const {
-    const BoardSize size = position_.size;
-    std::vector<float> priors(size.points());
-    for (int index = 0; index < size.points(); ++index)
-      priors[index] = turn_.legal_points.contains(Point::from_index(index, size)) ? 0 : -1;
-    float pass = 0;
-    for (const auto& [move, prior] : search_.priors())
-      (move.is_pass() ? pass : priors[move.point().index(size)]) = prior;
-    priors = from_top_left(priors, size);
-    priors.push_back(pass);
+    const std::vector<float> by_index = raw_policy(search_.root_evaluation(), query_.game_at(turn_));
+    std::vector<float> priors = from_top_left(by_index, position_.size);
+    priors.push_back(by_index.back());
     Json array;
     for (const float prior : priors) array.push_back(rounded(prior, kPolicyScale));
     return array;
   }
 
   const Query& query_;
-  const QueriedTurn& turn_;
+  int turn_;
   const Position& position_;
   const Search& search_;
   SearchReport report_;
@@ -152,11 +170,10 @@ class Describer {
 
 }  // namespace
 
-Json describe_turn(const Query& query, const QueriedTurn& turn, const Search* search,
-                   std::uint64_t leaves_per_visit) {
+Json describe_turn(const Query& query, int turn, const Search* search, std::uint64_t leaves_per_visit) {
   Json response;
   response["id"] = query.id;
-  response["turnNumber"] = turn.number;
+  response["turnNumber"] = turn;
   response["isDuringSearch"] = false;
   if (search == nullptr || search->progress().visits == 0) {
     response["noResults"] = true;

@@ -7,7 +7,6 @@
 namespace hayago::analysis {
 
 // Without a search, or before its first leaf, it says that there are no results.
-Json describe_turn(const Query& query, const QueriedTurn& turn, const Search* search,
-                   std::uint64_t leaves_per_visit);
+Json describe_turn(const Query& query, int turn, const Search* search, std::uint64_t leaves_per_visit);
 
 }  // namespace hayago::analysis

@@ -5,6 +5,7 @@
 
 #include "engine/base/clock.hpp"
 #include "engine/base/system.hpp"
+#include "engine/play/request.hpp"
 #include "tools/analysis/response.hpp"
 
 namespace hayago::analysis {
@@ -12,30 +13,14 @@ namespace {
 
 // Clients choose their features by this number, so it is that of the KataGo whose protocol we speak.
 constexpr const char* kProtocolVersion = "1.15.0";
-constexpr int kMaxJsonDepth = 16;  // Copying and printing recurse.
-constexpr std::chrono::milliseconds kAnswerPoll{10};
+constexpr std::chrono::milliseconds kHangUpPoll{200};
 
 // Clients ask for visits that suit KataGo's large networks. See docs/analysis.md.
 constexpr std::uint64_t kLeavesPerVisitOnCard = 64;
 constexpr std::uint64_t kLeavesPerVisitOnCpu = 4;
 constexpr std::uint64_t kPlayoutLeavesPerNetworkLeaf = 16;
 
-// Throws FieldError, with no field.
-Json parse_line(const gtp::Line& line) {
-  if (line.too_long) throw FieldError("", fmt::format("A line is longer than {} bytes", gtp::kMaxLineLength));
-  const auto limit_depth = [](int depth, Json::parse_event_t, Json&) {
-    if (depth > kMaxJsonDepth)
-      throw FieldError("", fmt::format("JSON is nested more than {} deep", kMaxJsonDepth));
-    return true;
-  };
-  try {
-    Json request = Json::parse(line.text, limit_depth);
-    if (!request.is_object()) throw FieldError("", "A line must hold a JSON object");
-    return request;
-  } catch (const Json::exception& error) {
-    throw FieldError("", error.what());
-  }
-}
+using enum QueriedTurn::State;
 
 Json complaint(const char* kind, std::string_view message, const std::optional<std::string>& id,
                const std::string& field) {
@@ -59,120 +44,155 @@ Server::Server(ServerOptions options, gtp::Output& output)
   say(fmt::format("on {}, and ready", analyst_.evaluator().info().device));
 }
 
+Server::~Server() { terminate(std::nullopt, std::nullopt); }
+
 void Server::take(const gtp::Line& line) {
   if (!line.too_long && line.text.find_first_not_of(" \t") == std::string::npos) return;
-  outbox_.post(&gtp::Output::log_received, line.text);
-  forget_answered();
+  if (!options_.engine.client.log.empty()) outbox_.post(&gtp::Output::log_received, line.text);
   std::optional<std::string> id;
   try {
-    Json request = parse_line(line);
-    id = read_text(request, "id");
-    if (request.contains("action")) return act(request);
-    start(std::make_shared<Query>(read_query(request, options_.settings, options_.engine)));
-  } catch (const FieldError& error) {
+    if (line.too_long)
+      throw JsonError("", fmt::format("a line is longer than {} bytes", gtp::kMaxLineLength));
+    const JsonField request = JsonField::parse(line.text);
+    id = request["id"].text();
+    if (request["action"]) return act(request);
+    const auto warn = [&](const std::string& field, const std::string& text) {
+      send(complaint("warning", text, id, field));
+    };
+    start(std::make_shared<Query>(read_query(request, options_.settings, options_.engine, warn)));
+  } catch (const JsonError& error) {
     send(complaint("error", error.what(), id, error.field));
   }
 }
 
 // The answer to an action is its echo.
-void Server::act(Json& request) {
-  const std::string action = read_text(request, "action");
+void Server::act(const JsonField& request) {
+  const std::string action = request["action"].text();
+  Json echo = request.json();
   if (action == "query_version") {
-    request["version"] = kProtocolVersion;
-    request["git_hash"] = "<omitted>";
-    request["hayagoVersion"] = HAYAGO_VERSION;
+    echo["version"] = kProtocolVersion;
+    echo["git_hash"] = "<omitted>";
+    echo["hayagoVersion"] = HAYAGO_VERSION;
   } else if (action == "query_models") {
-    Json& model = request["models"][0];
+    Json& model = echo["models"][0];
     const std::string& file = options_.engine.evaluator.network;
-    model["name"] = model["internalName"] = file.empty() ? "hayago-" HAYAGO_VERSION : file;
+    for (const char* key : {"name", "internalName"})
+      model[key] = file.empty() ? "hayago-" HAYAGO_VERSION : file;
     model["usesHumanSLProfile"] = false;
-  } else if (action == "terminate") {
-    return terminate(request, read_text(request, "terminateId"));
-  } else if (action == "terminate_all") {
-    return terminate(request, std::nullopt);
+  } else if (action == "terminate" || action == "terminate_all") {
+    const auto id = action == "terminate" ? std::optional(request["terminateId"].text()) : std::nullopt;
+    const auto numbers = read_turn_numbers(request["turnNumbers"], std::numeric_limits<int>::max());
+    send(echo);
+    return terminate(id, numbers);
   } else if (action == "clear_cache") {
     analyst_.clear_cache();
   } else {
-    throw FieldError("action",
-                     "Expected query_version, query_models, clear_cache, terminate or terminate_all");
+    request["action"].refuse("query_version, query_models, clear_cache, terminate or terminate_all");
   }
-  send(request);
+  send(echo);
 }
 
-void Server::terminate(const Json& request, const std::optional<std::string>& id) {
-  const auto numbers = read_turn_numbers(request, "turnNumbers", std::numeric_limits<int>::max());
-  send(request);
-  // The latest first, or stopping each would start the next.
-  for (auto turn = open_.rbegin(); turn != open_.rend(); ++turn) {
-    const std::shared_ptr<const Query> query = turn->query.lock();
-    if (query && (!id || query->id == *id) && (!numbers || std::ranges::count(*numbers, turn->number) > 0))
-      analyst_.stop(turn->ticket);
+void Server::terminate(const std::optional<std::string>& id, const std::optional<std::vector<int>>& numbers) {
+  const auto [first, end] = id ? open_.equal_range(*id) : std::pair(open_.begin(), open_.end());
+  // Those that wait go first, or stopping the others would start them.
+  for (const QueriedTurn::State state : {kWaiting, kStarted}) {
+    for (auto entry = first; entry != end; ++entry) {
+      const std::shared_ptr<const Query> query = entry->second.lock();
+      for (std::size_t place = 0; query && place < query->turns.size(); ++place) {
+        const int turn = query->turns[place].number;
+        if (numbers && std::ranges::count(*numbers, turn) == 0) continue;
+        QueriedTurn::State expected = state;
+        if (query->states[place].compare_exchange_strong(expected, kTerminated) && state == kWaiting)
+          send(describe_turn(*query, turn, nullptr, 1));
+      }
+    }
   }
+  if (!numbers) open_.erase(first, end);
 }
 
 void Server::start(const std::shared_ptr<const Query>& query) {
-  for (const std::string& field : query->unknown_fields)
-    send(complaint("warning", "Hayago does not use this field", query->id, field));
-  // The first to be submitted start at once.
-  std::vector<const QueriedTurn*> turns;
-  for (const QueriedTurn& turn : query->turns) turns.push_back(&turn);
-  std::ranges::stable_sort(turns, std::greater(), &QueriedTurn::priority);
-  for (const QueriedTurn* turn : turns)
-    open_.push_back({query, turn->number, analyst_.submit(inquiry_for(query, *turn))});
+  if (open_.size() >= 2 * open_after_sweep_) {
+    std::erase_if(open_, [](const auto& entry) { return entry.second.expired(); });
+    open_after_sweep_ = open_.size();
+  }
+  open_.emplace(query->id, query);
+
+  const Settings& settings = query->settings;
+  const std::uint64_t leaves = leaves_per_visit(query->start.size());
+  const std::uint64_t visits =
+      std::min({settings.max_visits, settings.max_playouts, kNoLimit / leaves}) * leaves;
+  const std::vector<QueriedTurn>& turns = query->turns;
+  for (std::size_t first = 0, end = 0; first < turns.size(); first = end) {
+    while (end < turns.size() && turns[end].priority == turns[first].priority) ++end;
+    const auto make = [=, this](std::size_t number) -> std::optional<Inquiry> {
+      QueriedTurn::State expected = kWaiting;
+      if (!query->states[first + number].compare_exchange_strong(expected, kStarted)) return std::nullopt;
+      try {
+        return inquiry_for(*query, first + number, leaves, visits);
+      } catch (const std::exception& error) {
+        send_failure(*query, query->turns[first + number].number, error);
+        return std::nullopt;
+      }
+    };
+    analyst_.submit(Series{end - first, make, turns[first].priority, settings.max_seconds, visits});
+  }
 }
 
-Inquiry Server::inquiry_for(const std::shared_ptr<const Query>& query, const QueriedTurn& turn) {
-  const std::uint64_t leaves = leaves_per_visit(turn.request.position.size);
-  Inquiry inquiry{turn.request, turn.priority};
-  inquiry.request.max_visits = std::min(query->settings.max_visits, kNoLimit / leaves) * leaves;
-  // Time counts from the first results, and not while the turn waits.
-  inquiry.monitor = [this, query, &turn, leaves, start = kForever, last_report = kForever](
+// Its series keeps the query alive.
+Inquiry Server::inquiry_for(const Query& query, std::size_t place, std::uint64_t leaves,
+                            std::uint64_t visits) {
+  const int turn = query.turns[place].number;
+  const Game game = query.game_at(turn);
+  Inquiry inquiry{make_request(game, game.to_move())};
+  SearchRequest& request = inquiry.request;
+  request.bans = query.bans;
+  request.ownership_by_move = query.moves_ownership || query.moves_ownership_stdev;
+  request.collect_ownership = request.ownership_by_move || query.ownership || query.ownership_stdev;
+  request.wide_root_noise = query.settings.wide_root_noise;
+  request.max_visits = visits;
+  inquiry.monitor = [=, this, &query, start = kForever, next_report = query.first_report_seconds](
                         const Search& search, const SearchProgress& progress) mutable {
-    const double now = SteadyClock().now();
-    if (start == kForever) start = last_report = now;
+    start = std::min(start, SteadyClock().now());
+    const auto elapsed = [&] { return SteadyClock().now() - start; };
+    if (query.states[place] == kTerminated) return false;
     if (progress.visits == 0) return true;
-    if (now - last_report >= query->report_seconds && !outbox_.is_behind()) {
-      Json response = describe_turn(*query, turn, &search, leaves);
+    if (elapsed() >= next_report && !outbox_.is_behind()) {
+      Json response = describe_turn(query, turn, &search, leaves);
       response["isDuringSearch"] = true;
       send(response);
-      last_report = SteadyClock().now();
+      next_report = elapsed() + query.report_seconds;
     }
-    return now - start < query->settings.max_seconds;
+    return elapsed() < query.settings.max_seconds;
   };
-  inquiry.finished = [this, query, &turn, leaves](const Search* search, const std::exception_ptr& failure) {
+  inquiry.finished = [=, this, &query](const Search* search, const std::exception_ptr& failure) {
     try {
       if (failure) std::rethrow_exception(failure);
-      send(describe_turn(*query, turn, search, leaves));
+      send(describe_turn(query, turn, search, leaves));
     } catch (const std::exception& error) {
-      Json response = complaint("error", describe_failure(error), query->id, "");
-      response["turnNumber"] = turn.number;
-      send(response);
+      send_failure(query, turn, error);
     }
   };
   return inquiry;
 }
 
+void Server::send_failure(const Query& query, int turn, const std::exception& error) {
+  Json response = complaint("error", describe_failure(error), query.id, "");
+  response["turnNumber"] = turn;
+  send(response);
+}
+
 std::uint64_t Server::leaves_per_visit(BoardSize board_size) const {
-  if (options_.leaves_per_visit > 0) return options_.leaves_per_visit;
-  Evaluator& evaluator = analyst_.evaluator();
   const bool has_values = analyst_.model(board_size).traits().has_value;
-  return (evaluator.info().limits.is_cpu ? kLeavesPerVisitOnCpu : kLeavesPerVisitOnCard) *
+  if (options_.leaves_per_visit > 0) return options_.leaves_per_visit;
+  return (analyst_.evaluator().info().limits.is_cpu ? kLeavesPerVisitOnCpu : kLeavesPerVisitOnCard) *
          (has_values ? 1 : kPlayoutLeavesPerNetworkLeaf);
 }
 
-void Server::forget_answered() {
-  std::erase_if(open_, [](const OpenTurn& turn) { return turn.query.expired(); });
-}
-
 void Server::finish_queries() {
-  for (forget_answered(); !open_.empty() && !is_unheard(); forget_answered())
-    std::this_thread::sleep_for(kAnswerPoll);
+  while (!is_unheard() && !analyst_.wait(kHangUpPoll)) continue;
 }
 
-void Server::send(const Json& response) {
-  // An error may quote bytes that are not UTF-8.
-  outbox_.post(&gtp::Output::send, response.dump(-1, ' ', false, Json::error_handler_t::replace) + '\n');
-}
+void Server::send(const Json& response) { outbox_.post(&gtp::Output::send, format_json(response) + '\n'); }
 
 void Server::say(std::string_view message) { outbox_.post(&gtp::Output::message, std::string(message)); }
 

@@ -19,6 +19,7 @@ class Server {
  public:
   // Waits for the devices, and throws BackendError if there is none.
   Server(ServerOptions options, gtp::Output& output);
+  ~Server();
 
   void take(const gtp::Line& line);
   // Until every query has its answer, or nobody reads them.
@@ -26,24 +27,20 @@ class Server {
   bool is_unheard() const { return outbox_.is_unheard(); }
 
  private:
-  struct OpenTurn {
-    std::weak_ptr<const Query> query;  // Expires with the last of its searches.
-    int number = 0;
-    Analyst::Ticket ticket = 0;
-  };
-
-  void act(Json& request);
-  void terminate(const Json& request, const std::optional<std::string>& id);
+  void act(const JsonField& request);
+  void terminate(const std::optional<std::string>& id, const std::optional<std::vector<int>>& numbers);
   void start(const std::shared_ptr<const Query>& query);
-  Inquiry inquiry_for(const std::shared_ptr<const Query>& query, const QueriedTurn& turn);
+  Inquiry inquiry_for(const Query& query, std::size_t place, std::uint64_t leaves, std::uint64_t visits);
+  void send_failure(const Query& query, int turn, const std::exception& error);
   std::uint64_t leaves_per_visit(BoardSize board_size) const;
-  void forget_answered();
   void send(const Json& response);
   void say(std::string_view message);
 
   ServerOptions options_;
   Outbox outbox_;
-  std::vector<OpenTurn> open_;
+  // By id. Each expires with the last of its searches, and is swept away whenever their number has doubled.
+  std::multimap<std::string, std::weak_ptr<const Query>> open_;
+  std::size_t open_after_sweep_ = 0;
   Analyst analyst_;  // Last, since its callbacks use the rest.
 };
 

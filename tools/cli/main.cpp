@@ -23,16 +23,17 @@ constexpr int kUsageStatus = 2;
 int run_gtp(const Arguments& arguments) {
   EngineOptions options = default_engine_options();
   CommandLine command_line("Usage: hayago [gtp] [OPTIONS]\nSpeaks GTP on standard input and output.");
-  double komi = kDefaultKomi;
   command_line.add_size("board size, until the client sets one", options.game.board_size);
-  command_line.add_number({"komi", "X", "komi, until the client sets one"}, komi, -kMaxKomi, kMaxKomi);
+  command_line.add({"komi", "X", fmt::format("komi, until the client sets one (default: {})", kDefaultKomi)},
+                   [&](const std::string& text) {
+                     options.game.komi = parse_flag_number("komi", text, -kMaxKomi, kMaxKomi);
+                   });
   command_line.add_engine_options(
       options, {"rank", "visits", "seconds", "rules", "resign-threshold", "lag-margin", "ponder", "log"});
   command_line.add_example("--rank 10k --rules japanese",
                            "An opponent for a club player, in Sabaki or GoGui.");
   command_line.add_example("--lag-margin 1 --ponder --log games.log", "At full strength on a server.");
   if (!command_line.parse(arguments)) return EXIT_SUCCESS;
-  options.game.komi = komi;
 
   ClientStreams client(command_line, options);
   if (is_terminal(kStandardInput))

@@ -90,15 +90,17 @@ std::string summarize(const Review& review) {
 std::string annotated_sgf(const Review& review, const std::string& source) {
   SgfTree tree = record_game(review.record.game, review.record);
   tree.add_comment(SgfTree::kRoot, "Reviewed by Hayago.\n" + summarize(review));
+  if (review.record.assumed.komi)
+    tree.add_comment(SgfTree::kRoot, "The komi is assumed: the record gave none.");
   const std::vector<SgfTree::Node> line = tree.main_line();
-  // From the end, since moves before a setup have no verdict.
-  std::size_t turn = review.moves.size();
-  for (std::size_t place = line.size() - 1; turn > 0; --place) {
+  auto next_move = review.moves.begin();
+  for (std::size_t place = 1; place < line.size(); ++place) {
     const SgfTree::Node node = line[place];
     if (std::ranges::none_of(tree.properties(node), &SgfProperty::is_move)) continue;
-    const Assessment& after = review.positions[turn];
-    const Assessment& before = review.positions[--turn];
-    const Verdict& move = review.moves[turn];
+    const Verdict& move = *next_move++;
+    const Assessment& before = review.positions[move.position];
+    const Assessment& after = review.positions[move.position + 1];
+    tree.add_comment(node, note_on(move));
     tree.add_comment(node, describe_chances(after.win_rate, after.lead) + '\n' + describe_loss(move));
     add_figures(tree, node, after.win_rate, after.lead);
     if (!move.is_mistake()) continue;

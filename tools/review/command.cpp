@@ -34,7 +34,7 @@ constexpr std::uint64_t kMaxVisits = 1'000'000'000;
 
 struct Settings {
   EngineOptions engine = review_options(default_engine_options());
-  double komi = 0;
+  std::optional<double> komi;
   bool writes_json = false;
 };
 
@@ -131,19 +131,21 @@ bool Run::is_up_to_date(const Outputs& outputs, const std::string& stamp) const 
 
 void Run::warn_of_faults(const SgfGame& record, const std::string& name) {
   for (const std::string& warning : record.warnings) note(name, "warning: " + warning);
-  if (const int skipped = moves_before_setup(record); skipped > 0)
-    note(name, fmt::format("warning: the review starts at the setup after move {}", skipped));
+  if (record.assumed.komi && !settings_.komi)
+    note(name,
+         fmt::format("the record gives no komi; assuming {}, which --komi changes", record.game.komi()));
 }
 
 void Run::review_game(const SgfGame& record, const Outputs& outputs, const std::string& name,
                       const std::string& place) {
-  const std::size_t moves = record.game.moves().size();
-  if (moves == 0) throw Refusal("there is no move to review, or none after the last setup");
+  std::size_t moves = 0;
+  for (const Game* run : runs_of(record)) moves += run->moves().size();
+  if (moves == 0) throw Refusal("there is no move to review");
   if (moves > kMaxReviewedMoves)
     throw Refusal(fmt::format("it has {} moves, and a review takes at most {}", moves, kMaxReviewedMoves));
   guard_.reserve(outputs);
   if (!reviewer_) reviewer_.emplace(settings_.engine, [this](std::string_view line) { console_.say(line); });
-  const std::string stamp = stamp_of(record, reviewer_->key(record.game));
+  const std::string stamp = stamp_of(record, reviewer_->key(record));
   if (is_up_to_date(outputs, stamp)) {
     std::cout << printable(name) << ": already reviewed in " << printable(outputs.page.path.string())
               << std::endl;
@@ -165,7 +167,7 @@ void Run::review_game(const SgfGame& record, const Outputs& outputs, const std::
     console_.show_progress(fmt::format("{}{} of {} positions{}: {}", place, resumed + searched, total,
                                        searched > 0 ? ", " + left + " left" : "", printable(name)));
   };
-  const Review review(record, reviewer_->assess_game(record.game, progress_file, show));
+  const Review review(record, reviewer_->assess_game(record, progress_file, show));
   const std::string json = format_review(review, outputs.source);
   const auto write = [](const Outputs::File& file, const std::string& text) {
     Draft(file.path, file.kind).publish(text);
@@ -191,7 +193,9 @@ int run_review(const Arguments& arguments) {
   CommandLine command_line(review::kHeading);
   command_line.add_text({"out", "DIR", "write to this folder, and not beside the games"}, out);
   command_line.add_switch("json", "also write the figures to GAME.review.json", settings.writes_json);
-  command_line.add_number({"komi", "K", "for records that give none"}, settings.komi, -kMaxKomi, kMaxKomi);
+  command_line.add(
+      {"komi", "K", "for records that give none; the default suits the rules and handicap"},
+      [&](const std::string& text) { settings.komi = parse_flag_number("komi", text, -kMaxKomi, kMaxKomi); });
   command_line.add(
       {"visits", "N", "for each position; the default suits the backend"}, [&](const std::string& text) {
         settings.engine.move.visits = parse_flag_number<std::uint64_t>("visits", text, 1, review::kMaxVisits);

@@ -17,7 +17,13 @@ namespace fs = std::filesystem;
 
 constexpr std::string_view kSgfSuffix = ".review.sgf";
 
-bool has_sgf_extension(const fs::path& file) { return squashed(file.extension().string()) == "sgf"; }
+// A .gib or .ngf beside an .sgf of its name has been converted, and is the same game.
+bool is_record(const fs::path& file) {
+  const std::string extension = squashed(file.extension().string());
+  std::error_code unreachable;
+  return extension == "sgf" || ((extension == "gib" || extension == "ngf") &&
+                                !fs::exists(fs::path(file).replace_extension("sgf"), unreachable));
+}
 
 // Hidden files are not the user's games: macOS leaves a ._game.sgf beside each that it copies.
 void add_records(const fs::path& folder, std::vector<fs::path>& files, std::vector<std::string>& faults) {
@@ -26,7 +32,7 @@ void add_records(const fs::path& folder, std::vector<fs::path>& files, std::vect
     const fs::path& file = entry.path();
     if (std::error_code unreachable; entry.is_directory(unreachable)) {
       if (!entry.is_symlink()) add_records(file, files, faults);
-    } else if (has_sgf_extension(file) && !is_review(file) && !file.filename().string().starts_with('.') &&
+    } else if (is_record(file) && !is_review(file) && !file.filename().string().starts_with('.') &&
                entry.is_regular_file(unreachable)) {
       files.push_back(file);
     }
@@ -37,7 +43,8 @@ void add_records(const fs::path& folder, std::vector<fs::path>& files, std::vect
 std::vector<fs::path> records_in(const fs::path& folder, std::vector<std::string>& faults) {
   std::vector<fs::path> files;
   add_records(folder, files, faults);
-  if (files.empty()) faults.push_back(fmt::format("{} holds no .sgf file to review", folder.string()));
+  if (files.empty())
+    faults.push_back(fmt::format("{} holds no .sgf, .gib or .ngf file to review", folder.string()));
   std::ranges::sort(files);
   return files;
 }
@@ -52,9 +59,13 @@ bool is_review_of(std::string_view text, const SgfGame& record, const std::strin
   const bool has_same_players =
       old.info.black_name == record.info.black_name && old.info.white_name == record.info.white_name;
   // The game may have gone on since.
+  const auto is_start_of = [](const Game* start, const Game* whole) {
+    return start->start_board().hash() == whole->start_board().hash() &&
+           std::ranges::mismatch(start->moves(), whole->moves()).in1 == start->moves().end();
+  };
+  const std::vector<const Game*> old_runs = runs_of(old);
   return (old_source.empty() ? has_same_players : old_source == source) &&
-         old.game.start_board().hash() == record.game.start_board().hash() &&
-         std::ranges::mismatch(old.game.moves(), record.game.moves()).in1 == old.game.moves().end();
+         std::ranges::mismatch(old_runs, runs_of(record), is_start_of).in1 == old_runs.end();
 }
 
 FileKind figures_kind(std::string name, std::string mark, const std::string& source) {
@@ -83,7 +94,7 @@ std::vector<Input> find_inputs(const Arguments& operands, const fs::path& out,
   std::vector<Input> inputs;
   const auto add = [&](const fs::path& file, const fs::path& place_in_out) {
     fs::path stem = out.empty() ? file : out / place_in_out;
-    inputs.push_back({file, has_sgf_extension(stem) ? stem.replace_extension() : stem});
+    inputs.push_back({file, is_record(file) ? stem.replace_extension() : stem});
   };
   for (const fs::path operand : operands) {
     if (std::error_code unreachable; !fs::is_directory(operand, unreachable)) {

@@ -51,19 +51,34 @@ Assessment parse_position(const JsonField& json, BoardSize size) {
   return position;
 }
 
+Json stones_json(const Board& board) {
+  Json json = {{"B", Json::array()}, {"W", Json::array()}};
+  for (const Point point : board.points()) {
+    if (const std::optional<Color> stone = board.at(point))
+      json[letter_of(*stone)].push_back(format_point(point));
+  }
+  return json;
+}
+
 Json move_json(const Review& review, std::size_t turn, const std::string& comment) {
   const Verdict& move = review.moves[turn];
-  const Assessment& after = review.positions[turn + 1];
-  return {{"number", move.number},
-          {"color", letter_of(move.played.color)},
-          {"move", format_move(move.played.move)},
-          {"win_rate", after.win_rate},
-          {"lead", after.lead},
-          {"points_lost", move.points_lost},
-          {"best", format_move(move.best)},
-          {"grade", kGradeNames[static_cast<int>(move.grade)]},
-          {"phase", kPhaseNames[static_cast<int>(move.phase)]},
-          {"comment", comment}};
+  const Assessment& after = review.positions[move.position + 1];
+  Json json = {{"number", move.number},
+               {"color", letter_of(move.played.color)},
+               {"move", format_move(move.played.move)},
+               {"win_rate", after.win_rate},
+               {"lead", after.lead},
+               {"points_lost", move.points_lost},
+               {"best", format_move(move.best)},
+               {"grade", kGradeNames[static_cast<int>(move.grade)]},
+               {"phase", kPhaseNames[static_cast<int>(move.phase)]},
+               {"comment", comment},
+               {"note", note_on(move)}};
+  if (move.setup != nullptr) {
+    json["setup"] = stones_json(*move.setup);
+    json["before"] = position_json(review.positions[move.position]);
+  }
+  return json;
 }
 
 Json totals_json(const Totals& totals) {
@@ -89,30 +104,33 @@ Json player_json(const Review& review, Color color) {
 }  // namespace
 
 std::string format_review(const Review& review, const std::string& source) {
-  const Game& game = review.record.game;
+  const Game& game = *runs_of(review.record).front();
+  const Assumptions& assumed = review.record.assumed;
   const GameInfo& info = review.record.info;
   const std::vector<std::string> comments = comments_by_turn(review.record);
-  Json json = {{"version", kReviewVersion},
-               {"engine", "Hayago " HAYAGO_VERSION},
-               {"source", source},
-               {"size", game.size()},
-               {"komi", game.komi()},
-               {"rules", format_rules(game.rules())},
-               {"handicap", game.handicap()},
-               {"result", info.result},
-               {"date", info.date},
-               {"event", info.event},
-               {"comment", comments.front()}};
-  for (const Color color : {Color::kBlack, Color::kWhite}) {
+  Json json = {
+      {"version", kReviewVersion},
+      {"engine", "Hayago " HAYAGO_VERSION},
+      {"source", source},
+      {"size", game.size()},
+      {"komi", game.komi()},
+      {"rules", format_rules(game.rules())},
+      {"handicap", game.handicap()},
+      {"result", info.result},
+      {"date", info.date},
+      {"event", info.event},
+      {"comment", comments.front()},
+      {"assumed",
+       {{"komi", assumed.komi}, {"rules", assumed.rules}, {"handicap_stones", assumed.handicap_stones}}},
+      {"warnings", review.record.warnings},
+      {"setup", stones_json(game.start_board())}};
+  for (const Color color : {Color::kBlack, Color::kWhite})
     json["players"][letter_of(color)] = player_json(review, color);
-    Json& stones = json["setup"][letter_of(color)] = Json::array();
-    for (const Point point : game.start_board().points()) {
-      if (game.start_board().at(point) == color) stones.push_back(format_point(point));
-    }
-  }
   for (std::size_t turn = 0; turn < review.moves.size(); ++turn)
     json["moves"].push_back(move_json(review, turn, comments[turn + 1]));
-  for (const Assessment& position : review.positions) json["positions"].push_back(position_json(position));
+  json["positions"].push_back(position_json(review.positions.front()));
+  for (const Verdict& move : review.moves)
+    json["positions"].push_back(position_json(review.positions[move.position + 1]));
   return format_json(json) + '\n';
 }
 
@@ -123,14 +141,14 @@ std::string format_progress(std::string_view key, std::size_t turn, const Assess
 }
 
 std::vector<std::optional<Assessment>> parse_progress(const std::string& lines, std::string_view key,
-                                                      const Game& game) {
-  std::vector<std::optional<Assessment>> positions(game.moves().size() + 1);
+                                                      std::size_t count, BoardSize size) {
+  std::vector<std::optional<Assessment>> positions(count);
   for (const std::string& line : split(lines, '\n')) {
     try {
       const JsonField json = JsonField::parse(line);
       if (json["version"].integer(1) != kProgressVersion || json["key"].text() != key) continue;
       const std::uint64_t turn = json["turn"].count();
-      if (turn < positions.size()) positions[turn] = parse_position(json["position"], game.size());
+      if (turn < positions.size()) positions[turn] = parse_position(json["position"], size);
     } catch (const JsonError&) {
       continue;
     }

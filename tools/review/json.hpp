@@ -17,6 +17,6 @@ std::string format_progress(std::string_view key, std::size_t turn, const Assess
 // The assessments of a game's positions that the lines hold. Lines that are damaged or have another key are
 // passed over, since searching again mends that.
 std::vector<std::optional<Assessment>> parse_progress(const std::string& lines, std::string_view key,
-                                                      const Game& game);
+                                                      std::size_t count, BoardSize size);
 
 }  // namespace hayago::review

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
+#include "engine/base/words.hpp"
 #include "engine/play/candidates.hpp"
 
 namespace hayago::review {
@@ -79,14 +81,21 @@ Assessment assess(const SearchReport& report, Color to_move, std::optional<Move>
 
 Review::Review(const SgfGame& source, std::vector<Assessment> assessments)
     : record(source), positions(std::move(assessments)) {
-  int number = moves_before_setup(record);
-  for (const PlayedMove& played : record.game.moves()) {
-    const Assessment& before = positions[moves.size()];
-    const double loss = points_lost(played, before, positions[moves.size() + 1]);
-    const Move best = before.best().line.front();
-    const Grade grade = played.move == best ? Grade::kBest : grade_of(loss);
-    ++number;
-    moves.push_back({number, played, best, phase_of(number, record.game.size()), loss, grade});
+  std::size_t position = 0;
+  for (const Game* run : runs_of(record)) {
+    Game game = *run;
+    while (game.undo()) continue;
+    for (const PlayedMove& played : run->moves()) {
+      const double loss = points_lost(played, positions[position], positions[position + 1]);
+      const Move best = positions[position].best().line.front();
+      const int number = static_cast<int>(moves.size()) + 1;
+      moves.push_back({number, played, best, phase_of(number, game.size()), loss,
+                       played.move == best ? Grade::kBest : grade_of(loss), position++,
+                       game.check(played.color, played.move),
+                       game.moves().empty() && number > 1 ? &run->start_board() : nullptr});
+      game.execute(played.color, played.move);
+    }
+    ++position;
   }
 }
 
@@ -113,21 +122,36 @@ std::vector<Verdict> Review::worst_moves(Color color) const {
   return worst;
 }
 
-int moves_before_setup(const SgfGame& record) {
-  std::ptrdiff_t moves = 0;
-  for (const SgfTree::Node node : record.tree.main_line())
-    moves += std::ranges::count_if(record.tree.properties(node), &SgfProperty::is_move);
-  return static_cast<int>(moves - std::ssize(record.game.moves()));
+std::vector<const Game*> runs_of(const SgfGame& record) {
+  std::vector<const Game*> runs;
+  runs.reserve(record.earlier.size() + 1);
+  for (const Game& game : record.earlier) runs.push_back(&game);
+  if (!record.game.moves().empty()) runs.push_back(&record.game);
+  return runs;
+}
+
+std::string note_on(const Verdict& move) {
+  std::string note = move.setup != nullptr ? "The record sets up stones before this move. " : "";
+  if (move.legality != Legality::kLegal)
+    note.append("This move is illegal: ").append(describe(move.legality)) += '.';
+  return std::string(trim(note));
 }
 
 std::vector<std::string> comments_by_turn(const SgfGame& record) {
-  std::vector<std::string> comments(record.nodes.size());
-  std::size_t turn = 0;
+  std::vector<std::string> comments(1);
+  const auto append = [](std::string& text, const std::string& more) {
+    text += (text.empty() || more.empty() ? "" : "\n\n") + more;
+  };
+  std::optional<std::string> on_setup;
   for (const SgfTree::Node node : record.tree.main_line()) {
-    if (turn + 1 < record.nodes.size() && record.nodes[turn + 1] == node) ++turn;
-    const std::string text = record.tree.text(node, "C");
-    if (!text.empty()) comments[turn] += (comments[turn].empty() ? "" : "\n\n") + text;
+    const std::vector<SgfProperty>& properties = record.tree.properties(node);
+    if (std::ranges::any_of(properties, &SgfProperty::is_move))
+      comments.push_back(std::exchange(on_setup, {}).value_or(""));
+    if (comments.size() > 1 && !on_setup && std::ranges::any_of(properties, &SgfProperty::is_setup))
+      on_setup = "";
+    append(on_setup ? *on_setup : comments.back(), record.tree.text(node, "C"));
   }
+  append(comments.back(), on_setup.value_or(""));
   return comments;
 }
 

@@ -47,6 +47,10 @@ struct Verdict {
   Phase phase = Phase::kOpening;
   double points_lost = 0;
   Grade grade = Grade::kBest;
+  std::size_t position =
+      0;  // The place of the one before it among the review's. The next is the one after it.
+  Legality legality = Legality::kLegal;
+  const Board* setup = nullptr;  // What it was played on, if stones were set up since the last move.
 
   bool is_mistake() const { return grade >= Grade::kMistake; }
 };
@@ -58,7 +62,7 @@ struct Totals {
 };
 
 struct Review {
-  // There is an assessment of the start, and one after each move.
+  // Each of `runs_of(source)` has an assessment of its start, and one after each move.
   Review(const SgfGame& source, std::vector<Assessment> assessments);
 
   // Of the whole game, if no phase is given.
@@ -72,10 +76,14 @@ struct Review {
   std::vector<Verdict> moves;
 };
 
-// Those of the main line that come before its last setup, and so are no part of `record.game`.
-int moves_before_setup(const SgfGame& record);
+// The main line's runs of moves, which setups divide. None is empty.
+std::vector<const Game*> runs_of(const SgfGame& record);
 
-// The record's own comments on the start, and on the position after each move.
+// "Illegal: it is suicide.", and so on. Empty for most moves.
+std::string note_on(const Verdict& move);
+
+// The record's own comments on the start, and on the position after each move. That on a setup goes with the
+// next move.
 std::vector<std::string> comments_by_turn(const SgfGame& record);
 
 }  // namespace hayago::review

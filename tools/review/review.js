@@ -25,11 +25,11 @@ const viewer = new Viewer(review, show)
 
 // The engine's choices for the last move, and that move itself with the best play after it.
 function optionsAt(turn) {
-  const {move, color} = moves[turn - 1]
+  const {move, color, before = positions[turn - 1]} = moves[turn - 1]
   const after = positions[turn]
-  const isAnswered = moves[turn]?.color !== color
+  const isAnswered = moves[turn]?.color !== color || moves[turn].setup
   const played = {...after, line: [move, ...(isAnswered ? after.choices[0].line : [])], isPlayed: true}
-  const options = positions[turn - 1].choices.map(choice => (choice.line[0] === move ? played : choice))
+  const options = before.choices.map(choice => (choice.line[0] === move ? played : choice))
     .slice(0, LETTERS.length).map((option, index) => ({...option, letter: LETTERS[index]}))
   return options.some(option => option.isPlayed) ? options : [...options, played]
 }
@@ -60,7 +60,7 @@ function show({turn, line}) {
     : shown.hints ? 'Choose a move to see its line on the board.' : 'Hints are off. Where would you play instead?'
   setChildren(verdict, describe(move))
   setChildren(choices, options.map(optionButton), html('small', {}, advice))
-  comment.textContent = (move ?? review).comment
+  comment.textContent = (move ? [move.note, move.comment] : [...review.warnings, review.comment]).filter(Boolean).join('\n\n')
   rateGraph.show(turn, formatRate(positions[turn].win_rate))
   leadGraph.show(turn, formatLead(positions[turn].lead))
   previousButton.disabled = mistakeBeside(-1) === undefined
@@ -97,8 +97,10 @@ function makeGraph(title, field, least, most, labels) {
 function heading() {
   const player = color => html('span', {}, stoneIcon(color), html('bdi', {}, nameOf(color)), ' ', html('small', {}, players[color].rank))
   const rules = `${review.rules[0].toUpperCase()}${review.rules.slice(1)} rules`
-  const terms = [review.result, review.event, review.date, rules, `komi ${review.komi}`,
-    review.handicap > 0 && `handicap ${review.handicap}`]
+  const {assumed} = review
+  const terms = [review.result, review.event, review.date, rules + (assumed.rules ? ' (assumed)' : ''),
+    `komi ${review.komi}${assumed.komi ? ' (assumed)' : ''}`,
+    review.handicap > 0 && `handicap ${review.handicap}${assumed.handicap_stones ? ' (points assumed)' : ''}`]
   return html('header', {}, html('h1', {}, COLORS.map(player)), html('small', {}, terms.filter(Boolean).join(' · ')))
 }
 

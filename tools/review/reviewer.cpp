@@ -66,9 +66,12 @@ std::uint64_t Reviewer::visits(BoardSize size) const {
   return default_visits(analyst_.evaluator().info().limits, analyst_.model(size).traits().has_value, size);
 }
 
-std::string Reviewer::key(const Game& game) const {
+std::string Reviewer::key(const SgfGame& record) const {
+  const Game& game = record.game;
   const std::uint64_t effort = mix(visits(game.size()), static_cast<int>(game.rules().compensation));
-  return fmt::format("{:016x}", mix_bytes(mix(settings_hash_, effort), write_sgf(record_game(game))));
+  std::uint64_t hash = mix(settings_hash_, effort);
+  for (const Game* run : runs_of(record)) hash = mix_bytes(hash, write_sgf(record_game(*run)));
+  return fmt::format("{:016x}", hash);
 }
 
 std::future<Assessment> Reviewer::submit(const Game& position, Color to_move, std::optional<Move> played) {
@@ -80,7 +83,7 @@ std::future<Assessment> Reviewer::submit(const Game& position, Color to_move, st
   const auto finished = [=, size = position.size()](const Search* search, const std::exception_ptr& failure) {
     try {
       if (failure) std::rethrow_exception(failure);
-      if (search != nullptr) result->set_value(assess(search->report(), to_move, played, size));
+      result->set_value(assess(search->report(), to_move, played, size));
     } catch (...) {
       result->set_exception(std::current_exception());
     }
@@ -90,27 +93,36 @@ std::future<Assessment> Reviewer::submit(const Game& position, Color to_move, st
   return future;
 }
 
-std::vector<Assessment> Reviewer::assess_game(const Game& game, Journal& file,
+std::vector<Assessment> Reviewer::assess_game(const SgfGame& record, Journal& file,
                                               const std::function<void(const Progress&)>& report) {
-  const std::string game_key = key(game);
+  std::vector<std::pair<const Game*, std::size_t>> turns;
+  for (const Game* run : runs_of(record)) {
+    for (std::size_t turn = 0; turn <= run->moves().size(); ++turn) turns.emplace_back(run, turn);
+  }
+  const BoardSize size = record.game.size();
+  const std::string game_key = key(record);
   std::vector<std::optional<Assessment>> known =
-      parse_progress(read_file(file.file(), kMaxSgfMib), game_key, game);
+      parse_progress(read_file(file.file(), kMaxSgfMib), game_key, turns.size(), size);
   Progress progress{.total = known.size()};
   progress.resumed = known.size() - std::ranges::count(known, false, &std::optional<Assessment>::has_value);
 
-  Game position = game;
-  while (position.undo()) continue;
+  Game position(size);
   std::vector<std::future<Assessment>> searches;
   const auto start_next = [&] {
-    const std::size_t turn = searches.size();
-    const bool is_last = turn == game.moves().size();
-    const Color to_move = is_last ? opponent(game.moves().back().color) : game.moves()[turn].color;
-    const std::optional<Move> played = is_last ? std::nullopt : std::optional(game.moves()[turn].move);
-    searches.push_back(known[turn] ? std::future<Assessment>() : submit(position, to_move, played));
-    if (played) position.play(to_move, *played);
+    const auto [run, turn] = turns[searches.size()];
+    if (turn == 0) {
+      position = *run;
+      while (position.undo()) continue;
+    }
+    const bool is_last = turn == run->moves().size();
+    const Color to_move = is_last ? opponent(run->moves().back().color) : run->moves()[turn].color;
+    const std::optional<Move> played = is_last ? std::nullopt : std::optional(run->moves()[turn].move);
+    searches.push_back(known[searches.size()] ? std::future<Assessment>()
+                                              : submit(position, to_move, played));
+    if (played) position.execute(to_move, *played);
   };
   const std::size_t ahead =
-      std::max<std::size_t>(kVisitsUnderWay / visits(game.size()), 2 * options_.search.threads);
+      std::max<std::size_t>(kVisitsUnderWay / visits(size), 2 * options_.search.threads);
 
   report(progress);
   std::vector<Assessment> assessments;

@@ -28,10 +28,10 @@ class Reviewer {
   Reviewer(const EngineOptions& options, Notify notify);
 
   // Differs for whatever changes the searches: the game, the options, the network and the version.
-  std::string key(const Game& game) const;
+  std::string key(const SgfGame& record) const;
 
   // Resumes from the file, and adds to it. After an exception the reviewer is of no more use.
-  std::vector<Assessment> assess_game(const Game& game, Journal& file,
+  std::vector<Assessment> assess_game(const SgfGame& record, Journal& file,
                                       const std::function<void(const Progress&)>& report);
 
  private:

@@ -3,15 +3,18 @@
 const LONG_STEP = 10
 const SWIPE_PIXELS = 30
 
+const positionOf = setup => new Map(Object.entries(setup).flatMap(([color, stones]) => stones.map(stone => [stone, color])))
+
 class Viewer {
-  // The game has a `size`, a `setup` of vertices by colour, and `moves` of {color, move}. `onshow` is called
-  // whenever the position changes, and may return marks and ownership for the board.
+  // The game has a `size`, a `setup` of vertices by colour, and `moves` of {color, move}, which may have a
+  // `setup` of their own. `onshow` is called whenever the position changes, and may return marks and ownership for
+  // the board.
   constructor(game, onshow) {
     this.moves = game.moves
     this.onshow = onshow
     this.board = new Board(game.size)
-    this.positions = [new Map(Object.entries(game.setup).flatMap(([color, stones]) => stones.map(stone => [stone, color])))]
-    for (const move of game.moves) this.positions.push(this.board.after(this.positions.at(-1), move))
+    this.positions = [positionOf(game.setup)]
+    game.moves.forEach((move, turn) => this.positions.push(this.board.after(this.before(turn + 1), move)))
     this.turn = 0  // The moves of the game that are on the board.
     this.line = null  // A variation that is shown in their place.
 
@@ -36,6 +39,12 @@ class Viewer {
           button('Last move', 'M9 2v8M3 2l4 4-4 4', () => this.go(Infinity)))),
       this.panel)
     this.listenForSwipes()
+  }
+
+  // What the move of that number was played on.
+  before(turn) {
+    const {setup} = this.moves[turn - 1]
+    return setup ? positionOf(setup) : this.positions[turn - 1]
   }
 
   listenForSwipes() {
@@ -87,7 +96,7 @@ class Viewer {
 
   // A point that is played twice shows its later number.
   drawLine(moves) {
-    const position = moves.reduce((before, move) => this.board.after(before, move), this.positions[this.turn - 1])
+    const position = moves.reduce((before, move) => this.board.after(before, move), this.before(this.turn))
     const numbers = new Map(moves.map(({move}, index) => [move, index + 1]))
     this.board.draw(position, {marks: [...numbers].map(([move, label]) => ({move, label, style: 'number'}))})
   }

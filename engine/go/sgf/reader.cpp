@@ -78,6 +78,10 @@ class Replay {
     if (last == nullptr) return;
     const bool is_handicap = board.stone_count(Color::kWhite) == 0 && board.stone_count(Color::kBlack) >= 2;
     const Color usual_turn = is_handicap ? Color::kWhite : Color::kBlack;
+    if (!game_.moves().empty()) {
+      record_.earlier.push_back(game_);
+      game_.declare_handicap(game_.handicap());
+    }
     try {
       game_.set_up(board, turn_is_known_ ? game_.to_move() : usual_turn);
     } catch (const GameError& error) {
@@ -105,20 +109,28 @@ class Replay {
     if (const std::optional<Color> color = sgf::parse_color_value(property.value)) {
       game_.set_to_move(*color);
       turn_is_known_ = true;
-    } else if (!trim(property.value).empty() && record_.warnings.size() < kMaxWarnings) {
-      record_.warnings.push_back(property.describe("is not a colour; it is ignored"));
+    } else if (!trim(property.value).empty()) {
+      warn(property.describe("is not a colour; it is ignored"));
     }
+  }
+
+  void warn(std::string text) {
+    if (record_.warnings.size() < kMaxWarnings) record_.warnings.push_back(std::move(text));
   }
 
   void play(Color color, const SgfProperty& property) {
     const std::optional<Move> move = sgf::parse_move_value(property.value, game_.size());
     if (!move) throw off_board(property);
-    try {
-      game_.play(color, *move);
-    } catch (const GameError& error) {
-      throw SgfError(property.describe(fmt::format("(move {}, {} {}) is illegal: {}", move_number_,
-                                                   color_name(color), format_move(*move), error.what())));
-    }
+    const auto illegal = [&](std::string_view cause) {
+      return property.describe(fmt::format("(move {}, {} {}) is illegal: {}", move_number_, color_name(color),
+                                           format_move(*move), cause));
+    };
+    if (move_number_ > kMaxGameMoves)
+      throw SgfError(illegal(fmt::format("a game has at most {} moves", kMaxGameMoves)));
+    const Legality legality = game_.check(color, *move);
+    if (legality == Legality::kOccupied) throw SgfError(illegal(describe(legality)));
+    if (legality != Legality::kLegal) warn(illegal(describe(legality)) + "; it is played all the same");
+    game_.execute(color, *move);
   }
 
   SgfGame& record_;
@@ -133,11 +145,14 @@ std::optional<SgfGame> read_next(sgf::Scanner& scanner, const SgfReadOptions& op
   if (!tree) return std::nullopt;
   std::vector<std::string> warnings;
   sgf::decode_values(*tree, scanner.is_unicode(), options.encoding, warnings);
-  SgfGame record{.game = sgf::read_terms(*tree, options, warnings),
-                 .info = read_info(*tree),
-                 .tree = std::move(*tree),
-                 .warnings = std::move(warnings)};
+  SgfGame record = sgf::read_terms(*std::move(tree), options, std::move(warnings));
+  record.info = read_info(record.tree);
   Replay(record, options).run();
+  if (record.assumed.komi && !options.komi) {
+    const double komi = sgf::usual_komi(record);
+    record.game.set_komi(komi);
+    for (Game& game : record.earlier) game.set_komi(komi);
+  }
   return record;
 }
 

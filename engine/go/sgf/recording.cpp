@@ -21,6 +21,8 @@ std::string rules_property(const Rules& rules) {
     case RuleSet::kTrompTaylor: return "Tromp-Taylor";
     case RuleSet::kNewZealand: return "NZ";
     case RuleSet::kIng: return "GOE";
+    case RuleSet::kStoneScoring:
+    case RuleSet::kAgaButton:
     case RuleSet::kCustom: return format_rules(rules);
     case RuleSet::kChinese: break;
   }

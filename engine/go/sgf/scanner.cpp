@@ -8,6 +8,7 @@
 #include "engine/base/encoding.hpp"
 #include "engine/base/words.hpp"
 #include "engine/go/sgf/charset.hpp"
+#include "engine/go/sgf/server_formats.hpp"
 #include "engine/go/sgf/values.hpp"
 
 namespace hayago::sgf {
@@ -58,6 +59,8 @@ Scanner::Scanner(std::string_view text, const std::string& encoding)
     whole_text_ = converted_;
     is_unicode_ = true;
   }
+  if (std::optional<std::string> as_sgf = from_server_format(whole_text_))
+    whole_text_ = converted_ = std::move(*as_sgf);
 }
 
 std::optional<SgfTree> Scanner::next_game() {

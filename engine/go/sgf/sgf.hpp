@@ -33,6 +33,13 @@ struct GameInfo {
   friend bool operator==(const GameInfo&, const GameInfo&) = default;
 };
 
+// What a record leaves out, and the reader has filled in.
+struct Assumptions {
+  bool komi = false;
+  bool rules = false;
+  bool handicap_stones = false;
+};
+
 // All text is UTF-8.
 struct SgfGame {
   Game game;  // The main line, since its last setup.
@@ -41,16 +48,18 @@ struct SgfGame {
   // Where `game` lies in the tree: nodes[n] holds the position after n of its moves.
   std::vector<SgfTree::Node> nodes = {SgfTree::kRoot};
   std::vector<std::string> warnings;  // A line for each fault that the game could do without.
+  std::vector<Game> earlier;          // The runs of moves that a later setup ended.
+  Assumptions assumed;
 };
 
 struct SgfReadOptions {
   std::optional<int> before_move;  // Stops before this move, counted from 1, as `loadsgf` does.
-  double komi = 0;                 // For a record that gives none.
+  std::optional<double> komi = 0;  // For a record that gives none. Empty for the usual one.
   Rules rules;                     // For a record that names none, or unknown ones.
   std::string encoding;            // Likewise. If empty: UTF-8, or else Latin-1.
 };
 
-// The main line of the first game. Throws SgfError, also for an illegal move.
+// The main line of the first game. Tygem's and WBaduk's records are read too. Throws SgfError.
 SgfGame read_sgf(std::string_view text, const SgfReadOptions& options = {});
 
 // Visits each game in turn. One that is broken or cannot be replayed goes to `skip`. Throws SgfError if the

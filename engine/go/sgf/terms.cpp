@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "engine/base/words.hpp"
+#include "engine/go/handicap.hpp"
 #include "engine/go/notation.hpp"
 #include "engine/go/sgf/values.hpp"
 
@@ -60,18 +61,18 @@ double komi_in_points(const SgfTree& tree, const SgfProperty& property, double k
   return may_count_stones && is_quarter_stones(komi) ? 2 * komi : komi;
 }
 
-double read_komi(const SgfTree& tree, double fallback, Warnings& warnings) {
+std::optional<double> read_komi(const SgfTree& tree, Warnings& warnings) {
   const SgfProperty* property = find_property(tree, "KM");
   if (property == nullptr) {
     property = find_property(tree, "KO");
-    if (property == nullptr || !is_server_komi(*property)) return fallback;
+    if (property == nullptr || !is_server_komi(*property)) return std::nullopt;
   }
   std::optional<double> komi = parse_komi(property->value);
   if (komi) komi = komi_in_points(tree, *property, *komi);
   if (komi && std::abs(*komi) <= kMaxKomi) return *komi;
   warnings.push_back(
-      property->describe(fmt::format("is not a komi from -{0} to {0}; using {1}", kMaxKomi, fallback)));
-  return fallback;
+      property->describe(fmt::format("is not a komi from -{0} to {0}; it is ignored", kMaxKomi)));
+  return std::nullopt;
 }
 
 BoardSize read_size(const SgfTree& tree) {
@@ -90,16 +91,16 @@ void require_go(const SgfTree& tree, Warnings& warnings) {
   if (kind != 1) warnings.push_back(property->describe("is not the number of a game; taking it for Go"));
 }
 
-Rules read_rules(const SgfTree& tree, const Rules& fallback, Warnings& warnings) {
+std::optional<Rules> read_rules(const SgfTree& tree, const Rules& fallback, Warnings& warnings) {
   const SgfProperty* const property = find_property(tree, "RU");
-  if (property == nullptr) return fallback;
+  if (property == nullptr) return std::nullopt;
   const std::optional<Rules> rules = parse_rules(property->value);
   if (!rules) {
     warnings.push_back(
         property->describe(fmt::format("is not a known rule set; using {} rules", format_rules(fallback))));
   }
   // The same rules may come with a compensation of the user's choice.
-  return rules && format_rules(*rules) != format_rules(fallback) ? *rules : fallback;
+  return rules && format_rules(*rules) == format_rules(fallback) ? fallback : rules;
 }
 
 int read_handicap(const SgfTree& tree, int points, Warnings& warnings) {
@@ -109,6 +110,18 @@ int read_handicap(const SgfTree& tree, int points, Warnings& warnings) {
   if (stones >= 0 && stones < points) return stones >= 2 ? stones : 0;
   warnings.push_back(property->describe("is not a number of handicap stones; it is ignored"));
   return 0;
+}
+
+// By the standard HA adds no stones. But some programs write nothing else, and then White moves first.
+bool lacks_handicap_stones(const SgfTree& tree) {
+  for (const SgfTree::Node node : tree.main_line()) {
+    for (const SgfProperty& property : tree.properties(node)) {
+      if (property.is_setup() && !trim(property.value).empty()) return false;
+      if (property.is_move()) return property.name == "W";
+      if (property.name == "PL" && parse_color_value(property.value) == Color::kBlack) return false;
+    }
+  }
+  return true;
 }
 
 }  // namespace
@@ -126,13 +139,32 @@ bool is_server_komi(const SgfProperty& property) {
   return property.name == "KO" && property.value.find_first_of("0123456789") != std::string::npos;
 }
 
-Game read_terms(const SgfTree& tree, const SgfReadOptions& options, Warnings& warnings) {
+SgfGame read_terms(SgfTree tree, const SgfReadOptions& options, Warnings warnings) {
   require_go(tree, warnings);
-  Game game(read_size(tree));
-  game.set_komi(read_komi(tree, options.komi, warnings));
-  game.set_rules(read_rules(tree, options.rules, warnings));
-  game.declare_handicap(read_handicap(tree, game.board().point_count(), warnings));
-  return game;
+  const BoardSize size = read_size(tree);
+  const std::optional<double> komi = read_komi(tree, warnings);
+  const std::optional<Rules> rules = read_rules(tree, options.rules, warnings);
+  Game game(size, komi.value_or(options.komi.value_or(0)), rules.value_or(options.rules));
+  const int handicap = read_handicap(tree, size.points(), warnings);
+  game.declare_handicap(handicap);
+  const bool adds_stones = handicap > 0 && lacks_handicap_stones(tree);
+  if (adds_stones) {
+    for (const Point point : free_handicap(size, handicap))
+      tree.properties(SgfTree::kRoot).push_back({"AB", move_value(Move(point), size)});
+    warnings.push_back(
+        find_property(tree, "HA")->describe("comes with no stones; they go on the usual points"));
+  }
+  return {.game = std::move(game),
+          .tree = std::move(tree),
+          .warnings = std::move(warnings),
+          .assumed = {!komi, !rules, adds_stones}};
+}
+
+double usual_komi(const SgfGame& record) {
+  // HA[1] is a game with no stones and no komi.
+  const SgfProperty* const handicap = find_property(record.tree, "HA");
+  return record.game.rules().usual_komi(
+      handicap != nullptr && trim(handicap->value) == "1" ? 1 : record.game.handicap());
 }
 
 }  // namespace hayago::sgf

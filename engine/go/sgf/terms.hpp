@@ -19,8 +19,11 @@ const SgfProperty* find_property(const SgfTree& tree, std::string_view name);
 // Whether it is the komi of Cyberoro and Sina. In SGF proper, KO marks a move and has no value.
 bool is_server_komi(const SgfProperty& property);
 
-// An empty board under the record's terms. Throws SgfError if it is no board that Hayago has; any other bad
-// value is a warning.
-Game read_terms(const SgfTree& tree, const SgfReadOptions& options, std::vector<std::string>& warnings);
+// An empty board under the tree's terms, with the handicap stones added to a tree that lacks them. Throws
+// SgfError if it is no board that Hayago has; any other bad value is a warning.
+SgfGame read_terms(SgfTree tree, const SgfReadOptions& options, std::vector<std::string> warnings);
+
+// For a record that gives none. A handicap without HA shows only once the game is replayed.
+double usual_komi(const SgfGame& record);
 
 }  // namespace hayago::sgf

@@ -69,6 +69,22 @@ TEST_CASE_FIXTURE(Desk, "a folder's games are reviewed once, and a bad one costs
   check("in/club --visits 9", 0, ": reviewed in");
 }
 
+TEST_CASE_FIXTURE(Desk,
+                  "a review covers illegal moves, setups and other formats, and shows what it assumed") {
+  std::filesystem::create_directory(folder.path() / "in");
+  folder.write("in/ko.sgf",
+               "(;SZ[5]RU[Japanese]AB[ba][ab][bc]AW[ca][bb][db][cc];B[cb];W[bb];B[dd];AE[dd];W[dd];AB[ee])");
+  folder.write("in/two.ngf", "Game\n5\nbob 3K\nann 3K\nserver\n0\n0\n6\n20240102\n5\n\n1\nPMABBDDDD\n");
+  check("in --json", 0, "in/ko.sgf: the record gives no komi; assuming 6.5");
+  const std::string json = read("in/ko.review.json");
+  CHECK(occurrences(json, R"("number":)") == 4);
+  CHECK(occurrences(json, R"("note":"This move is illegal: it retakes a ko at once.")") == 1);
+  CHECK(occurrences(json, R"("assumed":{"komi":true,"rules":false)") == 1);
+  CHECK(occurrences(read("in/two.review.json"), R"("move":"C3")") == 1);
+  check("in --komi 2", 0, "in/ko.sgf: reviewed in");
+  CHECK(occurrences(read("in/ko.review.json"), R"("komi":2.0)") == 1);
+}
+
 TEST_CASE_FIXTURE(Desk, "a killed review resumes, and ends as an unbroken one does") {
   const std::string flags = "game.sgf --json --visits 100 --out ";
   folder.write("game.sgf",
@@ -168,15 +184,15 @@ TEST_CASE_FIXTURE(Desk, "an empty folder, or a review that cannot be written, co
 
 TEST_CASE("a rank does not lift the limit of a review's searches") {
   EngineOptions options{.evaluator = {.backend = BackendChoice::kCpu}};
-  const std::string usual = Reviewer(options, {}).key(Game(9));
+  const std::string usual = Reviewer(options, {}).key(read_sgf(kTinyGame));
   options.move.rank = Rank::kyu(5);
-  CHECK(Reviewer(options, {}).key(Game(9)) == usual);
+  CHECK(Reviewer(options, {}).key(read_sgf(kTinyGame)) == usual);
 }
 
 TEST_CASE_FIXTURE(Desk, "what cannot be reviewed is refused with its cause") {
   check("", 2, "name an SGF file");
   check("absent.sgf", 1, "absent.sgf: No such file");
-  check(".", 1, "holds no .sgf file");
+  check(".", 1, "holds no .sgf, .gib or .ngf file");
   folder.write("empty.sgf", "(;SZ[9])");
   check("empty.sgf", 1, "no move to review");
   std::string passes;

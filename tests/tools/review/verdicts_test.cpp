@@ -77,12 +77,18 @@ TEST_CASE("the record keeps what it held, and gains the better line at a mistake
   CHECK(comments_by_turn(record)[2] == "Mine\n\nAside");
 }
 
-TEST_CASE("moves keep their numbers after a setup, and one in the root gets a node") {
-  const SgfGame late = read_sgf("(;SZ[5];B[cc];W[bb];AB[dd];W[db])");
-  const Review review = with_leads(late, {0, 5});
-  CHECK(review.moves.front().number == 3);
+TEST_CASE("each move is judged on the board that it was played on, and one in the root gets a node") {
+  const SgfGame late = read_sgf("(;SZ[5];B[cc];W[bb];AE[cc]AB[dd]C[Suppose];W[db];AW[aa]C[Last])");
+  const Review review = with_leads(late, {0, -5, -5, 20, 23});
+  REQUIRE(review.moves.size() == 3);
+  CHECK(review.moves[0].points_lost == 5);
+  CHECK(review.moves[1].points_lost == 0);
+  CHECK(review.moves[2].points_lost == 3);
+  CHECK(comments_by_turn(late) == std::vector<std::string>{"", "", "", "Suppose\n\nLast"});
+  CHECK(format_review(review).find(
+            R"("setup":{"B":["D2"],"W":["B4"]},"before":{"win_rate":0.25,"lead":20.0)") != std::string::npos);
   const SgfGame annotated = read_sgf(annotated_sgf(review));
-  CHECK(annotated.tree.text(annotated.nodes[1], "V") == "5.0");
+  CHECK(annotated.tree.text(annotated.tree.main_line().at(4), "V") == "23.0");
 
   const SgfGame crowded = read_sgf("(;SZ[5]B[cc];W[bb]C[Mine])");
   const SgfGame mended = read_sgf(annotated_sgf(with_leads(crowded, {0, -5, 0})));
@@ -96,7 +102,7 @@ TEST_CASE("progress is read back, except for lines that are cut short or of anot
   saved.played_lead = -0.5;
   const std::string lines = format_progress("other", 0, saved) + format_progress("key", 1, saved) +
                             format_progress("key", 3, saved) + format_progress("key", 2, saved).substr(0, 60);
-  const auto positions = parse_progress(lines, "key", record.game);
+  const auto positions = parse_progress(lines, "key", 3, 5);
   REQUIRE(positions.size() == 3);
   CHECK_FALSE(positions[0]);
   CHECK_FALSE(positions[2]);
