@@ -81,7 +81,7 @@ TEST_CASE("no command replaces a file that is not its own kind of output") {
       {"a.sgf", "hayago train --examples --out *.sgf"},
       {"a.sgf", "hayago train --out *.sgf"},
       {"a.jsonl", "cp games.sgf b.jsonl; hayago selfplay --examples --out *.jsonl"},
-      {"a.sgf", "hayago --log *.sgf"},
+      {"a.sgf", "hayago --log a.sgf"},
       {"match/report.html", kMatch},
       {"match/results.jsonl", kMatch},
       {"match/games/00001.sgf", kMatch},

@@ -2,6 +2,7 @@ find_package(nlohmann_json REQUIRED)
 
 hayago_add_tests(engine
   SOURCES
+    analyst_test.cpp
     best_moves_test.cpp
     capture_reader_test.cpp
     counting_test.cpp

@@ -130,7 +130,9 @@ TEST_CASE("a handicap that comes with no stones goes on the star points, unless 
   CHECK(record.assumed.handicap_stones);
   CHECK(record.warnings.size() == 1);
   CHECK_FALSE(read_sgf(write_sgf(record_game(record.game, record))).assumed.handicap_stones);
-  CHECK(read_sgf("(;HA[2];B[dd];B[pp];W[dp])").game.start_board().empty());
+  const SgfGame played = read_sgf("(;HA[2];B[dd];B[pp];W[dp])", {.before_move = 1});
+  CHECK(played.game.board().empty());
+  CHECK(read_sgf(write_sgf(record_game(played.game, played))).game.board().empty());
   CHECK(read_sgf("(;HA[2];AB[aa][bb];W[dp])").game.board().stone_count(kBlack) == 2);
 }
 

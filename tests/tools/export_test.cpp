@@ -3,6 +3,7 @@
 
 #include <cstring>
 
+#include "engine/go/sgf/sgf.hpp"
 #include "engine/play/request.hpp"
 #include "kernels/network/input.hpp"
 #include "tests/kernels/support.hpp"
@@ -47,6 +48,11 @@ TEST_CASE("an example holds what the search would show the network, and the move
   NetworkInput input;
   encode_input(prepare_start(request.position), {}, request.recent_moves, {}, {}, input);
   CHECK(std::equal(row.planes.begin(), row.planes.end(), input.planes.begin()));
+}
+
+TEST_CASE("a game is learnt up to a retaken ko") {
+  CHECK(to_record(read_sgf("(;SZ[5]AB[ba][ab][bc]AW[ca][bb][db][cc];B[cb];W[bb];B[dd])").game).moves.size() ==
+        1);
 }
 
 TEST_CASE("examples come in one order with any number of threads") {

@@ -11,7 +11,9 @@ Record to_record(const Game& game) {
   Board board = game.start_board();
   for (const PlayedMove& played : game.moves()) {
     if (played.color != to_move) board.play(to_move, record.moves.emplace_back(Move::pass()));
-    selfplay::play_checked(board, played.color, played.move);
+    // Playouts cannot follow a suicide or a retaken ko, but the moves before one are worth learning.
+    if (board.check(played.color, played.move) != Legality::kLegal) break;
+    board.play(played.color, played.move);
     record.moves.push_back(played.move);
     to_move = opponent(played.color);
   }

@@ -129,7 +129,8 @@ std::optional<Color> last_turn(const SgfTree& tree) {
 
 void set_last_turn(SgfTree& tree, SgfTree::Node last, const Game& game) {
   const std::optional<Color> turn = last_turn(tree);
-  if (turn == game.to_move() || (!turn && game.board().empty() && game.to_move() == Color::kBlack)) return;
+  const bool is_plain_start = game.board().empty() && game.handicap() == 0 && game.to_move() == Color::kBlack;
+  if (turn == game.to_move() || (!turn && is_plain_start)) return;
   // A move and a PL may not share a node.
   if (std::ranges::any_of(tree.properties(last), &SgfProperty::is_move)) last = tree.add_child(last);
   tree.set_text(last, "PL", color_value(game.to_move()));

@@ -55,7 +55,7 @@ std::string player(char color, std::string_view text) {
 
 std::string handicap(int stones, BoardSize size) {
   std::string text = fmt::format("HA[{}]", stones);
-  if (stones < 2 || stones > max_fixed_handicap(size) || !size.is_supported()) return text;
+  if (!size.is_supported() || stones < 2 || stones > max_fixed_handicap(size)) return text;
   for (const Point point : fixed_handicap(size, stones))
     text += property("AB", move_value(Move(point), size));
   return text;

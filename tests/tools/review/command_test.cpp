@@ -212,6 +212,8 @@ TEST_CASE_FIXTURE(Desk, "a review and a match's report work in a browser" * doct
   if (!has_node_package("playwright-core") || Job("command -v chromium").wait().status != 0)
     return test::skip("the pages' test needs chromium, node and 'npm ci --prefix tests'");
   review_sample();
+  folder.write("odd.sgf", "(;SZ[7:4]AB[ba][ab][bc]AW[ca][bb][db][cc];B[cb];W[bb];AE[ba];B[gd])");
+  check("odd.sgf", 0, ": reviewed in");
   play("--player '<img src onerror>' --player b --size 7 --handicap 2 --games 2 --playouts 50" +
        match::kLightHayago);
   check_script("pages.js");

@@ -1,4 +1,4 @@
-// Uses game.review.html and match/report.html of the working folder in Chromium, at a desk and on a phone.
+// Uses game.review.html, odd.review.html and match/report.html of the working folder in Chromium, at a desk and on a phone.
 const assert = require('assert').strict
 const {execSync} = require('child_process')
 const fs = require('fs')
@@ -89,6 +89,20 @@ async function studyByTouch(page) {
   await checkFits(page)
 }
 
+// odd.sgf is a rectangle with no komi, a retaken ko at move 2, and a setup before move 3.
+async function studyOddRecord(page) {
+  assert.match(await page.locator('header').textContent(), /komi 7.5 \(assumed\)/)
+  await page.keyboard.press('End')
+  assert.deepEqual(await points(page, '.stone.B'), ['A3', 'B2', 'G1'])
+  assert.match(await page.locator('.comment').textContent(), /sets up stones/)
+  await page.keyboard.press('b')
+  assert.ok(!(await points(page, '.stone.B')).includes('B4') || (await points(page, '.number')).includes('B4'))
+  await page.keyboard.press('Escape')
+  await page.keyboard.press('ArrowLeft')
+  assert.deepEqual(await points(page, '.stone.B'), ['A3', 'B2', 'B4'])
+  assert.match(await page.locator('.comment').textContent(), /retakes a ko/)
+}
+
 async function replayGames(page) {
   for (const game of fs.readFileSync('match/results.jsonl', 'utf8').trim().split('\n').map(line => JSON.parse(line))) {
     await button(page.locator(`#game-${game.game}`), 'Replay').click()
@@ -126,6 +140,7 @@ async function main() {
   try {
     await visit(browser, 'game.review.html', DESK, studyByKeys)
     await visit(browser, 'game.review.html', PHONE, studyByTouch)
+    await visit(browser, 'odd.review.html', DESK, studyOddRecord)
     await visit(browser, 'match/report.html', DESK, replayGames)
     await visit(browser, 'match/report.html', PHONE, replayByTouch)
   } finally {
