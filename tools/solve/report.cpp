@@ -17,7 +17,7 @@ constexpr int kJsonVersion = 1;
 constexpr const char* kFateNames[] = {"dies", "ko", "seki", "lives"};
 constexpr const char* kFatePhrases[] = {"it dies", "it is ko", "it lives in seki", "it lives"};
 constexpr const char* kDoubtPhrases[] = {
-    "More --nodes may settle it.", "The group is not shut in, so it may have a way out that was not read.",
+    "More --nodes may settle it.", "The result depends on play further out, which was not read.",
     "The fight is too large to read in full: only moves next to the group were tried."};
 constexpr const char* kChoiceNames[] = {"flag", "marks", "guess"};
 

@@ -16,7 +16,9 @@ struct Margin {
   int nearby_liberties;    // and those that touch their liberties.
   int room_to_live;  // The defender's other groups are a refuge with this much room, or else join the fight.
 };
-constexpr Margin kMargins[] = {{1, 2, 2, 0, 0}, {2, 3, 3, 2, 12}, {2, 3, 4, 3, 80}, {3, 3, 4, 3, 80}};
+// The last is only searched opened: it gives the attacker room to block.
+constexpr Margin kMargins[] = {
+    {1, 2, 2, 0, 0}, {2, 3, 3, 2, 12}, {2, 3, 4, 3, 80}, {3, 3, 4, 3, 80}, {4, 5, 4, 3, 80}};
 
 constexpr int kWeakLiberties = 2;  // A chain with no more is weak.
 constexpr int kLargestPocket = 8;  // A hole in the zone is part of it, up to this many empty points.
@@ -52,13 +54,19 @@ class Framer {
     std::vector<Area> zones;
     for (const Margin& margin : kMargins) {
       const Area zone = zone_with(margin) | (zones.empty() ? Area() : zones.back());
+      if (&margin != std::end(kMargins) - 1) zones.push_back(zone);
       std::optional<Frame> wider = cut_out(zone | enclosed_chains(zone), zones);
       if (!wider) break;
+      if (!widest) wider->doubt = Doubt::kCramped;
       widest = std::move(wider);
-      if (zones.empty()) widest->doubt = Doubt::kCramped;
-      zones.push_back(zone);
     }
     return widest;
+  }
+
+  std::optional<Frame> closed(const Area& zone) const {
+    std::optional<Frame> frame = cut_out(zone | enclosed_chains(zone), {});
+    if (frame) frame->exits = 0;
+    return frame;
   }
 
  private:
@@ -113,13 +121,6 @@ class Framer {
     return enclosed;
   }
 
-  // Whether a path leads out of the zone without touching the attacker. Only its end may be on the first
-  // line.
-  bool has_clear_run(const Area& outside) const {
-    const Area clear = layout_.empty() & ~layout_.grow(attacker_);
-    return meet(layout_.spread(layout_.spread(group_.stones, clear & ~edge_), clear, kRunningSteps), outside);
-  }
-
   std::optional<Frame> cut_out(const Area& zone, const std::vector<Area>& narrower) const {
     Point low{kMaxBoardSize, kMaxBoardSize};
     Point high;
@@ -146,16 +147,14 @@ class Framer {
     frame.group = bits(group_.stones);
     frame.zone = bits(zone);
     frame.exits = bits(zone & layout_.spread(outside & open, open));
+    frame.beyond = bits(outside);
     frame.edge = bits(edge_);
-    if ((frame.grid.grow(frame.group) & frame.exits) != 0 || has_clear_run(outside))
-      frame.doubt = Doubt::kOpen;
     // A filling takes no liberty from the defender, and is all joined to the outside.
     for (const Area& inner : narrower) {
       const Bits spare = bits(zone & layout_.empty() & ~inner & ~layout_.grow(defender_ & zone));
       frame.fillings.push_back(spare &
                                frame.grid.flood(frame.attacker & ~frame.zone, frame.attacker | spare));
     }
-    frame.fillings.push_back(0);
     frame.fillings.erase(std::unique(frame.fillings.begin(), frame.fillings.end()), frame.fillings.end());
     return frame;
   }
@@ -171,6 +170,13 @@ class Framer {
 
 }  // namespace
 
+Frame Frame::opened() const {
+  Frame frame = *this;
+  frame.defender |= beyond;
+  frame.exits |= zone & grid.grow(beyond);
+  return frame;
+}
+
 Move Frame::move(Cell cell) const {
   if (cell == kPass) return Move::pass();
   return Move({origin.row + cell / grid.width(), origin.column + cell % grid.width()});
@@ -182,6 +188,10 @@ Cell Frame::cell(Move wanted) const {
     if (move(each) == wanted) found = each;
   });
   return found;
+}
+
+std::optional<Frame> frame_zone(const Board& board, const Group& group, const Area& zone) {
+  return Framer(board, group).closed(zone);
 }
 
 Frame frame_group(const Board& board, const Group& group) {

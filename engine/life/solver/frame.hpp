@@ -1,5 +1,6 @@
 // Cuts a problem out of its board. Moves are tried in a zone around the group; the rest is filled with the
-// attacker's stones, which cannot be captured.
+// attacker's stones, which cannot be captured. That favours the attacker, so its wins are checked in a frame
+// that favours the defender.
 #pragma once
 
 #include "engine/life/solver/grid.hpp"
@@ -10,7 +11,7 @@ namespace hayago::solve {
 // Why a result in a frame may not hold on the board.
 enum class Doubt : std::uint8_t {
   kNone,
-  kOpen,     // The group is not shut in, and the filling may stop a run that would succeed.
+  kOpen,     // The defender does better if reaching the end of the zone is enough.
   kCramped,  // The grid had room for the narrowest zone only.
 };
 
@@ -20,19 +21,25 @@ struct Frame {
   Bits attacker = 0;
   Bits defender = 0;
   Bits group = 0;
-  Bits zone = 0;   // Stones outside it cannot be captured, nor those joined to them.
-  Bits exits = 0;  // Points in the open. A group that extends to one with liberties to spare has escaped.
-  Bits edge = 0;   // The board's first line.
+  Bits zone = 0;    // Stones outside it cannot be captured, nor those joined to them.
+  Bits exits = 0;   // Points in the open. A group that extends to one with liberties to spare has escaped.
+  Bits beyond = 0;  // The empty points outside the zone.
+  Bits edge = 0;    // The board's first line.
   // More of the attacker's stones, which narrow the zone for a quicker search. Each set is smaller than the
-  // one before, and the last is empty.
+  // one before.
   std::vector<Bits> fillings;
   Doubt doubt = Doubt::kNone;
 
+  // With the defender's stones too on the points beyond, so that any stone that gets there is safe.
+  Frame opened() const;
   Move move(Cell cell) const;
   Cell cell(Move wanted) const;  // kPass outside the zone.
 };
 
 // Throws ProblemError if the group and its surroundings do not fit in a grid.
 Frame frame_group(const Board& board, const Group& group);
+
+// With moves in `zone` alone, and no way out. None if it does not fit.
+std::optional<Frame> frame_zone(const Board& board, const Group& group, const Area& zone);
 
 }  // namespace hayago::solve

@@ -9,9 +9,10 @@ constexpr std::size_t kMaxDepth = 160;
 constexpr float kLargestNumber = 1e30F;  // Sums around a cycle grow without end.
 constexpr float kPatience = 2.5F;        // A move is kept until it seems this much harder than the next best.
 constexpr float kLeastOdds = 0.003F;
-constexpr float kVitalOdds = 0.3F;       // The least for a point on which the opponent refuted another move.
-constexpr float kFreshCost = 3;          // To win by a move that has not been tried, against 1 to refute it.
-constexpr float kLesserShare = 0.8F;     // Refutations overlap, so all but the hardest count for less.
+constexpr float kVitalOdds = 0.3F;    // The least for a point on which the opponent refuted another move.
+constexpr float kFreshCost = 3;       // To win by a move that has not been tried, against 1 to refute it.
+constexpr float kLesserShare = 0.8F;  // Refutations overlap, so all but the hardest count for less.
+constexpr float kHintOdds = 10;
 constexpr std::uint64_t kLearnWork = 4;  // Easier wins say little about which move was needed.
 
 // Whether the winner's proof after this move does not touch it, and so holds against a pass as well.
@@ -109,6 +110,7 @@ Finding Prover::win(const Fight& fight, const Option& option) const {
   Finding finding =
       Finding::decided(true, fight.secure(next.secure(needed, state.mover), state.mover), on_terms);
   finding.move = option.move;
+  finding.repeats = option.reply.repeats;
   return finding;
 }
 
@@ -121,6 +123,7 @@ Finding Prover::loss(const Fight& fight, std::span<const Option> options) {
   const auto rely_on = [&](const Option& option) {
     finding.zone |= option.reply.zone;
     finding.on_terms |= option.reply.on_terms;
+    finding.repeats = std::min(finding.repeats, option.reply.repeats);
   };
   Bits relevant = fight.empty();
   bool covers_pass = false;
@@ -156,9 +159,12 @@ Finding Prover::search(const State& state, Cell last, float win_limit, float los
   if (known != nullptr && known->is_decided()) return *known;
   const std::uint64_t earlier_work = known != nullptr ? known->work : 0;
   const std::uint64_t step = hash + state.terms.threats;  // Spending a threat is no repetition.
-  if (path_.size() == kMaxDepth || std::ranges::find(path_, step) != path_.end()) {
+  if (const auto seen = std::ranges::find(path_, step); seen != path_.end() || path_.size() == kMaxDepth) {
     // Going round in circles is as good as seki.
-    return Finding::decided((state.mover == kDefender) != state.terms.needs_eyes, frame_.zone, true);
+    Finding circle =
+        Finding::decided((state.mover == kDefender) != state.terms.needs_eyes, frame_.zone, true);
+    circle.repeats = seen == path_.end() ? 0 : seen - path_.begin();
+    return circle;
   }
 
   if (const Finding* precedent = precedents_.find(state, last)) {
@@ -200,6 +206,16 @@ Finding Prover::search(const State& state, Cell last, float win_limit, float los
     path_.pop_back();
   }
   finding.work = std::min<std::uint64_t>(earlier_work + nodes_ - start, UINT32_MAX);
+  if (finding.repeats < path_.size()) {
+    // Only a hint may be kept, since the same position can be reached by a path that repeats nothing.
+    table_.store(hash, state.terms,
+                 {.to_win = finding.is_won() ? 1 / kHintOdds : kHintOdds,
+                  .to_lose = finding.is_won() ? kHintOdds : 1 / kHintOdds,
+                  .work = finding.work,
+                  .move = finding.move});
+    return finding;
+  }
+  finding.repeats = kNoDepth;
   table_.store(hash, state.terms, finding);
   if (finding.is_decided()) precedents_.add(state, last, finding);
   return finding;

@@ -145,9 +145,24 @@ Answer widen(const Board& board, const Frame& frame, Prover& prover, Color defen
     best = std::move(answer);
     if (!best->is_sure || best->fate == Fate::kLives) break;
   }
-  best->is_sure &= frame.doubt == Doubt::kNone || (frame.doubt == Doubt::kOpen && best->fate == Fate::kLives);
   best->nodes = prover.nodes() - start;
   return *best;
+}
+
+// Anything short of life is proved only if it also holds in the opened frame. False if it does not.
+bool confirm(Answer& answer, const Board& board, const Frame& opened, Color defender,
+             std::uint64_t max_nodes) {
+  const std::uint64_t left = max_nodes - std::min(max_nodes, answer.nodes);
+  Prover prover(opened, left);
+  const Answer check = Inquiry(board, opened, prover, defender, answer.first, 0).answer(left);
+  const bool holds = !check.is_sure || check.fate == answer.fate;
+  const bool is_proved = check.is_sure && holds;
+  const std::uint64_t nodes = answer.nodes + prover.nodes();
+  // Each side's best try is the move that works where the frame is against it, or else where it is for it.
+  if (answer.first == defender ? check.is_sure && check.fate > answer.fate : is_proved) answer = check;
+  answer.is_sure = is_proved;
+  answer.nodes = nodes;
+  return holds;
 }
 
 }  // namespace
@@ -160,7 +175,12 @@ Solution solve_group(const Board& board, const Group& group, std::span<const Col
   for_each_cell(frame.zone & ~(frame.attacker | frame.defender),
                 [&](Cell cell) { solution.zone.push_back(frame.move(cell).point()); });
   for (const Color first : firsts) {
-    solution.answers.push_back(widen(board, frame, prover, group.color, first, max_nodes));
+    Answer& answer =
+        solution.answers.emplace_back(widen(board, frame, prover, group.color, first, max_nodes));
+    answer.is_sure &= frame.doubt == Doubt::kNone;
+    if (answer.is_sure && answer.fate != Fate::kLives &&
+        !confirm(answer, board, frame.opened(), group.color, max_nodes))
+      solution.doubt = Doubt::kOpen;
   }
   if (solution.answers.size() == 2) {
     Answer& one = solution.answers.front();
@@ -170,6 +190,19 @@ Solution solve_group(const Board& board, const Group& group, std::span<const Col
     if (is_settled) one.key = another.key = Move::pass();
   }
   return solution;
+}
+
+bool is_proved(Goal goal, const Board& board, Point stone, const Area& zone, std::uint64_t max_nodes) {
+  Group group{*board.at(stone)};
+  for (const Point point : board.block(stone)) group.stones |= area_of(point);
+  const std::optional<Frame> frame = frame_zone(board, group, zone | group.stones);
+  if (!frame) return false;
+  const Side loser = goal == Goal::kSurvives ? kAttacker : kDefender;
+  const State start{.stones = {frame->attacker, frame->defender},
+                    .group = frame->group,
+                    .mover = loser,
+                    .terms = ko_won_by(loser)};
+  return Prover(*frame, max_nodes).prove(start, max_nodes).is_lost();
 }
 
 }  // namespace hayago::solve

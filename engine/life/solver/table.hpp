@@ -11,6 +11,8 @@ namespace hayago::solve {
 
 inline constexpr float kNever = std::numeric_limits<float>::infinity();
 
+inline constexpr std::uint8_t kNoDepth = 255;
+
 // For the side to move.
 struct Finding {
   // Once it is decided: the loser's stones could be added anywhere else in vain.
@@ -21,6 +23,8 @@ struct Finding {
   std::uint32_t work = 0;  // Nodes spent on it.
   Cell move = kPass;       // The one that wins, or else the one that has held out longest.
   bool on_terms = true;    // False if it is decided whatever the Terms are.
+  // The depth of the highest position on the path whose repetition it relies on. Off that path it is void.
+  std::uint8_t repeats = kNoDepth;
 
   bool is_won() const { return to_win == 0; }
   bool is_lost() const { return to_lose == 0; }

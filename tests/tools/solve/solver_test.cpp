@@ -27,7 +27,7 @@ Board corner(const std::string& rows, Symmetry symmetry = {}, Color x = Color::k
   return board;
 }
 
-Solution read_out(const Board& board, const std::vector<Point>& marks = {}, std::uint64_t nodes = 200'000) {
+Solution read_out(const Board& board, const std::vector<Point>& marks = {}, std::uint64_t nodes = 400'000) {
   return solve_group(board, choose_group(board, marks), kBothSides, nodes);
 }
 
@@ -98,7 +98,6 @@ TEST_CASE("a group may live by capturing part of the wall, or by running") {
   CHECK(open.answers[1].fate == Fate::kLives);
   CHECK(open.answers[1].is_sure);
   CHECK(open.answers[0].fate == Fate::kDies);
-  CHECK_FALSE(open.answers[0].is_sure);
 }
 
 TEST_CASE("a stone with room to run is never surely dead") {
@@ -109,9 +108,23 @@ TEST_CASE("a stone with room to run is never surely dead") {
     solutions.push_back(read_out(board, {}, 20'000));
   }
   for (const Solution& solution : solutions) {
-    CHECK(solution.doubt == Doubt::kOpen);
     for (const Answer& answer : solution.answers) CHECK((answer.fate == Fate::kLives || !answer.is_sure));
   }
+}
+
+TEST_CASE("a kill that leans on the filling of the frame is not sure") {
+  // A book problem. Black has to push along the top, further than any closed zone goes.
+  const Board board = corner(". . ..XO.O .XXO .O.O ..O");
+  const Color first = Color::kBlack;
+  const Solution solution =
+      solve_group(board, choose_group(board, std::array{at("C17")}), {&first, 1}, 500'000);
+  CHECK(solution.doubt == Doubt::kOpen);
+  CHECK(solution.answers[0].fate == Fate::kLives);
+  CHECK(solution.answers[0].key == Move(at("B18")));
+}
+
+TEST_CASE("a repetition on one path is no proof on another") {
+  CHECK(summary(".O..OX .XOOOX O.OXXX XOOX XXX", {at("C18")}).starts_with("ko C19, "));
 }
 
 TEST_CASE("one mark means the group, and several mean their chains") {
