@@ -17,6 +17,10 @@ const Settlement& StatusEstimator::study(const Board& board) {
   return settlement_;
 }
 
+FinalStatus StatusEstimator::final_status(const Game& game) {
+  return under_rules(study(game.board()).status, game.rules());
+}
+
 bool StatusEstimator::try_study(const Board& board) {
   if (studied_board_ == board) return true;
   std::optional<Settlement> settlement = try_look(board, kJudgingPlayouts);

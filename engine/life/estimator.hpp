@@ -18,6 +18,8 @@ class StatusEstimator {
   Settlement glance(const Board& board);
   // The same judgement as `judge_stones`. The last one is remembered.
   const Settlement& study(const Board& board);
+  // What the game's rules make of the study.
+  FinalStatus final_status(const Game& game);
   // False if the device failed and the CPU took over, on which a study takes far longer.
   bool try_study(const Board& board);
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "engine/play/endgame.hpp"
 #include "engine/search/memory.hpp"
 
 namespace hayago {
@@ -24,6 +25,7 @@ struct Analyst::Job {
 
 Analyst::Analyst(const EngineOptions& options, std::shared_ptr<Evaluator> evaluator, bool has_cache)
     : options_(options),
+      evaluator_(evaluator),
       is_cpu_(evaluator->info().limits.is_cpu),
       cards_(static_cast<int>(evaluator->devices().size())),
       scheduler_(std::move(evaluator), options.search.threads, /*is_shared=*/true) {
@@ -37,6 +39,15 @@ Analyst::~Analyst() {
   is_closing_ = true;
   std::unique_lock lock(mutex_);
   is_idle_.wait(lock, [this] { return running_.empty(); });
+}
+
+SearchReport Analyst::report(const Search& search) const {
+  StatusEstimator estimator(evaluator_);
+  return judged_report(search, estimator);
+}
+
+double Analyst::final_score(const Game& game) const {
+  return hayago::final_score(game, StatusEstimator(evaluator_).final_status(game));
 }
 
 void Analyst::submit(Series series) {

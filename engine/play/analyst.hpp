@@ -4,6 +4,7 @@
 #include <list>
 #include <map>
 
+#include "engine/go/game.hpp"
 #include "engine/play/options.hpp"
 #include "engine/play/time_control.hpp"
 #include "engine/search/scheduler.hpp"
@@ -40,10 +41,14 @@ class Analyst {
   // Drops what has not begun, stops the rest, and waits for it.
   ~Analyst();
 
-  Evaluator& evaluator() const { return scheduler_.evaluator(); }
+  Evaluator& evaluator() const { return *evaluator_; }
 
   // Says once which options have no effect on such a board.
   const Model& model(BoardSize board_size) const { return choose_model(options_, evaluator(), board_size); }
+
+  // These judge the end of a game as play does. An inquiry's callbacks may use them.
+  SearchReport report(const Search& search) const;
+  double final_score(const Game& game) const;  // Black's lead.
 
   void submit(Series series);
   void submit(Inquiry inquiry);
@@ -63,6 +68,7 @@ class Analyst {
   void finish(std::list<Job>::iterator job, const std::exception_ptr& failure);
 
   EngineOptions options_;
+  std::shared_ptr<Evaluator> evaluator_;
   std::shared_ptr<NodePool> pool_;
   std::shared_ptr<EvaluationCache> cache_;  // May be null.
   bool is_cpu_;

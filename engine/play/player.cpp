@@ -5,7 +5,6 @@
 #include <array>
 #include <utility>
 
-#include "engine/life/final_status.hpp"
 #include "engine/play/komi.hpp"
 #include "engine/play/request.hpp"
 #include "engine/play/resignation.hpp"
@@ -240,9 +239,7 @@ Evaluation Player::ask_network(const SearchRequest& request, Symmetry symmetry) 
   }
 }
 
-FinalStatus Player::final_status(const Game& game) {
-  return under_rules(state_->engine->estimator().study(game.board()).status, game.rules());
-}
+FinalStatus Player::final_status(const Game& game) { return state_->engine->estimator().final_status(game); }
 
 double Player::final_score(const Game& game) { return hayago::final_score(game, final_status(game)); }
 

@@ -64,6 +64,22 @@ TEST_CASE("analysis gives Black's view, unless asked for another") {
   CHECK(answer["ownership"][0] < -0.8);
 }
 
+TEST_CASE("analysis passes in a finished Japanese game, and gives its count") {
+  json fields = json::parse(R"({"boardXSize":9,"boardYSize":9,"rules":"japanese","komi":8.5,"maxVisits":5})");
+  for (const char row : std::string("123456789")) {
+    fields["initialStones"].push_back({"B", std::string{'E', row}});
+    fields["initialStones"].push_back({"W", std::string{'F', row}});
+  }
+  for (const char* stone : {"B3", "C5", "B7"}) fields["initialStones"].push_back({"B", stone});
+  for (const char* stone : {"H3", "H5", "H7"}) fields["initialStones"].push_back({"W", stone});
+  fields["moves"].push_back({"W", "pass"});
+  const std::string text = fields.dump();
+  json answer = AnalysisClient().ask(text.substr(1, text.size() - 2));
+  CHECK(answer["moveInfos"][0]["move"] == "pass");
+  CHECK(answer["rootInfo"]["scoreLead"] == 0.5);
+  CHECK(answer["rootInfo"]["winrate"] == 1);
+}
+
 TEST_CASE("the policy starts at the top left, ends with the pass, and marks illegal points") {
   // White has taken a ko at A5, and E1 would be suicide.
   const json policy = AnalysisClient().ask(R"j("includePolicy":true,"moves":[["W","(0,0)"]],

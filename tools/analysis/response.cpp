@@ -36,12 +36,13 @@ std::uint64_t hash_situation(const Position& position, Symmetry symmetry) {
 
 class Describer {
  public:
-  Describer(const Query& query, int turn, const Search& search, std::uint64_t leaves_per_visit)
+  Describer(const Query& query, int turn, const Search& search, SearchReport report,
+            std::uint64_t leaves_per_visit)
       : query_(query),
         turn_(turn),
         position_(search.plan().request.position),
         search_(search),
-        report_(search.report()),
+        report_(std::move(report)),
         leaves_per_visit_(leaves_per_visit),
         sign_(query.settings.perspective.value_or(position_.to_move) == position_.to_move ? 1 : -1) {}
 
@@ -170,7 +171,8 @@ class Describer {
 
 }  // namespace
 
-Json describe_turn(const Query& query, int turn, const Search* search, std::uint64_t leaves_per_visit) {
+Json describe_turn(const Query& query, int turn, const Analyst& analyst, const Search* search,
+                   std::uint64_t leaves_per_visit) {
   Json response;
   response["id"] = query.id;
   response["turnNumber"] = turn;
@@ -178,7 +180,7 @@ Json describe_turn(const Query& query, int turn, const Search* search, std::uint
   if (search == nullptr || search->progress().visits == 0) {
     response["noResults"] = true;
   } else {
-    Describer(query, turn, *search, leaves_per_visit).fill(response);
+    Describer(query, turn, *search, analyst.report(*search), leaves_per_visit).fill(response);
   }
   return response;
 }

@@ -103,7 +103,7 @@ void Server::terminate(const std::optional<std::string>& id, const std::optional
         if (numbers && std::ranges::count(*numbers, turn) == 0) continue;
         QueriedTurn::State expected = state;
         if (query->states[place].compare_exchange_strong(expected, kTerminated) && state == kWaiting)
-          send(describe_turn(*query, turn, nullptr, 1));
+          send(describe_turn(*query, turn, analyst_, nullptr, 1));
       }
     }
   }
@@ -157,7 +157,7 @@ Inquiry Server::inquiry_for(const Query& query, std::size_t place, std::uint64_t
     if (query.states[place] == kTerminated) return false;
     if (progress.visits == 0) return true;
     if (elapsed() >= next_report && !outbox_.is_behind()) {
-      Json response = describe_turn(query, turn, &search, leaves);
+      Json response = describe_turn(query, turn, analyst_, &search, leaves);
       response["isDuringSearch"] = true;
       send(response);
       next_report = elapsed() + query.report_seconds;
@@ -167,7 +167,7 @@ Inquiry Server::inquiry_for(const Query& query, std::size_t place, std::uint64_t
   inquiry.finished = [=, this, &query](const Search* search, const std::exception_ptr& failure) {
     try {
       if (failure) std::rethrow_exception(failure);
-      send(describe_turn(query, turn, search, leaves));
+      send(describe_turn(query, turn, analyst_, search, leaves));
     } catch (const std::exception& error) {
       send_failure(query, turn, error);
     }

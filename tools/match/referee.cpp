@@ -11,7 +11,6 @@
 #include "engine/go/handicap.hpp"
 #include "engine/go/notation.hpp"
 #include "engine/go/sgf/sgf.hpp"
-#include "engine/life/final_status.hpp"
 #include "engine/play/request.hpp"
 
 namespace hayago::match {
@@ -167,7 +166,7 @@ FinishedGame Referee::write_up(Table& table) {
 
 FinalStatus Judge::final_status(const Game& game) {
   if (!game.rules().removes_dead_stones) return {};
-  return under_rules(estimator_.study(game.board()).status, game.rules());
+  return estimator_.final_status(game);
 }
 
 std::vector<std::optional<double>> Judge::win_rates(const Game& game) {

@@ -27,6 +27,8 @@ double rounded(double value, int steps_in_one) {
 double sign_of(Color color) { return color == Color::kBlack ? 1 : -1; }
 
 double mean_of(const SearchReport& report, double Candidate::* figure) {
+  // A pass that ends the game has the count, which the other moves would only blur.
+  if (report.candidates.front().move.is_pass()) return report.candidates.front().*figure;
   double sum = 0;
   double visits = 0;
   for (const Candidate& candidate : report.candidates) {
@@ -38,9 +40,11 @@ double mean_of(const SearchReport& report, double Candidate::* figure) {
 
 // The next position's search sees further, but the move's own branch shares the errors of the lead that it is
 // compared with. Their mean is nearer the truth than either.
-double points_lost(const PlayedMove& played, const Assessment& before, const Assessment& after) {
-  if (played.move == before.best().line.front()) return 0;
-  const double lead = (after.lead + before.played_lead.value_or(after.lead)) / 2;
+double points_lost(const PlayedMove& played, const Assessment& before, const Assessment& after,
+                   bool ends_game) {
+  if (played.move == before.best().line.front() || (ends_game && sign_of(played.color) * after.lead > 0))
+    return 0;
+  const double lead = ends_game ? after.lead : (after.lead + before.played_lead.value_or(after.lead)) / 2;
   return std::max(0.0, rounded(sign_of(played.color) * (before.lead - lead), 10));
 }
 
@@ -86,7 +90,8 @@ Review::Review(const SgfGame& source, std::vector<Assessment> assessments)
     Game game = *run;
     while (game.undo()) continue;
     for (const PlayedMove& played : run->moves()) {
-      const double loss = points_lost(played, positions[position], positions[position + 1]);
+      const bool ends_game = &played == &run->moves().back() && run->consecutive_passes() >= 2;
+      const double loss = points_lost(played, positions[position], positions[position + 1], ends_game);
       const Move best = positions[position].best().line.front();
       const int number = static_cast<int>(moves.size()) + 1;
       moves.push_back({number, played, best, phase_of(number, game.size()), loss,

@@ -80,10 +80,18 @@ std::future<Assessment> Reviewer::submit(const Game& position, Color to_move, st
   request.max_visits = visits(position.size());
   request.max_playouts = options_.move.playouts.value_or(kNoLimit);
   const auto result = std::make_shared<std::promise<Assessment>>();
-  const auto finished = [=, size = position.size()](const Search* search, const std::exception_ptr& failure) {
+  const bool is_over = !played && position.consecutive_passes() >= 2;
+  const std::optional<double> count = is_over ? std::optional(analyst_.final_score(position)) : std::nullopt;
+  const auto finished = [=, this, size = position.size()](const Search* search,
+                                                          const std::exception_ptr& failure) {
     try {
       if (failure) std::rethrow_exception(failure);
-      result->set_value(assess(search->report(), to_move, played, size));
+      Assessment assessment = assess(analyst_.report(*search), to_move, played, size);
+      if (count) {
+        assessment.lead = *count;
+        assessment.win_rate = *count == 0 ? 0.5 : static_cast<double>(*count > 0);
+      }
+      result->set_value(std::move(assessment));
     } catch (...) {
       result->set_exception(std::current_exception());
     }

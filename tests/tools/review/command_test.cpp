@@ -52,6 +52,15 @@ TEST_CASE_FIXTURE(Desk, "leaving three stones in atari is found, with the move t
   CHECK_FALSE(has("game.review.progress"));
 }
 
+TEST_CASE_FIXTURE(Desk, "a closing pass that wins loses no points, and the game ends at its count") {
+  folder.write("won.sgf", "(;SZ[9]KM[7.5]RU[Chinese];B[ee];W[];B[])");
+  check("won.sgf --json", 0, "reviewed");
+  const std::string json = read("won.review.json");
+  const std::string last_move = json.substr(json.find(R"("number":3)"));
+  CHECK(last_move.substr(last_move.find("grade")).starts_with(R"(grade":"good")"));
+  CHECK(occurrences(json, ":73.5") > 0);
+}
+
 TEST_CASE_FIXTURE(Desk, "a folder's games are reviewed once, and a bad one costs no other") {
   std::filesystem::create_directories(folder.path() / "in/club");
   folder.write("in/club/one.SGF", kTinyGame);
