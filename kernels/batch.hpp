@@ -27,9 +27,9 @@ inline void check_job(const PlayoutJob& job, int leaf_count, std::span<const Lea
   const auto is_faulty = [&](const Leaf& leaf) {
     return leaf.root >= job.roots.size() || leaf.playouts == 0;
   };
-  if (job.roots.empty() || job.roots.size() > leaves.size() || !job.board_size().is_supported() || std::ranges::any_of(job.roots, has_other_size) || leaf_count < 1 ||
-      leaf_count > kMaxBatchLeaves || leaf_count > std::ssize(leaves) ||
-      std::ranges::any_of(leaves.first(leaf_count), is_faulty)) {
+  if (job.roots.empty() || job.roots.size() > leaves.size() || !job.board_size().is_supported() ||
+      std::ranges::any_of(job.roots, has_other_size) || leaf_count < 1 || leaf_count > kMaxBatchLeaves ||
+      leaf_count > std::ssize(leaves) || std::ranges::any_of(leaves.first(leaf_count), is_faulty)) {
     throw std::invalid_argument(
         "a batch's roots, board size, playouts a leaf or leaf count are out of range");
   }

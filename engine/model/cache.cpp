@@ -9,11 +9,11 @@ std::uint64_t EvaluationCache::key_of(const Question& question) {
   const GameTerms& terms = question.terms;
   std::uint64_t key = hash_stones(position);
   for (const std::uint64_t part : std::initializer_list<std::uint64_t>{
-           static_cast<std::uint64_t>(position.size.width << 8 | position.size.height), static_cast<std::uint64_t>(position.to_move),
-           static_cast<std::uint64_t>(position.passes), std::bit_cast<std::uint16_t>(position.ko),
-           std::bit_cast<std::uint16_t>(position.last_move), std::bit_cast<std::uint32_t>(terms.komi),
-           std::bit_cast<std::uint32_t>(question.extra_komi), terms.counts_territory,
-           terms.passes_are_final}) {
+           static_cast<std::uint64_t>(position.size.width << 8 | position.size.height),
+           static_cast<std::uint64_t>(position.to_move), static_cast<std::uint64_t>(position.passes),
+           std::bit_cast<std::uint16_t>(position.ko), std::bit_cast<std::uint16_t>(position.last_move),
+           std::bit_cast<std::uint32_t>(terms.komi), std::bit_cast<std::uint32_t>(question.extra_komi),
+           terms.counts_territory, terms.passes_are_final}) {
     key = (key ^ part) * 0x9e3779b97f4a7c15;
     key ^= key >> 32;
   }

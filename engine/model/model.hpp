@@ -64,14 +64,19 @@ struct ModelTraits {
   double expand_visits = 0;  // Without a value: what a leaf must be worth before the model is asked.
 };
 
+// How a model is best fed on one device, in positions.
+struct Batching {
+  int size = 0;     // Of a full batch. 0 if the model needs no device.
+  int pending = 0;  // In all. A third are running, and the rest are queued or back with their threads.
+};
+
 // Thread-safe.
 class Model {
  public:
   virtual ~Model() = default;
 
   virtual ModelTraits traits(const BackendLimits& limits = {}) const = 0;
-  // The positions that make a full batch on such a device. 0 if the model needs no device.
-  virtual int batch_size(const BackendLimits& limits, BoardSize size) const = 0;
+  virtual Batching batching(const BackendLimits& limits, BoardSize size) const = 0;
   // The backend must outlive the batch.
   virtual std::unique_ptr<ModelBatch> make_batch(Backend& backend, int max_positions) const = 0;
 
@@ -80,7 +85,7 @@ class Model {
   // How far many playouts move the value from the model's towards their own: from 0 to 1. `filled` is the
   // share of the points that hold stones, and `disagreement` the distance between the two leads, in board
   // widths.
-  virtual double playout_share(double /*filled*/, double /*disagreement*/, BoardSize /*size*/) const { return 1; }
+  virtual double playout_share(double /*filled*/, double /*disagreement*/) const { return 1; }
 };
 
 // For a model that has learnt nothing of passing: gives the pass a small part of the average move's

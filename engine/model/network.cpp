@@ -72,12 +72,14 @@ class OwnNetwork final : public Model {
     return {.exploration = 1.5, .prior_temperature = 0.7, .expand_visits = limits.is_cpu ? 24.0 : 4.0};
   }
 
-  // A thread block holds one position, so a batch need only share the cost of a launch. On a slow card it is
-  // kept short: a search then stops promptly, and no launch trips a display's watchdog.
-  int batch_size(const BackendLimits& limits, BoardSize size) const override {
-    constexpr double kLongestSeconds = 0.008;
+  // A thread block holds one position, so a batch need only share the cost of a launch. A slow card is given
+  // less: a search then stops promptly, and no launch trips a display's watchdog.
+  Batching batching(const BackendLimits& limits, BoardSize size) const override {
+    constexpr double kLongestSeconds = 0.05;
+    constexpr int kBatchesPending = 48;
     const double in_time = kLongestSeconds / std::max(limits.seconds_per_position(size), 1e-9);
-    return static_cast<int>(std::max(std::min(in_time, limits.resident_positions / 2.0), 1.0));
+    const auto pending = static_cast<int>(std::clamp(in_time, 1.0, 3.0 * limits.resident_positions));
+    return {(pending + kBatchesPending - 1) / kBatchesPending, pending};
   }
 
   std::unique_ptr<ModelBatch> make_batch(Backend& backend, int max_positions) const override {
@@ -94,9 +96,11 @@ class OwnNetwork final : public Model {
                       : 1;
   }
 
-  double playout_share(double filled, double disagreement, BoardSize /*size*/) const override {
-    if (!has_value_) return 1;
-    return std::clamp(0.5 * filled - 0.05, 0.02, 0.3) + 0 * disagreement;
+  // Fitted to the results of its own games by tools/measure/playout_share.py.
+  double playout_share(double filled, double disagreement) const override {
+    constexpr double kScale = 0.19;
+    constexpr double kMostDisagreement = 3;
+    return has_value_ ? kScale * filled * (1 + std::min(disagreement, kMostDisagreement)) : 1;
   }
 
  private:

@@ -47,7 +47,7 @@ class PatternModel final : public Model {
   ModelTraits traits(const BackendLimits& /*limits*/) const override {
     return {.exploration = 0.45, .expand_visits = 4};
   }
-  int batch_size(const BackendLimits& /*limits*/, BoardSize /*size*/) const override { return 0; }
+  Batching batching(const BackendLimits& /*limits*/, BoardSize /*size*/) const override { return {}; }
   std::unique_ptr<ModelBatch> make_batch(Backend& /*backend*/, int /*max_positions*/) const override {
     return std::make_unique<PatternBatch>(*weights_);
   }

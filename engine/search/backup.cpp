@@ -61,6 +61,11 @@ Backup::Backup(const SearchPlan& plan, Tree& tree, const Trail& trail, Arrival a
 
 void Backup::apply(LineSums& sums) {
   line_ = &sums;
+  // Other threads have written to these since the descent.
+  for (const Step& step : trail_.steps) {
+    if (step.node != nullptr) __builtin_prefetch(step.node, 1);
+    if (step.edge.page != nullptr) __builtin_prefetch(&step.edge.tally(), 1);
+  }
   for (const Query& query : trail_.queries) {
     if (arrival_.visits && query.node != nullptr) answer_node(query);
   }
@@ -103,7 +108,7 @@ Tally Backup::merge_node(const Step& into, Color mover, int depth, AmafSums& ama
   node.total += total;
   for (int step = first; step < end; ++step) {
     const Step& taken = trail_.steps[step];
-    taken.edge.tally() += tallies_[step];
+    taken.edge.add(tallies_[step]);
     if (!arrival_.visits) continue;
     taken.edge.pending() -= static_cast<float>(taken.pending);
     if (taken.expands) taken.edge.is_asked() = false;

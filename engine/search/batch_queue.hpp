@@ -32,6 +32,7 @@ inline std::exception_ptr own_copy(const std::exception_ptr& failure) {
 template <class Work>
 class BatchQueue {
   struct Entry;
+  using Lock = std::unique_lock<std::mutex>;
 
  public:
   struct Recipe {
@@ -66,22 +67,22 @@ class BatchQueue {
   template <class Fill>
   Ticket add(int count, Fill fill) {
     std::unique_lock lock(mutex_);
-    if (open_ && open_->used + count > open_->capacity) close();
+    while (open_ && open_->used + count > open_->capacity) close(lock);
     if (!open_) open_ = take_entry(count);
     Ticket ticket;
     ticket.queue_ = this;
     Entry& entry = *(ticket.entry_ = open_);
     ticket.first = std::exchange(entry.used, entry.used + count);
     ++entry.writers;
-    if (entry.used >= recipe_.batch_size || is_hungry()) close();
+    if (entry.used >= recipe_.batch_size || is_hungry()) close(lock);
     lock.unlock();
 
     const std::exception_ptr failure = attempt([&] { fill(*entry.work, ticket.first); });
     lock.lock();
     if (failure) entry.failure = failure;
     --entry.writers;
-    if (entry.state == State::kClosed) launch_if_written(entry);
-    feed();
+    if (entry.state == State::kClosed) launch_if_written(entry, lock);
+    feed(lock);
     return ticket;
   }
 
@@ -132,25 +133,33 @@ class BatchQueue {
             }};
   }
 
+  // Asking the device is slow, so it is asked only while the answer could be no.
   bool is_hungry() {
-    while (!running_.empty() && poll(*running_.front())) continue;
-    return running_.size() < 2 || running_places_ < recipe_.enough_running;
+    const auto has_enough = [&] { return running_.size() >= 2 && running_places_ >= recipe_.enough_running; };
+    while (has_enough() && poll(*running_.front())) continue;
+    return !has_enough();
   }
 
-  void feed() {
-    if (open_ && is_hungry()) close();
+  // These three let go of the lock during a launch.
+  void feed(Lock& lock) {
+    if (open_ && is_hungry()) close(lock);
   }
 
-  void close() {
-    Entry& entry = *running_.emplace_back(std::exchange(open_, nullptr));
-    running_places_ += entry.used;
-    entry.state = State::kClosed;
-    launch_if_written(entry);
+  void close(Lock& lock) {
+    const std::shared_ptr<Entry> entry = running_.emplace_back(std::exchange(open_, nullptr));
+    running_places_ += entry->used;
+    entry->state = State::kClosed;
+    launch_if_written(*entry, lock);
   }
 
-  void launch_if_written(Entry& entry) {
+  void launch_if_written(Entry& entry, Lock& lock) {
     if (entry.writers > 0) return;
-    if (!entry.failure) entry.failure = attempt([&] { recipe_.submit(*entry.work, entry.used); });
+    if (!entry.failure) {
+      lock.unlock();
+      std::exception_ptr failure = attempt([&] { recipe_.submit(*entry.work, entry.used); });
+      lock.lock();
+      entry.failure = std::move(failure);
+    }
     if (entry.failure) return retire(entry);
     entry.state = State::kRunning;
     entry.has_changed.notify_all();
@@ -172,15 +181,15 @@ class BatchQueue {
   }
 
   bool is_done(Entry& entry) {
-    const std::scoped_lock lock(mutex_);
-    feed();
+    Lock lock(mutex_);
+    feed(lock);
     return poll(entry);
   }
 
   // An open batch gathers more work for as long as the device is busy with earlier ones.
   void wait(const std::shared_ptr<Entry>& wanted) {
     std::unique_lock lock(mutex_);
-    for (feed(); wanted->state != State::kDone; feed()) {
+    for (feed(lock); wanted->state != State::kDone; feed(lock)) {
       const std::shared_ptr<Entry> next = wanted->state == State::kOpen ? running_.front() : wanted;
       if (next->state != State::kRunning) {
         next->has_changed.wait(lock);

@@ -4,7 +4,6 @@
 #include <bit>
 #include <cmath>
 #include <mutex>
-#include <numbers>
 
 #include "kernels/playout/heavy/move_list.hpp"
 
@@ -29,9 +28,8 @@ void Descent::ask_for_root(int wanted) {
       Query{cursor_, &root_, wanted, draw_symmetry(root_.hash, root_.evaluations)}));
 }
 
-void Descent::gather(int visits, std::uint64_t earlier_visits) {
-  // Multiples of the golden ratio spread evenly.
-  owed_playouts_ = std::fmod(static_cast<double>(earlier_visits % (1 << 20)) * std::numbers::phi, 1.0);
+void Descent::gather(int visits, bool with_playouts) {
+  with_playouts_ = with_playouts;
   for (int descent = 0; descent < kMaxDescents && trail_.visits < visits; ++descent) {
     trail_.descents.push_back(static_cast<int>(trail_.steps.size()));
     trail_.steps.push_back({.pending = visits - trail_.visits, .node = &root_});
@@ -71,9 +69,12 @@ void Descent::visit_node(int step) {
 Step Descent::plan_step(const Share& share) {
   const Edge edge = share.edge;
   Step step{.edge = edge, .pending = share.visits, .node = edge.child()};
-  if (step.node != nullptr) return step;
+  if (step.node != nullptr) {
+    step.node->prefetch();
+    return step;
+  }
   step.ending = share.visits;
-  step.playouts = plan_.playouts_at(selector_.spread());
+  if (with_playouts_) step.playouts = plan_.playouts_at(selector_.spread());
   if (ends_path(edge.move()) || edge.is_banned()) return step;
   if (plan_.traits.has_value) {
     step.ending = edge.is_asked() ? 0 : 1;
@@ -106,10 +107,8 @@ void Descent::add_leaves(Step& step) {
   std::vector<Leaf>& leaves = trail_.cargo.leaves;
   step.first_leaf = static_cast<int>(leaves.size());
   for (int visit = 0; visit < step.ending; ++visit) {
-    owed_playouts_ += step.playouts;
-    int playouts = static_cast<int>(owed_playouts_);
-    owed_playouts_ -= playouts;
-    if (plan_.request.max_playouts != kNoLimit) playouts = playouts_.take(playouts);
+    const int playouts =
+        plan_.request.max_playouts == kNoLimit ? step.playouts : playouts_.take(step.playouts);
     if (playouts == 0) continue;
     cursor_.playouts = playouts;
     cursor_.first_playout = std::exchange(trail_.playouts, trail_.playouts + playouts);

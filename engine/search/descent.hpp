@@ -39,8 +39,7 @@ class Descent {
   // Asks the model for the root's `wanted` best moves.
   void ask_for_root(int wanted);
   // The root must have its moves. Where positions are on their way to the model, it may make fewer visits.
-  // `earlier_visits` decide which leaves get the fractions of a playout.
-  void gather(int visits, std::uint64_t earlier_visits);
+  void gather(int visits, bool with_playouts);
 
  private:
   void visit_node(int step);
@@ -64,7 +63,7 @@ class Descent {
   Selector selector_;
 
   Leaf cursor_;
-  double owed_playouts_ = 0;
+  bool with_playouts_ = false;
   std::array<std::uint64_t, kMaxPathLength> hashes_;  // Of the nodes on the cursor's path.
   std::vector<Share> shares_;
 };

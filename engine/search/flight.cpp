@@ -2,8 +2,6 @@
 
 #include <limits>
 
-#include "engine/search/knob.hpp"
-
 namespace hayago {
 namespace {
 
@@ -39,8 +37,7 @@ MergedPlayouts::MergedPlayouts(std::unique_ptr<Batch> batch, const PlayoutShape&
       job_{.kind = shape.kind,
            .seed = shape.seed,
            .collect_amaf = shape.collect_amaf,
-           .collect_ownership = shape.collect_ownership,
-           .runs_beside_network = shape.is_merged} {}
+           .collect_ownership = shape.collect_ownership} {}
 
 void MergedPlayouts::put(int first, const PlayoutRoot& root, std::span<const Leaf> leaves) {
   if (leaves.empty()) return;
@@ -57,9 +54,9 @@ void MergedPlayouts::submit(int count) {
 void DeviceQueues::send_questions(Backend& backend, const Model& model, BoardSize size,
                                   std::span<Cargo* const> cargoes) {
   auto& queue = queue_for(mutex_, models_, {&backend, &model, size}, [&] {
-    const int batch_size = static_cast<int>(KNOB("NB", 1) * model.batch_size(backend.info().limits, size));
+    const Batching batching = model.batching(backend.info().limits, size);
     return BatchQueue<ModelBatch>::Recipe{
-        batch_size, static_cast<int>(KNOB("NE", 2) * batch_size),
+        batching.size, batching.pending / 3,
         [&](int capacity) { return model.make_batch(backend, capacity); },
         [size](ModelBatch& batch, int count) { batch.submit(size, count); }};
   });
@@ -72,7 +69,7 @@ void DeviceQueues::send_questions(Backend& backend, const Model& model, BoardSiz
 void DeviceQueues::send_leaves(Backend& backend, const PlayoutShape& shape, std::span<Cargo* const> cargoes) {
   auto& queue = queue_for(mutex_, playouts_, {&backend, shape}, [&] {
     return BatchQueue<MergedPlayouts>::Recipe{
-        shape.batch_size, shape.is_merged ? static_cast<int>(KNOB("PE", 0)) : std::numeric_limits<int>::max(),
+        shape.batch_size, shape.is_merged ? 0 : std::numeric_limits<int>::max(),
         [&backend, shape](int capacity) {
           return std::make_unique<MergedPlayouts>(backend.make_batch(capacity), shape);
         },

@@ -40,12 +40,19 @@ struct alignas(64) Node {
   // The prior of a move that turned out to repeat a position.
   static constexpr float kBanned = -1;
 
+  // A large tree is not in the processor's cache. This starts the loads that a descent will need.
+  void prefetch() const {
+    for (const void* part : std::array<const void*, 6>{this, &is_asked, &prior, &pending, &move, &tally})
+      __builtin_prefetch(part);
+  }
+
   SpinLock lock;
   bool has_all_moves = false;
   std::uint16_t move_count = 0;  // On all pages.
   std::uint8_t used = 0;         // On this one.
   bool is_widening = false;
   std::uint8_t evaluations = 0;  // By the model, each of which adds moves.
+  std::uint16_t tried = 0;       // A bit for each move that has a tally. It saves reading the others' memory.
   Node* more = nullptr;
   std::uint64_t hash = 0;
   Tally total;
@@ -72,7 +79,12 @@ struct Edge {
   Node*& child() const { return page->child[slot]; }
   bool is_banned() const { return prior() == Node::kBanned; }
   bool& is_asked() const { return page->is_asked[slot]; }
-  Tally& tally() const { return page->tally[slot]; }
+  bool is_tried() const { return (page->tried >> slot & 1) != 0; }
+  const Tally& tally() const { return page->tally[slot]; }
+  void add(const Tally& more) const {
+    page->tally[slot] += more;
+    page->tried |= static_cast<std::uint16_t>(page->tally[slot].visits() > 0) << slot;
+  }
 };
 
 template <class Visit>

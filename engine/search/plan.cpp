@@ -1,17 +1,16 @@
 #include "engine/search/plan.hpp"
 
 #include <algorithm>
+#include <numbers>
 #include <utility>
 
 #include "engine/search/backup.hpp"
-#include "engine/search/knob.hpp"
 #include "kernels/playout/heavy/move_list.hpp"
 
 namespace hayago {
 namespace {
 
-// In flight for each device. What it does not run is queued, or back with its thread.
-constexpr int kBatchesInFlight = 6;
+// In flight for each that a card runs at once. The rest are queued, or back with their thread.
 constexpr int kPlayoutWavesInFlight = 2;
 // An empty tree is treated as this large, or the first rounds would go by one visit at a time.
 constexpr double kHeadStartVisits = 128;
@@ -23,6 +22,17 @@ constexpr int kVisitsPerWidening = 8;
 // A card's network is given no fewer at a time.
 constexpr int kLeastCardVisits = 4;
 
+constexpr int kUsualDepth = 4;
+// Beside a network, the playouts for each visit grow with the share of the board that is filled. Late
+// playouts know more, and are the short ones.
+constexpr double kOpeningPlayouts = 0.25;
+constexpr double kPlayoutsOnFullBoard = 5;
+// The host pays for each leaf and flight that has playouts, however many. So a few get them all.
+constexpr int kPlayoutsInBundle = 8;
+// With so many playouts, what they say of a node counts half, and so does how a move differs from its node.
+constexpr double kDoubtedForNode = 8;
+constexpr double kDoubtedForMove = 200;
+
 // On a CPU a playout costs far more than a visit. On a card it is the other way round, and more so on small
 // boards.
 int playouts_without_value(const BackendLimits& limits, BoardSize size) {
@@ -30,22 +40,29 @@ int playouts_without_value(const BackendLimits& limits, BoardSize size) {
   return size.side() <= 11 ? 8 : 4;
 }
 
+// A card plays them while its host is busy. A CPU takes their time from the network, which they repay less
+// on a small board.
+double playouts_per_visit(const SearchPlan& plan) {
+  constexpr double kFullSide = 19;
+  const double scale = plan.pace.limits.is_cpu ? std::min(plan.size().side() / kFullSide, 1.0) : 1;
+  return scale * (kOpeningPlayouts + kPlayoutsOnFullBoard * plan.filled);
+}
+
 // A CPU takes one visit at a time, so that a search can stop after any of them.
 Load flight_room(const SearchPlan& plan) {
   const Pace& pace = plan.pace;
   if (pace.limits.is_cpu) return {1, 2};
-  const int batch = plan.model->batch_size(pace.limits, plan.size());
-  const int questions =
-      std::max(static_cast<int>(KNOB("NF", kBatchesInFlight)) * batch * pace.devices / pace.all_flights, 1);
+  const Batching batching = plan.model->batching(pace.limits, plan.size());
+  const int questions = std::max(batching.pending * pace.devices / pace.all_flights, 1);
   if (plan.traits.has_value) {
-    const int visits = std::min({std::max(questions, kLeastCardVisits), 2 * batch, kMaxBatchLeaves / 2});
+    const int visits = std::min(std::max(questions, kLeastCardVisits), kMaxBatchLeaves / 2);
     return {visits, visits + (visits + 1) / 2};
   }
   const int playouts =
       kPlayoutWavesInFlight * pace.limits.resident_playouts * pace.devices / pace.all_flights;
   const int visits = std::clamp(std::min(playouts, kMaxFlightPlayouts) / plan.settings.leaf_playouts, 1,
                                 kMaxBatchLeaves / 2);
-  return {visits, batch > 0 ? questions : 2 * visits};
+  return {visits, batching.size > 0 ? questions : 2 * visits};
 }
 
 }  // namespace
@@ -62,8 +79,10 @@ SearchPlan::SearchPlan(SearchRequest asked, const SearchSettings& search_setting
   std::ranges::sort(request.history);
   root = {prepare_start(request.position), static_cast<float>(request.komi + request.extra_komi),
           request.passes_are_final};
-  for (const PointSet& stones : {request.position.black, request.position.white})
-    stones.for_each([&](Point /*point*/) { filled += 1.0 / size().points(); });
+  int stones = kUsualDepth;
+  for (const PointSet& set : {request.position.black, request.position.white})
+    set.for_each([&](Point /*point*/) { ++stones; });
+  filled = std::min(1.0 * stones / size().points(), 1.0);
 
   // docs/strength.md says how these were chosen.
   const SearchTuning& tuning = settings.tuning;
@@ -78,34 +97,32 @@ SearchPlan::SearchPlan(SearchRequest asked, const SearchSettings& search_setting
   point_value = tuning.score_weight / size().side();
 
   int& each = settings.leaf_playouts;
-  if (has_value && tuning.value_weight == 1) each = 0;
+  if (has_value && tuning.value_weight == 1) {
+    each = 0;
+    flights_with_playouts = 0;
+  } else if (has_value && each == 0 && tuning.value_weight != 0) {
+    flights_with_playouts = playouts_per_visit(*this) / kPlayoutsInBundle;
+  }
   if (!has_value) {
     if (each == 0) each = playouts_without_value(pace.limits, size());
     visit_worth = std::sqrt(each);
   }
-  const auto V = [&](const char* name, double usual) {
-    const char* text = std::getenv(("V" + std::to_string(int(tuning.rave_equivalence)) + "_" + name).c_str());
-    return text ? std::atof(text) : usual;
-  };
-  x = {V("S", 1), V("W", 1), V("L", 0), V("C", 0.4), V("T", 8)};
-  doubted_playouts = V("K", 100);
-  leaf_playouts = each;
-  if (each == 0 && tuning.value_weight != 1) leaf_playouts = V("R0", 0.5) + V("R1", 6) * filled;
+
   // A search that gives its leaves few playouts, or none, must end all the same.
   if (const std::uint64_t most = request.max_playouts; most != kNoLimit)
     request.max_visits = std::min(request.max_visits, each > 0 ? (most + each - 1) / each : most);
 
   room = flight_room(*this);
   const bool merges_playouts = has_value && !pace.limits.is_cpu;
-  shape = {model,
-           {.board_size = size(),
-            .kind = settings.playout_kind,
-            .collect_amaf = !has_value,
-            .collect_ownership = request.collect_ownership,
-            .batch_size = merges_playouts
-                              ? std::max(pace.limits.resident_playouts / static_cast<int>(KNOB("PB", 8)), 1)
-                              : room.visits,
-            .is_merged = merges_playouts}};
+  shape = {
+      model,
+      {.board_size = size(),
+       .kind = settings.playout_kind,
+       .collect_amaf = !has_value,
+       .collect_ownership = request.collect_ownership,
+       .batch_size = merges_playouts ? std::max(pace.limits.resident_playouts / (2 * kPlayoutsInBundle), 1)
+                                     : room.visits,
+       .is_merged = merges_playouts}};
 }
 
 bool SearchPlan::occurred_in_game(std::uint64_t hash) const {
@@ -127,20 +144,26 @@ double SearchPlan::temperature_at(std::size_t depth) const {
   return traits.prior_temperature * (depth == 0 ? 1 + kFlatteningByNoise * request.wide_root_noise : 1);
 }
 
+// Multiples of the golden ratio spread evenly.
+bool SearchPlan::has_playouts(std::uint64_t flight) const {
+  return std::fmod(static_cast<double>(flight) * (std::numbers::phi - 1), 1.0) < flights_with_playouts;
+}
+
 // Playouts can change less where the game is decided, though they still tell by how much.
-double SearchPlan::playouts_at(double spread) const {
-  return settings.leaf_playouts > 0 ? leaf_playouts : leaf_playouts * (1 + std::min(spread, 1.0)) / 2;
+int SearchPlan::playouts_at(double spread) const {
+  if (settings.leaf_playouts > 0) return settings.leaf_playouts;
+  return static_cast<int>(std::lround(kPlayoutsInBundle * (1 + spread) / 2));
 }
 
 Blend SearchPlan::blend_for(const Tally& total) const {
-  if (!traits.has_value) return {.share = 1, .win_share = 1};
+  if (!traits.has_value) return {.share = 1};
   const Estimate gap = total.gap();
   const double share = settings.tuning.value_weight
                            ? 1 - *settings.tuning.value_weight
-                           : x[0] * model->playout_share(filled, std::abs(gap.area_lead) / size().side(), size());
-  const double trusted = share * total.playouts.count / (total.playouts.count + x[4] * (1 - share) + 1e-9);
-  const double rate = total.model.mean().win_rate;
-  return {trusted, doubted_playouts * (1 - share), gap, x[1] * trusted, x[2] * rate * (1 - rate) / (x[3] * size().side())};
+                           : model->playout_share(filled, std::abs(gap.area_lead) / size().side());
+  const double playouts = total.playouts.count;
+  const double trust = playouts > 0 ? playouts / (playouts + kDoubtedForNode * (1 - share)) : 0;
+  return {share * trust, kDoubtedForMove * (1 - share), gap};
 }
 
 // Pending visits are chosen blind to each other's results, so flights grow only as the tree does.

@@ -28,8 +28,10 @@ struct SearchPlan {
   bool bans(Color color, Move move, std::size_t depth) const;
   double temperature_at(std::size_t depth) const;
 
-  // What a leaf asks for, below a node whose result has this spread. It need not be whole.
-  double playouts_at(double spread) const;
+  // Whether a search's flight of this number, from 0, takes playouts along.
+  bool has_playouts(std::uint64_t flight) const;
+  // What a leaf of such a flight asks for, below a node whose result has this spread.
+  int playouts_at(double spread) const;
   // For the moves of a node that has this total.
   Blend blend_for(const Tally& total) const;
   // What the search strives for: winning, and a little for the margin.
@@ -48,7 +50,7 @@ struct SearchPlan {
   PlayoutRoot root;
   FlightShape shape;
   Load room;          // Of one flight.
-  double filled = 0;  // The share of the root's points that hold stones.
+  double filled = 0;  // The share of the points that hold stones, a few moves on.
 
   // The tuning, with the model's choices in place of what it leaves open.
   ModelTraits traits;
@@ -56,10 +58,8 @@ struct SearchPlan {
   double virtual_loss = 0;
   double in_flight = 0;
   double caution = 0;
-  double leaf_playouts = 0;  // In an even position.
-  double doubted_playouts = 0;
-  std::array<double, 8> x{};
-  double point_value = 0;  // In win rate.
+  double flights_with_playouts = 1;  // Their share.
+  double point_value = 0;            // In win rate.
   // Without a value, a visit tells more the more playouts it has, though those of one leaf are alike.
   double visit_worth = 1;
 };

@@ -2,13 +2,11 @@
 
 #include <deque>
 
-#include "engine/search/knob.hpp"
-
 namespace hayago {
 namespace {
 
 // On a card, the playouts of a flight may come back while so many later ones of its lane do.
-#define kRoundsForPlayouts static_cast<std::size_t>(KNOB("LAG", 4))
+constexpr std::size_t kRoundsForPlayouts = 4;
 
 }  // namespace
 
@@ -189,7 +187,8 @@ bool Scheduler::launch(Trip& trip, int number, Load room) {
   const auto queues = [&](bool is_merged) -> DeviceQueues& {
     return is_merged ? evaluator_->queues() : trip.own_queues;
   };
-  queues(shape.model->batch_size(limits, size) > 1).send_questions(backend, *shape.model, size, trip.cargoes);
+  queues(shape.model->batching(limits, size).size > 1)
+      .send_questions(backend, *shape.model, size, trip.cargoes);
   queues(shape.playouts.is_merged).send_leaves(backend, shape.playouts, trip.cargoes);
   return true;
 }

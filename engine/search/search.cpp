@@ -100,7 +100,7 @@ void Search::begin(const SearchRequest& request, const Model& model, const Pace&
   reused_visits_ = static_cast<std::uint64_t>(root.total.visits());
   visits_.reset(plan_.request.max_visits);
   playouts_.reset(plan_.request.max_playouts);
-  finished_visits_ = finished_playouts_ = evaluations_ = 0;
+  finished_visits_ = finished_playouts_ = evaluations_ = flights_ = 0;
   priors_.clear();
   root_evaluation_ = {};
   root_ = RootState::kNeedsModel;
@@ -161,7 +161,7 @@ bool Search::gather(Load room, Trail& trail) {
       visits_.take(std::min({wanted.visits, room.visits, has_value ? questions : room.visits}));
   if (visits == 0) return false;
   Descent(plan_, tree_.root(), trail, has_value ? questions - visits : questions, playouts_)
-      .gather(visits, visits_.taken());
+      .gather(visits, plan_.has_playouts(flights_++));
   visits_.give_back(visits - trail.visits);
   if (trail.visits == 0 && trail.queries.empty()) {
     withdraw(trail);

@@ -75,6 +75,7 @@ class Search {
   std::atomic<std::uint64_t> finished_visits_ = 0;
   std::atomic<std::uint64_t> finished_playouts_ = 0;
   std::atomic<std::uint64_t> evaluations_ = 0;
+  std::atomic<std::uint64_t> flights_ = 0;
   std::atomic<std::uint64_t> next_playout_ = 0;
   mutable std::mutex sums_mutex_;
   LineSums sums_;

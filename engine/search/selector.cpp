@@ -36,7 +36,7 @@ std::span<Selector::Appraisal> Selector::appraise(Node& node, int visits) {
   float tried_prior = 0;
   float pending = 0;
   for_each_edge(node, [&](Edge edge) {
-    tried_prior += edge.tally().visits() > 0 ? std::max(edge.prior(), 0.0F) : 0;
+    tried_prior += edge.is_tried() ? std::max(edge.prior(), 0.0F) : 0;
     pending += edge.pending();
   });
   const double all_visits = plan_.visit_worth * (node.total.visits() + pending + (visits - 1) / 2.0);
@@ -53,7 +53,7 @@ std::span<Selector::Appraisal> Selector::appraise(Node& node, int visits) {
   for_each_edge(node, [&](Edge edge) {
     Appraisal& move = *next++;
     move.edge = edge;
-    move.visits = static_cast<float>(edge.tally().visits() * plan_.visit_worth);
+    move.visits = edge.is_tried() ? static_cast<float>(edge.tally().visits() * plan_.visit_worth) : 0;
     float gain = move.visits > 0
                      ? move.visits * static_cast<float>(plan_.utility(blend(edge.tally())) - own_utility)
                      : 0;

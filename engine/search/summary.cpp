@@ -30,7 +30,7 @@ Blend for_each_visited_move(Node& node, const SearchPlan& plan, Visit visit) {
   const Blend blend = plan.blend_for(node.total);
   for_each_edge(node, [&](Edge edge) {
     const Tally& tally = edge.tally();
-    if (tally.visits() > 0 && !edge.is_banned())
+    if (edge.is_tried() && !edge.is_banned())
       visit({edge.move(), edge.prior(), tally.visits(), bounded(blend(tally)), edge.child(), tally});
   });
   return blend;

@@ -51,20 +51,16 @@ struct Blend {
   double share = 0;
   double doubted_playouts = 0;  // With so many, a move's own gap counts half.
   Estimate usual_gap{0, 0};
-  double win_share = 0;
-  double win_slope = 0;
 
   Estimate operator()(const Tally& tally) const {
     const Estimate model = tally.model.mean();
     const double playouts = tally.playouts.count;
-    const double scale = 1 / std::max(playouts + doubted_playouts, 1e-9);
-    const auto gap = [&](double sum, double mean, double usual) {
-      return (sum - playouts * mean + doubted_playouts * usual) * scale;
+    const double scale = share / std::max(playouts + doubted_playouts, 1e-9);
+    const auto moved = [&](double mean, double sum, double usual) {
+      return mean + (sum - playouts * mean + doubted_playouts * usual) * scale;
     };
-    const double points = share * gap(tally.playouts.score, model.area_lead, usual_gap.area_lead);
-    return {model.win_rate + win_slope * points +
-                win_share * gap(tally.playouts.wins, model.win_rate, usual_gap.win_rate),
-            model.area_lead + points};
+    return {moved(model.win_rate, tally.playouts.wins, usual_gap.win_rate),
+            moved(model.area_lead, tally.playouts.score, usual_gap.area_lead)};
   }
 };
 

@@ -17,7 +17,7 @@ struct Step {
   int pending = 0;
   // The visits that end right behind the edge, the query for that position, and their leaves in the cargo.
   int ending = 0;
-  double playouts = 0;  // That each of them asks for.
+  int playouts = 0;      // That each of them asks for.
   bool expands = false;  // Whether this step has marked the edge as asked.
   int query = -1;
   int first_leaf = 0;

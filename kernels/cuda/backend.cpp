@@ -4,7 +4,6 @@
 #include <algorithm>
 #include <optional>
 
-#include "engine/search/knob.hpp"
 #include "kernels/backends.hpp"
 #include "kernels/cuda/network_batch.hpp"
 #include "kernels/cuda/playout_kernel.hpp"
@@ -44,8 +43,7 @@ class CudaBatch final : public Batch {
 
     // A block waits on the bus when it starts and ends, so in a large batch each plays several playouts.
     const int most = std::ranges::max(leaves().first(leaf_count), {}, &Leaf::playouts).playouts;
-    const int blocks = job.runs_beside_network ? int(KNOB("BLK", 0.125) * resident_blocks_) : kMaxWaves * resident_blocks_;
-    const int blocks_per_leaf = std::clamp(blocks / leaf_count, 1, most);
+    const int blocks_per_leaf = std::clamp(kMaxWaves * resident_blocks_ / leaf_count, 1, most);
     check(launch_playouts(launch_, job.kind, leaf_count, blocks_per_leaf, stream), "to start playouts");
   }
 
@@ -97,7 +95,7 @@ class CudaBatch final : public Batch {
 class CudaBackend final : public Backend {
  public:
   CudaBackend(const Weights& weights, int device, NetworkKernel kernel)
-      : streams_(device, StreamPriority(KNOB("PRI", 0))) {
+      : streams_(device, StreamPriority::kNormal) {
     const cudaDeviceProp card = open_device(device);
     int blocks = 0;
     check(resident_blocks_per_multiprocessor(blocks), "to load the playout kernel");

@@ -1,7 +1,6 @@
 // The network on Hopper cards. A board stays in its block's shared memory through all layers, and the copy
 // engine streams the weights past it.
 #include "kernels/cuda/board_features.cuh"
-#include "engine/search/knob.hpp"
 #include "kernels/cuda/hopper_kernel.hpp"
 #include "kernels/cuda/warpgroup.cuh"
 
@@ -163,8 +162,9 @@ class Tower {
   std::array<warpgroup::Sums, kTiles> sums_{};
 };
 
-template <int kGroups, int kRegs = 168>
-__global__ __maxnreg__(kRegs) void evaluate(const __grid_constant__ NetworkLaunch launch) {
+template <int kGroups>
+__global__ __launch_bounds__(kGroups* warpgroup::kThreads,
+                             1) void evaluate(const __grid_constant__ NetworkLaunch launch) {
   extern __shared__ __align__(128) uint4 memory[];
   auto& shared = *reinterpret_cast<Shared<kGroups>*>(memory);
   const NetworkInput& input = launch.inputs[blockIdx.x];
@@ -188,7 +188,7 @@ struct Variant {
 // By the number of warpgroups, from one.
 constexpr std::array kVariants{Variant{evaluate<1>, sizeof(Shared<1>)},
                                Variant{evaluate<2>, sizeof(Shared<2>)},
-                               Variant{evaluate<3>, sizeof(Shared<3>)}, Variant{evaluate<3, 144>, sizeof(Shared<3>)}, Variant{evaluate<3, 128>, sizeof(Shared<3>)}};
+                               Variant{evaluate<3>, sizeof(Shared<3>)}};
 static_assert(cells_of(kHopperBoardSize) <= kVariants.size() * kGroupCells);
 
 }  // namespace
@@ -198,7 +198,6 @@ cudaError_t prepare_hopper_network() {
   for (const auto& [kernel, bytes] : hopper::kVariants) {
     const cudaError_t status =
         cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, bytes);
-    if (KNOB("NC", 0)) cudaFuncSetAttribute(kernel, cudaFuncAttributePreferredSharedMemoryCarveout, 100);
     if (status != cudaSuccess) return status;
   }
   return cudaSuccess;
@@ -206,7 +205,7 @@ cudaError_t prepare_hopper_network() {
 
 cudaError_t launch_hopper_network(const NetworkLaunch& launch, int positions, cudaStream_t stream) {
   const int groups = (hopper::cells_of(launch.size) - 1) / hopper::kGroupCells + 1;
-  const auto& [kernel, bytes] = hopper::kVariants[groups - 1 + (groups == 3 ? int(KNOB("REG", 0)) : 0)];
+  const auto& [kernel, bytes] = hopper::kVariants[groups - 1];
   const cudaLaunchConfig_t config{.gridDim = dim3(positions),
                                   .blockDim = dim3(groups * warpgroup::kThreads),
                                   .dynamicSmemBytes = static_cast<std::size_t>(bytes),

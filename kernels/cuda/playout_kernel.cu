@@ -1,5 +1,4 @@
 // One board per block. The blocks of row i share the playouts of leaf i.
-#include "engine/search/knob.hpp"
 #include "kernels/cuda/chains.cuh"
 #include "kernels/cuda/playout_kernel.hpp"
 #include "kernels/cuda/random.cuh"
@@ -137,7 +136,6 @@ cudaError_t launch_playouts(const PlayoutLaunch& launch, PlayoutKind kind, int l
 }
 
 cudaError_t resident_blocks_per_multiprocessor(int& blocks) {
-  if (KNOB("PC", 0)) cudaFuncSetAttribute(heavy_playouts, cudaFuncAttributePreferredSharedMemoryCarveout, 100);
   return cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, heavy_playouts, kWarpSize, 0);
 }
 

@@ -32,7 +32,6 @@ struct PlayoutJob {
   std::uint64_t seed = 0;
   bool collect_amaf = false;
   bool collect_ownership = false;
-  bool runs_beside_network = false;  // A card then keeps to the room that the network leaves.
 
   BoardSize board_size() const { return roots.front().start.position.size; }
 };

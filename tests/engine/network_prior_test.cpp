@@ -4,8 +4,6 @@
 #include <cmath>
 #include <limits>
 
-
-
 #include "tests/support/gpu.hpp"
 #include "tests/support/network.hpp"
 #include "tests/support/searches.hpp"
@@ -21,9 +19,8 @@ using test::SimulatedDevice;
 constexpr int kSize = 9;
 constexpr Point kOldest{0, 1};
 // With the network's probabilities as they are.
-constexpr SearchSettings kWithNetwork{
-    .prior = PriorSource::kNetwork,
-    .tuning = {.prior_temperature = 1, .expand_visits = 32}};
+constexpr SearchSettings kWithNetwork{.prior = PriorSource::kNetwork,
+                                      .tuning = {.prior_temperature = 1, .expand_visits = 32}};
 constexpr SearchSettings kWithoutNetwork{.prior = PriorSource::kPatterns};
 
 // It likes only the neighbours of the fifth move back, which the patterns cannot see.
@@ -73,7 +70,7 @@ TEST_CASE("the network's temperature sharpens its prior, and its exploration dra
   const auto weights = nostalgic_weights(2);
   const auto leader_with = [&](double temperature, double exploration) {
     SearchSettings settings = kWithNetwork;
-    
+
     settings.tuning.prior_temperature = temperature;
     settings.tuning.exploration = exploration;
     Searcher search(settings, weights);

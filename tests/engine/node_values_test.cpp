@@ -28,7 +28,8 @@ void fill(Node& node, std::initializer_list<MoveRecord> moves) {
     const Edge edge{&node, node.used++};
     node.move[edge.slot] = Move(point_at(vertex));
     edge.prior() = 0.1F;
-    edge.tally() = {Sums{1, by_network, 20 * by_network} * visits, Sums{1, by_playouts, 20 * by_playouts} * (4 * visits)};
+    edge.add({Sums{1, by_network, 20 * by_network} * visits,
+              Sums{1, by_playouts, 20 * by_playouts} * (4 * visits)});
     node.total += edge.tally();
     ++node.move_count;
   }
@@ -61,7 +62,6 @@ TEST_CASE("a deeper search shows the same value as a surer win") {
   CHECK(shown(1e6, 0.5) == 0.5);
   CHECK(shown(1e6, 1) == 1);
   CHECK(shown(1e6, 0.6) == shown(1e9, 0.6));
-  
 }
 
 TEST_CASE("playouts overrule the network only once there are many of them") {

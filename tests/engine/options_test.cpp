@@ -23,7 +23,8 @@ EngineOptions options_with(const Flags& flags) {
 
 std::string notices_for(const Flags& flags, BoardSize size = 9) {
   std::string notices;
-  Evaluator evaluator([] { return Devices(); }, kWeights, false, [&](std::string_view line) { notices += line; });
+  Evaluator evaluator([] { return Devices(); }, kWeights, false,
+                      [&](std::string_view line) { notices += line; });
   for (int search = 0; search < 2; ++search) choose_model(options_with(flags), evaluator, size);
   return notices;
 }

@@ -29,8 +29,7 @@ std::vector<double> findings(const std::shared_ptr<Evaluator>& evaluator, int at
   std::vector<std::future<std::exception_ptr>> running;
   for (int number = 0; number < kSearches; ++number) {
     SearchSettings settings{.seed = static_cast<std::uint64_t>(number), .prior = PriorSource::kNetwork};
-    running.push_back(scheduler.start(
-        {&searches.emplace_back(settings, pool), varied_request(number)}));
+    running.push_back(scheduler.start({&searches.emplace_back(settings, pool), varied_request(number)}));
     if (std::ssize(running) < at_once) continue;
     for (auto& outcome : running) REQUIRE(outcome.get() == nullptr);
     running.clear();
@@ -59,10 +58,10 @@ TEST_CASE("the questions of many threads are merged into batches of the model's 
   const auto device = std::make_shared<SimulatedDevice>(SimulatedDevice::kLikeLargeCard, weights);
   const auto evaluator = evaluator_of({device}, weights);
   const Model& model = evaluator->model_for(PriorSource::kNetwork, 9);
-  const int batch_size = model.batch_size(device->info().limits, 9);
+  const int batch_size = model.batching(device->info().limits, 9).size;
   std::deque<Cargo> cargoes;
   // While the device has enough to do, questions gather.
-  for (int sent = 0; sent < 4 * batch_size; ++sent) {
+  for (int sent = 0; sent < model.batching(device->info().limits, 9).pending / 2; ++sent) {
     Game game(9);
     game.play(Color::kBlack, Move(Point::from_index(sent % 81, 9)));
     Cargo* const cargo = &cargoes.emplace_back(Cargo{.questions = {{prepare_start(game.position())}}});

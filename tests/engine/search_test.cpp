@@ -256,7 +256,8 @@ TEST_CASE("pruning frees about half of a large tree, and keeps the most visited 
     node.total.model.count = 1;
     for (; depth > 1 && node.used < 2; node.move_count = ++node.used) {
       node.child[node.used] = tree.allocate();
-      node.total.model.count += node.tally[node.used].model.count = self(self, *node.child[node.used], depth - 1);
+      node.total.model.count += node.tally[node.used].model.count =
+          self(self, *node.child[node.used], depth - 1);
     }
     return node.total.visits();
   };
@@ -330,10 +331,11 @@ TEST_CASE("after days at full speed, every playout still counts") {
   round_trip([](Descent descent) { descent.ask_for_root(kMaxPoints); });
   for_each_edge(node, [&](Edge edge) {
     const Sums earlier{kEarlier, kEarlier / 2.0, 0};
-    node.total += edge.tally() = {earlier, earlier};
+    edge.add({earlier, earlier});
+    node.total += edge.tally();
   });
   node.amaf_playouts.fill(1 << 24);  // Where a float stops counting.
-  round_trip([](Descent descent) { descent.gather(kLeaves, 0); });
+  round_trip([](Descent descent) { descent.gather(kLeaves, /*with_playouts=*/true); });
 
   CHECK(total_visits(summarize(node, sums, plan)) == node.move_count * kEarlier + kLeaves);
   CHECK(node.total.playouts.count == node.move_count * kEarlier + kLeaves);

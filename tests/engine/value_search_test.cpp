@@ -63,7 +63,7 @@ TEST_CASE("by default playouts run and change the value, on every size and kind 
       Searcher searcher({}, kWeights, device);
       const SearchReport report = searcher.run(request);
       CHECK(searcher.search.progress().visits == 12);
-      CHECK(searcher.search.progress().playouts >= 12);
+      CHECK(searcher.search.progress().playouts >= 8);
       CHECK(report.model_lead.has_value() == (size.side() >= 9));
       CHECK(report.model_lead != report.score_lead);
     }
@@ -74,7 +74,11 @@ TEST_CASE("over a 19x19 game a visit has more than one playout, and most come la
   const auto model = make_network_model(*embedded_network());
   for (const BackendLimits& limits : {BackendLimits(), BackendLimits{4000, 400, 2, false}}) {
     const auto after = [&](int moves) {
-      return SearchPlan(request_for(game_with_stones(19, moves), 1), {}, *model, {limits}).leaf_playouts;
+      const SearchPlan plan(request_for(game_with_stones(19, moves), 1), {}, *model, {limits});
+      double playouts = 0;
+      for (int flight = 0; flight < 200; ++flight)
+        playouts += plan.has_playouts(flight) ? plan.playouts_at(0.7) : 0;
+      return playouts / 200;
     };
     CHECK(after(0) > 0);
     CHECK(after(200) > 2 * after(20));
@@ -108,16 +112,19 @@ TEST_CASE("the policy that a search hands out is the network's, whatever its tem
 
 TEST_CASE("a card whose network is slow gets short launches") {
   const auto model = make_network_model(*kWeights->network);
-  const auto batch_at = [&](double rate) { return model->batch_size({4000, 400, 2, false, 3e6, rate}, 19); };
-  CHECK(batch_at(5e5) == 200);
-  CHECK(batch_at(1010) == 8);
-  CHECK(batch_at(1) == 1);
+  const auto at = [&](double rate) { return model->batching({4000, 400, 2, false, 3e6, rate}, 19); };
+  CHECK(at(5e5).pending == 1200);
+  CHECK(at(1010).pending == 50);
+  CHECK(at(1010).size < at(5e5).size);
+  CHECK(at(1).size == 1);
 }
 
 TEST_CASE("flights grow with a search on the clock, and stay a small part of a limit on visits") {
   const auto pending_at = [](std::uint64_t tree, std::uint64_t limit) {
     const auto model = make_network_model(*kWeights->network);
-    return SearchPlan(request_for(Game(19), limit), {}, *model, {{4000, 4000, 1, false, 3e6, 5e5}}).next_load(tree, 0).visits;
+    return SearchPlan(request_for(Game(19), limit), {}, *model, {{4000, 4000, 1, false, 3e6, 5e5}})
+        .next_load(tree, 0)
+        .visits;
   };
   CHECK(pending_at(0, kNoLimit) == 38);
   CHECK(pending_at(1000, kNoLimit) == 338);
@@ -286,7 +293,8 @@ TEST_SUITE("gpu") {
     if (cuda == nullptr) return;
     for (const BoardSize size : {BoardSize(9), BoardSize(19), BoardSize(13, 9)}) {
       Searcher searcher({.threads = 8}, weights, cuda);
-      const SearchReport report = searcher.run(request_for(game_with_stones(size, size.points() / 2), 20'000));
+      const SearchReport report =
+          searcher.run(request_for(game_with_stones(size, size.points() / 2), 20'000));
       CHECK(total_visits(report) == 20'000);
       CHECK(searcher.search.progress().playouts > 20'000);
       CHECK(report.model_lead != report.score_lead);

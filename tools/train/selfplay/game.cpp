@@ -71,8 +71,8 @@ std::vector<MovePrior> improve_policy(std::vector<MovePrior> priors, const Searc
     const auto found = std::ranges::find(report.candidates, move, &Candidate::move);
     if (found != report.candidates.end()) {
       const auto visits = static_cast<double>(found->visits);
-      const double points =
-          found->score_lead - usual.area_lead + kWinInBoardWidths * size.side() * (found->win_rate - usual.win_rate);
+      const double points = found->score_lead - usual.area_lead +
+                            kWinInBoardWidths * size.side() * (found->win_rate - usual.win_rate);
       logit = std::clamp(kLogitPerPoint * points * visits / (visits + 1), -10.0, 10.0);
       if (move.is_pass()) logit += terms.counts_territory ? kPassLogitUnderTerritory : kPassLogitUnderArea;
     }
