@@ -1,35 +1,45 @@
 #!/usr/bin/env python3
-"""Measures how far engines' leads are from KataGo's, in the games that training holds out.
+"""Measures how far engines' leads are from KataGo's, in professional games or those of a match.
 
-Usage: tools/measure/lead_accuracy.py GAMES.sgf 'katago gtp -config C -model M' 'build/hayago --visits 32'...
+Usage: tools/measure/lead_accuracy.py GAMES 'katago gtp -config C -model M' 'build/hayago --visits 32'...
 
-GAMES.sgf has a game a line, and every twentieth is held out. Each gives one position, under Chinese rules.
+GAMES is the file that training reads, with a game a line. Each twentieth is held out, and gives one position.
+Or it is a 19x19 match's folder, whose games give every tenth position from move 61. Rules are Chinese.
 """
 
 import argparse
 import random
 import re
 import statistics
+from collections.abc import Iterable
 from pathlib import Path
 
 from go import SIGMAS, gtp_engine, read_sgf
 
 HELD_OUT_EVERY = 20
 MOVES = range(40, 201)
+MATCH_MOVES = range(61, 250, 10)
 
 
-def draw_positions(games: Path, count: int) -> list[str]:
-    """As records that end with White to move. Games with set-up stones or without komi are left out."""
-    positions = []
-    for game in games.read_text("latin-1").splitlines()[HELD_OUT_EVERY - 1 :: HELD_OUT_EVERY]:
-        line = [pair for root in read_sgf(game) for pair in root.main_line()]
-        moves = [f";{name}[{value}]" for name, value in line if name in ("B", "W")]
-        komi = dict(line).get("KM", "")
-        length = random.Random(game).choice(MOVES) | 1
-        is_even = re.fullmatch(r"\d\.5", komi) and "AB" not in dict(line)
-        if is_even and length < len(moves) and moves[0].startswith(";B"):
-            positions.append(f"(;SZ[19]KM[{komi}]RU[Chinese]{''.join(moves[:length])})")
-    return positions[:count]
+def cut_game(game: str, lengths: Iterable[int]) -> list[str]:
+    """As records that end with White to move. A game with set-up stones or without komi gives none."""
+    line = [pair for root in read_sgf(game) for pair in root.main_line()]
+    moves = [f";{name}[{value}]" for name, value in line if name in ("B", "W")]
+    komi = dict(line).get("KM", "")
+    is_even = re.fullmatch(r"\d\.5", komi) and "AB" not in dict(line)
+    return [
+        f"(;SZ[19]KM[{komi}]RU[Chinese]{''.join(moves[:length])})"
+        for length in lengths
+        if is_even and length < len(moves) and moves[0].startswith(";B")
+    ]
+
+
+def draw_positions(games: Path) -> list[str]:
+    if games.is_dir():
+        records = sorted(games.glob("games/*.sgf"))
+        return [one for record in records for one in cut_game(record.read_text(), MATCH_MOVES)]
+    held_out = games.read_text("latin-1").splitlines()[HELD_OUT_EVERY - 1 :: HELD_OUT_EVERY]
+    return [one for game in held_out for one in cut_game(game, [random.Random(game).choice(MOVES) | 1])]
 
 
 def leads(command: str, positions: list[str], question: str, field: str) -> list[float]:
@@ -57,7 +67,7 @@ def main() -> None:
     parser.add_argument("engines", nargs="+", metavar="engine")
     parser.add_argument("--positions", type=int, default=200, metavar="N")
     options = parser.parse_args()
-    positions = draw_positions(options.games, options.positions)
+    positions = draw_positions(options.games)[: options.positions]
     truth = leads(options.judge, positions, "kata-raw-nn 0", "whiteLead")
     print(f"Mean error of the lead in {len(positions)} positions")
     report("always even", [0] * len(positions), truth)
