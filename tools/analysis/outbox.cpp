@@ -3,7 +3,6 @@
 namespace hayago::analysis {
 namespace {
 
-constexpr std::chrono::milliseconds kHangUpPoll{200};
 constexpr std::size_t kLinesBehind = 256;
 
 }  // namespace

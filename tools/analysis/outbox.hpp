@@ -3,6 +3,7 @@
 #pragma once
 
 #include <atomic>
+#include <chrono>
 #include <condition_variable>
 #include <deque>
 #include <mutex>
@@ -12,6 +13,9 @@
 #include "gtp/output.hpp"
 
 namespace hayago::analysis {
+
+// How often a waiting thread looks whether the client has gone.
+inline constexpr std::chrono::milliseconds kHangUpPoll{200};
 
 // Thread-safe. It writes all that it was given before it ends.
 class Outbox {

@@ -13,7 +13,6 @@ namespace {
 
 // Clients choose their features by this number, so it is that of the KataGo whose protocol we speak.
 constexpr const char* kProtocolVersion = "1.15.0";
-constexpr std::chrono::milliseconds kHangUpPoll{200};
 
 // Clients ask for visits that suit KataGo's large networks. See docs/analysis.md.
 constexpr std::uint64_t kLeavesPerVisitOnCard = 64;
