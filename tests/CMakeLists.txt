@@ -14,11 +14,15 @@ function(hayago_add_check name)
   set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE ${HAYAGO_SKIP_STATUS} TIMEOUT 600)
 endfunction()
 
+set(HAYAGO_TEST_FILES_LEFT_OUT "^$" CACHE STRING "A pattern for the test sources that this build leaves out")
+set(HAYAGO_TEST_FLAGS "" CACHE STRING "Flags for every doctest executable")
+
 # hayago_add_tests(<name> SOURCES <file>... [LIBRARIES <target>...] [SUITES <suite>...])
 # Builds the doctest executable test_<name> and registers it as <name>. Each TEST_SUITE named in SUITES is
 # registered apart, as <name>.<suite>. Cases that may be skipped belong in one, so that they hide no others.
 function(hayago_add_tests name)
   cmake_parse_arguments(PARSE_ARGV 1 ARG "" "" "SOURCES;LIBRARIES;SUITES")
+  list(FILTER ARG_SOURCES EXCLUDE REGEX "${HAYAGO_TEST_FILES_LEFT_OUT}")
   add_executable(test_${name} ${ARG_SOURCES})
   target_link_libraries(test_${name} PRIVATE hayago_test_support ${ARG_LIBRARIES})
   # Optimising the expansions of assertion macros takes longer than running them.
@@ -27,7 +31,7 @@ function(hayago_add_tests name)
     list(JOIN ARG_SUITES "," suites)
     set(other_cases --test-suite-exclude=${suites})
   endif()
-  hayago_add_check(${name} test_${name} ${other_cases})
+  hayago_add_check(${name} test_${name} ${other_cases} ${HAYAGO_TEST_FLAGS})
   foreach(suite IN LISTS ARG_SUITES)
     hayago_add_check(${name}.${suite} test_${name} --test-suite=${suite})
   endforeach()
