@@ -59,11 +59,6 @@ std::string printsgf(Session& session, Arguments& arguments) {
   const auto& source = session.loaded_record;
   std::string text = write_sgf(source ? record_game(session.game, *source) : record_game(session.game));
   if (file == "-") return text;
-  const EngineOptions& options = session.player.options();
-  for (const std::string& own : {options.evaluator.weights, options.evaluator.network, options.client.log}) {
-    if (would_overwrite(file, own))
-      throw Failure(fmt::format("cannot write {}: the engine uses {}", file, own));
-  }
   try {
     Draft(file, {"an SGF file of one game", holds_one_game, kMaxSgfMib << 20}).publish(text);
   } catch (const std::runtime_error& error) {

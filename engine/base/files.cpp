@@ -141,9 +141,4 @@ void Journal::append(std::string_view text) {
 
 void sync_folder(const fs::path& folder) { write_to_disk(open_output(folder, O_RDONLY, folder), "", folder); }
 
-bool would_overwrite(const fs::path& output, const fs::path& input) {
-  std::error_code absent;
-  return fs::is_regular_file(input, absent) && fs::equivalent(output, input, absent);
-}
-
 }  // namespace hayago

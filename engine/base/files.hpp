@@ -93,7 +93,4 @@ class Journal {
 // Puts the names of a folder's new files on the disk.
 void sync_folder(const std::filesystem::path& folder);
 
-// Whether `output` is the regular file `input`, under whatever name. Does not throw.
-bool would_overwrite(const std::filesystem::path& output, const std::filesystem::path& input);
-
 }  // namespace hayago

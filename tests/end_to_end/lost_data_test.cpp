@@ -69,11 +69,11 @@ TEST_CASE("no command writes to a file that it reads") {
   for (const auto& [file, arguments] : cases) {
     const std::string before = shell.read(file);
     CHECK(shell.run(std::string("hayago ") + arguments) == 2);
-    CHECK(shell.said("would write to the input"));
+    CHECK((shell.said("would write to the input") || shell.said("so it is left alone")));
     CHECK(shell.read(file) == before);
   }
   shell.run("echo printsgf w | hayago --backend cpu --weights w");
-  CHECK(shell.said("? cannot write w: the engine uses w"));
+  CHECK(shell.said("? w is not an SGF file of one game"));
 }
 
 TEST_CASE("no command replaces a file that is not its own kind of output") {

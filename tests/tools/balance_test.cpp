@@ -1,10 +1,9 @@
 // The positions that balancing takes from a match.
-#include "tools/train/balance.hpp"
-
 #include <doctest/doctest.h>
 
 #include "tests/support/temporary_folder.hpp"
 #include "tools/match/store.hpp"
+#include "tools/train/fit.hpp"
 
 namespace hayago::train {
 namespace {

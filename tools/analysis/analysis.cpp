@@ -112,7 +112,7 @@ int run_analysis(const Arguments& arguments) {
   if (!command_line.parse(without_katago_flags(arguments, options.settings, unused))) return EXIT_SUCCESS;
   if (!unused.empty()) print_message("these settings of KataGo's have no effect:" + unused);
 
-  ClientStreams client(command_line, options.engine);
+  ClientStreams client(options.engine);
   {
     analysis::Server server(options, client.output);
     while (!server.is_unheard()) {

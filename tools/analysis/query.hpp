@@ -8,6 +8,7 @@
 
 #include "engine/base/json.hpp"
 #include "engine/go/game.hpp"
+#include "engine/play/analyst.hpp"
 #include "engine/play/options.hpp"
 #include "engine/play/time_control.hpp"
 #include "engine/search/request.hpp"
@@ -64,5 +65,9 @@ bool apply_setting(const std::string& name, std::string_view value, Settings& se
 // Calls `warn` with the field and a message, for what changes nothing.
 Query read_query(const JsonField& object, const Settings& defaults, const EngineOptions& options,
                  const std::function<void(const std::string&, const std::string&)>& warn);
+
+// Without a search, or before its first leaf, it says that there are no results.
+Json describe_turn(const Query& query, int turn, const Analyst& analyst, const Search* search,
+                   std::uint64_t leaves_per_visit);
 
 }  // namespace hayago::analysis

@@ -1,5 +1,3 @@
-#include "tools/analysis/response.hpp"
-
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
@@ -8,6 +6,7 @@
 
 #include "engine/go/notation.hpp"
 #include "engine/play/candidates.hpp"
+#include "tools/analysis/query.hpp"
 
 namespace hayago::analysis {
 namespace {

@@ -6,7 +6,7 @@
 #include "engine/base/clock.hpp"
 #include "engine/base/system.hpp"
 #include "engine/play/request.hpp"
-#include "tools/analysis/response.hpp"
+#include "tools/analysis/query.hpp"
 
 namespace hayago::analysis {
 namespace {

@@ -1,7 +1,6 @@
 // Standard input and output, for a command that a client program drives.
 #pragma once
 
-#include <array>
 #include <cstdlib>
 
 #include "engine/base/files.hpp"
@@ -15,8 +14,8 @@ namespace hayago {
 // Make it before any thread starts.
 class ClientStreams {
  public:
-  ClientStreams(const CommandLine& command_line, const EngineOptions& options)
-      : output(kStandardOutput, kStandardError, checked_log(command_line, options)) {
+  explicit ClientStreams(const EngineOptions& options)
+      : output(kStandardOutput, kStandardError, checked_log(options.client.log)) {
     request_gpu_queues(options.search.memory_mib);
     exit_on_signals();  // Nothing is left to save: replies and the log are written as they happen.
   }
@@ -27,15 +26,11 @@ class ClientStreams {
   gtp::Output output;
 
  private:
-  static std::string checked_log(const CommandLine& command_line, const EngineOptions& options) {
-    Arguments inputs = command_line.config_files();
-    inputs.insert(inputs.end(), {options.evaluator.weights, options.evaluator.network, "/dev/stdin"});
-    const std::string& log = options.client.log;
-    protect_inputs("log", log, inputs);
+  static std::string checked_log(const std::string& log) {
+    protect_input("log", log, "/dev/stdin");
     // Each line starts with its time: "2026-12-31T10:00:00.000Z > name".
     const auto has_log_line = [](std::string_view text) {
-      return std::ranges::any_of(std::array{"Z > ", "Z ! "},
-                                 [&](auto mark) { return text.find(mark) != text.npos; });
+      return text.find("Z > ") != text.npos || text.find("Z ! ") != text.npos;
     };
     if (!log.ends_with(".log")) FileKind{"a log", has_log_line}.require(log);
     return log;

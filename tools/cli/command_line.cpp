@@ -7,7 +7,6 @@
 #include <algorithm>
 #include <iostream>
 
-#include "engine/base/files.hpp"
 #include "engine/base/system.hpp"
 #include "engine/go/notation.hpp"
 #include "engine/play/option_values.hpp"
@@ -46,10 +45,6 @@ void CommandLine::add_text(Flag flag, std::string& target) {
   add(std::move(flag), [&target](const std::string& text) { target = text; });
 }
 
-void CommandLine::add_texts(Flag flag, std::vector<std::string>& target) {
-  add(std::move(flag), [&target](const std::string& text) { target.push_back(text); });
-}
-
 template <typename T>
 void CommandLine::add_number(Flag flag, T& target, std::type_identity_t<T> min, std::type_identity_t<T> max) {
   if (target >= min && target <= max) flag.help += fmt::format(" (default: {})", target);
@@ -74,10 +69,7 @@ std::vector<CommandLine::Entry> CommandLine::engine_entries() {
   EngineOptions& target = *engine_options_;
   std::vector<Entry> entries;
   entries.push_back({{"config", "FILE", "read options from lines of 'name = value'; flags override them"},
-                     [this, &target](const std::string& file) {
-                       read_config_file(file, target);
-                       config_files_.push_back(file);
-                     }});
+                     [&target](const std::string& file) { read_config_file(file, target); }});
   for (const Option& option : option_table()) {
     const auto has_its_name = [&](const Entry& entry) { return entry.flag.name == option.name; };
     if (std::ranges::any_of(entries_, has_its_name)) continue;
@@ -166,12 +158,11 @@ template void CommandLine::add_number(Flag, int&, int, int);
 template void CommandLine::add_number(Flag, std::uint64_t&, std::uint64_t, std::uint64_t);
 template void CommandLine::add_number(Flag, double&, double, double);
 
-void protect_inputs(std::string_view flag, const std::string& output, const Arguments& inputs) {
-  for (const std::string& input : inputs) {
-    if (would_overwrite(output, input))
-      throw UsageError(
-          fmt::format("--{} {} would write to the input {}; name another file", flag, output, input));
-  }
+void protect_input(std::string_view flag, const std::string& output, const std::string& input) {
+  if (std::error_code absent;
+      std::filesystem::is_regular_file(input, absent) && std::filesystem::equivalent(output, input, absent))
+    throw UsageError(
+        fmt::format("--{} {} would write to the input {}; name another file", flag, output, input));
 }
 
 BoardSize parse_size_flag(std::string_view text) {

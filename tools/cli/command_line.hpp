@@ -47,7 +47,6 @@ class CommandLine {
   void add(Flag flag, Handler handler);
   void add_switch(std::string name, std::string help, bool& target);
   void add_text(Flag flag, std::string& target);
-  void add_texts(Flag flag, std::vector<std::string>& target);  // May be repeated.
   // For int, std::uint64_t and double. The help shows the target's present value as the default.
   template <typename T>
   void add_number(Flag flag, T& target, std::type_identity_t<T> min, std::type_identity_t<T> max);
@@ -68,8 +67,6 @@ class CommandLine {
 
   // Returns false if it printed the help instead. Throws UsageError.
   [[nodiscard]] bool parse(const Arguments& arguments);
-  // Those that `parse` has read.
-  const Arguments& config_files() const { return config_files_; }
 
  private:
   struct Entry {
@@ -84,7 +81,6 @@ class CommandLine {
   std::string examples_;
   std::vector<std::string_view> featured_;
   std::vector<Entry> entries_;
-  Arguments config_files_;
   Arguments* operands_ = nullptr;
   EngineOptions* engine_options_ = nullptr;
 };
@@ -93,8 +89,8 @@ class CommandLine {
 template <typename T>
 T parse_flag_number(std::string_view name, std::string_view text, T min, T max);
 
-// No command writes to a file that it reads. Throws a UsageError that names the flag which gave `output`.
-void protect_inputs(std::string_view flag, const std::string& output, const Arguments& inputs);
+// For an input of the output's own kind, under whatever name. Throws a UsageError that names the flag.
+void protect_input(std::string_view flag, const std::string& output, const std::string& input);
 
 // "9" or "13x9". Throws a UsageError.
 BoardSize parse_size_flag(std::string_view text);

@@ -35,7 +35,7 @@ int run_gtp(const Arguments& arguments) {
   command_line.add_example("--lag-margin 1 --ponder --log games.log", "At full strength on a server.");
   if (!command_line.parse(arguments)) return EXIT_SUCCESS;
 
-  ClientStreams client(command_line, options);
+  ClientStreams client(options);
   if (is_terminal(kStandardInput))
     client.output.message("type GTP commands, such as 'genmove black', 'showboard' or 'list_commands'");
   gtp::serve(options, client.input, client.output);

@@ -1,10 +1,9 @@
-#include "tools/match/clocks.hpp"
-
 #include <fmt/format.h>
 
 #include <algorithm>
 
 #include "tools/cli/command_line.hpp"
+#include "tools/match/settings.hpp"
 #include "tools/match/statistics.hpp"
 
 namespace hayago::match {

@@ -11,8 +11,8 @@
 #include "engine/base/words.hpp"
 #include "engine/go/notation.hpp"
 #include "gtp/client.hpp"
-#include "tools/match/clocks.hpp"
 #include "tools/match/contestant.hpp"
+#include "tools/match/settings.hpp"
 
 namespace hayago::match {
 namespace {

@@ -1,5 +1,3 @@
-#include "tools/match/lineup.hpp"
-
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -8,6 +6,7 @@
 #include "engine/base/files.hpp"
 #include "engine/base/hashing.hpp"
 #include "engine/play/player.hpp"
+#include "tools/match/plan.hpp"
 
 namespace hayago::match {
 namespace {

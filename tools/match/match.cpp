@@ -14,7 +14,7 @@
 #include "kernels/backends.hpp"
 #include "kernels/cuda/queues.hpp"
 #include "tools/cli/command_line.hpp"
-#include "tools/match/runner.hpp"
+#include "tools/match/roster.hpp"
 #include "tools/match/settings.hpp"
 #include "tools/match/statistics.hpp"
 #include "tools/match/summary.hpp"

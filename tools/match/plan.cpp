@@ -7,10 +7,9 @@
 
 #include "engine/go/handicap.hpp"
 #include "engine/go/notation.hpp"
-#include "tools/match/clocks.hpp"
-#include "tools/match/lineup.hpp"
 #include "tools/match/resumption.hpp"
 #include "tools/match/schedule.hpp"
+#include "tools/match/settings.hpp"
 #include "tools/match/store.hpp"
 
 namespace hayago::match {
@@ -65,9 +64,9 @@ void declare_players(CommandLine& flags, Lineup& lineup) {
             [&](const std::string& text) { lineup.entries.push_back({true, text}); });
   flags.add_text({"gauntlet", "NAME", "everyone plays only this player (default: a round robin)"},
                  lineup.baseline);
-  flags.add_texts({"vary", "OPTION=A,B,...",
-                   "add a Hayago for each value, in a gauntlet against the first player or --gauntlet's"},
-                  lineup.variations);
+  flags.add({"vary", "OPTION=A,B,...",
+             "add a Hayago for each value, in a gauntlet against the first player or --gauntlet's"},
+            [&](const std::string& text) { lineup.variations.push_back(text); });
   flags.add({"threads", "N", "search threads a player (default: 1, or a share of the cores if timed)"},
             [&](const std::string& text) { find_option("threads").set(lineup.common, text); });
   flags.add({"memory", "MIB",

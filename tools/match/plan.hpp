@@ -3,10 +3,12 @@
 
 #include <filesystem>
 #include <optional>
+#include <string>
 #include <vector>
 
 #include "tools/cli/command_line.hpp"
 #include "tools/match/schedule.hpp"
+#include "tools/match/settings.hpp"
 
 namespace hayago::match {
 
@@ -37,5 +39,34 @@ struct Plan {
 // None if it printed the help instead. What the command leaves to the machine stays kAutomatic. Throws
 // UsageError, or std::runtime_error for a damaged folder.
 std::optional<Plan> parse_plan(const Arguments& arguments);
+
+// Turns the flags that name players into the players of a plan.
+struct Lineup {
+  struct Entry {
+    bool external = false;
+    std::string text;  // NAME=OPTIONS or NAME=COMMAND.
+    // In place of the text, for a player whom the folder supplies.
+    std::optional<Entrant> stored;
+    EngineOptions stored_options;
+  };
+
+  // Whether the command has a player or a variant of this name.
+  bool names(const std::string& name) const;
+
+  std::vector<Entry> entries;
+  std::vector<std::string> variations;  // OPTION=VALUE,VALUE,...
+  std::string baseline;
+  EngineOptions common = default_player_options();  // What each player in this process starts from.
+  std::optional<EngineOptions> inherited;  // Takes its place once a folder's have been laid under it.
+};
+
+// Without players, Hayago plays itself; variants or a lone engine need a Hayago to meet. Throws UsageError.
+void complete(Lineup& lineup);
+
+// Fills in the players, the baseline and the rules. Needs the plan's clock. Throws UsageError.
+void enter_players(const Lineup& lineup, Plan& plan);
+
+// Of the weights and the network, where they come from files. Throws std::runtime_error.
+std::string checksum_files(const EvaluatorOptions& options);
 
 }  // namespace hayago::match

@@ -7,7 +7,7 @@
 
 #include "engine/base/json.hpp"
 #include "engine/go/notation.hpp"
-#include "tools/match/clocks.hpp"
+#include "tools/match/settings.hpp"
 #include "tools/match/store.hpp"
 
 namespace hayago::match {

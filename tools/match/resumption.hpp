@@ -1,7 +1,7 @@
 // Fits a command to the match that its folder already holds.
 #pragma once
 
-#include "tools/match/lineup.hpp"
+#include "tools/match/plan.hpp"
 #include "tools/match/standings.hpp"
 
 namespace hayago::match {

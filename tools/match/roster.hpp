@@ -1,13 +1,18 @@
-// The contestants and backends of a match. Both are costly to start, so they serve one game after another.
+// Plays a match's missing games, many at once. Contestants and backends are costly to start, so they serve
+// one game after another.
 #pragma once
 
 #include <mutex>
 #include <vector>
 
 #include "engine/search/scheduler.hpp"
+#include "tools/cli/console.hpp"
 #include "tools/match/contestant.hpp"
 #include "tools/match/plan.hpp"
 #include "tools/match/referee.hpp"
+#include "tools/match/standings.hpp"
+#include "tools/match/store.hpp"
+#include "tools/match/summary.hpp"
 
 namespace hayago::match {
 
@@ -60,5 +65,9 @@ int games_for_cards(const EngineOptions& player, const Plan& plan, const Schedul
 // Settles whatever is kAutomatic. `machine` has the threads and the memory of all games together. If the
 // cards do all the work, `card_games` is the number of games that suits them.
 void share_machine(const EngineOptions& machine, Plan& plan, int card_games = 0);
+
+// Returns when no game is left or `stop` is set. Games run on threads of their own, and the caller's thread
+// does all the writing, so that no game waits for the disk. A failure sets `stop`, and is then rethrown.
+Throughput play_games(Roster& roster, Store& store, Standings& standings, Console& console, StopFlag& stop);
 
 }  // namespace hayago::match

@@ -1,5 +1,3 @@
-#include "tools/match/runner.hpp"
-
 #include <fmt/format.h>
 
 #include <condition_variable>
@@ -8,6 +6,7 @@
 
 #include "engine/base/clock.hpp"
 #include "tools/match/referee.hpp"
+#include "tools/match/roster.hpp"
 #include "tools/match/statistics.hpp"
 #include "tools/match/summary.hpp"
 
@@ -20,57 +19,6 @@ constexpr double kReportInterval = 60;  // Seconds.
 constexpr double kLargestShareForReport = 0.05;
 
 // Hands fixtures to the workers, and their games to the writer.
-class Exchange {
- public:
-  struct Delivery {
-    std::vector<FinishedGame> games;
-    int games_left = 0;  // Waiting or in progress.
-    std::exception_ptr failure;
-  };
-
-  explicit Exchange(std::deque<Fixture> fixtures) : waiting_(std::move(fixtures)) {}
-
-  std::optional<Fixture> take() {
-    const std::scoped_lock lock(mutex_);
-    if (waiting_.empty()) return std::nullopt;
-    const Fixture fixture = waiting_.front();
-    waiting_.pop_front();
-    ++in_progress_;
-    return fixture;
-  }
-
-  // Once for each fixture taken.
-  void hand_in(std::optional<FinishedGame> game, std::exception_ptr failure) {
-    const std::scoped_lock lock(mutex_);
-    if (game) delivery_.games.push_back(*std::move(game));
-    if (!delivery_.failure) delivery_.failure = std::move(failure);
-    --in_progress_;
-    handed_in_.notify_one();
-  }
-
-  template <typename Predicate>
-  void cancel_if(Predicate predicate) {
-    const std::scoped_lock lock(mutex_);
-    std::erase_if(waiting_, predicate);
-  }
-
-  Delivery collect() {
-    std::unique_lock lock(mutex_);
-    const auto games_left = [&] { return static_cast<int>(waiting_.size()) + in_progress_; };
-    handed_in_.wait_for(lock, kProgressInterval,
-                        [&] { return !delivery_.games.empty() || games_left() == 0; });
-    delivery_.games_left = games_left();
-    return std::exchange(delivery_, {});
-  }
-
- private:
-  std::mutex mutex_;
-  std::condition_variable handed_in_;
-  std::deque<Fixture> waiting_;
-  int in_progress_ = 0;
-  Delivery delivery_;
-};
-
 class Runner {
  public:
   Runner(const Plan& plan, Roster& roster, std::deque<Fixture> fixtures, StopFlag& stop)
@@ -80,7 +28,7 @@ class Runner {
         openings_(make_openings(plan.settings.size, plan.settings.opening_moves, (plan.games + 1) / 2,
                                 plan.settings.seed)),
         concurrency_(std::min(plan.concurrency, static_cast<int>(fixtures.size()))),
-        exchange_(std::move(fixtures)) {}
+        waiting_(std::move(fixtures)) {}
 
   Throughput run(Store& store, Standings& standings, Console& console) {
     std::vector<std::jthread> workers;
@@ -98,16 +46,31 @@ class Runner {
 
  private:
   void work(Referee& referee) {
-    while (!stop_) {
-      const std::optional<Fixture> fixture = exchange_.take();
-      if (!fixture) return;
+    for (std::unique_lock lock(mutex_); !stop_ && !waiting_.empty();) {
+      const Fixture fixture = waiting_.front();
+      waiting_.pop_front();
+      ++in_progress_;
+      lock.unlock();
       try {
-        exchange_.hand_in(play(*fixture, referee), nullptr);
+        std::optional<FinishedGame> game = play(fixture, referee);
+        lock.lock();
+        if (game) finished_.push_back(*std::move(game));
       } catch (...) {
         stop_ = true;
-        exchange_.hand_in(std::nullopt, std::current_exception());
+        if (!lock) lock.lock();
+        if (!failure_) failure_ = std::current_exception();
       }
+      --in_progress_;
+      handed_in_.notify_one();
     }
+  }
+
+  // The finished games, and how many are waiting or in progress.
+  std::pair<std::vector<FinishedGame>, int> collect() {
+    std::unique_lock lock(mutex_);
+    const auto games_left = [&] { return (stop_ ? 0 : static_cast<int>(waiting_.size())) + in_progress_; };
+    handed_in_.wait_for(lock, kProgressInterval, [&] { return !finished_.empty() || games_left() == 0; });
+    return {std::exchange(finished_, {}), games_left()};
   }
 
   std::optional<FinishedGame> play(const Fixture& fixture, Referee& referee) {
@@ -127,17 +90,16 @@ class Runner {
     double next_report = start + kReportInterval;
     Throughput throughput;
     for (;;) {
-      if (stop_) exchange_.cancel_if([](const Fixture&) { return true; });
-      Exchange::Delivery delivery = exchange_.collect();
+      auto [games, games_left] = collect();
       throughput.seconds = clock.now() - start;
-      store.add(delivery.games);
-      for (FinishedGame& game : delivery.games) {
+      store.add(games);
+      for (FinishedGame& game : games) {
         throughput.add(game.record);
         count(std::move(game.record), standings, console);
       }
-      if (delivery.failure) std::rethrow_exception(delivery.failure);
-      if (delivery.games_left == 0) return throughput;
-      if (!stop_) console.show_progress(format_progress(standings, throughput, delivery.games_left));
+      if (games_left == 0 && failure_) std::rethrow_exception(failure_);
+      if (games_left == 0) return throughput;
+      if (!stop_) console.show_progress(format_progress(standings, throughput, games_left));
       if (const double now = clock.now(); now >= next_report) {
         store.write_report(make_report(standings, store.folder()));
         next_report = now + std::max(kReportInterval, (clock.now() - now) / kLargestShareForReport);
@@ -149,9 +111,9 @@ class Runner {
     if (is_forfeit(record.ending)) console.say(fmt::format("game {}: {}", record.number, record.detail));
     const int pairing = standings.schedule().fixture(record.number).pairing;
     standings.add(std::move(record));
-    if (standings.is_decided(pairing)) {
-      exchange_.cancel_if([&](const Fixture& fixture) { return fixture.pairing == pairing; });
-    }
+    const std::scoped_lock lock(mutex_);
+    if (standings.is_decided(pairing))
+      std::erase_if(waiting_, [&](const Fixture& next) { return next.pairing == pairing; });
   }
 
   const Plan& plan_;
@@ -159,7 +121,13 @@ class Runner {
   StopFlag& stop_;
   std::vector<Opening> openings_;
   int concurrency_;
-  Exchange exchange_;
+
+  std::mutex mutex_;
+  std::condition_variable handed_in_;
+  std::deque<Fixture> waiting_;
+  int in_progress_ = 0;
+  std::vector<FinishedGame> finished_;
+  std::exception_ptr failure_;
 };
 
 }  // namespace

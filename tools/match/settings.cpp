@@ -7,15 +7,26 @@
 #include "engine/base/encoding.hpp"
 #include "engine/go/notation.hpp"
 #include "tools/cli/command_line.hpp"
-#include "tools/match/clocks.hpp"
 #include "tools/match/statistics.hpp"
 
 namespace hayago::match {
 namespace {
 
-// Flags that a folder may hold, and their present spellings.
-constexpr auto kStoredSpellings =
-    std::to_array<std::pair<std::string_view, std::string_view>>({{"--prior policy", "--prior patterns"}});
+// How flags that a folder may hold begin, and how they do now.
+constexpr auto kStoredSpellings = std::to_array<std::pair<std::string_view, std::string_view>>(
+    {{"--prior policy", "--prior patterns"},
+     {"--value-temperature", "--prior-temperature"},
+     {"--value-weight", "--value-weight"},
+     {"--value-", "--"}});
+
+std::string present_spelling(std::string_view flag, const EngineOptions& options) {
+  // The network's tuning did nothing to a search by patterns. `--prior` is stored ahead of it.
+  for (const auto& [old, now] : kStoredSpellings) {
+    if (flag.starts_with(old) && options.search.prior != PriorSource::kPatterns)
+      return std::string(now).append(flag.substr(old.size()));
+  }
+  return std::string(flag);
+}
 
 struct Term {
   std::string label;
@@ -122,7 +133,8 @@ Definition parse_definition(const std::string& text) {
   for (std::string_view rest = text; !rest.empty();) {
     const std::string_view written = rest.substr(0, rest.find(" --"));
     rest.remove_prefix(std::min(written.size() + 1, rest.size()));
-    std::string_view flag = look_up(kStoredSpellings, written).value_or(written);
+    const std::string spelling = present_spelling(written, definition.options);
+    std::string_view flag = spelling;
     if (flag.starts_with("--")) flag.remove_prefix(2);
     try {
       if (const std::size_t space = flag.find(' '); space != std::string_view::npos) {

@@ -6,6 +6,7 @@
 #include <filesystem>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "engine/go/game.hpp"
@@ -100,5 +101,25 @@ std::optional<std::string> first_difference(const MatchSettings& stored, const M
 
 // Throws UsageError, for a folder that differs from what is wanted as the words say.
 [[noreturn]] void refuse_folder(const std::filesystem::path& folder, const std::string& difference);
+
+inline constexpr int kMaxSeconds = 1'000'000;
+
+// The value of --time. Throws UsageError.
+TimeControl parse_time(const std::string& text);
+std::string describe_clock(const TimeControl& time);  // "600 s and 5 periods of 30 s", "no clock".
+
+// One way of telling an engine of the clock.
+struct ClockCommand {
+  std::string name;
+  std::string arguments;
+  // Plain GTP has neither byo-yomi nor Fischer's clock. A Canadian period for one stone then stands in, which
+  // never promises more time than there is.
+  bool stands_in = false;
+};
+
+// The best first. None without a clock.
+std::vector<ClockCommand> clock_commands(const TimeControl& time);
+// The seconds and the count of `time_left`.
+std::pair<int, int> time_left_of(const GameClock& clock, bool stands_in);
 
 }  // namespace hayago::match

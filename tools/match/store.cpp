@@ -73,13 +73,6 @@ bool holds_match(const fs::path& folder) {
 
 bool holds_results(const fs::path& folder) { return fs::exists(folder / kResultsFile); }
 
-std::vector<std::string> match_files(const fs::path& folder) {
-  std::vector<std::string> files = {folder / kSettingsFile, folder / kResultsFile};
-  std::error_code absent;
-  for (const auto& game : fs::directory_iterator(games_folder(folder), absent)) files.push_back(game.path());
-  return files;
-}
-
 StoredMatch read_match(const fs::path& folder) {
   const fs::path file = folder / kSettingsFile;
   const std::string text = read_file(file, kMaxSettingsMib);

@@ -27,8 +27,6 @@ GameRecord parse_record(std::string_view line);
 
 bool holds_match(const std::filesystem::path& folder);
 bool holds_results(const std::filesystem::path& folder);
-// The files that hold a match's settings and games.
-std::vector<std::string> match_files(const std::filesystem::path& folder);
 
 // These leave the folder alone, so a match may be running in it. They throw std::runtime_error with the file,
 // the line and the fault.

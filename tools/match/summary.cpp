@@ -6,7 +6,7 @@
 #include <algorithm>
 
 #include "engine/go/notation.hpp"
-#include "tools/match/clocks.hpp"
+#include "tools/match/settings.hpp"
 #include "tools/match/statistics.hpp"
 
 namespace hayago::match {

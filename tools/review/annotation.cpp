@@ -1,5 +1,3 @@
-#include "tools/review/annotation.hpp"
-
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -9,6 +7,7 @@
 #include "engine/base/hashing.hpp"
 #include "engine/base/words.hpp"
 #include "engine/go/notation.hpp"
+#include "tools/review/review.hpp"
 
 namespace hayago::review {
 namespace {

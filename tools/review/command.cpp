@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include <iostream>
+#include <set>
 
 #include "engine/base/encoding.hpp"
 #include "engine/base/files.hpp"
@@ -11,9 +12,8 @@
 #include "engine/play/player.hpp"
 #include "tools/cli/command_line.hpp"
 #include "tools/cli/console.hpp"
-#include "tools/review/annotation.hpp"
 #include "tools/review/files.hpp"
-#include "tools/review/json.hpp"
+#include "tools/review/review.hpp"
 #include "tools/review/reviewer.hpp"
 #include "tools/viewer/page.hpp"
 
@@ -31,6 +31,11 @@ GAME.review.sgf, the record with its mistakes marked. The same command resumes a
 
 constexpr std::size_t kMaxReviewedMoves = 2000;
 constexpr std::uint64_t kMaxVisits = 1'000'000'000;
+
+// Why one game gets no review. The others go on.
+struct Refusal : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
 
 struct Settings {
   EngineOptions engine = review_options(default_engine_options());
@@ -54,7 +59,7 @@ std::string make_page(const GameInfo& info, const std::string& json, const std::
 
 class Run {
  public:
-  Run(const Settings& settings, OutputGuard guard) : settings_(settings), guard_(std::move(guard)) {}
+  explicit Run(const Settings& settings) : settings_(settings) {}
 
   // `place` tells the progress line how far the run is.
   void review_file(const Input& input, const std::string& place);
@@ -74,7 +79,7 @@ class Run {
                    const std::string& place);
 
   const Settings& settings_;
-  OutputGuard guard_;
+  std::set<std::filesystem::path> pages_;  // Those of this run.
   Console console_;
   std::optional<Reviewer> reviewer_;  // Opened for the first game, so that bad input is refused at once.
   bool has_failed_ = false;
@@ -143,7 +148,9 @@ void Run::review_game(const SgfGame& record, const Outputs& outputs, const std::
   if (moves == 0) throw Refusal("there is no move to review");
   if (moves > kMaxReviewedMoves)
     throw Refusal(fmt::format("it has {} moves, and a review takes at most {}", moves, kMaxReviewedMoves));
-  guard_.reserve(outputs);
+  if (!pages_.insert(std::filesystem::weakly_canonical(std::filesystem::absolute(outputs.page.path))).second)
+    throw Refusal(fmt::format("another game's review is also named {}; rename one of them",
+                              outputs.page.path.string()));
   if (!reviewer_) reviewer_.emplace(settings_.engine, [this](std::string_view line) { console_.say(line); });
   const std::string stamp = stamp_of(record, reviewer_->key(record));
   if (is_up_to_date(outputs, stamp)) {
@@ -151,7 +158,6 @@ void Run::review_game(const SgfGame& record, const Outputs& outputs, const std::
               << std::endl;
     return;
   }
-  guard_.spare_inputs(outputs);
   outputs.require_replaceable();
   warn_of_faults(record, name);
   if (outputs.page.path.has_parent_path())
@@ -214,12 +220,7 @@ int run_review(const Arguments& arguments) {
   std::vector<std::string> faults;
   const std::vector<review::Input> inputs = review::find_inputs(operands, out, faults);
   for (const std::string& fault : faults) print_message(printable(fault));
-  Arguments protected_files = command_line.config_files();
-  protected_files.insert(protected_files.end(),
-                         {settings.engine.evaluator.weights, settings.engine.evaluator.network});
-  for (const review::Input& input : inputs) protected_files.push_back(input.file);
-
-  review::Run run(settings, review::OutputGuard(protected_files));
+  review::Run run(settings);
   for (std::size_t index = 0; index < inputs.size(); ++index) {
     if (inputs.size() == 1) {
       run.review_file(inputs[index], "");

@@ -8,7 +8,7 @@
 #include "engine/base/hashing.hpp"
 #include "engine/base/words.hpp"
 #include "engine/go/sgf/sgf.hpp"
-#include "tools/review/annotation.hpp"
+#include "tools/review/review.hpp"
 
 namespace hayago::review {
 namespace {
@@ -126,24 +126,6 @@ Outputs::Outputs(const std::string& stem, const fs::path& input, const SgfGame& 
 
 void Outputs::require_replaceable() const {
   for (const File* file : {&sgf, &page, &json, &progress}) file->kind.require(file->path);
-}
-
-void OutputGuard::reserve(const Outputs& outputs) {
-  if (reserved_.insert(fs::weakly_canonical(fs::absolute(outputs.page.path))).second) return;
-  throw Refusal(
-      fmt::format("another game's review is also named {}; rename one of them", outputs.page.path.string()));
-}
-
-void OutputGuard::spare_inputs(const Outputs& outputs) const {
-  for (const fs::path& output :
-       {outputs.sgf.path, outputs.page.path, outputs.json.path, outputs.progress.path}) {
-    // Spares a large folder the comparison of every file with every other.
-    if (!fs::exists(output)) continue;
-    for (const std::string& input : inputs_) {
-      if (!would_overwrite(output, input)) continue;
-      throw Refusal(fmt::format("its review would write to the input {}; choose a folder with --out", input));
-    }
-  }
 }
 
 }  // namespace hayago::review

@@ -2,8 +2,6 @@
 #pragma once
 
 #include <filesystem>
-#include <set>
-#include <stdexcept>
 #include <string>
 #include <vector>
 
@@ -12,12 +10,6 @@
 #include "tools/cli/command_line.hpp"
 
 namespace hayago::review {
-
-// Why one game gets no review. The others go on.
-class Refusal : public std::runtime_error {
- public:
-  using std::runtime_error::runtime_error;
-};
 
 struct Input {
   std::filesystem::path file;
@@ -44,20 +36,6 @@ struct Outputs {
     std::filesystem::path path;
     FileKind kind;
   } sgf, page, json, progress;  // The last holds the searches, until the others are written.
-};
-
-// Keeps a review from replacing an input, or a review of the same run.
-class OutputGuard {
- public:
-  explicit OutputGuard(std::vector<std::string> inputs) : inputs_(std::move(inputs)) {}
-
-  // Both throw Refusal. The first is for every game, and the second for those that will be written.
-  void reserve(const Outputs& outputs);
-  void spare_inputs(const Outputs& outputs) const;
-
- private:
-  std::vector<std::string> inputs_;
-  std::set<std::filesystem::path> reserved_;
 };
 
 }  // namespace hayago::review

@@ -1,10 +1,10 @@
-#include "tools/review/json.hpp"
+#include "engine/base/json.hpp"
 
 #include <nlohmann/json.hpp>
 
-#include "engine/base/json.hpp"
 #include "engine/base/words.hpp"
 #include "engine/go/notation.hpp"
+#include "tools/review/review.hpp"
 
 namespace hayago::review {
 namespace {

@@ -4,6 +4,7 @@
 #include <array>
 #include <cstdint>
 #include <optional>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -85,5 +86,28 @@ std::string note_on(const Verdict& move);
 // The record's own comments on the start, and on the position after each move. That on a setup goes with the
 // next move.
 std::vector<std::string> comments_by_turn(const SgfGame& record);
+
+// The private property that holds `source`.
+inline constexpr std::string_view kSourceProperty = "HYS";
+
+// A line for each player.
+std::string summarize(const Review& review);
+
+// The record with all that it held, the figures for each move, and the better line at each mistake.
+std::string annotated_sgf(const Review& review, const std::string& source = "");
+
+// Whether the text is just as that function gave it.
+bool is_unedited(std::string text);
+
+// A review as JSON, for scripts and for its page; and the lines from which an unfinished one resumes.
+std::string format_review(const Review& review, const std::string& source = "");
+
+// With its newline. The key stands for the game and the settings.
+std::string format_progress(std::string_view key, std::size_t turn, const Assessment& assessment);
+
+// The assessments of a game's positions that the lines hold. Lines that are damaged or have another key are
+// passed over, since searching again mends that.
+std::vector<std::optional<Assessment>> parse_progress(const std::string& lines, std::string_view key,
+                                                      std::size_t count, BoardSize size);
 
 }  // namespace hayago::review

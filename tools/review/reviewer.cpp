@@ -9,7 +9,7 @@
 #include "engine/base/hashing.hpp"
 #include "engine/play/request.hpp"
 #include "kernels/network/network.hpp"
-#include "tools/review/json.hpp"
+#include "tools/review/review.hpp"
 
 namespace hayago::review {
 namespace {

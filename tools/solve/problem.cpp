@@ -13,21 +13,6 @@ namespace {
 // The most telling first. Some clients circle every last move.
 constexpr std::string_view kMarkNames[] = {"MA", "TR", "SQ", "CR"};
 
-// One point, or a rectangle. Nothing if the value is neither.
-std::vector<Point> marked_points(std::string_view value, const Board& board) {
-  const auto [first, second] = sgf::halves(value);
-  const Move from = sgf::parse_move_value(first, board.size()).value_or(Move::pass());
-  const Move to = sgf::parse_move_value(second, board.size()).value_or(Move::pass());
-  if (from.is_pass() || to.is_pass()) return {};
-  const auto between = [](int x, int a, int b) { return x >= std::min(a, b) && x <= std::max(a, b); };
-  std::vector<Point> points = board.points();
-  std::erase_if(points, [&](Point point) {
-    return !between(point.row, from.point().row, to.point().row) ||
-           !between(point.column, from.point().column, to.point().column);
-  });
-  return points;
-}
-
 // Those with the first kind of mark that any stone has.
 std::vector<Point> marked_stones(const SgfTree& tree, std::span<const SgfTree::Node> nodes,
                                  const Board& board) {
@@ -36,7 +21,7 @@ std::vector<Point> marked_stones(const SgfTree& tree, std::span<const SgfTree::N
     for (const SgfTree::Node node : nodes) {
       for (const SgfProperty& property : tree.properties(node)) {
         if (property.name != name) continue;
-        for (const Point point : marked_points(property.value, board)) {
+        for (const Point point : sgf::parse_points_value(property.value, board.size())) {
           if (board.at(point)) marked |= area_of(point);
         }
       }

@@ -1,4 +1,3 @@
-#include "tools/train/balance.hpp"
 
 #include <cmath>
 #include <random>

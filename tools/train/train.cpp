@@ -9,8 +9,6 @@
 #include "engine/base/files.hpp"
 #include "engine/search/evaluator.hpp"
 #include "tools/cli/command_line.hpp"
-#include "tools/match/store.hpp"
-#include "tools/train/balance.hpp"
 #include "tools/train/corpus.hpp"
 #include "tools/train/fit.hpp"
 #include "tools/train/selfplay/examples.hpp"
@@ -21,28 +19,21 @@ namespace {
 
 constexpr int kProgressLines = 10;
 
-// True once for each tenth of the way.
-class Milestones {
- public:
-  explicit Milestones(std::uint64_t total) : total_(total) {}
-
-  bool passed(std::uint64_t done) {
-    const std::uint64_t reached = done * kProgressLines / total_;
-    return std::exchange(reached_, reached) != reached;
-  }
-
- private:
-  std::uint64_t total_;
-  std::uint64_t reached_ = 0;
-};
+// Its result is true once for each tenth of the way.
+auto milestones(std::uint64_t total) {
+  return [total, before = std::uint64_t{0}](std::uint64_t done) mutable {
+    const std::uint64_t reached = done * kProgressLines / total;
+    return std::exchange(before, reached) != reached;
+  };
+}
 
 Weights fit_both(const Corpus& corpus, std::uint64_t positions) {
   auto playout = std::async(std::launch::async, [&] {
     return fit(kPlayoutModel, corpus.training, positions, [](std::uint64_t) {});
   });
-  Milestones milestones(positions);
+  auto is_milestone = milestones(positions);
   std::vector<float> prior = fit(kPriorModel, corpus.training, positions, [&](std::uint64_t used) {
-    if (!milestones.passed(used)) return;
+    if (!is_milestone(used)) return;
     std::cerr << fmt::format("Fitting: {} of {} positions\n", used, positions);
   });
   return {playout.get(), std::move(prior)};
@@ -71,15 +62,6 @@ struct Settings {
   double balance_rate = 0.15;
   EngineOptions engine;
 };
-
-Arguments input_files(const Settings& settings) {
-  Arguments files = {settings.engine.evaluator.weights};
-  for (const std::string& input : settings.inputs) {
-    const Arguments more = settings.balance ? match::match_files(input) : Arguments{input};
-    files.insert(files.end(), more.begin(), more.end());
-  }
-  return files;
-}
 
 Corpus read_games(const Settings& settings) {
   Corpus corpus = read_corpus(settings.inputs, print_message);
@@ -117,11 +99,11 @@ void balance_on_matches(const Settings& settings, Draft& out) {
     return set.held_out.empty() ? "unknown"
                                 : fmt::format("{:.4f}", balance_error(*balancer, weights, set.held_out));
   };
-  Milestones milestones(settings.positions);
+  auto is_milestone = milestones(settings.positions);
   const Weights weights = balance(*balancer, *evaluator.weights(), set.training,
                                   {settings.positions, static_cast<float>(settings.balance_rate)},
                                   [&](std::uint64_t used, const Weights& so_far) {
-                                    if (!milestones.passed(used)) return;
+                                    if (!is_milestone(used)) return;
                                     std::cerr << fmt::format("Balancing: {} of {} positions, error {}\n",
                                                              used, settings.positions, error(so_far));
                                   });
@@ -156,7 +138,7 @@ int run_train(const Arguments& arguments) {
   if (settings.out.empty() || settings.inputs.empty())
     throw UsageError("train needs --out FILE and something to learn from");
   if (settings.balance && settings.examples) throw UsageError("--balance and --examples cannot go together");
-  protect_inputs("out", settings.out, input_files(settings));
+  protect_input("out", settings.out, settings.engine.evaluator.weights);
   Draft out(settings.out, settings.examples ? selfplay::examples_kind()
                                             : FileKind::starting_with("a file of weights", "HAYAGOPW"));
   remove_on_signals(out.part());

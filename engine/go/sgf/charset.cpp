@@ -1,5 +1,3 @@
-#include "engine/go/sgf/charset.hpp"
-
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -7,6 +5,7 @@
 
 #include "engine/base/encoding.hpp"
 #include "engine/base/words.hpp"
+#include "engine/go/sgf/scanner.hpp"
 #include "engine/go/sgf/values.hpp"
 
 namespace hayago::sgf {

@@ -8,8 +8,6 @@
 #include "engine/base/files.hpp"
 #include "engine/base/words.hpp"
 #include "engine/go/notation.hpp"
-#include "engine/go/sgf/charset.hpp"
-#include "engine/go/sgf/info_properties.hpp"
 #include "engine/go/sgf/scanner.hpp"
 #include "engine/go/sgf/terms.hpp"
 #include "engine/go/sgf/values.hpp"
@@ -49,30 +47,14 @@ class Replay {
         property.describe(fmt::format("is not a point of a {} board", format_size(game_.size())))};
   }
 
-  // One point, or the rectangle between two.
-  void fill(Board& board, const SgfProperty& property, std::optional<Color> stone) const {
-    const auto corner = [&](std::string_view text) {
-      const Move move = sgf::parse_move_value(text, board.size()).value_or(Move::pass());
-      if (move.is_pass()) throw off_board(property);
-      return move.point();
-    };
-    const auto [first, second] = sgf::halves(property.value);
-    const Point from = corner(first);
-    const Point to = corner(second);
-    for (int row = std::min(from.row, to.row); row <= std::max(from.row, to.row); ++row) {
-      for (int column = std::min(from.column, to.column); column <= std::max(from.column, to.column);
-           ++column) {
-        board.set({row, column}, stone);
-      }
-    }
-  }
-
   void apply_setup(SgfTree::Node node) {
     Board board = game_.board();
     const SgfProperty* last = nullptr;
     for (const SgfProperty& property : record_.tree.properties(node)) {
       if (!property.is_setup() || trim(property.value).empty()) continue;
-      fill(board, property, parse_color(property.name.substr(1)));
+      const std::vector<Point> points = sgf::parse_points_value(property.value, board.size());
+      if (points.empty()) throw off_board(property);
+      for (const Point point : points) board.set(point, parse_color(property.name.substr(1)));
       last = &property;
     }
     if (last == nullptr) return;

@@ -5,7 +5,6 @@
 #include <array>
 
 #include "engine/go/notation.hpp"
-#include "engine/go/sgf/info_properties.hpp"
 #include "engine/go/sgf/terms.hpp"
 #include "engine/go/sgf/values.hpp"
 

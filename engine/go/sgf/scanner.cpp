@@ -7,8 +7,6 @@
 
 #include "engine/base/encoding.hpp"
 #include "engine/base/words.hpp"
-#include "engine/go/sgf/charset.hpp"
-#include "engine/go/sgf/server_formats.hpp"
 #include "engine/go/sgf/values.hpp"
 
 namespace hayago::sgf {

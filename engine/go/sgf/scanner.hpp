@@ -1,4 +1,4 @@
-// SGF syntax: finds the games in a text, and reads each into a tree.
+// From a file's bytes to trees: finds the games in a text, reads each, and decodes its values.
 #pragma once
 
 #include <cstddef>
@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "engine/go/sgf/sgf.hpp"
+#include "engine/go/sgf/tree.hpp"
 
 namespace hayago::sgf {
 
@@ -49,5 +50,17 @@ class Scanner {
   std::size_t counted_offset_ = 0;
   int counted_lines_ = 1;
 };
+
+// False if it is unknown, or spells ASCII otherwise, as UTF-16 does.
+bool extends_ascii(std::string_view charset);
+
+// Turns the file's bytes into tidy values: by the game's CA unless the whole file `is_unicode`, or else by
+// `encoding` unless that is empty.
+void decode_values(SgfTree& tree, bool is_unicode, const std::string& encoding,
+                   std::vector<std::string>& warnings);
+
+// The same game as SGF, line for line and in the same encoding. None if the text is in neither format. Bad
+// values are passed on, for SGF's reader to name.
+std::optional<std::string> from_server_format(std::string_view text);
 
 }  // namespace hayago::sgf

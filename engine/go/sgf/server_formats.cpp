@@ -1,5 +1,3 @@
-#include "engine/go/sgf/server_formats.hpp"
-
 #include <fmt/format.h>
 
 #include <sstream>
@@ -8,6 +6,7 @@
 #include "engine/base/encoding.hpp"
 #include "engine/base/words.hpp"
 #include "engine/go/handicap.hpp"
+#include "engine/go/sgf/scanner.hpp"
 #include "engine/go/sgf/values.hpp"
 
 namespace hayago::sgf {

@@ -10,7 +10,6 @@
 #include <vector>
 
 #include "engine/go/game.hpp"
-#include "engine/go/sgf/error.hpp"
 #include "engine/go/sgf/tree.hpp"
 
 namespace hayago {

@@ -1,8 +1,10 @@
 // The terms of a recorded game: its size, rules, komi and handicap, in the dialects of the servers.
 #pragma once
 
+#include <array>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "engine/go/sgf/sgf.hpp"
@@ -25,5 +27,17 @@ SgfGame read_terms(SgfTree tree, const SgfReadOptions& options, std::vector<std:
 
 // For a record that gives none. A handicap without HA shows only once the game is replayed.
 double usual_komi(const SgfGame& record);
+
+// The SGF property behind each field of GameInfo.
+inline constexpr auto kInfoProperties = std::to_array<std::pair<std::string_view, std::string GameInfo::*>>({
+    {"PB", &GameInfo::black_name},
+    {"PW", &GameInfo::white_name},
+    {"BR", &GameInfo::black_rank},
+    {"WR", &GameInfo::white_rank},
+    {"RE", &GameInfo::result},
+    {"DT", &GameInfo::date},
+    {"EV", &GameInfo::event},
+    {"C", &GameInfo::comment},
+});
 
 }  // namespace hayago::sgf

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <span>
+#include <stdexcept>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -9,6 +10,12 @@
 #include "engine/go/game.hpp"
 
 namespace hayago {
+
+// The message is one line with the cause and, where there is one, the place: "line 3: ...".
+class SgfError : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
 
 // One value: AB[aa][bb] is two of these.
 struct SgfProperty {

@@ -73,6 +73,20 @@ std::optional<Move> parse_move_value(std::string_view value, BoardSize size) {
   return parse_move(text, size);
 }
 
+std::vector<Point> parse_points_value(std::string_view value, BoardSize size) {
+  const auto [first, second] = halves(value);
+  const Move from = parse_move_value(first, size).value_or(Move::pass());
+  const Move to = parse_move_value(second, size).value_or(Move::pass());
+  std::vector<Point> points;
+  if (from.is_pass() || to.is_pass()) return points;
+  const auto [bottom, top] = std::minmax({from.point().row, to.point().row});
+  const auto [left, right] = std::minmax({from.point().column, to.point().column});
+  for (int row = bottom; row <= top; ++row) {
+    for (int column = left; column <= right; ++column) points.push_back({row, column});
+  }
+  return points;
+}
+
 std::string move_value(Move move, BoardSize size) {
   if (move.is_pass()) return "";
   const Point point = move.point();

@@ -5,6 +5,7 @@
 #include <string>
 #include <string_view>
 #include <utility>
+#include <vector>
 
 #include "kernels/board/types.hpp"
 
@@ -26,6 +27,8 @@ std::pair<std::string_view, std::string_view> halves(std::string_view value);
 
 // Besides SGF's letter pairs, takes the GTP vertices of hand-written files.
 std::optional<Move> parse_move_value(std::string_view value, BoardSize size);
+// One point, or the rectangle between two. None if the value is neither.
+std::vector<Point> parse_points_value(std::string_view value, BoardSize size);
 std::string move_value(Move move, BoardSize size);
 
 std::optional<Color> parse_color_value(std::string_view value);

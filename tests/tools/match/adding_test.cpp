@@ -160,6 +160,9 @@ TEST_CASE("a folder that names flags which no longer exist reports, resumes, mer
   for (const char* file : {"match/match.json", "match/report.html"})
     CHECK(occurrences(harness.read(file), "--prior policy --value-exploration 0.4") == 2);
   CHECK(parse_definition("--prior policy").options.search.prior == PriorSource::kPatterns);
+  CHECK(
+      define(parse_definition("--value-weight 0.5 --value-exploration 0.4 --value-temperature 2").options) ==
+      "--value-weight 0.5 --exploration 0.4 --prior-temperature 2");
 }
 
 TEST_CASE("--vary refuses an option that has no effect, before there is a folder") {

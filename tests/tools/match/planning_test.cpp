@@ -6,7 +6,6 @@
 
 #include "engine/base/encoding.hpp"
 #include "tests/support/errors.hpp"
-#include "tools/match/clocks.hpp"
 #include "tools/match/plan.hpp"
 #include "tools/match/roster.hpp"
 #include "tools/match/schedule.hpp"

@@ -3,7 +3,7 @@
 
 #include "tests/support/simulated_device.hpp"
 #include "tests/support/temporary_folder.hpp"
-#include "tools/match/runner.hpp"
+#include "tools/match/roster.hpp"
 
 namespace hayago::match {
 namespace {

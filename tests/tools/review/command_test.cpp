@@ -117,12 +117,12 @@ TEST_CASE_FIXTURE(Desk, "a killed review resumes, and ends as an unbroken one do
 TEST_CASE_FIXTURE(Desk, "no input, edited review or other game's review is overwritten") {
   folder.write("a.sgf", kTinyGame);
   std::filesystem::create_symlink("a.sgf", folder.path() / "a.review.html");
-  check("a.sgf", 1, "would write to the input a.sgf");
+  check("a.sgf", 1, "a.review.html is not ");
   CHECK(read("a.sgf") == kTinyGame);
 
   folder.write("b.sgf", kTinyGame);
   folder.write("b.review.sgf", kTinyGame);
-  check("b.sgf b.review.sgf", 1, "would write to the input b.review.sgf");
+  check("b.sgf b.review.sgf", 1, "b.review.sgf is not an unedited review");
   check("b.sgf", 1, "b.review.sgf is not an unedited review");
   CHECK(read("b.review.sgf") == kTinyGame);
 

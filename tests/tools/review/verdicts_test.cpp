@@ -2,8 +2,7 @@
 #include <doctest/doctest.h>
 
 #include "engine/go/notation.hpp"
-#include "tools/review/annotation.hpp"
-#include "tools/review/json.hpp"
+#include "tools/review/review.hpp"
 #include "tools/review/reviewer.hpp"
 
 namespace hayago::review {

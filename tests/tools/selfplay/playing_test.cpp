@@ -11,7 +11,7 @@
 #include "tests/support/searches.hpp"
 #include "tests/support/simulated_device.hpp"
 #include "tests/support/temporary_folder.hpp"
-#include "tools/train/selfplay/runner.hpp"
+#include "tools/train/selfplay/game.hpp"
 
 namespace hayago::selfplay {
 namespace {

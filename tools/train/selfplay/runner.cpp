@@ -1,8 +1,7 @@
-#include "tools/train/selfplay/runner.hpp"
-
 #include <deque>
 
 #include "engine/search/memory.hpp"
+#include "tools/train/selfplay/game.hpp"
 
 namespace hayago::selfplay {
 namespace {

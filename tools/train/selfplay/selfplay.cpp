@@ -11,7 +11,7 @@
 #include "tools/cli/command_line.hpp"
 #include "tools/cli/console.hpp"
 #include "tools/train/selfplay/examples.hpp"
-#include "tools/train/selfplay/runner.hpp"
+#include "tools/train/selfplay/game.hpp"
 
 namespace hayago {
 namespace selfplay {
@@ -96,7 +96,6 @@ void write_examples(const Settings& settings) {
     }
   }
   std::ranges::sort(files);
-  protect_inputs("out", settings.out, files);
   Draft out(settings.out, examples_kind());
   remove_on_signals(out.part());
   ExampleWriter writer(
