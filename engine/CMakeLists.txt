@@ -39,7 +39,6 @@ add_library(hayago_engine STATIC
   play/amateur.cpp
   play/analyst.cpp
   play/attention.cpp
-  play/budget.cpp
   play/candidates.cpp
   play/endgame.cpp
   play/engine.cpp
@@ -48,7 +47,6 @@ add_library(hayago_engine STATIC
   play/player.cpp
   play/request.cpp
   play/resignation.cpp
-  play/skill.cpp
   play/time_control.cpp
   play/turn.cpp
   search/backup.cpp
@@ -65,7 +63,7 @@ add_library(hayago_engine STATIC
   search/summary.cpp
   search/tree.cpp
 )
-target_link_libraries(hayago_engine PUBLIC hayago_kernels)
+target_link_libraries(hayago_engine PUBLIC hayago_kernels PRIVATE ${CMAKE_DL_LIBS})
 
 # Apart from the engine, since its library is slow to compile and the search does not wait for it.
 find_package(nlohmann_json 3.9 REQUIRED)

@@ -1,12 +1,16 @@
-// The requests and `info` lines of streaming analysis, as Leela Zero, KataGo and Sabaki have them.
+// A search's findings as clients want them: the `info` lines of Leela Zero, KataGo and Sabaki, and GoGui's
+// drawings.
 #pragma once
 
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
 #include "engine/play/candidates.hpp"
+#include "engine/play/options.hpp"
+#include "engine/search/request.hpp"
 #include "gtp/arguments.hpp"
 
 namespace hayago::gtp {
@@ -41,5 +45,17 @@ AnalysisRequest read_analysis_request(Arguments& arguments, const Game& game);
 // One line, without its end. Empty if the report has no candidate.
 std::string format_info_line(const SearchReport& report, const AnalysisRequest& request, Dialect dialect,
                              BoardSize size);
+
+// "win rate 54.2%, lead +1.5", for the player who searched.
+std::string summarize(const SearchReport& report);
+
+// The report's ownership with Black positive. `color` is the player who searched.
+std::vector<float> black_ownership(const SearchReport& report, Color color);
+
+// A `dboard` reply of values given by Point::index.
+std::string format_number_board(std::span<const float> values, BoardSize size, int decimals);
+
+// The drawing lines of a `gfx` reply or of live graphics.
+std::string draw(LiveGraphics view, const SearchReport& report, Color color, BoardSize size);
 
 }  // namespace hayago::gtp

@@ -1,14 +1,37 @@
-// A command's arguments, read as GTP's types.
+// GTP's syntax: a line into a command and its arguments, and a result into a reply.
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <span>
+#include <stdexcept>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "engine/go/game.hpp"
 
 namespace hayago::gtp {
+
+// GTP's framing: a line into a command, and a result into a reply.
+struct Request {
+  std::string id;  // Digits, or empty.
+  std::string name;
+  std::vector<std::string> arguments;
+};
+
+// A command's refusal. The message is the text of the `?` reply.
+class Failure : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+// Returns nothing for a line that holds only spaces and a comment.
+std::optional<Request> parse_request(std::string_view line);
+
+// A whole reply. Empty lines and trailing spaces in the text are dropped, since they would break clients.
+std::string success_reply(std::string_view id, std::string_view text);
+std::string failure_reply(std::string_view id, std::string_view text);
 
 // Each reader takes the next argument, and throws Failure if it is missing or malformed.
 class Arguments {

@@ -8,7 +8,6 @@
 #include <vector>
 
 #include "gtp/arguments.hpp"
-#include "gtp/framing.hpp"
 #include "gtp/session.hpp"
 
 namespace hayago::gtp {
@@ -27,11 +26,9 @@ using Commands = std::vector<Command>;
 Commands identity_commands();
 Commands board_commands();
 Commands play_commands();
-Commands time_commands();
 Commands record_commands();
 Commands analysis_commands();
 Commands gogui_commands();
-Commands parameter_commands();
 
 // All of them: protocol_version, and the rest by name.
 const Commands& all_commands();

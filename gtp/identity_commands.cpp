@@ -1,8 +1,11 @@
-// Who the engine is and what it knows.
+// Who the engine is, what it knows, and its options as GoGui's dialog and KataGo's clients read and change
+// them.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <ctime>
 
+#include "engine/play/candidates.hpp"
 #include "gtp/commands.hpp"
 
 namespace hayago::gtp {
@@ -50,6 +53,97 @@ std::string quit(Session& session, Arguments&) {
   return "";
 }
 
+// KataGo's name for one of our options. It has a huge number where we have a word for no limit.
+struct KataParameter {
+  std::string_view name;
+  std::string_view option;
+  std::string_view no_limit;
+  double huge = kForever;
+};
+
+constexpr std::string_view kNoise = "analysisWideRootNoise";  // No option, since play never has it.
+constexpr double kHugeCount = 0x1p50;
+constexpr double kHugeSeconds = 1e20;
+constexpr auto kKataParameters = std::to_array<KataParameter>({
+    {"maxVisits", "visits", "unlimited", kHugeCount},
+    {"maxPlayouts", "visits", "unlimited", kHugeCount},  // What KataGo calls a playout is a visit.
+    {"maxTime", "seconds", "auto", kHugeSeconds},
+    {"numSearchThreads", "threads"},
+});
+
+void set_option(Session& session, const Option& option, std::string_view value) {
+  if (option.change == Option::Change::kAtStart)
+    throw Failure(fmt::format("{} can only be set at launch", option.name));
+  EngineOptions options = session.player.options();
+  option.set(options, value);
+  session.set_options(options);
+}
+
+std::string dialog_line(const Option& option, const EngineOptions& options) {
+  const std::string value = option.value.print(options);
+  switch (option.value.kind) {
+    case OptionValue::Kind::kSwitch: return fmt::format("[bool] {} {:d}\n", option.name, value == "true");
+    case OptionValue::Kind::kChoice:
+      return fmt::format("[list/{}] {} {}\n", fmt::join(option.value.choices, "/"), option.name, value);
+    default: return fmt::format("[string] {} {}\n", option.name, value);
+  }
+}
+
+// Lists the options that can change, prints one, or sets one.
+std::string param(Session& session, Arguments& arguments) {
+  const EngineOptions& options = session.player.options();
+  if (arguments.empty()) {
+    std::string text;
+    for (const Option& option : option_table()) {
+      if (option.change == Option::Change::kAnyTime) text += dialog_line(option, options);
+    }
+    return text;
+  }
+  const Option& option = find_option(arguments.word("an option"));
+  if (arguments.empty()) return option.value.print(options);
+  set_option(session, option, arguments.word("a value"));
+  return "";
+}
+
+// Our own names work too.
+KataParameter read_parameter(Arguments& arguments) {
+  const std::string& name = arguments.word("a parameter");
+  const auto found = std::ranges::find(kKataParameters, name, &KataParameter::name);
+  return found != kKataParameters.end() ? *found : KataParameter{name, name};
+}
+
+std::string get_kata_parameter(Session& session, Arguments& arguments) {
+  const KataParameter parameter = read_parameter(arguments);
+  if (parameter.name == kNoise) return fmt::to_string(session.wide_root_noise);
+  const std::string value = find_option(parameter.option).value.print(session.player.options());
+  return !value.empty() && value == parameter.no_limit ? fmt::to_string(parameter.huge) : value;
+}
+
+std::string set_kata_parameter(Session& session, Arguments& arguments) {
+  const KataParameter parameter = read_parameter(arguments);
+  if (parameter.name == kNoise) {
+    const double noise = arguments.number();
+    if (noise < 0 || noise > kMaxWideRootNoise)
+      throw Failure(fmt::format("{} must be from 0 to {}", kNoise, kMaxWideRootNoise));
+    session.wide_root_noise = noise;
+    return "";
+  }
+  const bool lifts_limit = !parameter.no_limit.empty() && Arguments(arguments).number() >= parameter.huge;
+  set_option(session, find_option(parameter.option),
+             lifts_limit ? parameter.no_limit : arguments.word("a value"));
+  return "";
+}
+
+std::string list_kata_parameters(Session&, Arguments&) {
+  std::vector<std::string_view> names;
+  for (const KataParameter& parameter : kKataParameters) names.push_back(parameter.name);
+  names.push_back(kNoise);
+  for (const Option& option : option_table()) {
+    if (option.change == Option::Change::kAnyTime) names.push_back(option.name);
+  }
+  return fmt::to_string(fmt::join(names, " "));
+}
+
 }  // namespace
 
 Commands identity_commands() {
@@ -64,6 +158,10 @@ Commands identity_commands() {
       {"gogui-title", 0, title},
       {"gomill-cpu_time", 0, cpu_time},
       {"gomill-describe_engine", 0, describe_engine},
+      {"hayago-param", 2, param},
+      {"kata-get-param", 1, get_kata_parameter},
+      {"kata-set-param", 2, set_kata_parameter},
+      {"kata-list-params", 0, list_kata_parameters},
   };
 }
 

@@ -1,7 +1,9 @@
-// The command loop.
+// The table of commands, and the loop that answers them.
 #include "gtp/server.hpp"
 
 #include <fmt/format.h>
+
+#include <algorithm>
 
 #include "engine/base/system.hpp"
 #include "gtp/commands.hpp"
@@ -62,6 +64,25 @@ void idle(Session& session) {
 }
 
 }  // namespace
+
+const Commands& all_commands() {
+  static const Commands table = [] {
+    Commands commands;
+    for (const Commands& family : {identity_commands(), board_commands(), play_commands(), record_commands(),
+                                   analysis_commands(), gogui_commands()}) {
+      commands.insert(commands.end(), family.begin(), family.end());
+    }
+    // LizzieYzy knows the reply to list_commands by its first line, protocol_version.
+    std::ranges::sort(commands.begin() + 1, commands.end(), {}, &Command::name);
+    return commands;
+  }();
+  return table;
+}
+
+const Command* find_command(std::string_view name) {
+  const auto found = std::ranges::find(all_commands(), name, &Command::name);
+  return found == all_commands().end() ? nullptr : &*found;
+}
 
 void serve(const EngineOptions& options, Input& input, Output& output,
            const std::optional<LoadedBackend>& backend) {

@@ -5,8 +5,7 @@
 
 #include "engine/play/options.hpp"
 #include "engine/search/evaluator.hpp"
-#include "gtp/input.hpp"
-#include "gtp/output.hpp"
+#include "gtp/streams.hpp"
 
 namespace hayago::gtp {
 

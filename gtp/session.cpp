@@ -4,9 +4,8 @@
 #include <fmt/format.h>
 
 #include "engine/go/notation.hpp"
+#include "gtp/analysis.hpp"
 #include "gtp/arguments.hpp"
-#include "gtp/framing.hpp"
-#include "gtp/graphics.hpp"
 
 namespace hayago::gtp {
 namespace {

@@ -7,8 +7,7 @@
 
 #include "engine/go/sgf/sgf.hpp"
 #include "engine/play/player.hpp"
-#include "gtp/input.hpp"
-#include "gtp/output.hpp"
+#include "gtp/streams.hpp"
 
 namespace hayago::gtp {
 

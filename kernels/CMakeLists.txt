@@ -14,7 +14,6 @@ add_library(hayago_kernels STATIC
   network/network.cpp
   network/output.cpp
   network/safetensors.cpp
-  playout/heavy/move_list.cpp
   playout/heavy/pattern_classes.cpp
   playout/heavy/tables.cpp
   playout/weights/weights.cpp

@@ -29,4 +29,9 @@ int count_cuda_devices();
 
 bool built_with_cuda();
 
+// These time a card, so that the search can size its work to it. Each takes a few launches of `count`, and
+// gives the rate a second of the best.
+double time_playouts(Backend& backend, int count);
+double time_network(Backend& backend, int count);
+
 }  // namespace hayago

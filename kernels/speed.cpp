@@ -1,7 +1,6 @@
-#include "kernels/speed.hpp"
-
 #include <chrono>
 
+#include "kernels/backends.hpp"
 #include "kernels/playout/heavy/move_list.hpp"
 
 namespace hayago {

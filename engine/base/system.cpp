@@ -1,5 +1,6 @@
 #include "engine/base/system.hpp"
 
+#include <dlfcn.h>
 #include <fcntl.h>
 #include <fmt/format.h>
 #include <malloc.h>
@@ -55,6 +56,15 @@ int cores_by_affinity() {
   cpu_set_t cores;
   if (sched_getaffinity(0, sizeof cores, &cores) == 0) return CPU_COUNT(&cores);
   return static_cast<int>(std::thread::hardware_concurrency());
+}
+
+// NVML is loaded at run time, since many machines lack it. It stays loaded until the process ends.
+template <class... Arguments>
+bool call_nvml(const char* name, Arguments... arguments) {
+  static void* const library = dlopen("libnvidia-ml.so.1", RTLD_NOW);
+  const auto function =
+      reinterpret_cast<int (*)(Arguments...)>(library != nullptr ? dlsym(library, name) : nullptr);
+  return function != nullptr && function(arguments...) == 0;
 }
 
 bool lacks_memory(const std::exception& error) {
@@ -177,6 +187,18 @@ std::uint64_t heap_bytes() {
 
 void request_gpu_queues(std::size_t memory_mib) {
   setenv(gpu::kQueuesVariable, std::to_string(gpu::queues_for(memory_mib)).c_str(), /*replace=*/0);
+}
+
+std::optional<double> card_joules(const std::string& pci_address) {
+  if (pci_address.empty()) return std::nullopt;
+  static const bool is_ready = call_nvml("nvmlInit_v2");
+  void* device = nullptr;
+  unsigned long long millijoules = 0;
+  if (!is_ready || !call_nvml("nvmlDeviceGetHandleByPciBusId_v2", pci_address.c_str(), &device) ||
+      !call_nvml("nvmlDeviceGetTotalEnergyConsumption", device, &millijoules)) {
+    return std::nullopt;
+  }
+  return static_cast<double>(millijoules) / 1000;
 }
 
 bool is_shortage(const std::exception& error) { return lacks_memory(error) || lacks_threads(error); }

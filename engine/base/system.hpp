@@ -6,6 +6,7 @@
 #include <exception>
 #include <filesystem>
 #include <limits>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -74,6 +75,9 @@ std::uint64_t heap_bytes();
 // Asks the driver for the queues that suit this much memory, unless the user has set their number. It changes
 // the environment, so call it before any thread starts.
 void request_gpu_queues(std::size_t memory_mib);
+
+// A card's energy since its driver was loaded. None if there is no such card, no NVML or no counter.
+std::optional<double> card_joules(const std::string& pci_address);
 
 // Whether the machine has run out of memory or of threads.
 bool is_shortage(const std::exception& error);

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "engine/play/attention.hpp"
 #include "engine/play/endgame.hpp"
 #include "engine/search/memory.hpp"
 

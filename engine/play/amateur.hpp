@@ -7,11 +7,19 @@
 #include <functional>
 #include <memory>
 #include <random>
+#include <span>
 
-#include "engine/play/skill.hpp"
+#include "engine/play/rank.hpp"
 #include "engine/search/scheduler.hpp"
+#include "engine/search/search.hpp"
 
 namespace hayago {
+
+// Chooses as a person does who sees only part of the board: the best of the moves that catch the eye.
+// `policy` is not empty, and has its best move first. The ownership is the mover's, by Point::index. A pass
+// is chosen only if it is the best.
+Move choose_noticed_move(const Position& position, std::span<const MovePrior> policy,
+                         std::span<const float> ownership, const Skill& skill, std::mt19937_64& random);
 
 class Amateur {
  public:

@@ -8,8 +8,6 @@
 
 #include "engine/base/encoding.hpp"
 #include "engine/play/option_values.hpp"
-#include "engine/play/rank_value.hpp"
-#include "engine/play/rules_value.hpp"
 
 namespace hayago {
 namespace {

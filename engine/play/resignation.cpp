@@ -5,7 +5,7 @@
 #include <numbers>
 
 #include "engine/play/komi.hpp"
-#include "engine/play/skill.hpp"
+#include "engine/play/rank.hpp"
 
 namespace hayago {
 namespace {

@@ -5,10 +5,10 @@
 #include <optional>
 
 #include "engine/base/clock.hpp"
-#include "engine/play/budget.hpp"
 #include "engine/play/decision.hpp"
 #include "engine/play/endgame.hpp"
 #include "engine/play/engine.hpp"
+#include "engine/play/time_control.hpp"
 
 namespace hayago {
 

@@ -10,7 +10,6 @@
 #include "kernels/cuda/queues.hpp"
 #include "kernels/cuda/stream_pool.hpp"
 #include "kernels/playout/heavy/pattern.hpp"
-#include "kernels/speed.hpp"
 
 namespace hayago {
 namespace gpu {

@@ -10,7 +10,7 @@
 #include "kernels/network/input.hpp"
 #include "kernels/network/output.hpp"
 #include "kernels/network/safetensors.hpp"
-#include "kernels/playout/weights/embedded.hpp"
+#include "kernels/playout/weights/weights.hpp"
 #include "kernels/playout/weights/weights_file.hpp"
 
 namespace hayago {

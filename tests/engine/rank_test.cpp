@@ -3,9 +3,9 @@
 
 #include <map>
 
-#include "engine/play/attention.hpp"
+#include "engine/play/amateur.hpp"
 #include "engine/play/player.hpp"
-#include "kernels/playout/weights/embedded.hpp"
+#include "kernels/playout/weights/weights.hpp"
 #include "tests/engine/games.hpp"
 #include "tests/support/network.hpp"
 #include "tests/support/simulated_device.hpp"

@@ -1,7 +1,7 @@
 // Clocks, and the time that a move gets.
 #include <doctest/doctest.h>
 
-#include "engine/play/budget.hpp"
+#include "engine/play/time_control.hpp"
 
 namespace hayago {
 namespace {

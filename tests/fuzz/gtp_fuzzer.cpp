@@ -7,7 +7,7 @@
 #include <sstream>
 
 #include "engine/base/system.hpp"
-#include "gtp/framing.hpp"
+#include "gtp/arguments.hpp"
 #include "gtp/server.hpp"
 #include "kernels/backends.hpp"
 #include "tests/fuzz/fuzzer.hpp"

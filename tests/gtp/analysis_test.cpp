@@ -4,8 +4,7 @@
 #include <doctest/doctest.h>
 
 #include "engine/go/notation.hpp"
-#include "gtp/framing.hpp"
-#include "gtp/graphics.hpp"
+#include "gtp/arguments.hpp"
 
 namespace hayago::gtp {
 namespace {

@@ -1,14 +1,12 @@
 // Lines in and replies out.
-#include "gtp/framing.hpp"
-
 #include <doctest/doctest.h>
 #include <unistd.h>
 
 #include <array>
 #include <utility>
 
-#include "gtp/input.hpp"
-#include "gtp/output.hpp"
+#include "gtp/arguments.hpp"
+#include "gtp/streams.hpp"
 #include "tests/support/temporary_folder.hpp"
 
 namespace hayago::gtp {

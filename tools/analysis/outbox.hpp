@@ -10,7 +10,7 @@
 #include <string>
 #include <thread>
 
-#include "gtp/output.hpp"
+#include "gtp/streams.hpp"
 
 namespace hayago::analysis {
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "engine/play/analyst.hpp"
-#include "gtp/input.hpp"
+#include "gtp/streams.hpp"
 #include "tools/analysis/outbox.hpp"
 #include "tools/analysis/query.hpp"
 

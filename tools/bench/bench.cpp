@@ -8,8 +8,8 @@
 #include "engine/go/game.hpp"
 #include "engine/go/notation.hpp"
 #include "engine/search/memory.hpp"
+#include "tools/bench/measure.hpp"
 #include "tools/bench/rows.hpp"
-#include "tools/bench/signature.hpp"
 #include "tools/cli/command_line.hpp"
 #include "tools/cli/console.hpp"
 

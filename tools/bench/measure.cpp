@@ -16,7 +16,7 @@
 #include "engine/search/memory.hpp"
 #include "engine/search/scheduler.hpp"
 #include "kernels/cpu/record.hpp"
-#include "tools/bench/energy_meter.hpp"
+#include "kernels/playout/heavy/move_list.hpp"
 #include "tools/cli/command_line.hpp"
 
 namespace hayago::bench {
@@ -33,7 +33,7 @@ constexpr std::uint64_t kDeviceWarmUpVisits = 4000;
 class Stopwatch {
  public:
   explicit Stopwatch(const BackendInfo& backend)
-      : meter_(backend.pci_address), start_joules_(meter_.joules()) {}
+      : card_(backend.pci_address), start_joules_(card_joules(card_)) {}
 
   double seconds() const {
     return std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
@@ -41,12 +41,12 @@ class Stopwatch {
 
   void stop(Measurement& measurement) const {
     measurement.seconds = seconds();
-    const std::optional<double> joules = meter_.joules();
+    const std::optional<double> joules = card_joules(card_);
     if (joules && start_joules_ && *joules > *start_joules_) measurement.joules = *joules - *start_joules_;
   }
 
  private:
-  EnergyMeter meter_;
+  std::string card_;
   std::optional<double> start_joules_;
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
 };
@@ -99,6 +99,9 @@ void run_all(Scheduler& scheduler, std::deque<Search>& searches, const SearchReq
   }
   if (failure) std::rethrow_exception(failure);
 }
+
+// With a batch for each thread, enough to fill a large card.
+constexpr int kDevicePositions = 128;
 
 }  // namespace
 
@@ -208,6 +211,40 @@ Position position_after_moves(const Weights& weights, BoardSize size, int moves)
   }
   game.resize(moves);
   return position_after(prepare_start(empty), game);
+}
+
+InferenceRow measure_inference(Backend& backend, const Task& task) {
+  const Start start = prepare_start(task.position);
+  const int count = backend.info().limits.is_cpu ? 1 : kDevicePositions;
+  const auto evaluate = [&](NetworkBatch& batch) {
+    batch.submit(task.position.size, count);
+    batch.wait();
+  };
+  std::vector<std::unique_ptr<NetworkBatch>> batches(task.settings.threads);
+  for (auto& batch : batches) {
+    batch = backend.make_network_batch(count);
+    for (int i = 0; i < count; ++i)
+      encode_input(start, {}, {}, {}, {i % Symmetry::count(task.position.size)}, batch->inputs()[i]);
+    evaluate(*batch);
+  }
+
+  const Stopwatch stopwatch({});
+  const auto work = [&](NetworkBatch* batch) {
+    std::uint64_t positions = 0;
+    do {
+      evaluate(*batch);
+      positions += count;
+    } while (stopwatch.seconds() < task.seconds);
+    return positions;
+  };
+  std::vector<std::future<std::uint64_t>> threads;
+  threads.reserve(batches.size());
+  for (const auto& batch : batches) threads.push_back(std::async(std::launch::async, work, batch.get()));
+
+  InferenceRow row{backend.info(), task.position.size, task.settings.threads};
+  for (auto& thread : threads) row.positions += thread.get();
+  row.seconds = stopwatch.seconds();
+  return row;
 }
 
 }  // namespace hayago::bench

@@ -1,4 +1,4 @@
-// The bench's two measurements: playouts alone, and the whole search.
+// The bench's measurements: playouts alone, the network alone, the whole search, and its signature.
 #pragma once
 
 #include <cstdint>
@@ -49,5 +49,23 @@ Measurement measure_search(const std::shared_ptr<Evaluator>& evaluator, const Ta
 
 // The position after so many moves of one fixed heavy playout. Throws UsageError if it is over by then.
 Position position_after_moves(const Weights& weights, BoardSize size, int moves);
+
+struct InferenceRow {
+  BackendInfo backend;
+  BoardSize size;
+  int threads = 0;
+  std::uint64_t positions = 0;
+  double seconds = 0;
+
+  double rate() const { return static_cast<double>(positions) / seconds; }
+};
+
+// Evaluates the task's position over and over, for its seconds.
+InferenceRow measure_inference(Backend& backend, const Task& task);
+
+// One number that changes whenever the search or the playouts behave differently. It comes from searches on
+// one CPU thread with fixed seeds, with and without the network. The network's sums depend on the processor's
+// vector width, so the number holds for x86-64 with AVX2.
+std::uint32_t signature();
 
 }  // namespace hayago::bench

@@ -3,7 +3,6 @@
 
 #include <string>
 
-#include "tools/bench/inference.hpp"
 #include "tools/bench/measure.hpp"
 
 namespace hayago::bench {

@@ -1,8 +1,7 @@
-#include "tools/bench/signature.hpp"
-
 #include <boost/crc.hpp>
 
 #include "engine/play/player.hpp"
+#include "tools/bench/measure.hpp"
 
 namespace hayago::bench {
 namespace {

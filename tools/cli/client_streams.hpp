@@ -5,8 +5,7 @@
 
 #include "engine/base/files.hpp"
 #include "engine/base/system.hpp"
-#include "gtp/input.hpp"
-#include "gtp/output.hpp"
+#include "gtp/streams.hpp"
 #include "tools/cli/command_line.hpp"
 
 namespace hayago {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "kernels/playout/heavy/move_list.hpp"
 #include "kernels/playout/heavy/pattern.hpp"
 
 namespace hayago {
@@ -114,6 +115,13 @@ void PatternClasses::add(Pattern pattern) {
     }
     std::reverse(pattern.ring.begin() + 1, pattern.ring.end());
   }
+}
+
+bool is_worth_searching(const MoveFeatures& move, const Position& position) {
+  constexpr int kMostStonesToSacrifice = 3;
+  const PatternClasses& classes = PatternClasses::instance();
+  return classes.is_playable(classes.of(move.pattern)) &&
+         (move.laddered <= kMostStonesToSacrifice || !position.ko.is_pass());
 }
 
 }  // namespace hayago

@@ -1,4 +1,4 @@
-#include "kernels/playout/weights/embedded.hpp"
+#include "kernels/playout/weights/weights.hpp"
 
 // The assembler includes megabytes in no time, where a compiler takes seconds over them as an initialiser.
 #define HAYAGO_EMBED(name, path)                                                                   \

@@ -5,7 +5,6 @@
 #include <cmath>
 
 #include "kernels/playout/heavy/layout.hpp"
-#include "kernels/playout/weights/embedded.hpp"
 #include "kernels/playout/weights/weights_file.hpp"
 
 namespace hayago {

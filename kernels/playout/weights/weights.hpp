@@ -27,4 +27,8 @@ std::string encode_weights(const Weights& weights);
 // Throws std::runtime_error with the fault.
 Weights decode_weights(std::string_view bytes);
 
+// The default files of weights, as the build put them into the executable.
+std::string_view embedded_weights_file();
+std::string_view embedded_network_file();
+
 }  // namespace hayago

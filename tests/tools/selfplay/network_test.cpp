@@ -8,7 +8,7 @@
 #include <fstream>
 
 #include "engine/play/request.hpp"
-#include "kernels/playout/weights/embedded.hpp"
+#include "kernels/playout/weights/weights.hpp"
 #include "tests/support/errors.hpp"
 #include "tests/support/gpu.hpp"
 #include "tests/support/network.hpp"

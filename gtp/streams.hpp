@@ -1,11 +1,13 @@
-// The client's lines, read ahead so that a running search can see what waits behind it.
+// The streams to a client. Its lines are read ahead, so that a running search can see what waits behind it.
 #pragma once
 
 #include <chrono>
 #include <cstddef>
 #include <deque>
+#include <fstream>
 #include <optional>
 #include <string>
+#include <string_view>
 
 namespace hayago::gtp {
 
@@ -44,6 +46,36 @@ class Input {
   std::chrono::steady_clock::time_point last_read_;
   bool has_paused_ = false;  // The input was seen open and silent, well after `last_read_`.
   bool ended_ = false;
+};
+
+// Writes whole lines only: Lizzie reads replies and messages from one pipe.
+class Output {
+ public:
+  // Appends to the log file unless its name is empty. Throws std::runtime_error if it cannot be opened.
+  Output(int reply_descriptor, int message_descriptor, const std::string& log_file);
+
+  // The lines must be terminated.
+  void send(std::string_view lines);
+  void send_graphics(std::string_view lines);
+  // One line, without its end.
+  void message(std::string_view text);
+  // A message that also makes the exit status 1.
+  void report_failure(std::string_view text);
+  bool has_reported_failure() const { return has_reported_failure_; }
+  void log_received(std::string_view line);
+  void log_remark(std::string_view text);
+
+  // Whether nobody reads the replies any more.
+  bool is_closed();
+
+ private:
+  void log(char mark, std::string_view lines);
+
+  int reply_descriptor_;
+  int message_descriptor_;
+  std::ofstream log_;
+  bool closed_ = false;
+  bool has_reported_failure_ = false;
 };
 
 }  // namespace hayago::gtp
