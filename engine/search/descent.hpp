@@ -44,7 +44,7 @@ class Descent {
  private:
   void visit_node(int step);
   Step plan_step(const Share& share);
-  void take_step(int step, Node& parent);
+  void take_step(int index, Node& parent);
   void add_leaves(Step& step);
   void ask_for_moves(Node& node, int wanted);
   // False if the leaf repeats an earlier position.
