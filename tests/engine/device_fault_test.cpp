@@ -29,6 +29,11 @@ const std::map<std::string, std::function<void(Player&)>> kKindsOfThinking = {
     {"scoring", [](Player& player) { CHECK(player.final_score(game_from(kFinished)) == 1.5); }},
 };
 
+// A search fails after it has begun. A count has only one batch.
+int good_calls(const std::string& kind, Call call) {
+  return call == Call::kMakeBatch || kind == "scoring" ? 0 : 1;
+}
+
 TEST_CASE("wherever the device fails, auto goes on with the CPU and says so once") {
   for (const auto& kind : kKindsOfThinking) {
     for (const Call call : SimulatedDevice::kCalls) {
@@ -36,7 +41,7 @@ TEST_CASE("wherever the device fails, auto goes on with the CPU and says so once
       EngineOptions options = with_playouts(200);
       options.search.threads = 2;
       Table table(options, SimulatedDevice::kLikeCard);
-      table.device->fail(call, call == Call::kMakeBatch ? 0 : 1);
+      table.device->fail(call, good_calls(kind.first, call));
       kind.second(table.player);
       kind.second(table.player);
       CHECK(table.player.backend_info().name == "cpu");
@@ -52,7 +57,7 @@ TEST_CASE("wherever the device fails, cuda throws, and goes on if the device rec
       EngineOptions options = with_playouts(200);
       options.evaluator.backend = BackendChoice::kCuda;
       Table table(options, SimulatedDevice::kLikeCard);
-      table.device->fail(call, call == Call::kMakeBatch ? 0 : 1);
+      table.device->fail(call, good_calls(kind.first, call));
       CHECK_THROWS_WITH_AS(kind.second(table.player), "the card fell off the bus", BackendError);
       table.device->repair();
       kind.second(table.player);
@@ -87,7 +92,7 @@ TEST_CASE("a study that was planned for a device is not repeated on the CPU unas
   const auto device = std::make_shared<SimulatedDevice>();
   const auto evaluator = std::make_shared<Evaluator>(EvaluatorOptions{}, Notify(), device->loaded());
   StatusEstimator estimator(evaluator);
-  device->fail(Call::kWait, 1);
+  device->fail(Call::kWait, 0);
   const Board board = parse_diagram(kFinished);
   CHECK_FALSE(estimator.try_study(board));
   CHECK(evaluator->info().name == "cpu");
