@@ -25,7 +25,6 @@ add_library(hayago_engine STATIC
   go/sgf/values.cpp
   go/sgf/writer.cpp
   life/bent_four.cpp
-  life/closed_fight.cpp
   life/estimator.cpp
   life/final_status.cpp
   life/group.cpp
@@ -42,6 +41,7 @@ add_library(hayago_engine STATIC
   play/candidates.cpp
   play/endgame.cpp
   play/engine.cpp
+  play/finish.cpp
   play/komi.cpp
   play/options.cpp
   play/player.cpp
@@ -71,4 +71,6 @@ add_library(hayago_json STATIC base/json.cpp)
 target_link_libraries(hayago_json PUBLIC hayago_engine nlohmann_json::nlohmann_json)
 target_compile_options(hayago_json PRIVATE ${HAYAGO_COLD_CODE})
 
+# The solver needs boards, and counting needs the solver.
 add_subdirectory(life/solver)
+target_link_libraries(hayago_engine PRIVATE hayago_solver)

@@ -4,8 +4,8 @@
 #include <algorithm>
 
 #include "engine/go/scoring.hpp"
-#include "engine/life/closed_fight.hpp"
 #include "engine/life/group.hpp"
+#include "engine/life/solver/solver.hpp"
 
 namespace hayago {
 namespace {
@@ -43,16 +43,16 @@ std::optional<Corner> find_corner(const Board& board, Symmetry turn) {
 
 // The attacker has all the time it needs to take the outside liberties, so the fight starts without them.
 bool is_lost(Board board, const Group& group, Point stone) {
-  std::vector<Point> zone;
+  solve::Area zone;
   for (const Point point : board.points()) {
     if (group.area.contains(point)) {
-      if (board.at(point) != group.color) zone.push_back(point);
+      zone |= solve::area_of(point);
     } else if (std::ranges::any_of(board.neighbors(point),
                                    [&](Point neighbor) { return group.area.contains(neighbor); })) {
       board.set(point, opponent(group.color));
     }
   }
-  return ClosedFight(board, stone, zone).stone_is_lost(kReadPositions);
+  return solve::is_proved(solve::Goal::kIsLost, board, stone, group.color, zone, kReadPositions);
 }
 
 }  // namespace

@@ -6,9 +6,9 @@
 
 namespace hayago {
 
-Settlement StatusEstimator::glance(const Board& board) {
+Settlement StatusEstimator::glance(const Board& board, int playouts) {
   for (;;) {
-    if (auto settlement = try_look(board, kFewestOwnershipPlayouts)) return *std::move(settlement);
+    if (auto settlement = try_look(board, playouts)) return *std::move(settlement);
   }
 }
 

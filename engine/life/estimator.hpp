@@ -15,7 +15,7 @@ class StatusEstimator {
   explicit StatusEstimator(std::shared_ptr<Evaluator> evaluator) : evaluator_(std::move(evaluator)) {}
 
   // From so few playouts that most moves can afford it.
-  Settlement glance(const Board& board);
+  Settlement glance(const Board& board, int playouts = kFewestOwnershipPlayouts);
   // The same judgement as `judge_stones`. The last one is remembered.
   const Settlement& study(const Board& board);
   // What the game's rules make of the study.

@@ -4,8 +4,8 @@
 #include <algorithm>
 
 #include "engine/life/bent_four.hpp"
-#include "engine/life/closed_fight.hpp"
 #include "engine/life/seki.hpp"
+#include "engine/life/solver/solver.hpp"
 
 namespace hayago {
 namespace {
@@ -17,7 +17,10 @@ constexpr double kDeadShareBesideFriends = 0.72;
 // A colour can expect to hold a point that it gets in this share.
 constexpr double kSphereShare = 0.7;
 // A caller who can afford few playouts can afford little reading.
-constexpr int kReadPositionsPerPlayout = 8;
+constexpr int kReadPositionsPerPlayout = 4;
+// In empty points. Playouts are right about stones with more room than this, or with walls that have more.
+constexpr int kLargestSpaceToRead = 10;
+constexpr int kLibertiesOfSafeWall = 8;
 
 PointSet find_lost(const Board& board, const Ownership& ownership) {
   const auto lost_share = [&](Point stone) {
@@ -40,12 +43,51 @@ PointSet find_lost(const Board& board, const Ownership& ownership) {
   return lost;
 }
 
-// The stones that the playouts give up, but that hold their own in a closed fight.
+// The space that a dead chain lies in, with the eyes and liberties of the walls that are short of them.
+struct Enclosure {
+  solve::Area zone;
+  bool is_closed = true;  // No chain around the space has liberties elsewhere.
+};
+
+std::optional<Enclosure> fight_around(const solve::Layout& layout, const solve::Area& dead, Color color,
+                                      Point stone) {
+  using solve::Area;
+  const Area empty = layout.empty();
+  const Area ground = empty | (dead & layout.stones(color));
+  const Area space = layout.spread(solve::area_of(stone), ground);
+  if (solve::size_of(space & empty) > kLargestSpaceToRead) return std::nullopt;
+  Enclosure fight{space, !solve::meet(layout.grow(space) & ~space, layout.stones(color))};
+  const std::vector<Area> walls = layout.parts(layout.stones(opponent(color)));
+  for (Area before; fight.zone != before;) {
+    before = fight.zone;
+    for (const Area& wall : walls) {
+      if (!solve::meet(layout.grow(before), wall)) continue;
+      const Area room = layout.spread(wall, ground) & ~wall;
+      if (solve::size_of(room & empty & ~space) < kLibertiesOfSafeWall &&
+          solve::size_of((fight.zone | room) & empty) <= 2 * kLargestSpaceToRead) {
+        fight.zone |= room;
+      } else if (solve::meet(layout.grow(space), wall)) {
+        fight.is_closed = false;
+      }
+    }
+  }
+  return fight;
+}
+
+// The stones that the playouts give up, but that the solver shows cannot be captured. Playouts keep the
+// common sekis, but in rarer ones they try sacrifices that a player would see through.
 PointSet find_survivors(const Board& board, const Ownership& ownership, const PointSet& dead) {
+  const solve::Layout layout(board);
+  solve::Area dead_area;
+  dead.for_each([&](Point point) { dead_area |= solve::area_of(point); });
   PointSet survivors;
   for (const std::vector<Point>& chain : chains_with_status(board, {.dead = dead}, StoneStatus::kDead)) {
-    std::optional<ClosedFight> fight = ClosedFight::around(board, dead, chain.front());
-    if (fight && fight->stone_survives(kReadPositionsPerPlayout * ownership.playouts)) {
+    const Color color = *board.at(chain.front());
+    const std::optional<Enclosure> fight = fight_around(layout, dead_area, color, chain.front());
+    // In a closed fight that both players have left, the chain gets the benefit of the first move.
+    if (fight && solve::is_proved(solve::Goal::kSurvives, board, chain.front(),
+                                  fight->is_closed ? color : opponent(color), fight->zone,
+                                  std::uint64_t{kReadPositionsPerPlayout} * ownership.playouts)) {
       for (const Point stone : chain) survivors.insert(stone);
     }
   }

@@ -23,6 +23,9 @@ constexpr Tolerance kForPassUnderTerritory{0.35, 1};
 constexpr double kLeastScoreTolerance = 3;
 // An opponent who has passed is kept waiting only by a search that expects to turn the count.
 constexpr double kWinRateToDispute = 0.6;
+// A model that is this far from the count, or is this sure of a move, has seen something.
+constexpr double kPointsToDoubtCount = 5;
+constexpr double kPriorOfUrgentMove = 0.3;
 // Dame, sekis and the model's own doubts make up less of a finished board than this.
 constexpr double kLargestShareInDoubt = 0.3;
 // With fewer stones on the board, a game is over only if the opponent says so.
@@ -102,7 +105,8 @@ SearchReport Endgame::revise(SearchReport report, std::span<const MovePrior> pri
     if (std::ranges::count(options, move, &Candidate::move) == 0)
       options.push_back({move, 0, prior, options.front().win_rate, options.front().score_lead});
   }
-  const Move move = choose(options, report.score_stdev, after_pass);
+  Move move = choose(options, report.score_stdev, after_pass);
+  if (move.is_pass() && is_settled() && report.model_lead) move = objection(report, options).value_or(move);
   const auto option = std::ranges::find(options, move, &Candidate::move);
   put_first(report.candidates, move, option == options.end() ? 0 : option->prior);
   if (!move.is_pass() || !is_settled() || has_stones_to_capture_) return report;
@@ -132,6 +136,22 @@ Move Endgame::choose(Options options, double deviation, std::optional<Prospect> 
   }
   // Dame are worth nothing as territory, but filling them shows where stones must still be added.
   return useful_move(options, deviation, /*must_gain=*/can_end_game).value_or(Move::pass());
+}
+
+// The playouts that settle a board miss some fights that the model sees, and so does a short search for the
+// reply to a pass.
+std::optional<Move> Endgame::objection(const SearchReport& report, Options options) const {
+  const double surplus = report.score_lead - counted_lead();
+  const bool can_afford_stone =
+      game_.rules().counting == Counting::kArea || counted_lead() > kLeastScoreTolerance;
+  const bool doubts_count = (can_afford_stone ? std::abs(surplus) : surplus) > kPointsToDoubtCount;
+  const Candidate& likeliest = *std::ranges::max_element(options, {}, &Candidate::prior);
+  const bool is_urged = can_afford_stone && likeliest.prior >= kPriorOfUrgentMove;
+  // Without visits to go by, the first option is only what an amateur has noticed.
+  const Move move = doubts_count && options.front().visits > 1 ? options.front().move : likeliest.move;
+  if (move.is_pass() || !(doubts_count || is_urged) || !is_safe(move)) return std::nullopt;
+  return best_sound_move(options, report.score_stdev,
+                         [&](const Candidate& option) { return option.move == move; });
 }
 
 Move Endgame::play_on(Options options, double deviation) const {

@@ -36,6 +36,7 @@ class Endgame {
   using Options = std::span<const Candidate>;  // The search's best first, and those without visits last.
 
   Move choose(Options options, double deviation, std::optional<Prospect> after_pass) const;
+  std::optional<Move> objection(const SearchReport& report, Options options) const;
   Move play_on(Options options, double deviation) const;
   double counted_lead() const;
   std::optional<Move> useful_move(Options options, double deviation, bool must_gain = false) const;

@@ -5,6 +5,7 @@
 #include <array>
 #include <utility>
 
+#include "engine/play/finish.hpp"
 #include "engine/play/komi.hpp"
 #include "engine/play/request.hpp"
 #include "engine/play/resignation.hpp"
@@ -241,6 +242,14 @@ Evaluation Player::ask_network(const SearchRequest& request, Symmetry symmetry) 
 
 FinalStatus Player::final_status(const Game& game) { return state_->engine->estimator().final_status(game); }
 
-double Player::final_score(const Game& game) { return hayago::final_score(game, final_status(game)); }
+double Player::final_score(const Game& game) {
+  Engine& engine = *state_->engine;
+  // Records that count territory seldom go on to the passes, and some stop well before.
+  const bool may_be_unfinished = game.rules().counting == Counting::kTerritory && !game.moves().empty() &&
+                                 game.consecutive_passes() == 0;
+  if (!may_be_unfinished || !engine.evaluator().model_for(PriorSource::kAuto, game.size()).traits().has_value)
+    return hayago::final_score(game, final_status(game));
+  return estimate_score(game, engine.estimator(), std::bind_front(&Player::ask_network, this));
+}
 
 }  // namespace hayago

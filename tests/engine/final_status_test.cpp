@@ -6,7 +6,6 @@
 
 #include <fstream>
 
-#include "engine/life/closed_fight.hpp"
 #include "engine/life/estimator.hpp"
 #include "tests/engine/games.hpp"
 #include "tests/support/skip.hpp"
@@ -53,10 +52,6 @@ TEST_CASE("stones that playouts sacrifice live if they cannot be captured") {
     X X X O O O O
     O . X O . O .
     . O X O . . .)");
-  PointSet white;
-  for (const char* stone : {"A2", "B1"}) white.insert(point_at(stone));
-  CHECK(ClosedFight::around(board, white, point_at("B1")).value().stone_survives(1000));
-  CHECK_FALSE(ClosedFight::around(board, white, point_at("B1")).value().stone_survives(2));
   const FinalStatus status = settlement_of(board).status;
   CHECK(vertices(board, status.dead).empty());
   CHECK(status.of(point_at("A2")) == StoneStatus::kSeki);
@@ -67,7 +62,7 @@ TEST_CASE("stones that playouts sacrifice live if they cannot be captured") {
   CHECK(vertices(board, settlement_of(board).status.dead) == "A2 B1");
 }
 
-TEST_CASE("a loose stone of a living wall starts no closed fight") {
+TEST_CASE("taking a loose stone of a living wall makes no life") {
   // White can take D1 and E1, but the rest of Black has nothing to fear.
   const Board board = parse_diagram(R"(
     . . . . . . .
@@ -77,9 +72,7 @@ TEST_CASE("a loose stone of a living wall starts no closed fight") {
     X X X X X X X
     X O O O O X X
     X O . X X O .)");
-  PointSet white;
-  for (const char* stone : {"B1", "B2", "C2", "D2", "E2", "F1"}) white.insert(point_at(stone));
-  CHECK_FALSE(ClosedFight::around(board, white, point_at("B1")).has_value());
+  CHECK(vertices(board, settlement_of(board).status.dead) == "B1 B2 C2 D2 E2 F1");
 }
 
 TEST_CASE("a group with one big eye is dead") {

@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "engine/go/handicap.hpp"
+#include "engine/model/files.hpp"
 #include "engine/play/komi.hpp"
 #include "engine/play/request.hpp"
 #include "tests/engine/games.hpp"
@@ -136,7 +137,7 @@ TEST_CASE("a short clock keeps the network until its last instants") {
 }
 
 TEST_CASE("in time trouble it answers a pass with a pass only if the game is over") {
-  for (const auto& weights : {embedded_weights(), weights_with(network_of_influence())}) {
+  for (const auto& weights : {embedded_weights(), weights_with(*embedded_network())}) {
     for (const double seconds : {3.0, 0.3, 0.0}) {
       INFO(seconds);
       Table table({.seed = 1}, 0, weights);
@@ -224,6 +225,15 @@ TEST_CASE("the score follows komi") {
   game.set_komi(9);
   CHECK(table.player.final_score(game) == 0);
   CHECK(table.device->now() == time);
+}
+
+TEST_CASE("a record that stops early is estimated, and a game that has ended is counted") {
+  Table table(with_playouts(100), 0, weights_with(*embedded_network()));
+  Game game(9, 6.5, Rules::of(RuleSet::kJapanese));
+  play(game, "E5");
+  CHECK(std::abs(table.player.final_score(game)) < 10);
+  play(game, "pass pass");
+  CHECK(table.player.final_score(game) == 73.5);
 }
 
 TEST_CASE("it resigns a lost game, but not a nine-stone game at move one") {

@@ -148,6 +148,35 @@ TEST_CASE("a rank closes the last border, passes, and captures dead stones when 
   }
 }
 
+TEST_CASE("a rank does not pass while the network sees a fight that the playouts miss") {
+  Game game = game_from(R"(
+    . X O . O O . O O X . X O O O . . . .
+    X O O O X O O O X . . X X O . O X . .
+    X O . X X X X O X X X . X X O X X . .
+    . X X X O O O O O O X X X O O O X . .
+    X X O O X X O . X . O X O . . O O O .
+    O O O . X O O . X O O X O O O O . . .
+    . . O O X O O X X . O X X X X O X X .
+    X X X X X X X O . O O X . . . X O . .
+    X O O O O X X O . O O X . X X X O O .
+    O O . . . O X O O O O X . . O X X O .
+    . . . . . O X X X O O X . X X O O . .
+    X X X X . O X X O O X X . . . X O . .
+    X O O X . O X O O O O X . . . X O . .
+    O O X O O O O X X O O X . . . . X O .
+    . O . O O O O O X O O X . . . X X O .
+    O O O X O X X X X O O X . . . X O O .
+    O X X X X X O X O O O X . . X O . O .
+    O O X . . X . X X O X X . . X O O X X
+    X X X . . . . X O O X . . . X O . O .)");
+  Board board = game.board();
+  board.set(point_at("J15"), std::nullopt);
+  game.set_up(board, kBlack);
+  play(game, "J15");
+  Club club(at_rank("5d"));
+  CHECK_FALSE(club.player.genmove(game, kWhite).move.is_pass());
+}
+
 TEST_CASE("a rank plays the last instants of its clock without the network") {
   Club club(at_rank("20k"));
   club.device->fail(SimulatedDevice::Call::kEvaluate, 0);

@@ -3,7 +3,8 @@
 
 A first move is right if a comment below it starts with "Correct" or holds "RIGHT". Both programs see the
 setup alone, and are asked about the group that Hayago chose. A problem is solved when a program says that the
-first player succeeds, if only by ko, and names a right move.
+first player succeeds, if only by ko, and names a right move. A sure answer is wrong if it says that the first
+player fails.
 """
 
 import argparse
@@ -70,6 +71,7 @@ def score(problem: Problem, file: Path, hayago: list[str], gnugo: str) -> dict[s
     for answer in report.get("answers", []):
         is_right = answer["key_move"] in problem.answers
         tally |= {"hayago": is_right, "sure": answer["sure"], "sure and right": answer["sure"] and is_right}
+        tally["sure and wrong"] = answer["sure"] and answer["key_move"] is None
     if group := report.get("group"):
         owl = "owl_defend" if group["color"] == problem.first else "owl_attack"
         with gtp_engine(f"{gnugo} --mode gtp") as engine:
@@ -94,7 +96,7 @@ def print_row(name: str, tally: Counter[str]) -> None:
         raise SystemExit(f"{name} has no problem with a move that is marked as correct")
     print(
         f"| {name} | {total} | {share(tally['hayago'], total)} | {share(tally['gnugo'], total)} "
-        f"| {tally['sure']} | {tally['sure and right']} "
+        f"| {tally['sure']} | {tally['sure and right']} | {tally['sure and wrong']} "
         f"| {tally['hayago seconds'] / total:.2f} | {tally['gnugo seconds'] / total:.2f} |",
         flush=True,
     )
@@ -108,8 +110,8 @@ def main() -> None:
     parser.add_argument("--limit", type=int, help="take only so many problems from each set")
     options = parser.parse_args()
 
-    print("| Set | Problems | Hayago | GNU Go | Sure | Sure and right | Hayago, s | GNU Go, s |")
-    print("|---" * 8 + "|")
+    print("| Set | Problems | Hayago | GNU Go | Sure | Sure and right | Sure and wrong | Hayago, s | GNU Go, s |")
+    print("|---" * 9 + "|")
     overall: Counter[str] = Counter()
     with tempfile.TemporaryDirectory() as folder:
         scratch = Path(folder, "problem.sgf")

@@ -22,7 +22,8 @@ constexpr Margin kMargins[] = {
 
 constexpr int kWeakLiberties = 2;  // A chain with no more is weak.
 constexpr int kLargestPocket = 8;  // A hole in the zone is part of it, up to this many empty points.
-constexpr int kRunningSteps = 2;   // How far a weak chain of the attacker's may have to run.
+constexpr int kSmallestWall = 3;
+constexpr int kRunningSteps = 2;  // How far a weak chain of the attacker's may have to run.
 
 Area first_lines(const Layout& layout, BoardSize size, int lines) {
   Area edge;
@@ -32,6 +33,14 @@ Area first_lines(const Layout& layout, BoardSize size, int lines) {
     }
   }
   return edge;
+}
+
+Bits cells_of(const Frame& frame, const Area& area) {
+  Bits cells = 0;
+  for_each_cell(frame.grid.all(), [&](Cell cell) {
+    if (holds(area, frame.move(cell).point())) cells |= bit(cell);
+  });
+  return cells;
 }
 
 class Framer {
@@ -65,7 +74,13 @@ class Framer {
 
   std::optional<Frame> closed(const Area& zone) const {
     std::optional<Frame> frame = cut_out(zone | enclosed_chains(zone), {});
-    if (frame) frame->exits = 0;
+    if (!frame) return frame;
+    frame->exits = 0;
+    for (const Area& chain : layout_.parts(attacker_)) {
+      // Stones inside the zone may be meant as a sacrifice.
+      if (size_of(chain) >= kSmallestWall && meet(layout_.grow(chain), ~zone & ~chain))
+        frame->walls |= cells_of(*frame, chain);
+    }
     return frame;
   }
 
@@ -133,13 +148,7 @@ class Framer {
     if (width * height > kMaxCells) return std::nullopt;
 
     Frame frame{.grid = Grid(width, height), .origin = low};
-    const auto bits = [&](const Area& area) {
-      Bits cells = 0;
-      for_each_cell(frame.grid.all(), [&](Cell cell) {
-        if (holds(area, frame.move(cell).point())) cells |= bit(cell);
-      });
-      return cells;
-    };
+    const auto bits = [&](const Area& area) { return cells_of(frame, area); };
     const Area open = layout_.empty() & ~low_ & ~layout_.grow(attacker_);
     const Area outside = layout_.empty() & ~zone;
     frame.attacker = bits(attacker_ | outside);

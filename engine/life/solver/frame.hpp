@@ -24,6 +24,7 @@ struct Frame {
   Bits zone = 0;    // Stones outside it cannot be captured, nor those joined to them.
   Bits exits = 0;   // Points in the open. A group that extends to one with liberties to spare has escaped.
   Bits beyond = 0;  // The empty points outside the zone.
+  Bits walls = 0;   // The attacker's stones whose loss is as good as life.
   Bits edge = 0;    // The board's first line.
   // More of the attacker's stones, which narrow the zone for a quicker search. Each set is smaller than the
   // one before.

@@ -192,17 +192,18 @@ Solution solve_group(const Board& board, const Group& group, std::span<const Col
   return solution;
 }
 
-bool is_proved(Goal goal, const Board& board, Point stone, const Area& zone, std::uint64_t max_nodes) {
+bool is_proved(Goal goal, const Board& board, Point stone, Color first, const Area& zone,
+               std::uint64_t max_nodes) {
   Group group{*board.at(stone)};
   for (const Point point : board.block(stone)) group.stones |= area_of(point);
   const std::optional<Frame> frame = frame_zone(board, group, zone | group.stones);
   if (!frame) return false;
-  const Side loser = goal == Goal::kSurvives ? kAttacker : kDefender;
   const State start{.stones = {frame->attacker, frame->defender},
                     .group = frame->group,
-                    .mover = loser,
-                    .terms = ko_won_by(loser)};
-  return Prover(*frame, max_nodes).prove(start, max_nodes).is_lost();
+                    .mover = first == group.color ? kDefender : kAttacker,
+                    .terms = goal == Goal::kSurvives ? Terms{} : ko_won_by(kDefender)};
+  const Finding finding = Prover(*frame, max_nodes).prove(start, max_nodes);
+  return (goal == Goal::kSurvives) == (first == group.color) ? finding.is_won() : finding.is_lost();
 }
 
 }  // namespace hayago::solve

@@ -33,8 +33,9 @@ Solution solve_group(const Board& board, const Group& group, std::span<const Col
 
 enum class Goal : std::uint8_t { kSurvives, kIsLost };
 
-// Whether that comes of a chain although the other side moves first and wins the kos, with moves in `zone`
-// alone. Stones that reach out of it are safe.
-bool is_proved(Goal goal, const Board& board, Point stone, const Area& zone, std::uint64_t max_nodes);
+// Whether that comes of a chain, with moves in `zone` alone. Stones that
+// reach out of it are safe. Only a defender who is said to be lost has ko threats.
+bool is_proved(Goal goal, const Board& board, Point stone, Color first, const Area& zone,
+               std::uint64_t max_nodes);
 
 }  // namespace hayago::solve

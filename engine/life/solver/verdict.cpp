@@ -91,6 +91,7 @@ Verdict judge(const Fight& fight) {
   const Grid& grid = frame.grid;
   const State& state = fight.state();
   if (state.group == 0) return {.winner = kAttacker};
+  if ((frame.walls & ~state.stones[kAttacker]) != 0) return {.winner = kDefender, .zone = frame.zone};
   if (const Bits zone = escaped(fight)) return {.winner = kDefender, .zone = zone};
 
   Bits safe = fight.anchored(kAttacker);
