@@ -12,6 +12,7 @@ namespace {
 
 // Tuned on professional games; docs/rules.md has the method.
 constexpr float kOwnershipOfDeadStone = -0.3F;
+constexpr float kOwnershipOfTerritory = 0.5F;
 constexpr float kPolicyOfNeededMove = 0.3F;  // Inside a territory. A lower one only marks time.
 constexpr int kPlayoutsAtEnd = 128;
 constexpr int kLooksForLead = 2;
@@ -32,7 +33,9 @@ Move next_move(const Game& game, const Evaluation& evaluation) {
     if (sign * evaluation.ownership[point.index(game.size())] < kOwnershipOfDeadStone)
       living.set(point, std::nullopt);
   }
-  const bool is_idle = area_owners(living)[index] && policy[index] < kPolicyOfNeededMove;
+  const bool is_idle = area_owners(living)[index] &&
+                       std::abs(evaluation.ownership[index]) > kOwnershipOfTerritory &&
+                       policy[index] < kPolicyOfNeededMove;
   return is_idle || game.repeats_position(color, move) ? Move::pass() : move;
 }
 

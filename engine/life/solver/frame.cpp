@@ -179,9 +179,10 @@ class Framer {
 
 }  // namespace
 
-Frame Frame::opened() const {
+Frame Frame::opened(bool fully) const {
   Frame frame = *this;
   frame.defender |= beyond;
+  if (fully) frame.attacker &= ~(beyond & (edge | grid.grow(defender & ~zone)));
   frame.exits |= zone & grid.grow(beyond);
   return frame;
 }

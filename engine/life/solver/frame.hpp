@@ -31,8 +31,9 @@ struct Frame {
   std::vector<Bits> fillings;
   Doubt doubt = Doubt::kNone;
 
-  // With the defender's stones too on the points beyond, so that any stone that gets there is safe.
-  Frame opened() const;
+  // With the defender's stones too on the points beyond, so that any stone that gets there is safe. If
+  // `fully`, the attacker finds no safety there on the first line, or beside the defender's other stones.
+  Frame opened(bool fully) const;
   Move move(Cell cell) const;
   Cell cell(Move wanted) const;  // kPass outside the zone.
 };

@@ -149,20 +149,27 @@ Answer widen(const Board& board, const Frame& frame, Prover& prover, Color defen
   return *best;
 }
 
-// Anything short of life is proved only if it also holds in the opened frame. False if it does not.
-bool confirm(Answer& answer, const Board& board, const Frame& opened, Color defender,
+// Anything short of life is proved only if it also holds in the fully opened frame. False if it does not.
+bool confirm(Answer& answer, const Board& board, const Frame& frame, Color defender,
              std::uint64_t max_nodes) {
-  const std::uint64_t left = max_nodes - std::min(max_nodes, answer.nodes);
-  Prover prover(opened, left);
-  const Answer check = Inquiry(board, opened, prover, defender, answer.first, 0).answer(left);
-  const bool holds = !check.is_sure || check.fate == answer.fate;
-  const bool is_proved = check.is_sure && holds;
-  const std::uint64_t nodes = answer.nodes + prover.nodes();
-  // Each side's best try is the move that works where the frame is against it, or else where it is for it.
-  if (answer.first == defender ? check.is_sure && check.fate > answer.fate : is_proved) answer = check;
-  answer.is_sure = is_proved;
-  answer.nodes = nodes;
-  return holds;
+  const auto read = [&](const Frame& opened) {
+    const std::uint64_t left = max_nodes - std::min(max_nodes, answer.nodes);
+    Prover prover(opened, left);
+    Answer check = Inquiry(board, opened, prover, defender, answer.first, 0).answer(left);
+    check.nodes = answer.nodes += prover.nodes();
+    return check;
+  };
+  const Answer check = read(frame.opened(/*fully=*/true));
+  const bool is_refuted = check.is_sure && check.fate != answer.fate;
+  // A key move has to work in the frame that is against its player.
+  if (check.is_sure && !is_refuted && answer.first != defender) answer = check;
+  if (is_refuted && answer.first == defender) {
+    // A way out that takes less help is more likely to be real.
+    if (const Answer guess = read(frame.opened(/*fully=*/false)); guess.is_sure && guess.fate > answer.fate)
+      answer = guess;
+  }
+  answer.is_sure = check.is_sure && !is_refuted;
+  return !is_refuted;
 }
 
 }  // namespace
@@ -179,7 +186,7 @@ Solution solve_group(const Board& board, const Group& group, std::span<const Col
         solution.answers.emplace_back(widen(board, frame, prover, group.color, first, max_nodes));
     answer.is_sure &= frame.doubt == Doubt::kNone;
     if (answer.is_sure && answer.fate != Fate::kLives &&
-        !confirm(answer, board, frame.opened(), group.color, max_nodes))
+        !confirm(answer, board, frame, group.color, max_nodes))
       solution.doubt = Doubt::kOpen;
   }
   if (solution.answers.size() == 2) {
