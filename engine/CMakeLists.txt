@@ -3,27 +3,20 @@ add_library(hayago_engine STATIC
   base/files.cpp
   base/process.cpp
   base/system.cpp
-  base/words.cpp
   go/agreed_board.cpp
   go/board.cpp
   go/capture_reader.cpp
-  go/dame_filling.cpp
   go/game.cpp
   go/handicap.cpp
   go/notation.cpp
-  go/reading_board.cpp
-  go/rule_names.cpp
   go/rules.cpp
   go/scoring.cpp
-  go/sgf/charset.cpp
   go/sgf/reader.cpp
   go/sgf/recording.cpp
   go/sgf/scanner.cpp
   go/sgf/server_formats.cpp
-  go/sgf/terms.cpp
   go/sgf/tree.cpp
   go/sgf/values.cpp
-  go/sgf/writer.cpp
   life/bent_four.cpp
   life/estimator.cpp
   life/final_status.cpp
@@ -37,7 +30,6 @@ add_library(hayago_engine STATIC
   model/patterns.cpp
   play/amateur.cpp
   play/analyst.cpp
-  play/attention.cpp
   play/candidates.cpp
   play/endgame.cpp
   play/engine.cpp
@@ -46,16 +38,13 @@ add_library(hayago_engine STATIC
   play/options.cpp
   play/player.cpp
   play/request.cpp
-  play/resignation.cpp
   play/time_control.cpp
   play/turn.cpp
   search/backup.cpp
-  search/best_moves.cpp
   search/descent.cpp
   search/evaluator.cpp
   search/expander.cpp
   search/flight.cpp
-  search/leaf_sums.cpp
   search/plan.cpp
   search/scheduler.cpp
   search/search.cpp

@@ -1,15 +1,12 @@
 add_library(hayago_gtp STATIC
   analysis.cpp
-  analyze_commands.cpp
   arguments.cpp
   board_commands.cpp
   client.cpp
   gogui_commands.cpp
   identity_commands.cpp
   play_commands.cpp
-  record_commands.cpp
   server.cpp
-  session.cpp
   streams.cpp
 )
 target_compile_definitions(hayago_gtp PRIVATE HAYAGO_VERSION="${PROJECT_VERSION}")

@@ -1,4 +1,4 @@
-// Parses analysis requests and writes their lines.
+// The commands that stream `info` lines while they search, and the network's answer without a search.
 #include "gtp/analysis.hpp"
 
 #include <fmt/format.h>
@@ -8,7 +8,10 @@
 #include <array>
 #include <cmath>
 
+#include "engine/base/words.hpp"
 #include "engine/go/notation.hpp"
+#include "engine/play/request.hpp"
+#include "gtp/server.hpp"
 
 namespace hayago::gtp {
 namespace {
@@ -36,9 +39,7 @@ double read_interval(Arguments& arguments) { return std::max(arguments.count(), 
 // Reads "colour vertex,vertex depth".
 MoveBan read_move_list(Arguments& arguments, BoardSize size) {
   MoveBan list{.color = arguments.color()};
-  for (std::string_view rest = arguments.word("vertices"); !rest.empty();) {
-    const std::string_view vertex = rest.substr(0, rest.find(','));
-    rest.remove_prefix(std::min(vertex.size() + 1, rest.size()));
+  for (const std::string& vertex : split(arguments.word("vertices"), ',')) {
     // Leela Zero's clients send "pass,resign".
     if (!vertex.empty() && vertex != "resign") list.moves.push_back(parse_vertex(vertex, size));
   }
@@ -81,6 +82,71 @@ std::string format_extras(const Candidate& candidate, const AnalysisRequest& req
   if (request.moves_ownership) text += format_map("movesOwnership", candidate.ownership, size);
   if (request.moves_ownership_stdev)
     text += format_map("movesOwnershipStdev", candidate.ownership_stdev, size);
+  return text;
+}
+
+constexpr double kDefaultIntervalSeconds = 1;
+constexpr int kRawDecimals = 6;
+
+SearchControl streaming_search(Session& session, const AnalysisRequest& request, Dialect dialect) {
+  SearchControl control{
+      .ownership = request.needs_ownership(), .keeps_real_komi = true, .bans = request.bans};
+  control.report = [&session, request, dialect](const SearchReport& report) {
+    const std::string line = format_info_line(report, request, dialect, session.game.size());
+    if (!line.empty()) session.output.send(line + "\n");
+  };
+  return control;
+}
+
+template <Dialect Style>
+void analyze(Session& session, Arguments& arguments) {
+  const AnalysisRequest request = read_analysis_request(arguments, session.game);
+  SearchControl control = streaming_search(session, request, Style);
+  control.report_interval = request.interval.value_or(kDefaultIntervalSeconds);
+  control.should_stop = [&session] { return session.is_client_waiting(); };
+  control.wide_root_noise = session.wide_root_noise;
+  session.open_stream();
+  if (session.await_backend() && !session.is_client_waiting()) {
+    session.player.analyze(session.game, request.color, control);
+  }
+}
+
+template <Dialect Style, MoveMode Mode = MoveMode::kPlay, bool IsCancellable = false>
+std::string genmove_analyze(Session& session, Arguments& arguments) {
+  const AnalysisRequest request = read_analysis_request(arguments, session.game);
+  SearchControl control = streaming_search(session, request, Style);
+  control.report_interval = request.interval.value_or(kForever);
+  if (IsCancellable) control.should_stop = [&session] { return session.is_client_waiting(); };
+  session.open_stream();
+  return "play " + session.generate_move(request.color, Mode, control);
+}
+
+std::string format_raw_answer(Session& session, int symmetry) {
+  const Game& game = session.game;
+  const SearchRequest request = make_request(game, game.to_move());
+  Evaluation answer = session.player.ask_network(request, {symmetry % Symmetry::count(game.size())});
+  if (answer.ownership.empty()) throw Failure("the network has no value head");
+  const float for_white = game.to_move() == Color::kWhite ? 1 : -1;
+  const double wins = 0.5 + for_white * (answer.value.win_rate - 0.5);
+  const double lead = for_white * answer.value.area_lead + request.komi;
+  for (float& owner : answer.ownership) owner *= for_white;
+  const std::vector<float> policy = raw_policy(answer, game);
+  return fmt::format(
+      "symmetry {0}\nwhiteWin {1:.6f}\nwhiteLoss {2:.6f}\nnoResult 0.000000\nwhiteLead {3:.3f}\n"
+      "whiteScoreSelfplay {3:.3f}\nwhiteScoreSelfplaySq {4:.3f}\npolicy\n{5}policyPass "
+      "{6:.6f}\nwhiteOwnership\n{7}",
+      symmetry, wins, 1 - wins, lead, lead * lead + answer.area_stdev * answer.area_stdev,
+      format_number_board(policy, game.size(), kRawDecimals, /*marks_illegal=*/true), policy.back(),
+      format_number_board(answer.ownership, game.size(), kRawDecimals));
+}
+
+std::string raw_network(Session& session, Arguments& arguments) {
+  std::string text;
+  for (int symmetry = 0; symmetry < Symmetry::kCount; ++symmetry) {
+    if (arguments.peek() == "all" || arguments.peek() == std::to_string(symmetry))
+      text += format_raw_answer(session, symmetry);
+  }
+  if (text.empty()) throw_syntax_error("a symmetry from 0 to 7, or all", arguments.peek());
   return text;
 }
 
@@ -148,6 +214,21 @@ std::string format_info_line(const SearchReport& report, const AnalysisRequest& 
   if (request.ownership) line += format_map("ownership", report.ownership, size);
   if (request.ownership_stdev) line += format_map("ownershipStdev", report.ownership_stdev, size);
   return line;
+}
+
+Commands analysis_commands() {
+  return {
+      {"analyze", kAnyNumber, analyze<Dialect::kSabaki>},
+      {"lz-analyze", kAnyNumber, analyze<Dialect::kLeela>},
+      {"kata-analyze", kAnyNumber, analyze<Dialect::kKata>},
+      {"genmove_analyze", kAnyNumber, genmove_analyze<Dialect::kSabaki>},
+      {"lz-genmove_analyze", kAnyNumber, genmove_analyze<Dialect::kLeela>},
+      {"kata-genmove_analyze", kAnyNumber, genmove_analyze<Dialect::kKata>},
+      {"kata-search_analyze", kAnyNumber, genmove_analyze<Dialect::kKata, MoveMode::kRegression>},
+      {"kata-search_analyze_cancellable", kAnyNumber,
+       genmove_analyze<Dialect::kKata, MoveMode::kRegression, true>},
+      {"kata-raw-nn", 1, raw_network},
+  };
 }
 
 }  // namespace hayago::gtp

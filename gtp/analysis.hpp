@@ -52,8 +52,9 @@ std::string summarize(const SearchReport& report);
 // The report's ownership with Black positive. `color` is the player who searched.
 std::vector<float> black_ownership(const SearchReport& report, Color color);
 
-// A `dboard` reply of values given by Point::index.
-std::string format_number_board(std::span<const float> values, BoardSize size, int decimals);
+// Values given by Point::index, row by row from the top. What is negative may be marked as NAN.
+std::string format_number_board(std::span<const float> values, BoardSize size, int decimals,
+                                bool marks_illegal = false);
 
 // The drawing lines of a `gfx` reply or of live graphics.
 std::string draw(LiveGraphics view, const SearchReport& report, Color color, BoardSize size);

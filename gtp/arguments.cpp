@@ -35,13 +35,9 @@ std::string frame(char status, std::string_view id, std::string_view text) {
   std::string reply(1, status);
   reply += id;
   char separator = ' ';
-  while (!text.empty()) {
-    std::string_view line = text.substr(0, text.find('\n'));
-    text.remove_prefix(std::min(line.size() + 1, text.size()));
-    line = line.substr(0, line.find_last_not_of(" \t\r") + 1);
-    if (line.empty()) continue;
-    reply += std::exchange(separator, '\n');
-    reply += line;
+  for (std::string& line : split(text, '\n')) {
+    line.erase(line.find_last_not_of(" \t\r") + 1);
+    if (!line.empty()) reply += std::exchange(separator, '\n') + line;
   }
   return reply + "\n\n";
 }
@@ -59,7 +55,7 @@ std::optional<Request> parse_request(std::string_view line) {
 
   Request request;
   auto word = words.begin();
-  if (word->find_first_not_of("0123456789") == std::string::npos) request.id = *word++;
+  if (is_whole_number(*word)) request.id = *word++;
   if (word != words.end()) request.name = *word++;
   request.arguments.assign(word, words.end());
   return request;
@@ -143,10 +139,7 @@ double Arguments::seconds() {
 
 std::string format_moves(std::span<const Move> moves) {
   std::string text;
-  for (const Move move : moves) {
-    if (!text.empty()) text += ' ';
-    text += format_move(move);
-  }
+  for (const Move move : moves) text += (text.empty() ? "" : " ") + format_move(move);
   return text;
 }
 

@@ -13,7 +13,6 @@
 
 namespace hayago::gtp {
 
-// GTP's framing: a line into a command, and a result into a reply.
 struct Request {
   std::string id;  // Digits, or empty.
   std::string name;

@@ -1,12 +1,14 @@
-// Setting up a game and changing its position. None of these searches.
+// Setting up, changing, loading and saving a game. None of these searches.
 #include <fmt/format.h>
 
 #include <cmath>
 
 #include "engine/base/encoding.hpp"
+#include "engine/base/files.hpp"
+#include "engine/base/words.hpp"
 #include "engine/go/handicap.hpp"
 #include "engine/go/notation.hpp"
-#include "gtp/commands.hpp"
+#include "gtp/server.hpp"
 
 namespace hayago::gtp {
 namespace {
@@ -15,25 +17,20 @@ void start_empty_game(Session& session, BoardSize size) {
   session.start_game(Game(size, session.game.komi(), rules_for(session.player.options())));
 }
 
-std::string boardsize(Session& session, Arguments& arguments) {
+void boardsize(Session& session, Arguments& arguments) {
   BoardSize size = arguments.integer();
   if (!arguments.empty()) size.height = arguments.integer();
   if (!size.is_supported()) throw Failure("unacceptable size");
   start_empty_game(session, size);
-  return "";
 }
 
-std::string clear_board(Session& session, Arguments&) {
-  start_empty_game(session, session.game.size());
-  return "";
-}
+void clear_board(Session& session, Arguments&) { start_empty_game(session, session.game.size()); }
 
-std::string komi(Session& session, Arguments& arguments) {
+void komi(Session& session, Arguments& arguments) {
   const double points = arguments.number();
   if (std::abs(points) > kMaxKomi) throw Failure(fmt::format("komi must be from -{0} to {0}", kMaxKomi));
   session.game.set_komi(points);
   session.chosen_komi = points;
-  return "";
 }
 
 std::string get_komi(Session& session, Arguments&) { return fmt::to_string(session.game.komi()); }
@@ -49,19 +46,17 @@ void change_rules(Session& session, const std::string& text, std::string_view qu
   session.game.set_rules(rules_for(options));  // A loaded record may have had its own.
 }
 
-std::string set_rules(Session& session, Arguments& arguments) {
+void set_rules(Session& session, Arguments& arguments) {
   std::string name = arguments.word("a rule set");
   while (!arguments.empty()) name += " " + arguments.word("a rule set");  // JSON may hold spaces.
   change_rules(session, name, name);
-  return "";
 }
 
 // Of two values for one key, the later counts.
-std::string set_rule(Session& session, Arguments& arguments) {
+void set_rule(Session& session, Arguments& arguments) {
   std::string rule = arguments.word("a rule");
   rule += " " + arguments.word("a value");
   change_rules(session, format_rules_as_json(session.game.rules()) + rule, rule);
-  return "";
 }
 
 void play_next(Game& game, Arguments& arguments) {
@@ -73,12 +68,9 @@ void play_next(Game& game, Arguments& arguments) {
   game.play(color, move);
 }
 
-std::string play(Session& session, Arguments& arguments) {
-  play_next(session.game, arguments);
-  return "";
-}
+void play(Session& session, Arguments& arguments) { play_next(session.game, arguments); }
 
-std::string play_sequence(Session& session, Arguments& arguments) {
+void play_sequence(Session& session, Arguments& arguments) {
   Game& game = session.game;
   const std::size_t old_length = game.moves().size();
   const Color old_turn = game.to_move();
@@ -89,15 +81,13 @@ std::string play_sequence(Session& session, Arguments& arguments) {
     game.set_to_move(old_turn);
     throw;
   }
-  return "";
 }
 
-std::string undo(Session& session, Arguments& arguments) {
+void undo(Session& session, Arguments& arguments) {
   const int count = arguments.empty() ? 1 : arguments.count();
   if (count > std::ssize(session.game.moves())) throw Failure("cannot undo");
   for (int i = 0; i < count; ++i) session.game.undo();
   session.ponder_position.reset();
-  return "";
 }
 
 void require_empty_board(const Game& game) {
@@ -124,7 +114,7 @@ std::string place_free(Session& session, Arguments& arguments) {
   return place_handicap(game, arguments.integer(), game.board().point_count() - 1, free_handicap);
 }
 
-std::string set_free_handicap(Session& session, Arguments& arguments) {
+void set_free_handicap(Session& session, Arguments& arguments) {
   require_empty_board(session.game);
   std::vector<Point> points;
   while (!arguments.empty()) {
@@ -137,7 +127,6 @@ std::string set_free_handicap(Session& session, Arguments& arguments) {
   } catch (const GameError&) {
     throw Failure("bad vertex list");
   }
-  return "";
 }
 
 Board with_stones(Board board, Arguments& arguments) {
@@ -151,22 +140,17 @@ Board with_stones(Board board, Arguments& arguments) {
   return board;
 }
 
-std::string setup(Session& session, Arguments& arguments) {
+void setup(Session& session, Arguments& arguments) {
   session.game.set_up(with_stones(session.game.board(), arguments), session.game.to_move());
-  return "";
 }
 
-std::string set_position(Session& session, Arguments& arguments) {
+void set_position(Session& session, Arguments& arguments) {
   Game game(session.game.size(), session.game.komi(), session.game.rules());
   game.set_up(with_stones(game.board(), arguments), Color::kBlack);
   session.start_game(game);
-  return "";
 }
 
-std::string setup_player(Session& session, Arguments& arguments) {
-  session.game.set_to_move(arguments.color());
-  return "";
-}
+void setup_player(Session& session, Arguments& arguments) { session.game.set_to_move(arguments.color()); }
 
 std::string showboard(Session& session, Arguments&) {
   const Game& game = session.game;
@@ -175,6 +159,63 @@ std::string showboard(Session& session, Arguments&) {
                      color_name(game.to_move()), game.komi(), format_rules(game.rules()),
                      game.prisoners(Color::kBlack), game.prisoners(Color::kWhite),
                      format_diagram(game.board(), last_move));
+}
+
+// GTP has no quoting, but people have spaces in file names, and GoGui puts quotes round those.
+std::string read_file_name(Arguments& arguments, bool number_may_follow) {
+  std::string name = arguments.word("a file name");
+  while (!arguments.empty() &&
+         !(number_may_follow && arguments.size() == 1 && is_whole_number(arguments.peek()))) {
+    name += " " + arguments.word("");
+  }
+  const bool quoted = name.size() > 2 && name.starts_with('"') && name.ends_with('"');
+  return quoted ? name.substr(1, name.size() - 2) : name;
+}
+
+void loadsgf(Session& session, Arguments& arguments) {
+  const std::string file = read_file_name(arguments, true);
+  EngineOptions options = session.player.options();
+  SgfReadOptions reading{
+      .komi = session.chosen_komi, .rules = rules_for(options), .encoding = options.client.encoding};
+  if (!arguments.empty()) reading.before_move = arguments.count();
+  if (reading.before_move == 0) throw_syntax_error("a move number, counted from 1", "0");
+  try {
+    SgfGame record = read_sgf(read_sgf_file(file), reading);
+    options.game.rules = record.game.rules();
+    record.game.set_rules(rules_for(options));  // Keeps a chosen handicap compensation.
+    for (const std::string& warning : record.warnings) {
+      session.output.message(fmt::format("warning: {}: {}", printable(file), warning));
+    }
+    session.start_game(record.game);
+    session.loaded_record = std::move(record);
+  } catch (const SgfError& error) {
+    throw Failure(fmt::format("cannot load file: {}", error.what()));
+  }
+}
+
+bool holds_one_game(std::string_view text) {
+  if (text.starts_with(kByteOrderMark)) text.remove_prefix(kByteOrderMark.size());
+  int games = 0;
+  const auto count = [&](const auto&) { ++games; };
+  try {
+    if (trim(text).starts_with('(')) read_sgf_collection(text, count, count);
+  } catch (const SgfError&) {
+    return false;
+  }
+  return games == 1;
+}
+
+std::string printsgf(Session& session, Arguments& arguments) {
+  const std::string file = arguments.empty() ? "-" : read_file_name(arguments, false);
+  const auto& source = session.loaded_record;
+  std::string text = write_sgf(source ? record_game(session.game, *source) : record_game(session.game));
+  if (file == "-") return text;
+  try {
+    Draft(file, {"an SGF file of one game", holds_one_game, kMaxSgfMib << 20}).publish(text);
+  } catch (const std::runtime_error& error) {
+    throw Failure(error.what());
+  }
+  return "";
 }
 
 }  // namespace
@@ -201,6 +242,8 @@ Commands board_commands() {
       {"gogui-setup", kAnyNumber, setup},
       {"gogui-setup_player", 1, setup_player},
       {"showboard", 0, showboard},
+      {"loadsgf", kAnyNumber, loadsgf},
+      {"printsgf", kAnyNumber, printsgf},
   };
 }
 

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "engine/base/words.hpp"
+
 namespace hayago::gtp {
 namespace {
 
@@ -12,7 +14,6 @@ using Cause = ClientError::Cause;
 constexpr std::size_t kMaxReplyBytes = 1 << 20;
 constexpr std::chrono::milliseconds kStopCheckInterval{50};
 constexpr std::chrono::milliseconds kExitGrace{500};
-constexpr const char* kSpace = " \t\n";
 
 // A long search streams reports without end, each of which replaces the one before.
 void drop_old_reports(std::string& text) {
@@ -71,9 +72,7 @@ std::optional<Client::Reply> Client::take_reply(std::string_view command) {
     if (received_.size() <= kMaxReplyBytes) return std::nullopt;
     throw ClientError(Cause::kProtocol, fmt::format("answered '{}' with output that does not end", command));
   }
-  Reply reply{received_[start] == '=', received_.substr(start + 1, end - start - 1)};
-  reply.text.erase(reply.text.find_last_not_of(kSpace) + 1);
-  reply.text.erase(0, reply.text.find_first_not_of(kSpace));
+  Reply reply{received_[start] == '=', std::string(trim(received_.substr(start + 1, end - start - 1)))};
   received_.erase(0, end + 2);
   return reply;
 }

@@ -14,15 +14,12 @@
 namespace hayago::gtp {
 
 // The engine is of no more use. The message has no subject: "exited with status 1 during 'genmove b'".
-class ClientError : public std::runtime_error {
- public:
+struct ClientError : std::runtime_error {
   enum class Cause : std::uint8_t { kCrash, kTimeout, kProtocol, kStopped };
 
-  ClientError(Cause cause, const std::string& message) : std::runtime_error(message), cause_(cause) {}
-  Cause cause() const { return cause_; }
+  ClientError(Cause why, const std::string& message) : std::runtime_error(message), cause(why) {}
 
- private:
-  Cause cause_;
+  Cause cause;
 };
 
 class Client {

@@ -3,7 +3,7 @@
 
 #include "engine/go/notation.hpp"
 #include "gtp/analysis.hpp"
-#include "gtp/commands.hpp"
+#include "gtp/server.hpp"
 
 namespace hayago::gtp {
 namespace {
@@ -49,10 +49,7 @@ constexpr int kOwnershipDecimals = 3;
 constexpr int kPriorDecimals = 6;
 
 // Only GoGui's window sends these two, and only it can use live graphics.
-std::string gogui_version(Session& session, Arguments&) {
-  session.client_is_gogui = true;
-  return "";
-}
+void gogui_version(Session& session, Arguments&) { session.client_is_gogui = true; }
 
 std::string analyze_commands(Session& session, Arguments&) {
   session.client_is_gogui = true;
@@ -69,7 +66,7 @@ std::string analyze_commands(Session& session, Arguments&) {
 }
 
 // That it is listed tells GoGui that "# interrupt" works.
-std::string interrupt(Session&, Arguments&) { return ""; }
+void interrupt(Session&, Arguments&) {}
 
 Color read_mover(const Session& session, Arguments& arguments) {
   return arguments.empty() ? session.game.to_move() : arguments.color();
@@ -118,13 +115,12 @@ std::vector<float> black_ownership(const SearchReport& report, Color color) {
   return shares;
 }
 
-std::string format_number_board(std::span<const float> values, BoardSize size, int decimals) {
+std::string format_number_board(std::span<const float> values, BoardSize size, int decimals,
+                                bool marks_illegal) {
   std::string text;
-  for (int row = size.height - 1; row >= 0; --row) {
-    for (int column = 0; column < size.width; ++column) {
-      text += fmt::format("{:.{}f}", values[Point{row, column}.index(size)], decimals);
-      text += column + 1 < size.width ? ' ' : '\n';
-    }
+  for (int count = 0; const float value : from_top_left(values, size)) {
+    text += marks_illegal && value < 0 ? "NAN" : fmt::format("{:.{}f}", value, decimals);
+    text += ++count % size.width == 0 ? '\n' : ' ';
   }
   return text;
 }

@@ -6,7 +6,7 @@
 #include <ctime>
 
 #include "engine/play/candidates.hpp"
-#include "gtp/commands.hpp"
+#include "gtp/server.hpp"
 
 namespace hayago::gtp {
 namespace {
@@ -48,10 +48,7 @@ std::string cpu_time(Session&, Arguments&) {
   return fmt::format("{:.3f}", static_cast<double>(std::clock()) / CLOCKS_PER_SEC);
 }
 
-std::string quit(Session& session, Arguments&) {
-  session.quitting = true;
-  return "";
-}
+void quit(Session& session, Arguments&) { session.quitting = true; }
 
 // KataGo's name for one of our options. It has a huge number where we have a word for no limit.
 struct KataParameter {
@@ -119,19 +116,18 @@ std::string get_kata_parameter(Session& session, Arguments& arguments) {
   return !value.empty() && value == parameter.no_limit ? fmt::to_string(parameter.huge) : value;
 }
 
-std::string set_kata_parameter(Session& session, Arguments& arguments) {
+void set_kata_parameter(Session& session, Arguments& arguments) {
   const KataParameter parameter = read_parameter(arguments);
   if (parameter.name == kNoise) {
     const double noise = arguments.number();
     if (noise < 0 || noise > kMaxWideRootNoise)
       throw Failure(fmt::format("{} must be from 0 to {}", kNoise, kMaxWideRootNoise));
     session.wide_root_noise = noise;
-    return "";
+    return;
   }
   const bool lifts_limit = !parameter.no_limit.empty() && Arguments(arguments).number() >= parameter.huge;
   set_option(session, find_option(parameter.option),
              lifts_limit ? parameter.no_limit : arguments.word("a value"));
-  return "";
 }
 
 std::string list_kata_parameters(Session&, Arguments&) {

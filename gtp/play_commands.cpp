@@ -3,7 +3,7 @@
 #include <cmath>
 
 #include "engine/go/notation.hpp"
-#include "gtp/commands.hpp"
+#include "gtp/server.hpp"
 
 namespace hayago::gtp {
 namespace {
@@ -49,14 +49,11 @@ std::string status_list(Session& session, Arguments& arguments) {
   return text;
 }
 
-std::string stop_pondering(Session& session, Arguments&) {
-  session.ponder_position.reset();
-  return "";
-}
+void stop_pondering(Session& session, Arguments&) { session.ponder_position.reset(); }
 
-std::string clear_cache(Session& session, Arguments& arguments) {
+void clear_cache(Session& session, Arguments& arguments) {
   session.player.forget_tree();
-  return stop_pondering(session, arguments);
+  stop_pondering(session, arguments);
 }
 
 constexpr std::string_view kTimeSystems = "none absolute byoyomi canadian fischer fischer-capped";
@@ -85,25 +82,22 @@ TimeControl read_named_system(Arguments& arguments) {
   throw_syntax_error("one of " + std::string(kTimeSystems), system);
 }
 
-std::string time_settings(Session& session, Arguments& arguments) {
+void time_settings(Session& session, Arguments& arguments) {
   session.player.set_time_control(read_overtime(arguments, TimeControl::canadian));
-  return "";
 }
 
-std::string named_time_settings(Session& session, Arguments& arguments) {
+void named_time_settings(Session& session, Arguments& arguments) {
   const TimeControl control = read_named_system(arguments);
   if (!arguments.empty()) throw_syntax_error("no more arguments", arguments.peek());
   session.player.set_time_control(control);
-  return "";
 }
 
 std::string list_time_settings(Session&, Arguments&) { return std::string(kTimeSystems); }
 
-std::string time_left(Session& session, Arguments& arguments) {
+void time_left(Session& session, Arguments& arguments) {
   const Color color = arguments.color();
   const double seconds = std::max(arguments.number(), 0.0);  // Clients that do not enforce time go below 0.
   session.player.set_time_left(color, seconds, arguments.count());
-  return "";
 }
 
 }  // namespace

@@ -5,12 +5,11 @@
 #include <fmt/format.h>
 
 #include <cerrno>
-#include <chrono>
-#include <string_view>
 #include <system_error>
 #include <utility>
 
 #include "engine/base/system.hpp"
+#include "engine/base/words.hpp"
 
 namespace hayago::gtp {
 namespace {
@@ -122,10 +121,6 @@ void Output::report_failure(std::string_view text) {
   message(text);
 }
 
-void Output::log_received(std::string_view line) { log('>', line); }
-
-void Output::log_remark(std::string_view text) { log('!', text); }
-
 bool Output::is_closed() {
   closed_ = closed_ || has_lost_reader(reply_descriptor_);
   return closed_;
@@ -134,10 +129,8 @@ bool Output::is_closed() {
 void Output::log(char mark, std::string_view lines) {
   if (!log_.is_open()) return;
   const std::string stamp = time_stamp();
-  while (!lines.empty()) {
-    const std::string_view line = lines.substr(0, lines.find('\n'));
+  for (const std::string& line : split(lines, '\n')) {
     if (!line.empty()) log_ << stamp << ' ' << mark << ' ' << line << '\n';
-    lines.remove_prefix(std::min(line.size() + 1, lines.size()));
   }
   if (log_.flush()) return;
   log_.close();  // A full disk must not cost the game.

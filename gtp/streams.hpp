@@ -62,8 +62,8 @@ class Output {
   // A message that also makes the exit status 1.
   void report_failure(std::string_view text);
   bool has_reported_failure() const { return has_reported_failure_; }
-  void log_received(std::string_view line);
-  void log_remark(std::string_view text);
+  void log_received(std::string_view line) { log('>', line); }
+  void log_remark(std::string_view text) { log('!', text); }
 
   // Whether nobody reads the replies any more.
   bool is_closed();

@@ -4,7 +4,6 @@ find_package(nlohmann_json REQUIRED)
 
 add_library(hayago_kernels STATIC
   cpu/backend.cpp
-  cpu/balancer.cpp
   cpu/network_batch.cpp
   cpu/routines.cpp
   cuda/queues.cpp
@@ -12,12 +11,9 @@ add_library(hayago_kernels STATIC
   network/input.cpp
   network/liberties.cpp
   network/network.cpp
-  network/output.cpp
-  network/safetensors.cpp
   playout/heavy/pattern_classes.cpp
   playout/heavy/tables.cpp
   playout/weights/weights.cpp
-  playout/weights/weights_file.cpp
   speed.cpp)
 target_link_libraries(hayago_kernels PUBLIC hayago_common Boost::headers PRIVATE Eigen3::Eigen nlohmann_json::nlohmann_json)
 

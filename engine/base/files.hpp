@@ -12,15 +12,11 @@
 
 namespace hayago {
 
-class ReadError : public std::runtime_error {
- public:
-  ReadError(const std::filesystem::path& file, const std::string& cause)
-      : std::runtime_error("cannot read " + file.string() + ": " + cause), cause_(cause) {}
+struct ReadError : std::runtime_error {
+  ReadError(const std::filesystem::path& file, const std::string& why)
+      : std::runtime_error("cannot read " + file.string() + ": " + why), cause(why) {}
 
-  const std::string& cause() const { return cause_; }
-
- private:
-  std::string cause_;
+  std::string cause;
 };
 
 // Also reads pipes. Throws ReadError.

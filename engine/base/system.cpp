@@ -19,7 +19,6 @@
 #include <ctime>
 #include <fstream>
 #include <new>
-#include <string>
 #include <system_error>
 #include <thread>
 

@@ -1,18 +1,11 @@
-// Stones on a board, with captures and simple ko.
 #include "engine/go/board.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <bit>
 #include <stdexcept>
 
 namespace hayago {
-namespace {
-
-void erase(PointSet& set, Point point) { set.words[point.row + 1] &= ~(2U << point.column); }
-
-}  // namespace
 
 std::string_view describe(Legality legality) {
   switch (legality) {
@@ -37,13 +30,6 @@ std::vector<Point> Board::points() const {
   all.reserve(point_count());
   for (int index = 0; index < point_count(); ++index) all.push_back(Point::from_index(index, size_));
   return all;
-}
-
-int Board::stone_count(Color color) const {
-  int count = 0;
-  for (const std::uint32_t word : (color == Color::kBlack ? black_ : white_).words)
-    count += std::popcount(word);
-  return count;
 }
 
 std::vector<Point> Board::block(Point point) const {
@@ -135,8 +121,8 @@ Captures Board::play(Color color, Move move) {
 }
 
 void Board::set(Point point, std::optional<Color> stone) {
-  erase(black_, point);
-  erase(white_, point);
+  black_.erase(point);
+  white_.erase(point);
   if (stone) (*stone == Color::kBlack ? black_ : white_).insert(point);
 }
 

@@ -56,8 +56,9 @@ class Board {
     if (white_.contains(point)) return Color::kWhite;
     return std::nullopt;
   }
-  int stone_count(Color color) const;
-  bool empty() const { return stone_count(Color::kBlack) + stone_count(Color::kWhite) == 0; }
+  int stone_count(Color color) const { return (color == Color::kBlack ? black_ : white_).size(); }
+  int stone_count() const { return black_.size() + white_.size(); }
+  bool empty() const { return stone_count() == 0; }
 
   // The points joined to `point` that hold the same thing: a chain of stones, or an empty region.
   std::vector<Point> block(Point point) const;

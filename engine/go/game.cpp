@@ -1,4 +1,3 @@
-// A game: its terms, its starting position and the moves since.
 #include "engine/go/game.hpp"
 
 #include <fmt/format.h>
@@ -27,21 +26,14 @@ Legality Game::check(Color color, Move move) const {
   return Board(board()).play(color, move).own > 1 ? Legality::kLegal : Legality::kSuicide;
 }
 
-bool Game::repeats_position(Color color, Move move) const {
-  if (move.is_pass()) return false;
-  Board after = board();
-  after.play(color, move);
-  return std::ranges::find(hashes_, after.hash()) != hashes_.end();
-}
-
-bool Game::forbids_repetition(Color color, Move move) const {
-  if (rules_.ko == KoRule::kSimple || move.is_pass()) return false;
-  if (rules_.ko == KoRule::kPositional) return repeats_position(color, move);
+bool Game::repeats_position(Color color, Move move, KoRule rule) const {
+  if (rule == KoRule::kSimple || move.is_pass()) return false;
   Board after = board();
   after.play(color, move);
   const std::uint64_t hash = after.hash();
   for (std::size_t index = 0; index < states_.size(); ++index) {
-    if (hashes_[index] == hash && states_[index].to_move == opponent(color)) return true;
+    if (hashes_[index] == hash && (rule == KoRule::kPositional || states_[index].to_move == opponent(color)))
+      return true;
   }
   return false;
 }

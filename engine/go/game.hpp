@@ -56,10 +56,10 @@ class Game {
   // Either colour may move at any time. Repetitions other than simple ko are accepted, since rules and
   // servers differ on them: a referee asks `forbids_repetition` as well.
   Legality check(Color color, Move move) const;
-  // Whether a legal move breaks positional superko.
-  bool repeats_position(Color color, Move move) const;
+  // Whether a legal move breaks a superko rule.
+  bool repeats_position(Color color, Move move, KoRule rule = KoRule::kPositional) const;
   // Whether a legal move breaks the ko rule of this game's rules.
-  bool forbids_repetition(Color color, Move move) const;
+  bool forbids_repetition(Color color, Move move) const { return repeats_position(color, move, rules_.ko); }
   // How often the game has stood as it does now, this time included: with the same stones, player to move and
   // lead in prisoners. A cycle that costs one side prisoners makes progress, and does not count.
   int occurrences() const;

@@ -1,4 +1,3 @@
-// Where handicap stones go.
 #include "engine/go/handicap.hpp"
 
 #include <algorithm>

@@ -1,4 +1,3 @@
-// Points, colours, scores and boards as text.
 #include "engine/go/notation.hpp"
 
 #include <fmt/format.h>
@@ -6,9 +5,7 @@
 
 #include <algorithm>
 #include <cctype>
-#include <charconv>
 #include <cmath>
-#include <stdexcept>
 #include <vector>
 
 #include "engine/base/words.hpp"
@@ -17,12 +14,6 @@ namespace hayago {
 namespace {
 
 constexpr std::string_view kColumns = "ABCDEFGHJKLMNOPQRSTUVWXYZ";
-
-char upper_case(char letter) { return static_cast<char>(std::toupper(static_cast<unsigned char>(letter))); }
-
-bool is_word(std::string_view text, std::string_view word) {
-  return std::ranges::equal(text, word, {}, upper_case, upper_case);
-}
 
 char symbol(std::optional<Color> stone) {
   if (!stone) return '.';
@@ -38,17 +29,14 @@ std::string format_point(Point point) {
 std::string format_move(Move move) { return move.is_pass() ? "pass" : format_point(move.point()); }
 
 std::optional<Move> parse_move(std::string_view text, BoardSize size) {
-  if (is_word(text, "pass")) return Move::pass();
+  if (same_word(text, "pass")) return Move::pass();
   if (text.empty()) return std::nullopt;
-  const std::size_t column = kColumns.substr(0, size.width).find(upper_case(text.front()));
-  int line = 0;
-  const char* const end = text.data() + text.size();
-  const auto [rest, error] = std::from_chars(text.data() + 1, end, line);
-  if (column == std::string_view::npos || error != std::errc{} || rest != end || line < 1 ||
-      line > size.height) {
-    return std::nullopt;
-  }
-  return Move(Point{line - 1, static_cast<int>(column)});
+  const std::size_t column =
+      kColumns.substr(0, size.width)
+          .find(static_cast<char>(std::toupper(static_cast<unsigned char>(text.front()))));
+  const std::optional<int> line = parse_in_range(text.substr(1), 1, int{size.height});
+  if (column == std::string_view::npos || !line) return std::nullopt;
+  return Move(Point{*line - 1, static_cast<int>(column)});
 }
 
 std::string format_size(BoardSize size) { return fmt::format("{}x{}", size.width, size.height); }
@@ -66,8 +54,8 @@ std::string_view color_name(Color color) { return color == Color::kBlack ? "blac
 char color_letter(Color color) { return color == Color::kBlack ? 'B' : 'W'; }
 
 std::optional<Color> parse_color(std::string_view text) {
-  if (is_word(text, "b") || is_word(text, "black")) return Color::kBlack;
-  if (is_word(text, "w") || is_word(text, "white")) return Color::kWhite;
+  if (same_word(text, "b") || same_word(text, "black")) return Color::kBlack;
+  if (same_word(text, "w") || same_word(text, "white")) return Color::kWhite;
   return std::nullopt;
 }
 

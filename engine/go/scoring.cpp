@@ -1,9 +1,8 @@
-// Counts a finished game, given which stones are dead or in seki.
 #include "engine/go/scoring.hpp"
 
 #include <algorithm>
 
-#include "engine/go/dame_filling.hpp"
+#include "engine/go/agreed_board.hpp"
 
 namespace hayago {
 namespace {

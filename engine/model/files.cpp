@@ -1,8 +1,8 @@
-#include "engine/model/files.hpp"
+#include "engine/base/files.hpp"
 
 #include <fmt/format.h>
 
-#include "engine/base/files.hpp"
+#include "engine/model/model.hpp"
 
 namespace hayago {
 namespace {
@@ -18,7 +18,7 @@ std::shared_ptr<const Model> load_model(std::string_view kind, const std::filesy
   try {
     return std::make_shared<const Model>(decode(read_file(file, kMaxModelMib)));
   } catch (const ReadError& error) {
-    throw failure(error.cause());
+    throw failure(error.cause);
   } catch (const std::runtime_error& error) {
     throw failure(error.what());
   }

@@ -4,10 +4,12 @@
 
 #include <algorithm>
 #include <cmath>
+#include <filesystem>
 #include <memory>
 #include <vector>
 
 #include "kernels/batch.hpp"
+#include "kernels/network/network.hpp"
 #include "kernels/playout/weights/weights.hpp"
 
 namespace hayago {
@@ -96,5 +98,10 @@ void make_pass_rare(Evaluation& evaluation, BoardSize size);
 std::unique_ptr<Model> make_pattern_model(std::shared_ptr<const Weights> weights);
 // A network of Hayago's own kind, which the backends were opened with.
 std::unique_ptr<Model> make_network_model(const Network& network);
+
+// Reads weights and networks from the disk. Both throw std::runtime_error with one line that names the file
+// and the fault.
+std::shared_ptr<const Weights> load_weights(const std::filesystem::path& file);
+std::shared_ptr<const Network> load_network(const std::filesystem::path& file);
 
 }  // namespace hayago

@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "engine/play/endgame.hpp"
-#include "engine/search/memory.hpp"
+#include "engine/search/settings.hpp"
 
 namespace hayago {
 namespace {

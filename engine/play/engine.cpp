@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "engine/search/memory.hpp"
+#include "engine/search/settings.hpp"
 
 namespace hayago {
 

@@ -42,8 +42,7 @@ double handicap_allowance(const Game& game) {
 
 double game_progress(const Game& game) {
   const Board& start = game.start_board();
-  const int set_up = start.stone_count(Color::kBlack) + start.stone_count(Color::kWhite);
-  const auto moves = static_cast<double>(std::ssize(game.moves()) + set_up - game.handicap());
+  const auto moves = static_cast<double>(std::ssize(game.moves()) + start.stone_count() - game.handicap());
   return std::max(moves, 0.0) / start.point_count();
 }
 

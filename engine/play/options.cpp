@@ -2,15 +2,155 @@
 #include "engine/play/options.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
+#include <algorithm>
+#include <array>
 #include <limits>
 #include <random>
+#include <type_traits>
+#include <utility>
 
 #include "engine/base/encoding.hpp"
-#include "engine/play/option_values.hpp"
+#include "engine/base/words.hpp"
 
 namespace hayago {
 namespace {
+
+// The kinds of value. A `Field` is a generic lambda that picks a member out of an EngineOptions, const or
+// not.
+template <typename Field>
+using TypeOf = std::remove_cvref_t<std::invoke_result_t<Field, EngineOptions&>>;
+
+// Completes a description. `read` gives a value for the field, or none if the text is bad.
+template <typename Field>
+OptionValue bound(Field field, OptionValue value, auto read, auto write) {
+  value.parse = [=](EngineOptions& options, std::string_view text) {
+    const auto parsed = read(text);
+    if (parsed) field(options) = *parsed;
+    return parsed.has_value();
+  };
+  value.print = [=](const EngineOptions& options) { return std::string(write(field(options))); };
+  return value;
+}
+
+// Adds a word for the field's empty value (none in an optional or a list, else 0).
+template <typename Field>
+OptionValue bound_or(std::string_view word, Field field, OptionValue value, auto read, auto write) {
+  using Type = TypeOf<Field>;
+  value.accepted += fmt::format(", or {}", word);
+  const auto read_either = [=](std::string_view text) -> std::optional<Type> {
+    if (same_word(text, word)) return std::make_optional<Type>();
+    const auto parsed = read(text);
+    return parsed ? std::make_optional<Type>(*parsed) : std::nullopt;
+  };
+  const auto write_either = [=](const Type& held) {
+    return held == Type{} ? std::string(word) : write(held);
+  };
+  return bound(field, std::move(value), read_either, write_either);
+}
+
+template <typename Field>
+OptionValue number(Field field, const char* placeholder, TypeOf<Field> min, TypeOf<Field> max) {
+  const auto read = [=](std::string_view text) { return parse_in_range(text, min, max); };
+  return bound(field, {OptionValue::Kind::kNumber, placeholder, describe_range(min, max)}, read,
+               [](auto held) { return fmt::to_string(held); });
+}
+
+template <typename T>
+OptionValue number_or(std::string_view word, auto field, const char* placeholder, T min, T max) {
+  const auto read = [=](std::string_view text) { return parse_in_range(text, min, max); };
+  const auto write = [](std::optional<T> held) { return fmt::to_string(held.value_or(T{})); };
+  return bound_or(word, field, {OptionValue::Kind::kNumber, placeholder, describe_range(min, max)}, read,
+                  write);
+}
+
+OptionValue numbers_or(std::string_view word, auto field, const char* placeholder, int min, int max) {
+  const auto read = [=](std::string_view text) -> std::optional<std::vector<int>> {
+    std::vector<int> values;
+    for (const std::string& part : split(text, ',')) {
+      const std::optional<int> value = parse_in_range(part, min, max);
+      if (!value) return std::nullopt;
+      values.push_back(*value);
+    }
+    return values;
+  };
+  const auto write = [](const std::vector<int>& held) { return fmt::to_string(fmt::join(held, ",")); };
+  const std::string accepted = describe_range(min, max) + ", several with commas between";
+  return bound_or(word, field, {OptionValue::Kind::kNumber, placeholder, accepted}, read, write);
+}
+
+// The words name the enumerators in their order.
+template <typename Field>
+OptionValue choice(Field field, const std::vector<std::string_view>& words) {
+  const auto read = [=](std::string_view text) {
+    const auto found = std::ranges::find_if(words, [&](auto word) { return same_word(word, text); });
+    return found == words.end() ? std::nullopt
+                                : std::optional(static_cast<TypeOf<Field>>(found - words.begin()));
+  };
+  const std::string placeholder = fmt::to_string(fmt::join(words, "|"));
+  const std::string accepted = fmt::format("one of {}", fmt::join(words, ", "));
+  return bound(field, {OptionValue::Kind::kChoice, placeholder, accepted, words}, read,
+               [=](auto held) { return words[static_cast<int>(held)]; });
+}
+
+OptionValue on_off(auto field) {
+  static constexpr auto kWords =
+      std::to_array<std::string_view>({"false", "true", "no", "yes", "off", "on", "0", "1"});
+  const auto read = [](std::string_view text) {
+    const auto* const found = std::ranges::find_if(kWords, [&](auto word) { return same_word(word, text); });
+    return found == kWords.end() ? std::nullopt : std::optional((found - kWords.begin()) % 2 == 1);
+  };
+  return bound(field, {OptionValue::Kind::kSwitch, "", "true or false"}, read,
+               [](bool is_on) { return is_on ? "true" : "false"; });
+}
+
+OptionValue text_value(auto field, const char* placeholder) {
+  const auto read = [](std::string_view line) {
+    return line.find_first_of("\r\n") == std::string_view::npos ? std::optional(line) : std::nullopt;
+  };
+  return bound(field, {OptionValue::Kind::kText, placeholder, "one line of text"}, read, std::identity());
+}
+
+std::string format_rank(Rank rank) {
+  return rank.level > 0 ? fmt::format("{}d", rank.level) : fmt::format("{}k", 1 - rank.level);
+}
+
+std::optional<Rank> parse_rank(std::string_view text) {
+  const std::string_view digits = text.substr(0, text.find_first_not_of("0123456789"));
+  std::string_view unit = text.substr(digits.size());
+  if (unit.starts_with(' ') || unit.starts_with('-')) unit.remove_prefix(1);
+  const bool is_dan = same_word(unit, "d") || same_word(unit, "dan");
+  const bool is_kyu = same_word(unit, "k") || same_word(unit, "kyu");
+  const auto number = parse_in_range(digits, 1, is_dan ? kStrongestRank.level : 1 - kWeakestRank.level);
+  if (!number || !(is_dan || is_kyu)) return std::nullopt;
+  return is_dan ? Rank::dan(*number) : Rank::kyu(*number);
+}
+
+// A choice, which also takes "5 kyu" and "2dan".
+OptionValue rank_value(auto field) {
+  static constexpr std::string_view kFullStrength = "full";
+  static const std::vector<std::string> names = [] {
+    std::vector<std::string> all{std::string(kFullStrength)};
+    for (Rank rank = kStrongestRank; rank.level >= kWeakestRank.level; --rank.level)
+      all.push_back(format_rank(rank));
+    return all;
+  }();
+  const std::string accepted = fmt::format("{} to 1k, 1d to {}", names.back(), format_rank(kStrongestRank));
+  return bound_or(kFullStrength, field,
+                  {OptionValue::Kind::kChoice, "RANK", accepted, {names.begin(), names.end()}}, parse_rank,
+                  [](std::optional<Rank> rank) { return format_rank(rank.value_or(Rank{})); });
+}
+
+// A choice, which also takes other spellings and KataGo's rule strings.
+OptionValue rules_value(auto field) {
+  std::vector<std::string_view> names;
+  for (int set = 0; set < static_cast<int>(RuleSet::kCustom); ++set) {
+    names.push_back(rule_set_name(static_cast<RuleSet>(set)));
+  }
+  const std::string accepted = fmt::format("one of {}, or a KataGo rule string", fmt::join(names, ", "));
+  return bound(field, {OptionValue::Kind::kChoice, "NAME", accepted, names}, parse_rules, format_rules);
+}
 
 constexpr int kMaxThreads = 256;
 constexpr int kMaxDefaultThreads = 16;  // More only contend for the tree.
@@ -26,7 +166,7 @@ constexpr double kSecondsPerDay = 86'400;
 #define FIELD(member) [](auto& options) -> auto& { return options.member; }
 
 OptionValue encoding_value() {
-  OptionValue value = option_values::text(FIELD(client.encoding), "NAME");
+  OptionValue value = text_value(FIELD(client.encoding), "NAME");
   value.accepted = "a character set that 'iconv -l' lists";
   value.parse = [set = value.parse](EngineOptions& options, std::string_view name) {
     return (name.empty() || to_utf8("", name)) && set(options, name);
@@ -35,7 +175,6 @@ OptionValue encoding_value() {
 }
 
 std::vector<Option> make_table() {
-  using namespace option_values;
   using enum Option::Scope;
   constexpr auto kAtStart = Option::Change::kAtStart;
   return {
@@ -46,7 +185,7 @@ std::vector<Option> make_table() {
       {"threads", "search threads", number(FIELD(search.threads), "N", 1, kMaxThreads)},
       {"memory", "cap on the memory, in MiB; the search tree gets most of it",
        number(FIELD(search.memory_mib), "MIB", kMinMemoryMib, kMaxMemoryMib)},
-      {"rank", "play like an amateur of this rank, from 20k to 5d", rank_value()},
+      {"rank", "play like an amateur of this rank, from 20k to 5d", rank_value(FIELD(move.rank))},
       {"visits", "visits a move: descents of the tree, each to a new leaf",
        number_or("unlimited", FIELD(move.visits), "N", std::uint64_t{1}, kMaxCount), kUnranked},
       {"playouts", "playouts a move; it makes no more visits than that either",
@@ -62,12 +201,12 @@ std::vector<Option> make_table() {
        kWithPlayouts},
       {"prior", "the network beside the playouts, or patterns and playouts alone; auto is net from 9x9 up",
        choice(FIELD(search.prior), {"auto", "patterns", "net"}), kUnranked},
-      {"weights", "use these weights in place of the embedded ones", text(FIELD(evaluator.weights), "FILE"),
-       kAll, kAtStart},
-      {"network", "use this network in place of the embedded one", text(FIELD(evaluator.network), "FILE"),
-       kWithNetwork, kAtStart},
+      {"weights", "use these weights in place of the embedded ones",
+       text_value(FIELD(evaluator.weights), "FILE"), kAll, kAtStart},
+      {"network", "use this network in place of the embedded one",
+       text_value(FIELD(evaluator.network), "FILE"), kWithNetwork, kAtStart},
       {"rules", "chinese, japanese, aga, tromp-taylor, new-zealand, ing or a KataGo rule string",
-       rules_value()},
+       rules_value(FIELD(game.rules))},
       {"handicap-compensation", "points that White receives for n handicap stones",
        choice(FIELD(game.handicap_compensation), {"rules", "none", "n", "n-1"})},
       {"dynamic-komi", "keep fighting for points when far ahead or behind", on_off(FIELD(move.dynamic_komi))},
@@ -79,11 +218,11 @@ std::vector<Option> make_table() {
       {"live-graphics", "what GoGui draws during a search",
        choice(FIELD(client.live_graphics), {"off", "best-moves", "variation", "ownership"})},
       {"log", "append the GTP traffic and the engine's messages to this file",
-       text(FIELD(client.log), "FILE"), kAll, kAtStart},
+       text_value(FIELD(client.log), "FILE"), kAll, kAtStart},
       {"encoding", "of game records that name none, such as Shift_JIS, GBK or EUC-KR", encoding_value(), kAll,
        kAtStart},
-      {"gtp-name", "answer GTP's name with this", text(FIELD(client.gtp_name), "TEXT"), kAll, kAtStart},
-      {"gtp-version", "answer GTP's version with this", text(FIELD(client.gtp_version), "TEXT"), kAll,
+      {"gtp-name", "answer GTP's name with this", text_value(FIELD(client.gtp_name), "TEXT"), kAll, kAtStart},
+      {"gtp-version", "answer GTP's version with this", text_value(FIELD(client.gtp_version), "TEXT"), kAll,
        kAtStart},
 
       // Search tuning comes last, so that the help and the dialog open with what players need.

@@ -94,9 +94,9 @@ struct OptionValue {
   Kind kind = Kind::kText;
   std::string placeholder;  // Stands for the value in help texts: "N", "FILE", "light|heavy".
   std::string accepted;     // Completes "must be ...".
+  std::vector<std::string_view> choices;
   std::function<bool(EngineOptions&, std::string_view)> parse;  // Changes nothing if it returns false.
   std::function<std::string(const EngineOptions&)> print;
-  std::vector<std::string_view> choices;
 };
 
 struct Option {

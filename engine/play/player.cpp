@@ -1,21 +1,50 @@
-// Hayago as a player: search, clock and judgement behind one interface.
 #include "engine/play/player.hpp"
 
 #include <algorithm>
-#include <array>
+#include <cmath>
+#include <numbers>
 #include <utility>
 
 #include "engine/play/finish.hpp"
-#include "engine/play/komi.hpp"
 #include "engine/play/request.hpp"
-#include "engine/play/resignation.hpp"
 #include "engine/play/turn.hpp"
 
 namespace hayago {
 namespace {
 
+// As game progress.
+constexpr double kEarliestResignation = 0.15;
+constexpr double kEarliestHandicapResignation = 0.4;
+constexpr double kLastChance = 0.8;
+
+// What White may hope to win back from an opponent who needs the stone.
+constexpr double kPointsBehindHandicapStone = 14;
+// A rank's swing is for this size. It leaves a game that is closer than the margin to be counted.
+constexpr double kSizeOfSwing = 19;
+constexpr double kAmateursMargin = 20;
+
+// The win rate needs this many behind it, from one turn or from several in a row.
+constexpr std::uint64_t kVisitsToResign = 100;
+constexpr std::uint64_t kLeastWorthOfNetwork = 25;  // For a turn, in visits.
+
+// The points that the opponent's mistakes may still bring. The search expects none.
+double hope_in_points(const Game& game, Color player, const std::optional<Rank>& rank) {
+  const double share_left = std::max(0.0, 1 - game_progress(game) / kLastChance);
+  double points = player == Color::kWhite ? share_left * kPointsBehindHandicapStone * game.handicap() : 0;
+  if (rank)
+    points += (kAmateursMargin + share_left * skill_of(*rank).swing) * game.size().side() / kSizeOfSwing;
+  return points;
+}
+
+// Dynamic komi that is charged to the player lowers its win rate, but leaves the lead as it is.
+double real_win_rate(Color player, const Decision& decision) {
+  const SearchReport& report = decision.report;
+  const bool is_charged = player == Color::kBlack ? decision.extra_komi > 0 : decision.extra_komi < 0;
+  if (!is_charged) return report.win_rate;
+  return std::erfc(-report.score_lead / std::max(report.score_stdev, 1.0) / std::numbers::sqrt2) / 2;
+}
+
 // The overrun of a move is learned as a running mean, in which one hiccup has a bounded say.
-constexpr double kLeastOverrun = 0.005;
 constexpr double kOverrunLearningRate = 0.1;
 constexpr double kLargestOverrunJump = 4;
 constexpr double kSecondsPerInstantMove = 0.001;
@@ -51,6 +80,24 @@ void check_network(const EngineOptions& options, const Engine& engine) {
 
 }  // namespace
 
+bool Resignation::is_due(const Game& game, Color player, const Decision& decision,
+                         const MoveOptions& options) {
+  Streak& streak = streaks_[static_cast<int>(player)];
+  const std::size_t now = game.moves().size();
+  if (now < streak.move_number || now > streak.move_number + 2) streak.visits = 0;
+  streak.move_number = now;
+
+  const bool is_hopeless = real_win_rate(player, decision) < options.resign_threshold &&
+                           -decision.report.score_lead > hope_in_points(game, player, options.rank);
+  const std::uint64_t worth = std::max(decision.visits, decision.used_values ? kLeastWorthOfNetwork : 0);
+  streak.visits = is_hopeless ? streak.visits + worth : 0;
+
+  const bool gave_handicap = player == Color::kWhite && game.handicap() > 0;
+  // A game that has come to passing is counted.
+  return streak.visits >= kVisitsToResign && !decision.move.is_pass() &&
+         game_progress(game) >= (gave_handicap ? kEarliestHandicapResignation : kEarliestResignation);
+}
+
 Rules rules_for(const EngineOptions& options) {
   Rules rules = options.game.rules;
   switch (options.game.handicap_compensation) {
@@ -62,165 +109,126 @@ Rules rules_for(const EngineOptions& options) {
   return rules;
 }
 
-struct Player::State {
-  EngineOptions options;
-  std::shared_ptr<const Clock> clock;
-  Notify notify;
-  std::unique_ptr<Engine> engine;
-  std::array<GameClock, 2> game_clocks;
-  DynamicKomi dynamic_komi;
-  Resignation resignation;
-  double overrun = kLeastOverrun;
-  double ponder_seconds_left = kMaxPonderSeconds;
-
-  GameClock& game_clock(Color color) { return game_clocks[static_cast<int>(color)]; }
-
-  double extra_komi(const Game& game, Color color) const {
-    return options.move.dynamic_komi ? dynamic_komi.extra(game, color) : 0;
-  }
-
-  // A CPU takes milliseconds for one look by the network, and a short game clock may not hold one for each
-  // move. Its end is kept for instant moves. This is what one may spend, once that end has come.
-  std::optional<double> seconds_in_last_instants(const Game& game, Color color) {
-    const GameClock& own = game_clock(color);
-    const double reserve = kSecondsPerInstantMove * game.board().point_count();
-    if (own.control().system != TimeSystem::kAbsolute || own.main_time() >= reserve) return std::nullopt;
-    engine->evaluator().await_devices(0);
-    const bool is_slow = engine->evaluator().info().limits.is_cpu &&
-                         (options.move.rank || engine->model(game.size()).traits().has_value);
-    return is_slow ? std::optional(std::max(own.main_time() - reserve / 2, 0.0)) : std::nullopt;
-  }
-
-  Turn start_turn(const Game& game, Color color, const SearchControl& control,
-                  const ThinkingLimits& limits) const {
-    return {*engine, *clock, game, color, control, limits};
-  }
-
-  void learn_overrun(double seconds) {
-    overrun +=
-        kOverrunLearningRate * (std::clamp(seconds, kLeastOverrun, kLargestOverrunJump * overrun) - overrun);
-  }
-};
-
 Player::Player(const EngineOptions& options, std::shared_ptr<const Clock> clock, Notify notify,
                const std::optional<LoadedBackend>& shared)
-    : state_(std::make_unique<State>()) {
-  state_->options = options;
-  state_->clock = std::move(clock);
-  state_->notify = std::move(notify);
-  state_->engine = std::make_unique<Engine>(
-      options, std::make_shared<Evaluator>(options.evaluator, state_->notify, shared));
-  check_network(options, *state_->engine);
+    : options_(options),
+      clock_(std::move(clock)),
+      notify_(std::move(notify)),
+      engine_(std::make_unique<Engine>(options,
+                                       std::make_shared<Evaluator>(options.evaluator, notify_, shared))) {
+  check_network(options, *engine_);
 }
 
 Player::Player(const EngineOptions& options, std::shared_ptr<const Clock> clock, const SharedEngine& shared)
-    : state_(std::make_unique<State>()) {
-  state_->options = options;
-  state_->clock = std::move(clock);
-  state_->engine = std::make_unique<Engine>(options, shared);
-  check_network(options, *state_->engine);
+    : options_(options), clock_(std::move(clock)), engine_(std::make_unique<Engine>(options, shared)) {
+  check_network(options, *engine_);
 }
 
-Player::~Player() = default;
+double Player::extra_komi_for(const Game& game, Color color) const {
+  return options_.move.dynamic_komi ? dynamic_komi_.extra(game, color) : 0;
+}
 
-const EngineOptions& Player::options() const { return state_->options; }
+// A CPU takes milliseconds for one look by the network, and a short game clock may not hold one for each
+// move. Its end is kept for instant moves. This is what one may spend, once that end has come.
+std::optional<double> Player::seconds_in_last_instants(const Game& game, Color color) {
+  const GameClock& own = game_clock(color);
+  const double reserve = kSecondsPerInstantMove * game.board().point_count();
+  if (own.control().system != TimeSystem::kAbsolute || own.main_time() >= reserve) return std::nullopt;
+  engine_->evaluator().await_devices(0);
+  const bool is_slow = engine_->evaluator().info().limits.is_cpu &&
+                       (options_.move.rank || engine_->model(game.size()).traits().has_value);
+  return is_slow ? std::optional(std::max(own.main_time() - reserve / 2, 0.0)) : std::nullopt;
+}
 
 void Player::set_options(const EngineOptions& options) {
-  if (options.evaluator != state_->options.evaluator) {
-    auto engine =
-        std::make_unique<Engine>(options, std::make_shared<Evaluator>(options.evaluator, state_->notify));
+  if (options.evaluator != options_.evaluator) {
+    auto engine = std::make_unique<Engine>(options, std::make_shared<Evaluator>(options.evaluator, notify_));
     check_network(options, *engine);
     engine->evaluator().devices();
-    state_->engine = std::move(engine);
+    engine_ = std::move(engine);
   }
-  check_network(options, *state_->engine);
-  state_->engine->configure(options);
-  state_->options = options;
+  check_network(options, *engine_);
+  engine_->configure(options);
+  options_ = options;
 }
 
-bool Player::backend_is_ready() const { return state_->engine->evaluator().is_ready(); }
-
 const BackendInfo& Player::backend_info() {
-  state_->engine->evaluator().await_devices(kForever);
-  return state_->engine->evaluator().info();
+  engine_->evaluator().await_devices(kForever);
+  return engine_->evaluator().info();
 }
 
 void Player::new_game(std::optional<std::uint64_t> seed) {
-  if (seed) state_->options.seed = seed;
-  state_->engine->new_game(state_->options.seed);
-  state_->dynamic_komi = {};
-  state_->resignation = {};
-  state_->ponder_seconds_left = kMaxPonderSeconds;
-  for (GameClock& clock : state_->game_clocks) clock.restart();
+  if (seed) options_.seed = seed;
+  engine_->new_game(options_.seed);
+  dynamic_komi_ = {};
+  resignation_ = {};
+  ponder_seconds_left_ = kMaxPonderSeconds;
+  for (GameClock& clock : game_clocks_) clock.restart();
 }
 
-void Player::forget_tree() { state_->engine->new_game(state_->options.seed); }
-
 void Player::set_time_control(const TimeControl& control) {
-  state_->game_clocks.fill(GameClock(control));
+  game_clocks_.fill(GameClock(control));
   // A busy card takes seconds to open. If the CPU may not stand in, they must pass before the clock runs.
-  state_->engine->evaluator().await_devices(0);
+  engine_->evaluator().await_devices(0);
 }
 
 void Player::set_time_left(Color color, double seconds, int count) {
-  state_->game_clock(color).set({seconds, count});
+  game_clocks_[static_cast<int>(color)].set({seconds, count});
 }
 
-const GameClock& Player::game_clock(Color color) const { return state_->game_clock(color); }
-
 Decision Player::genmove(const Game& game, Color color, const SearchControl& control, MoveMode mode) {
-  State& state = *state_;
-  const double start = state.clock->now();
+  const double start = clock_->now();
   ThinkingLimits limits =
-      limits_for_move(state.options, state.game_clock(color), game.board(), state.overrun);
-  const std::optional<double> last_seconds = state.seconds_in_last_instants(game, color);
+      limits_for_move(options_, game_clocks_[static_cast<int>(color)], game.board(), overrun_);
+  const std::optional<double> last_seconds = seconds_in_last_instants(game, color);
   if (last_seconds) limits.time = {0, *last_seconds};
-  Turn turn = state.start_turn(game, color, control, limits);
-  const MoveOptions& options = state.options.move;
-  const double extra_komi = control.keeps_real_komi ? 0 : state.extra_komi(game, color);
+  Turn turn(*engine_, *clock_, game, color, control, limits);
+  const MoveOptions& options = options_.move;
+  const double extra_komi = control.keeps_real_komi ? 0 : extra_komi_for(game, color);
   const bool cleanup = mode == MoveMode::kCleanup;
   Decision decision = last_seconds   ? turn.decide_at_once(cleanup)
                       : options.rank ? turn.decide_with(skill_of(*options.rank), extra_komi, cleanup)
                                      : turn.decide(extra_komi, cleanup);
-  decision.resigns = mode == MoveMode::kPlay && state.resignation.is_due(game, color, decision, options);
-  decision.seconds = state.clock->now() - start;
+  decision.resigns = mode == MoveMode::kPlay && resignation_.is_due(game, color, decision, options);
+  decision.seconds = clock_->now() - start;
   if (mode != MoveMode::kRegression) {
     // The network's lead keeps a leader fighting for points without any charge.
-    if (!decision.used_values) state.dynamic_komi.update(game, color, decision.extra_komi, decision.report);
-    state.game_clock(color).spend(decision.seconds);
-    state.learn_overrun(turn.overrun());
-    state.ponder_seconds_left = kMaxPonderSeconds;
+    if (!decision.used_values) dynamic_komi_.update(game, color, decision.extra_komi, decision.report);
+    game_clocks_[static_cast<int>(color)].spend(decision.seconds);
+    overrun_ += kOverrunLearningRate *
+                (std::clamp(turn.overrun(), kLeastOverrun, kLargestOverrunJump * overrun_) - overrun_);
+    ponder_seconds_left_ = kMaxPonderSeconds;
   }
   return decision;
 }
 
 SearchReport Player::analyze(const Game& game, Color color, const SearchControl& control) {
-  return state_->start_turn(game, color, control, {}).analyze();
+  return Turn(*engine_, *clock_, game, color, control, {}).analyze();
 }
 
 void Player::ponder(const Game& game, const std::function<bool()>& should_stop) {
-  double& seconds_left = state_->ponder_seconds_left;
-  if (state_->options.move.rank) return;
+  if (options_.move.rank) return;
   // Waiting for the backend here would hold up the client.
-  if (game.consecutive_passes() >= 2 || seconds_left <= 0 || !backend_is_ready()) return;
+  if (game.consecutive_passes() >= 2 || ponder_seconds_left_ <= 0 || !backend_is_ready()) return;
   const SearchControl control{.should_stop = should_stop};
-  const double extra_komi = state_->extra_komi(game, opponent(game.to_move()));
-  const double start = state_->clock->now();
-  state_->start_turn(game, game.to_move(), control, {.time = {seconds_left, seconds_left}})
+  const double extra_komi = extra_komi_for(game, opponent(game.to_move()));
+  const double start = clock_->now();
+  Turn(*engine_, *clock_, game, game.to_move(), control,
+       {.time = {ponder_seconds_left_, ponder_seconds_left_}})
       .ponder(extra_komi);
-  seconds_left -= state_->clock->now() - start;
+  ponder_seconds_left_ -= clock_->now() - start;
 }
 
 SearchReport Player::evaluate(const Game& game, Color color, const SearchControl& control) {
-  return state_->start_turn(game, color, control, limits_without_clock(state_->options)).analyze();
+  return Turn(*engine_, *clock_, game, color, control, limits_without_clock(options_)).analyze();
 }
 
 std::vector<float> Player::priors(const Game& game, Color color) {
-  return state_->engine->priors(make_request(game, color));
+  return engine_->priors(make_request(game, color));
 }
 
 Evaluation Player::ask_network(const SearchRequest& request, Symmetry symmetry) {
-  Evaluator& evaluator = state_->engine->evaluator();
+  Evaluator& evaluator = engine_->evaluator();
   const BoardSize size = request.position.size;
   const Question question{prepare_start(request.position), request.recent_moves, request.terms(), 0,
                           symmetry};
@@ -240,16 +248,14 @@ Evaluation Player::ask_network(const SearchRequest& request, Symmetry symmetry) 
   }
 }
 
-FinalStatus Player::final_status(const Game& game) { return state_->engine->estimator().final_status(game); }
-
 double Player::final_score(const Game& game) {
-  Engine& engine = *state_->engine;
   // Records that count territory seldom go on to the passes, and some stop well before.
   const bool may_be_unfinished = game.rules().counting == Counting::kTerritory && !game.moves().empty() &&
                                  game.consecutive_passes() == 0;
-  if (!may_be_unfinished || !engine.evaluator().model_for(PriorSource::kAuto, game.size()).traits().has_value)
+  if (!may_be_unfinished ||
+      !engine_->evaluator().model_for(PriorSource::kAuto, game.size()).traits().has_value)
     return hayago::final_score(game, final_status(game));
-  return estimate_score(game, engine.estimator(), std::bind_front(&Player::ask_network, this));
+  return estimate_score(game, engine_->estimator(), std::bind_front(&Player::ask_network, this));
 }
 
 }  // namespace hayago

@@ -1,6 +1,7 @@
 // Hayago as a player: search, clock and judgement behind one interface, for GTP and for matches.
 #pragma once
 
+#include <array>
 #include <functional>
 #include <memory>
 #include <optional>
@@ -11,10 +12,27 @@
 #include "engine/go/scoring.hpp"
 #include "engine/play/decision.hpp"
 #include "engine/play/engine.hpp"
+#include "engine/play/komi.hpp"
 #include "engine/play/options.hpp"
 #include "engine/play/time_control.hpp"
 
 namespace hayago {
+
+// When to give up.
+class Resignation {
+ public:
+  // Takes note of the thinking behind `player`'s move, and says whether to resign in its place.
+  bool is_due(const Game& game, Color player, const Decision& decision, const MoveOptions& options);
+
+ private:
+  // A player's latest turns, all of which looked hopeless.
+  struct Streak {
+    std::uint64_t visits = 0;
+    std::size_t move_number = 0;
+  };
+
+  std::array<Streak, 2> streaks_;
+};
 
 // For each move. An opponent who has walked away must not keep the machine busy for good.
 inline constexpr double kMaxPonderSeconds = 600;
@@ -36,23 +54,22 @@ class Player {
   Player(const EngineOptions& options, std::shared_ptr<const Clock> clock, Notify notify,
          const std::optional<LoadedBackend>& shared = std::nullopt);
   Player(const EngineOptions& options, std::shared_ptr<const Clock> clock, const SharedEngine& shared);
-  ~Player();
 
-  const EngineOptions& options() const;
+  const EngineOptions& options() const { return options_; }
   // Restarts the search or the backend only if the change needs it. If it throws, the old options stay.
   void set_options(const EngineOptions& options);
-  bool backend_is_ready() const;
+  bool backend_is_ready() const { return engine_->evaluator().is_ready(); }
   // Waits for the backend.
   const BackendInfo& backend_info();
 
   // Forgets the tree and dynamic komi, and restarts both clocks. A seed replaces that of the options, at
   // less cost than `set_options`.
   void new_game(std::optional<std::uint64_t> seed = std::nullopt);
-  void forget_tree();
+  void forget_tree() { engine_->new_game(options_.seed); }
   // Restarts both clocks.
   void set_time_control(const TimeControl& control);
   void set_time_left(Color color, double seconds, int count);
-  const GameClock& game_clock(Color color) const;
+  const GameClock& game_clock(Color color) const { return game_clocks_[static_cast<int>(color)]; }
 
   // Never a suicide or a repetition.
   Decision genmove(const Game& game, Color color, const SearchControl& control = {},
@@ -70,12 +87,24 @@ class Player {
   Evaluation ask_network(const SearchRequest& request, Symmetry symmetry);
 
   // Remembered for the last position, so that asking again is free.
-  FinalStatus final_status(const Game& game);
+  FinalStatus final_status(const Game& game) { return engine_->estimator().final_status(game); }
   double final_score(const Game& game);  // Black's lead.
 
  private:
-  struct State;
-  std::unique_ptr<State> state_;
+  static constexpr double kLeastOverrun = 0.005;
+
+  double extra_komi_for(const Game& game, Color color) const;
+  std::optional<double> seconds_in_last_instants(const Game& game, Color color);
+
+  EngineOptions options_;
+  std::shared_ptr<const Clock> clock_;
+  Notify notify_;
+  std::unique_ptr<Engine> engine_;
+  std::array<GameClock, 2> game_clocks_;
+  DynamicKomi dynamic_komi_;
+  Resignation resignation_;
+  double overrun_ = kLeastOverrun;
+  double ponder_seconds_left_ = kMaxPonderSeconds;
 };
 
 }  // namespace hayago

@@ -3,7 +3,7 @@
 #include <utility>
 
 #include "engine/go/scoring.hpp"
-#include "kernels/cpu/record.hpp"
+#include "kernels/cpu/routines.hpp"
 
 namespace hayago {
 namespace {

@@ -1,4 +1,3 @@
-// Time systems, and one player's clock under them.
 #include "engine/play/time_control.hpp"
 
 #include <algorithm>
@@ -27,8 +26,7 @@ constexpr double kCloseRunnerUp = 0.6;
 constexpr double kEarliestStop = 0.15;
 
 double expected_moves_left(const Board& board) {
-  const int empty = board.point_count() - board.stone_count(Color::kBlack) - board.stone_count(Color::kWhite);
-  return std::max(kFewestMovesLeft, kOwnMovesPerEmptyPoint * empty);
+  return std::max(kFewestMovesLeft, kOwnMovesPerEmptyPoint * (board.point_count() - board.stone_count()));
 }
 
 double usable(double seconds, double overhead) { return std::max(0.0, kUsableShare * seconds - overhead); }

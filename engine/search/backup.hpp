@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "engine/search/expander.hpp"
-#include "engine/search/leaf_sums.hpp"
+#include "engine/search/summary.hpp"
 
 namespace hayago {
 

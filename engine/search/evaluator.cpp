@@ -6,7 +6,7 @@
 #include <numeric>
 #include <utility>
 
-#include "engine/model/files.hpp"
+#include "engine/model/model.hpp"
 #include "kernels/backends.hpp"
 
 namespace hayago {

@@ -5,10 +5,16 @@
 #include <vector>
 
 #include "engine/search/plan.hpp"
+#include "engine/search/request.hpp"
 #include "engine/search/trail.hpp"
 #include "engine/search/tree.hpp"
 
 namespace hayago {
+
+// Priors must not be negative. Gives the `wanted` best, from the best down, in place of the first. The others
+// may be overwritten. The order is total, so a wider call on the same moves carries on where a narrower one
+// stops.
+std::span<MovePrior> sort_best(std::span<MovePrior> moves, int wanted);
 
 // One for each thread.
 class Expander {

@@ -79,9 +79,7 @@ SearchPlan::SearchPlan(SearchRequest asked, const SearchSettings& search_setting
   std::ranges::sort(request.history);
   root = {prepare_start(request.position), static_cast<float>(request.komi + request.extra_komi),
           request.passes_are_final};
-  int stones = kUsualDepth;
-  for (const PointSet& set : {request.position.black, request.position.white})
-    set.for_each([&](Point /*point*/) { ++stones; });
+  const int stones = kUsualDepth + request.position.black.size() + request.position.white.size();
   filled = std::min(1.0 * stones / size().points(), 1.0);
 
   // docs/strength.md says how these were chosen.

@@ -34,7 +34,6 @@ class Scheduler {
   ~Scheduler();
 
   Evaluator& evaluator() const { return *evaluator_; }
-  int threads() const { return thread_count_; }
   // Of a search that is in one flight at a time.
   Pace pace_on(const Devices& devices) const;
 

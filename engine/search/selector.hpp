@@ -3,8 +3,8 @@
 
 #include <vector>
 
-#include "engine/search/node.hpp"
 #include "engine/search/plan.hpp"
+#include "engine/search/tree.hpp"
 
 namespace hayago {
 

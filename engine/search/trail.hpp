@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "engine/search/flight.hpp"
-#include "engine/search/node.hpp"
+#include "engine/search/tree.hpp"
 
 namespace hayago {
 

@@ -1,7 +1,6 @@
 #include "engine/search/tree.hpp"
 
 #include <algorithm>
-#include <mutex>
 #include <utility>
 
 namespace hayago {

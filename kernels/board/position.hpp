@@ -16,7 +16,14 @@ struct PointSet {
   std::array<std::uint32_t, 32> words{};
 
   void insert(Point point) { words[point.row + 1] |= 2U << point.column; }
+  void erase(Point point) { words[point.row + 1] &= ~(2U << point.column); }
   bool contains(Point point) const { return (words[point.row + 1] & 2U << point.column) != 0; }
+
+  int size() const {
+    int count = 0;
+    for (const std::uint32_t word : words) count += std::popcount(word);
+    return count;
+  }
 
   // In the order of Point::index.
   template <class Visit>

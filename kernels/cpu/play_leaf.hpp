@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kernels/cpu/chains.hpp"
+#include "kernels/cpu/move_list.hpp"
 #include "kernels/cpu/philox.hpp"
 #include "kernels/cpu/routines.hpp"
 #include "kernels/cpu/weight_map.hpp"
@@ -86,6 +87,21 @@ HAYAGO_FLATTEN void play_heavy_leaf(const LeafTask& task, const LeafSums& sums) 
 template <class Rows>
 void play_leaf(const LeafTask& task, const LeafSums& sums) {
   (task.job.kind == PlayoutKind::kLight ? play_light_leaf<Rows> : play_heavy_leaf<Rows>)(task, sums);
+}
+
+// Fills in Routines. Each instruction set includes this with a lane count of its own.
+// Picks the fewest vectors that hold the board.
+template <int kLanes, int kVectors, int... kMoreVectors>
+const Routines& smallest_instance(BoardSize size) {
+  using Fitted = Rows<kLanes, kVectors>;
+  if constexpr (sizeof...(kMoreVectors) > 0) {
+    if (size.longer() > Fitted::kMaxSize) return smallest_instance<kLanes, kMoreVectors...>(size);
+  } else {
+    static_assert(Fitted::kMaxSize >= kMaxBoardSize);
+  }
+  static constexpr Routines kRoutines{prepare<Fitted>, start_after<Fitted>, list_moves<Fitted>,
+                                      play_leaf<Fitted>};
+  return kRoutines;
 }
 
 }  // namespace hayago::cpu

@@ -1,5 +1,5 @@
 // The portable instances, and the choice between them and AVX2.
-#include "kernels/cpu/instances.hpp"
+#include "kernels/cpu/play_leaf.hpp"
 
 namespace hayago {
 

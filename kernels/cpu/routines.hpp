@@ -2,10 +2,12 @@
 #pragma once
 
 #include <span>
+#include <vector>
 
 #include "kernels/playout/heavy/move_list.hpp"
 #include "kernels/playout/heavy/tables.hpp"
 #include "kernels/playout/job.hpp"
+#include "kernels/playout/outcome.hpp"
 
 namespace hayago::cpu {
 
@@ -37,5 +39,21 @@ const Routines& avx2_routines(BoardSize size);
 
 // The fastest that this processor can run.
 const Routines& routines(BoardSize size);
+
+struct RecordedPlayout {
+  std::vector<Move> moves;
+  int score = 0;
+};
+
+// One playout from the job's first root.
+inline RecordedPlayout record_playout(const PlayoutJob& job, const PatternTables& tables,
+                                      std::uint64_t playout = 0) {
+  LeafTotals totals;
+  std::vector<Move> moves(max_playout_moves(job.board_size()));
+  routines(job.board_size())
+      .play_leaf({job, tables, {.first_playout = playout}}, {.totals = &totals, .moves = moves});
+  moves.resize(totals.moves);
+  return {moves, totals.score};
+}
 
 }  // namespace hayago::cpu

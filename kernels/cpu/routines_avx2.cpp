@@ -1,5 +1,5 @@
 // The instances for AVX2, which this file is compiled for.
-#include "kernels/cpu/instances.hpp"
+#include "kernels/cpu/play_leaf.hpp"
 
 namespace hayago::cpu {
 

@@ -24,8 +24,6 @@ class InputWriter {
   Symmetry::Strides strides_;
 };
 
-void erase(PointSet& set, Point point) { set.words[point.row + 1] &= ~(2U << point.column); }
-
 // By a count of liberties, of which 0 means no stone or no move.
 using PlanesByLiberties = std::array<std::uint32_t, LibertyMap::kMany + 1>;
 
@@ -72,7 +70,7 @@ Start describe_points(const Position& position, InputWriter writer, PointSet& le
   if (!position.ko.is_pass()) {
     writer.at(position.ko.point()) &=
         ~kMovePlanes<plane::kMover>[liberties.after_move(position.ko.point(), mover)];
-    erase(legal, position.ko.point());
+    legal.erase(position.ko.point());
   }
   return start;
 }
@@ -118,7 +116,7 @@ EncodedPosition encode_input(const Start& start, const GameTerms& terms, RecentM
   const Start here = describe_points(position, writer, encoded.moves);
   describe_fights(list, plane::kMover, writer);
   for (const MoveFeatures& features : list.moves()) {
-    if (!is_worth_searching(features, position)) erase(encoded.moves, features.move.point());
+    if (!is_worth_searching(features, position)) encoded.moves.erase(features.move.point());
   }
   const Move pass = Move::pass();
   list_moves(here, {&pass, 1}, list, Listing::kContested);

@@ -1,20 +1,117 @@
-// Reads both versions of a network's file. docs/network.md describes them.
+// Reads both versions of a network's file, and the network's outputs. docs/network.md describes them.
 #include "kernels/network/network.hpp"
 
+#include <Eigen/Core>
 #include <fmt/format.h>
 #include <fmt/ranges.h>
+#include <nlohmann/json.hpp>
 
 #include <algorithm>
+#include <cmath>
+#include <cstdint>
+#include <map>
+#include <numeric>
 #include <stdexcept>
 
+#include "kernels/network/batch.hpp"
 #include "kernels/network/input.hpp"
-#include "kernels/network/output.hpp"
-#include "kernels/network/safetensors.hpp"
 #include "kernels/playout/weights/weights.hpp"
 #include "kernels/playout/weights/weights_file.hpp"
 
 namespace hayago {
 namespace {
+
+constexpr std::size_t kLengthBytes = 8;
+constexpr std::size_t kMaxHeaderBytes = 1 << 16;
+
+// A name from the file, fit for a message of one line.
+std::string quoted(const std::string& name) { return nlohmann::json(name).dump(); }
+
+// Little-endian IEEE 754 binary16. Removes them from the front of `bytes`, and refuses any that is not
+// finite.
+std::vector<float> take_halves(std::string_view& bytes, std::size_t count) {
+  std::vector<float> values(count);
+  for (float& value : values) {
+    value = static_cast<float>(Eigen::numext::bit_cast<Eigen::half>(take_number<std::uint16_t>(bytes)));
+    if (!std::isfinite(value)) throw std::runtime_error("damaged: a weight is not finite");
+  }
+  return values;
+}
+
+// Reads half-precision tensors from a safetensors file: a 64-bit length, a JSON header, and the data.
+// Faults are thrown as std::runtime_error.
+class Safetensors {
+ public:
+  using Shape = std::vector<std::int64_t>;
+
+  static bool recognizes(std::string_view bytes) {
+    return bytes.size() > kLengthBytes && bytes[kLengthBytes] == '{' &&
+           take_number<std::uint64_t>(bytes) <= kMaxHeaderBytes;
+  }
+
+  // The bytes must outlive it.
+  explicit Safetensors(std::string_view bytes) {
+    const auto header_bytes = take_number<std::uint64_t>(bytes);
+    if (header_bytes > bytes.size()) throw std::runtime_error("damaged: it is cut short");
+    data_ = bytes.substr(header_bytes);
+    try {
+      const auto header = nlohmann::json::parse(bytes.substr(0, header_bytes));
+      for (const auto& [name, entry] : header.items()) {
+        if (name == "__metadata__") {
+          entry.get_to(metadata_);
+          continue;
+        }
+        if (entry.at("dtype") != "F16")
+          throw std::runtime_error(fmt::format("its tensor {} is not in half precision", quoted(name)));
+        const auto [begin, end] = entry.at("data_offsets").get<std::array<std::size_t, 2>>();
+        if (begin > end || end > data_.size()) throw std::runtime_error("damaged: it is cut short");
+        tensors_[name] = {entry.at("shape").get<Shape>(), data_.substr(begin, end - begin)};
+      }
+    } catch (const nlohmann::json::exception&) {
+      throw std::runtime_error("damaged: its header is not that of a safetensors file");
+    }
+  }
+
+  // Empty if absent.
+  std::string metadata(const std::string& key) const {
+    const auto found = metadata_.find(key);
+    return found == metadata_.end() ? "" : found->second;
+  }
+
+  std::string_view data() const { return data_; }
+  bool contains(const std::string& name) const { return tensors_.contains(name); }
+
+  const Shape& shape(const std::string& name) const {
+    if (!contains(name)) throw std::runtime_error(fmt::format("it lacks the tensor {}", quoted(name)));
+    return tensors_.at(name).shape;
+  }
+
+  // Each tensor can be taken once.
+  std::vector<float> take(const std::string& name, const Shape& expected) {
+    const std::size_t count =
+        std::reduce(expected.begin(), expected.end(), std::int64_t{1}, std::multiplies());
+    if (shape(name) != expected || tensors_.at(name).bytes.size() != count * sizeof(std::uint16_t)) {
+      throw std::runtime_error(
+          fmt::format("its tensor {} does not have the shape {}", quoted(name), fmt::join(expected, "x")));
+    }
+    return take_halves(tensors_.extract(name).mapped().bytes, count);
+  }
+
+  void require_all_taken() const {
+    if (!tensors_.empty())
+      throw std::runtime_error(fmt::format("it has an unknown tensor, {}", quoted(tensors_.begin()->first)));
+  }
+
+ private:
+  struct Tensor {
+    Shape shape;
+    std::string_view bytes;
+  };
+
+  std::string_view data_;
+  std::map<std::string, std::string> metadata_;
+  std::map<std::string, Tensor> tensors_;
+};
 
 constexpr WeightsFormat kFirstFormat("network", "HAYAGONN", 1);
 constexpr std::size_t kShapeBytes = 8;
@@ -86,6 +183,14 @@ Network decode_second_version(std::string_view bytes) {
   return network;
 }
 
+// These keep the scalars near 1 in training.
+constexpr float kPassScale = 4;
+constexpr float kLargestExponent = 5;
+
+float bounded_exp(float exponent) {
+  return std::exp(std::clamp(exponent, -kLargestExponent, kLargestExponent));
+}
+
 }  // namespace
 
 Network decode_network(std::string_view bytes) {
@@ -102,6 +207,22 @@ std::string describe_embedded_network() {
   if (!Safetensors::recognizes(bytes)) return kFirstFormat.describe(bytes);
   const Safetensors file(bytes);
   return fmt::format("format {}, CRC-32 {}", file.metadata("version"), file.metadata("crc32"));
+}
+
+float NetworkOutput::pass_logit() const { return kPassScale * scalars[kPass]; }
+
+NetworkValue read_value(const NetworkOutput& output, BoardSize size, float komi_against_mover) {
+  const float unit = static_cast<float>(size.side()) / 2;
+  const auto points = static_cast<float>(size.points());
+  const float area = std::reduce(output.ownership.begin(), output.ownership.begin() + size.points()) +
+                     unit * output.scalars[NetworkOutput::kAreaCorrection];
+  const float logit =
+      (area - komi_against_mover) / unit * bounded_exp(output.scalars[NetworkOutput::kSharpness]) +
+      output.scalars[NetworkOutput::kWinCorrection];
+  const float stdev = unit * bounded_exp(output.scalars[NetworkOutput::kDeviation]);
+  // A network whose sums overflow has nothing to say.
+  if (!std::isfinite(logit + stdev)) return {0.5F, komi_against_mover, unit};
+  return {1 / (1 + std::exp(-logit)), std::clamp(area, -points, points), stdev};
 }
 
 }  // namespace hayago

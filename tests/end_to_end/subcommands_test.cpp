@@ -5,7 +5,7 @@
 
 #include <fstream>
 
-#include "engine/model/files.hpp"
+#include "engine/model/model.hpp"
 #include "kernels/playout/heavy/layout.hpp"
 #include "tests/end_to_end/engine_process.hpp"
 

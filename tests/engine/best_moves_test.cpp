@@ -1,10 +1,10 @@
-#include "engine/search/best_moves.hpp"
-
 #include <doctest/doctest.h>
 
 #include <algorithm>
 #include <random>
 #include <vector>
+
+#include "engine/search/expander.hpp"
 
 namespace hayago {
 

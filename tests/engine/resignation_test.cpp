@@ -1,9 +1,8 @@
 // When a player gives up, from made-up searches.
-#include "engine/play/resignation.hpp"
-
 #include <doctest/doctest.h>
 
 #include "engine/go/handicap.hpp"
+#include "engine/play/player.hpp"
 #include "tests/engine/games.hpp"
 
 namespace hayago::test {

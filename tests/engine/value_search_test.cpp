@@ -4,7 +4,7 @@
 #include <cmath>
 #include <set>
 
-#include "engine/model/files.hpp"
+#include "engine/model/model.hpp"
 #include "tests/engine/games.hpp"
 #include "tests/support/gpu.hpp"
 #include "tests/support/network.hpp"

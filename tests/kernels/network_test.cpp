@@ -9,7 +9,7 @@
 #include <random>
 
 #include "engine/go/sgf/sgf.hpp"
-#include "engine/model/files.hpp"
+#include "engine/model/model.hpp"
 #include "engine/play/request.hpp"
 #include "kernels/cpu/network_batch.hpp"
 #include "kernels/playout/weights/weights_file.hpp"

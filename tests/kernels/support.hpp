@@ -7,7 +7,7 @@
 
 #include "engine/go/game.hpp"
 #include "engine/go/notation.hpp"
-#include "kernels/cpu/record.hpp"
+#include "kernels/cpu/routines.hpp"
 #include "kernels/playout/heavy/move_list.hpp"
 
 namespace hayago::test {

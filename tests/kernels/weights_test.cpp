@@ -6,7 +6,7 @@
 
 #include <fstream>
 
-#include "engine/model/files.hpp"
+#include "engine/model/model.hpp"
 #include "kernels/playout/heavy/layout.hpp"
 #include "kernels/playout/heavy/pattern_classes.hpp"
 #include "tests/support/errors.hpp"

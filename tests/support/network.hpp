@@ -1,9 +1,9 @@
 // Networks for tests.
 #pragma once
 
+#include "kernels/network/batch.hpp"
 #include "kernels/network/input.hpp"
 #include "kernels/network/network.hpp"
-#include "kernels/network/output.hpp"
 #include "kernels/playout/weights/weights.hpp"
 
 namespace hayago::test {

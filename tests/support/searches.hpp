@@ -2,8 +2,8 @@
 #pragma once
 
 #include "engine/play/request.hpp"
-#include "engine/search/memory.hpp"
 #include "engine/search/scheduler.hpp"
+#include "engine/search/settings.hpp"
 #include "kernels/backends.hpp"
 
 namespace hayago::test {

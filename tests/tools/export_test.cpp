@@ -7,7 +7,7 @@
 #include "engine/play/request.hpp"
 #include "kernels/network/input.hpp"
 #include "tests/kernels/support.hpp"
-#include "tools/train/corpus.hpp"
+#include "tools/train/fit.hpp"
 
 namespace hayago::train {
 namespace {

@@ -6,7 +6,7 @@
 #include "engine/base/encoding.hpp"
 #include "engine/base/files.hpp"
 #include "engine/base/words.hpp"
-#include "tools/analysis/server.hpp"
+#include "tools/analysis/query.hpp"
 #include "tools/cli/client_streams.hpp"
 #include "tools/cli/command_line.hpp"
 
@@ -14,7 +14,6 @@ namespace hayago {
 namespace {
 
 constexpr std::uint64_t kMaxLeavesPerVisit = 1'000'000;
-constexpr int kClientPollMilliseconds = 200;
 
 constexpr int kMaxIncludeDepth = 8;
 
@@ -85,7 +84,6 @@ Arguments without_katago_flags(const Arguments& arguments, analysis::Settings& s
 
 int run_analysis(const Arguments& arguments) {
   analysis::ServerOptions options{default_engine_options()};
-  bool quits_at_once = false;
   std::string unused;
   CommandLine command_line(
       "Usage: hayago analysis [OPTIONS]\n"
@@ -107,22 +105,13 @@ int run_analysis(const Arguments& arguments) {
           apply_line(line, "--override-config", options.settings, unused);
       });
   command_line.add_switch("quit-without-waiting", "terminate open queries at the end of the input",
-                          quits_at_once);
+                          options.quits_at_once);
   command_line.add_engine_options(options.engine, {"log"});
   if (!command_line.parse(without_katago_flags(arguments, options.settings, unused))) return EXIT_SUCCESS;
   if (!unused.empty()) print_message("these settings of KataGo's have no effect:" + unused);
 
   ClientStreams client(options.engine);
-  {
-    analysis::Server server(options, client.output);
-    while (!server.is_unheard()) {
-      if (!client.input.is_waiting(kClientPollMilliseconds)) continue;
-      const std::optional<gtp::Line> line = client.input.next();
-      if (!line) break;
-      server.take(*line);
-    }
-    if (!quits_at_once) server.finish_queries();
-  }
+  analysis::serve(options, client.input, client.output);
   return client.exit_status();
 }
 

@@ -1,4 +1,4 @@
-// A query of KataGo's analysis protocol, read and checked.
+// KataGo's analysis protocol: its queries, read and checked, and their answers.
 #pragma once
 
 #include <atomic>
@@ -12,6 +12,7 @@
 #include "engine/play/options.hpp"
 #include "engine/play/time_control.hpp"
 #include "engine/search/request.hpp"
+#include "gtp/streams.hpp"
 
 namespace hayago::analysis {
 
@@ -69,5 +70,15 @@ Query read_query(const JsonField& object, const Settings& defaults, const Engine
 // Without a search, or before its first leaf, it says that there are no results.
 Json describe_turn(const Query& query, int turn, const Analyst& analyst, const Search* search,
                    std::uint64_t leaves_per_visit);
+
+struct ServerOptions {
+  EngineOptions engine;
+  Settings settings;
+  std::uint64_t leaves_per_visit = 0;  // 0 suits the backend.
+  bool quits_at_once = false;
+};
+
+// Answers until the input ends or nobody reads the output. Throws BackendError if there is no device.
+void serve(const ServerOptions& options, gtp::Input& input, gtp::Output& output);
 
 }  // namespace hayago::analysis

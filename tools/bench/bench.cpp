@@ -1,21 +1,136 @@
-// `hayago bench`.
+// `hayago bench`: a table, or one JSON object a line.
 #include <fmt/format.h>
+#include <nlohmann/json.hpp>
 
 #include <iostream>
 #include <limits>
+#include <string>
 
 #include "engine/base/system.hpp"
 #include "engine/go/game.hpp"
 #include "engine/go/notation.hpp"
-#include "engine/search/memory.hpp"
+#include "engine/play/options.hpp"
+#include "engine/search/settings.hpp"
 #include "tools/bench/measure.hpp"
-#include "tools/bench/rows.hpp"
 #include "tools/cli/command_line.hpp"
 #include "tools/cli/console.hpp"
 
-namespace hayago {
-namespace bench {
+namespace hayago::bench {
 namespace {
+
+struct Row {
+  bool search = false;
+  BackendInfo backend;
+  int threads = 0;
+  Task task;
+  int opening_moves = 0;
+  Measurement measurement;
+  std::optional<double> cpu_rate;  // Of the same task, beside a GPU.
+  std::optional<int> suggested_threads;
+  // The time that a card would take for the search's work if nothing held it up, as a share of the search's.
+  std::optional<double> gpu_share;
+};
+
+constexpr std::string_view kColumns = "{:>7}  {:<6} {:>11} {:>10} {:>10}  {:>9} {:>9}";
+constexpr std::string_view kInferenceColumns = "{:>7}  {:>11}";
+
+std::string abbreviate(double number) {
+  if (number >= 1e6) return fmt::format("{:.2f} M", number / 1e6);
+  if (number >= 1e3) return fmt::format("{:.1f} k", number / 1e3);
+  return fmt::format("{:.0f}", number);
+}
+
+std::optional<double> playouts_per_joule(const Measurement& measurement) {
+  if (!measurement.joules) return std::nullopt;
+  return static_cast<double>(measurement.playouts) / *measurement.joules;
+}
+
+std::string title(std::string_view subject, const BackendInfo& backend, int threads) {
+  return fmt::format("{} on {} ({}), {}\n\n", subject, backend.device, backend.name,
+                     count_of(threads, "host thread"));
+}
+
+std::string_view policy_name(PlayoutKind policy) { return policy == PlayoutKind::kLight ? "light" : "heavy"; }
+
+std::string table_heading(const BackendInfo& backend, bool search, int threads) {
+  return title(search ? "Whole search" : "Playouts", backend, threads) +
+         fmt::format(kColumns, "board", "policy", "playouts/s", search ? "visits/s" : "moves",
+                     search ? "try" : "Black wins", "vs. CPU", "per joule");
+}
+
+std::string table_line(const Row& row) {
+  const Measurement& measured = row.measurement;
+  const std::optional<double> per_joule = playouts_per_joule(measured);
+  const std::string advice = row.suggested_threads ? fmt::format("{} threads", *row.suggested_threads) : "-";
+  return fmt::format(kColumns, format_size(row.task.position.size),
+                     policy_name(row.task.settings.playout_kind),
+                     abbreviate(measured.per_second(measured.playouts)),
+                     row.search ? abbreviate(measured.rate()) : fmt::format("{:.2f}", measured.mean_moves),
+                     row.search ? advice : fmt::format("{:.2f}%", 100 * measured.black_win_rate),
+                     row.cpu_rate ? fmt::format("{:.1f}x", measured.rate() / *row.cpu_rate) : "-",
+                     per_joule ? abbreviate(*per_joule) : "-");
+}
+
+std::string json_line(const Row& row) {
+  const Measurement& measured = row.measurement;
+  nlohmann::ordered_json line{{"mode", row.search ? "search" : "playouts"},
+                              {"backend", row.backend.name},
+                              {"device", row.backend.device},
+                              {"size", row.task.position.size},
+                              {"policy", policy_name(row.task.settings.playout_kind)},
+                              {"opening_moves", row.opening_moves},
+                              {"threads", row.threads},
+                              {"playouts", measured.playouts},
+                              {"seconds", measured.seconds},
+                              {"playouts_per_second", measured.per_second(measured.playouts)}};
+  if (row.search) {
+    line["visits"] = measured.visits;
+    line["visits_per_second"] = measured.rate();
+    line["searches"] = row.task.searches;
+    if (measured.bytes_per_search) line["bytes_per_search"] = *measured.bytes_per_search;
+    if (row.task.settings.prior == PriorSource::kNetwork)
+      line["positions_per_second"] = static_cast<double>(measured.evaluations) / measured.seconds;
+  } else {
+    line["mean_moves"] = measured.mean_moves;
+    line["black_win_rate"] = measured.black_win_rate;
+    line["checksum"] = fmt::format("{:08x}", measured.checksum);
+  }
+  if (row.gpu_share) line["gpu_share"] = *row.gpu_share;
+  if (row.cpu_rate) line["gpu_to_cpu_ratio"] = measured.rate() / *row.cpu_rate;
+  if (const auto per_joule = playouts_per_joule(measured)) line["playouts_per_joule"] = *per_joule;
+  if (row.suggested_threads) line["suggested_threads"] = *row.suggested_threads;
+  return line.dump();
+}
+
+// In plain words, from a search with the player's settings.
+std::string closing_lines(const Row& search) {
+  const bool on_cpu = search.backend.limits.is_cpu;
+  const Measurement& measured = search.measurement;
+  return fmt::format(
+      "\nOn {0}, this machine's {1} makes {2} visits and {3} playouts a second.\n"
+      "A move of the usual {4} s has about {5} visits; --seconds changes that.\n"
+      "To play: hayago --backend {6} --threads {7}\n",
+      format_size(search.task.position.size), on_cpu ? "CPU" : "GPU", abbreviate(measured.rate()),
+      abbreviate(measured.per_second(measured.playouts)), kDefaultSecondsPerMove,
+      abbreviate(kDefaultSecondsPerMove * measured.rate()), on_cpu ? "cpu" : "cuda",
+      on_cpu ? search.threads : search.suggested_threads.value_or(search.threads));
+}
+
+std::string inference_heading(const BackendInfo& backend, int threads) {
+  return title("Network", backend, threads) + fmt::format(kInferenceColumns, "board", "positions/s");
+}
+
+std::string table_line(const InferenceRow& row) {
+  return fmt::format(kInferenceColumns, format_size(row.size), abbreviate(row.rate()));
+}
+
+std::string json_line(const InferenceRow& row) {
+  return nlohmann::ordered_json{{"mode", "inference"},          {"backend", row.backend.name},
+                                {"device", row.backend.device}, {"size", row.size},
+                                {"threads", row.threads},       {"positions", row.positions},
+                                {"seconds", row.seconds},       {"positions_per_second", row.rate()}}
+      .dump();
+}
 
 constexpr double kDefaultSeconds = 2;
 // The side measurements, for the CPU's rate and the thread count, take this share of a row's time each.
@@ -39,28 +154,23 @@ struct Settings {
   EngineOptions engine = default_engine_options();
 };
 
-template <class Parse>
-auto parse_list(const std::string& text, Parse parse) {
-  std::vector<decltype(parse(text))> items;
-  for (const std::string& item : split(text, ',')) items.push_back(parse(item));
-  return items;
-}
-
-PlayoutKind parse_policy(const std::string& text) {
-  for (const PlayoutKind policy : {PlayoutKind::kLight, PlayoutKind::kHeavy}) {
-    if (text == policy_name(policy)) return policy;
+std::vector<PlayoutKind> parse_policies(const std::string& text) {
+  std::vector<PlayoutKind> policies;
+  for (const std::string& name : split(text, ',')) {
+    policies.push_back(name == "light" ? PlayoutKind::kLight : PlayoutKind::kHeavy);
+    if (name != policy_name(policies.back()))
+      throw UsageError(fmt::format("--policy must be light or heavy, not '{}'", name));
   }
-  throw UsageError(fmt::format("--policy must be light or heavy, not '{}'", text));
+  return policies;
 }
 
 bool parse_settings(const Arguments& arguments, Settings& settings) {
   CommandLine line(
       "Usage: hayago bench [OPTIONS]\n\nMeasures playouts a second. --seconds (2) or --playouts sets the "
       "length of each row.");
-  line.add({"size", "N,...", "board sizes, such as 13x9 (default 9,13,19)"},
-           [&](const std::string& text) { settings.sizes = parse_list(text, parse_size_flag); });
+  line.add_sizes("board sizes, such as 13x9 (default 9,13,19)", settings.sizes);
   line.add({"policy", "light,heavy", "kinds of playout (default both, or heavy with --search)"},
-           [&](const std::string& text) { settings.policies = parse_list(text, parse_policy); });
+           [&](const std::string& text) { settings.policies = parse_policies(text); });
   line.add_switch("search", "measure the whole search rather than playouts alone", settings.search);
   line.add_number({"searches", "N", "with --search, run so many at once"}, settings.searches, 1,
                   kMaxSearches);
@@ -210,9 +320,10 @@ void bench_inference(const Settings& settings, const std::shared_ptr<Evaluator>&
 }
 
 }  // namespace
-}  // namespace bench
 
-int run_bench(const Arguments& arguments) {
+}  // namespace hayago::bench
+
+int hayago::run_bench(const Arguments& arguments) {
   using namespace bench;
   Settings settings;
   if (!parse_settings(arguments, settings)) return 0;
@@ -225,5 +336,3 @@ int run_bench(const Arguments& arguments) {
   (settings.inference ? bench_inference : bench_playouts)(settings, evaluator);
   return 0;
 }
-
-}  // namespace hayago

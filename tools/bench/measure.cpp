@@ -5,7 +5,6 @@
 
 #include <algorithm>
 #include <atomic>
-#include <chrono>
 #include <deque>
 #include <future>
 #include <utility>
@@ -13,9 +12,9 @@
 
 #include "engine/base/system.hpp"
 #include "engine/go/notation.hpp"
-#include "engine/search/memory.hpp"
+#include "engine/play/player.hpp"
 #include "engine/search/scheduler.hpp"
-#include "kernels/cpu/record.hpp"
+#include "kernels/cpu/routines.hpp"
 #include "kernels/playout/heavy/move_list.hpp"
 #include "tools/cli/command_line.hpp"
 
@@ -35,9 +34,7 @@ class Stopwatch {
   explicit Stopwatch(const BackendInfo& backend)
       : card_(backend.pci_address), start_joules_(card_joules(card_)) {}
 
-  double seconds() const {
-    return std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
-  }
+  double seconds() const { return SteadyClock().now() - start_; }
 
   void stop(Measurement& measurement) const {
     measurement.seconds = seconds();
@@ -48,7 +45,7 @@ class Stopwatch {
  private:
   std::string card_;
   std::optional<double> start_joules_;
-  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+  double start_ = SteadyClock().now();
 };
 
 // Plain sums, so they do not depend on how the playouts were shared among leaves, batches and threads.
@@ -100,8 +97,44 @@ void run_all(Scheduler& scheduler, std::deque<Search>& searches, const SearchReq
   if (failure) std::rethrow_exception(failure);
 }
 
+auto start_each(const auto& batches, const auto& work) {
+  std::vector<std::future<decltype(work(nullptr))>> threads;
+  threads.reserve(batches.size());
+  for (const auto& batch : batches) threads.push_back(std::async(std::launch::async, work, batch.get()));
+  return threads;
+}
+
 // With a batch for each thread, enough to fill a large card.
 constexpr int kDevicePositions = 128;
+
+struct Trial {
+  BoardSize size;
+  const char* rules;
+  const char* visits;
+};
+
+constexpr int kMoves = 3;  // The later ones reuse the tree.
+
+void add_trial(const Trial& trial, boost::crc_32_type& crc) {
+  EngineOptions options;
+  for (const auto& [name, value] : {std::pair{"backend", "cpu"},
+                                    {"seed", "0"},
+
+                                    {"rules", trial.rules},
+                                    {"visits", trial.visits}})
+    find_option(name).set(options, value);
+  Player player(options, std::make_shared<SteadyClock>(), Notify());
+  Game game(trial.size, kDefaultKomi, rules_for(options));
+  for (int move = 0; move < kMoves; ++move) {
+    const Decision decision = player.genmove(game, game.to_move());
+    crc.process_bytes(&decision.playouts, sizeof decision.playouts);
+    for (const Candidate& candidate : decision.report.candidates) {
+      crc.process_bytes(&candidate.visits, sizeof candidate.visits);
+      crc.process_bytes(candidate.variation.data(), std::span(candidate.variation).size_bytes());
+    }
+    game.play(game.to_move(), decision.move);
+  }
+}
 
 }  // namespace
 
@@ -142,11 +175,8 @@ Measurement measure_playouts(const std::shared_ptr<Evaluator>& evaluator, const 
     } while (stopwatch.seconds() < task.seconds);
     return sums;
   };
-  std::vector<std::future<Sums>> threads;
-  threads.reserve(batches.size());
-  for (const auto& batch : batches) threads.push_back(std::async(std::launch::async, work, batch.get()));
   Sums total;
-  for (auto& thread : threads)
+  for (auto& thread : start_each(batches, work))
     std::ranges::transform(total.values, thread.get().values, total.values.begin(), std::plus());
 
   Measurement measurement{.playouts = static_cast<std::uint64_t>(total.values[Sums::kPlayouts]),
@@ -237,14 +267,20 @@ InferenceRow measure_inference(Backend& backend, const Task& task) {
     } while (stopwatch.seconds() < task.seconds);
     return positions;
   };
-  std::vector<std::future<std::uint64_t>> threads;
-  threads.reserve(batches.size());
-  for (const auto& batch : batches) threads.push_back(std::async(std::launch::async, work, batch.get()));
 
   InferenceRow row{backend.info(), task.position.size, task.settings.threads};
-  for (auto& thread : threads) row.positions += thread.get();
+  for (auto& thread : start_each(batches, work)) row.positions += thread.get();
   row.seconds = stopwatch.seconds();
   return row;
+}
+
+std::uint32_t signature() {
+  boost::crc_32_type crc;
+  // The default search: with the network, and on a board that is too small for it.
+  for (const Trial& trial :
+       {Trial{9, "chinese", "24"}, Trial{9, "japanese", "12"}, Trial{7, "chinese", "1500"}})
+    add_trial(trial, crc);
+  return crc.checksum();
 }
 
 }  // namespace hayago::bench

@@ -1,4 +1,4 @@
-// Flags, help and option strings, on Boost.Program_options.
+// Flags, help, option strings and config files, on Boost.Program_options.
 #include "tools/cli/command_line.hpp"
 
 #include <boost/program_options.hpp>
@@ -6,10 +6,13 @@
 
 #include <algorithm>
 #include <iostream>
+#include <set>
+#include <sstream>
 
+#include "engine/base/encoding.hpp"
+#include "engine/base/files.hpp"
 #include "engine/base/system.hpp"
 #include "engine/go/notation.hpp"
-#include "engine/play/option_values.hpp"
 
 namespace hayago {
 namespace {
@@ -21,12 +24,66 @@ constexpr unsigned kHelpTextWidth = 64;
 // An abbreviation that works today would stop working when a flag is added.
 constexpr int kStyle = po::command_line_style::default_style & ~po::command_line_style::allow_guessing;
 
+BoardSize parse_size_flag(std::string_view text) {
+  if (const std::optional<BoardSize> size = parse_size(text)) return *size;
+  throw UsageError(fmt::format("--size must be a whole number from {} to {}, or two as in 13x9, not '{}'",
+                               kMinBoardSize, kMaxBoardSize, text));
+}
+
 void declare(po::options_description& description, const CommandLine::Flag& flag) {
   if (flag.placeholder.empty()) {
     description.add_options()(flag.name.c_str(), flag.help.c_str());
   } else {
     description.add_options()(flag.name.c_str(), po::value<std::string>()->value_name(flag.placeholder),
                               flag.help.c_str());
+  }
+}
+
+constexpr std::size_t kMaxConfigMib = 1;
+
+// Text copied from a web page has these, and an error message could not show them.
+std::string with_plain_spaces(std::string line) {
+  constexpr std::string_view kNoBreakSpace = "\xC2\xA0";
+  for (std::size_t at = 0; (at = line.find(kNoBreakSpace, at)) != std::string::npos;)
+    line.replace(at, kNoBreakSpace.size(), " ");
+  return line;
+}
+
+// What follows the '=', without its quotes or the comment after it.
+std::string_view bare_value(std::string_view text) {
+  text = trim(text);
+  if (!text.starts_with('"') && !text.starts_with('\'')) {
+    return text.starts_with('#') ? "" : trim(text.substr(0, std::min(text.find(" #"), text.find("\t#"))));
+  }
+  const std::size_t close = text.find(text.front(), 1);
+  if (close == std::string_view::npos) throw OptionError("the closing quote is missing");
+  const std::string_view rest = trim(text.substr(close + 1));
+  if (!rest.empty() && !rest.starts_with('#')) throw OptionError("text follows the closing quote");
+  return text.substr(1, close - 1);
+}
+
+void apply_line(std::string_view line, EngineOptions& options, std::set<std::string_view>& seen) {
+  if (line.find('\0') != std::string_view::npos)
+    throw OptionError("this is not UTF-8 or UTF-16 text; save it as UTF-8");
+  if (line.starts_with(kByteOrderMark)) line.remove_prefix(kByteOrderMark.size());
+  line = trim(line);
+  if (line.find('\r') != std::string_view::npos) throw OptionError("lines must end in LF or CR LF");
+  if (line.empty() || line.starts_with('#')) return;
+  const std::size_t equals = line.find('=');
+  if (equals == std::string_view::npos) {
+    throw OptionError(fmt::format("expected 'name = value', not '{}'", line));
+  }
+  const Option& option = find_option(trim(line.substr(0, equals)));
+  if (!seen.insert(option.name).second) throw OptionError(fmt::format("{} is set twice", option.name));
+  option.set(options, bare_value(line.substr(equals + 1)));
+}
+
+std::string read_text(const std::string& file) {
+  try {
+    const std::string bytes = read_file(file, kMaxConfigMib);
+    return from_utf16(bytes).value_or(bytes);
+  } catch (const ReadError& error) {
+    throw UsageError(error.what());
   }
 }
 
@@ -43,15 +100,6 @@ void CommandLine::add_switch(std::string name, std::string help, bool& target) {
 void CommandLine::add_text(Flag flag, std::string& target) {
   if (!target.empty()) flag.help += fmt::format(" (default: {})", target);
   add(std::move(flag), [&target](const std::string& text) { target = text; });
-}
-
-template <typename T>
-void CommandLine::add_number(Flag flag, T& target, std::type_identity_t<T> min, std::type_identity_t<T> max) {
-  if (target >= min && target <= max) flag.help += fmt::format(" (default: {})", target);
-  Handler handler = [&target, name = flag.name, min, max](const std::string& text) {
-    target = parse_flag_number(name, text, min, max);
-  };
-  add(std::move(flag), std::move(handler));
 }
 
 void CommandLine::add_engine_options(EngineOptions& target, std::vector<std::string_view> featured) {
@@ -144,20 +192,6 @@ bool CommandLine::parse(const Arguments& arguments) {
   return true;
 }
 
-template <typename T>
-T parse_flag_number(std::string_view name, std::string_view text, T min, T max) {
-  if (const auto value = option_values::parse_in_range(text, min, max)) return *value;
-  throw UsageError(
-      fmt::format("--{} must be {}, not '{}'", name, option_values::describe_range(min, max), text));
-}
-
-template int parse_flag_number(std::string_view, std::string_view, int, int);
-template std::uint64_t parse_flag_number(std::string_view, std::string_view, std::uint64_t, std::uint64_t);
-template double parse_flag_number(std::string_view, std::string_view, double, double);
-template void CommandLine::add_number(Flag, int&, int, int);
-template void CommandLine::add_number(Flag, std::uint64_t&, std::uint64_t, std::uint64_t);
-template void CommandLine::add_number(Flag, double&, double, double);
-
 void protect_input(std::string_view flag, const std::string& output, const std::string& input) {
   if (std::error_code absent;
       std::filesystem::is_regular_file(input, absent) && std::filesystem::equivalent(output, input, absent))
@@ -165,10 +199,11 @@ void protect_input(std::string_view flag, const std::string& output, const std::
         fmt::format("--{} {} would write to the input {}; name another file", flag, output, input));
 }
 
-BoardSize parse_size_flag(std::string_view text) {
-  if (const std::optional<BoardSize> size = parse_size(text)) return *size;
-  throw UsageError(fmt::format("--size must be a whole number from {} to {}, or two as in 13x9, not '{}'",
-                               kMinBoardSize, kMaxBoardSize, text));
+void CommandLine::add_sizes(std::string help, std::vector<BoardSize>& target) {
+  add({"size", "N,...", std::move(help)}, [&target](const std::string& text) {
+    target.clear();
+    for (const std::string& size : split(text, ',')) target.push_back(parse_size_flag(size));
+  });
 }
 
 void CommandLine::add_size(std::string help, BoardSize& target) {
@@ -219,6 +254,22 @@ Arguments split_arguments(const std::string& text) {
   } catch (const std::runtime_error& error) {
     throw UsageError(fmt::format("cannot split '{}' into arguments: {}", text, error.what()));
   }
+}
+
+// Boost.Program_options' reader is not used here: it gives no line numbers, and cuts a path at any '#'.
+void read_config_file(const std::string& file, EngineOptions& options) {
+  std::istringstream in(read_text(file));
+  EngineOptions result = options;
+  std::set<std::string_view> seen;
+  std::string line;
+  for (int number = 1; std::getline(in, line); ++number) {
+    try {
+      apply_line(with_plain_spaces(line), result, seen);
+    } catch (const OptionError& error) {
+      throw UsageError(fmt::format("{}:{}: {}", file, number, excerpt(error.what())));
+    }
+  }
+  options = result;
 }
 
 }  // namespace hayago

@@ -1,7 +1,6 @@
 // The flags of a subcommand. Only command_line.cpp sees Boost.Program_options, which is slow to compile.
 #pragma once
 
-#include <cstdint>
 #include <functional>
 #include <stdexcept>
 #include <string>
@@ -20,6 +19,13 @@ class UsageError : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;
 };
+
+// Throws a UsageError that names the flag and the range.
+template <typename T>
+T parse_flag_number(std::string_view name, std::string_view text, T min, T max) {
+  if (const auto value = parse_in_range(text, min, max)) return *value;
+  throw UsageError(fmt::format("--{} must be {}, not '{}'", name, describe_range(min, max), text));
+}
 
 // Part `index` of `count`, from 1.
 struct Shard {
@@ -47,10 +53,17 @@ class CommandLine {
   void add(Flag flag, Handler handler);
   void add_switch(std::string name, std::string help, bool& target);
   void add_text(Flag flag, std::string& target);
-  // For int, std::uint64_t and double. The help shows the target's present value as the default.
-  template <typename T>
-  void add_number(Flag flag, T& target, std::type_identity_t<T> min, std::type_identity_t<T> max);
+  // The target is a number or an optional one. The help shows a number's present value as the default.
+  template <typename Target, typename T = typename decltype(std::optional(Target()))::value_type>
+  void add_number(Flag flag, Target& target, std::type_identity_t<T> min, std::type_identity_t<T> max) {
+    if (const std::optional<T> preset = target; preset && *preset >= min && *preset <= max)
+      flag.help += fmt::format(" (default: {})", *preset);
+    add(flag, [&target, name = flag.name, min, max](const std::string& text) {
+      target = parse_flag_number(name, text, min, max);
+    });
+  }
   void add_size(std::string help, BoardSize& target);  // --size, likewise.
+  void add_sizes(std::string help, std::vector<BoardSize>& target);
   void add_shard(Shard& target);
   // One row of the option table, for a command that takes only a few.
   void add_engine_option(std::string_view name, EngineOptions& target, std::string_view help_prefix = "");
@@ -85,15 +98,8 @@ class CommandLine {
   EngineOptions* engine_options_ = nullptr;
 };
 
-// For int, std::uint64_t and double. Throws a UsageError that names the flag and the range.
-template <typename T>
-T parse_flag_number(std::string_view name, std::string_view text, T min, T max);
-
 // For an input of the output's own kind, under whatever name. Throws a UsageError that names the flag.
 void protect_input(std::string_view flag, const std::string& output, const std::string& input);
-
-// "9" or "13x9". Throws a UsageError.
-BoardSize parse_size_flag(std::string_view text);
 
 // One line on stderr, under the program's name.
 void print_message(std::string_view message);

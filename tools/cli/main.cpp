@@ -4,7 +4,6 @@
 #include <algorithm>
 #include <cstdlib>
 #include <iostream>
-#include <vector>
 
 #include "engine/base/files.hpp"
 #include "engine/base/system.hpp"
@@ -24,10 +23,9 @@ int run_gtp(const Arguments& arguments) {
   EngineOptions options = default_engine_options();
   CommandLine command_line("Usage: hayago [gtp] [OPTIONS]\nSpeaks GTP on standard input and output.");
   command_line.add_size("board size, until the client sets one", options.game.board_size);
-  command_line.add({"komi", "X", fmt::format("komi, until the client sets one (default: {})", kDefaultKomi)},
-                   [&](const std::string& text) {
-                     options.game.komi = parse_flag_number("komi", text, -kMaxKomi, kMaxKomi);
-                   });
+  command_line.add_number(
+      {"komi", "X", fmt::format("komi, until the client sets one (default: {})", kDefaultKomi)},
+      options.game.komi, -kMaxKomi, kMaxKomi);
   command_line.add_engine_options(
       options, {"rank", "visits", "seconds", "rules", "resign-threshold", "lag-margin", "ponder", "log"});
   command_line.add_example("--rank 10k --rules japanese",

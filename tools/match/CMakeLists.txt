@@ -1,21 +1,15 @@
 find_package(Eigen3 REQUIRED NO_MODULE)
 
 add_library(hayago_match STATIC
-  clocks.cpp
-  external_contestant.cpp
-  hayago_contestant.cpp
-  lineup.cpp
+  contestant.cpp
   match.cpp
   plan.cpp
   referee.cpp
   report.cpp
-  results_format.cpp
   resumption.cpp
   roster.cpp
-  runner.cpp
   schedule.cpp
   settings.cpp
-  standings.cpp
   statistics.cpp
   store.cpp
   summary.cpp

@@ -6,7 +6,6 @@
 #include <memory>
 #include <optional>
 #include <string>
-#include <string_view>
 
 #include "engine/go/game.hpp"
 #include "engine/play/engine.hpp"
@@ -19,13 +18,10 @@ namespace hayago::match {
 using StopFlag = std::atomic<bool>;
 
 // The contestant loses the game. The message has no subject: "played A1, but the point is occupied".
-class Forfeit : public std::runtime_error {
- public:
-  Forfeit(Ending ending, const std::string& message) : std::runtime_error(message), ending_(ending) {}
-  Ending ending() const { return ending_; }
+struct Forfeit : std::runtime_error {
+  Forfeit(Ending how, const std::string& message) : std::runtime_error(message), ending(how) {}
 
- private:
-  Ending ending_;
+  Ending ending;
 };
 
 struct Turn {

@@ -10,13 +10,12 @@
 #include "engine/base/encoding.hpp"
 #include "engine/base/system.hpp"
 #include "engine/go/sgf/sgf.hpp"
-#include "engine/search/memory.hpp"
+#include "engine/search/settings.hpp"
 #include "kernels/backends.hpp"
 #include "kernels/cuda/queues.hpp"
 #include "tools/cli/command_line.hpp"
 #include "tools/match/roster.hpp"
 #include "tools/match/settings.hpp"
-#include "tools/match/statistics.hpp"
 #include "tools/match/summary.hpp"
 
 namespace hayago::match {

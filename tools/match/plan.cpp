@@ -5,15 +5,132 @@
 #include <algorithm>
 #include <limits>
 
+#include "engine/base/encoding.hpp"
+#include "engine/base/files.hpp"
+#include "engine/base/hashing.hpp"
 #include "engine/go/handicap.hpp"
 #include "engine/go/notation.hpp"
-#include "tools/match/resumption.hpp"
-#include "tools/match/schedule.hpp"
-#include "tools/match/settings.hpp"
+#include "engine/play/player.hpp"
 #include "tools/match/store.hpp"
 
 namespace hayago::match {
 namespace {
+
+// For a player with no other limit. Unlike a time, it is fair however many games run at once.
+constexpr std::uint64_t kDefaultVisits = 1000;
+constexpr std::size_t kMaxWeightsMib = 256;
+
+std::pair<std::string, std::string> split_at_equals(const std::string& text) {
+  const std::size_t equals = text.find('=');
+  if (equals == std::string::npos) return {text, ""};
+  return {text.substr(0, equals), text.substr(equals + 1)};
+}
+
+std::string checksum(const std::string& file) {
+  return file.empty() ? "" : fmt::format("{:016x}", mix_bytes(0, read_file(file, kMaxWeightsMib)));
+}
+
+void enter(Entrant entrant, std::optional<EngineOptions> options, Plan& plan,
+           Origin origin = Origin::kCommand) {
+  if (entrant.name.empty() || entrant.name != printable(entrant.name)) {
+    throw UsageError(
+        fmt::format("a player's name must be printable UTF-8 text, not '{}'", printable(entrant.name)));
+  }
+  if (plan.settings.find_player(entrant.name) >= 0) {
+    throw UsageError(fmt::format("two players are named '{}'", entrant.name));
+  }
+  if (plan.settings.players.size() == kMaxPlayers) {
+    throw UsageError(fmt::format("a match has at most {} players", kMaxPlayers));
+  }
+  if (origin == Origin::kCommand && (entrant.external || !entrant.weights_checksum.empty())) {
+    std::error_code removed;
+    entrant.directory = std::filesystem::current_path(removed);
+  }
+  plan.settings.players.push_back(std::move(entrant));
+  plan.origins.push_back(origin);
+  plan.engines.push_back(std::move(options));
+}
+
+void enter_hayago(const std::string& name, EngineOptions options, Plan& plan) {
+  if (rules_for(options) != plan.settings.rules) {
+    throw UsageError(fmt::format("player '{}' has rules of its own; give them to the match", name));
+  }
+  if (!options.client.log.empty())
+    throw UsageError("--log records GTP traffic, which only an --external player has");
+  if (!options.move.counts_effort() && !options.move.seconds &&
+      plan.settings.time.system == TimeSystem::kNone) {
+    options.move.visits = kDefaultVisits;
+  }
+  enter({name, false, define(options), checksum_files(options.evaluator)}, options, plan);
+}
+
+EngineOptions options_of(const std::string& name, const std::string& flags, const EngineOptions& common) {
+  try {
+    return parse_engine_options(flags, common);
+  } catch (const UsageError& error) {
+    throw UsageError(fmt::format("player '{}': {}", printable(name), error.what()));
+  }
+}
+
+void enter_variants(const std::string& variation, const EngineOptions& base, Plan& plan) {
+  const auto [name, values] = split_at_equals(variation);
+  for (const std::string& value : split(values, ',')) {
+    EngineOptions options = base;
+    try {
+      find_option(name).set(options, value);
+    } catch (const OptionError& error) {
+      throw UsageError(fmt::format("--vary: {}", error.what()));
+    }
+    const bool has_no_clock = plan.settings.time.system == TimeSystem::kNone && !options.move.seconds;
+    if (options.client != base.client || (name == "lag-margin" && has_no_clock))
+      throw UsageError(fmt::format("--vary: --{} has no effect in this match", name));
+    enter_hayago(plan.variants.emplace_back(fmt::format("{}={}", name, value)), options, plan);
+  }
+}
+
+// Without players, Hayago plays itself; variants or a lone engine need a Hayago to meet. Throws UsageError.
+void complete(Lineup& lineup) {
+  std::vector<Lineup::Entry>& entries = lineup.entries;
+  if (!lineup.variations.empty()) {
+    if (entries.empty()) entries = {{false, "base"}};
+    return;
+  }
+  if (entries.empty()) entries = {{false, "hayago-1"}, {false, "hayago-2"}};
+  if (entries.size() == 1 && entries[0].external) entries.insert(entries.begin(), {false, "hayago"});
+  if (entries.size() == 1) throw UsageError("a match needs two players: add a --player or an --external");
+}
+
+// Fills in the players, the baseline and the rules. Needs the plan's clock. Throws UsageError.
+void enter_players(const Lineup& lineup, Plan& plan) {
+  const EngineOptions common = lineup.inherited.value_or(lineup.common);
+  plan.settings.rules = rules_for(common);
+  plan.settings.common_options = define(common);
+  std::vector<EngineOptions> given;
+  for (const Lineup::Entry& entry : lineup.entries) {
+    if (entry.stored) {
+      given.push_back(entry.stored_options);
+      enter(*entry.stored, entry.external ? std::nullopt : std::optional(given.back()), plan,
+            Origin::kFolder);
+      continue;
+    }
+    const auto [name, definition] = split_at_equals(entry.text);
+    given.push_back(options_of(name, entry.external ? "" : definition, common));
+    if (!entry.external) {
+      enter_hayago(name, given.back(), plan);
+    } else if (definition.empty()) {
+      throw UsageError(fmt::format("--external must be NAME=COMMAND, not '{}'", printable(entry.text)));
+    } else {
+      enter({name, true, definition}, std::nullopt, plan);
+    }
+  }
+  if (lineup.baseline.empty() && lineup.variations.empty()) return;
+
+  const int baseline = lineup.baseline.empty() ? 0 : plan.settings.find_player(lineup.baseline);
+  if (baseline < 0)
+    throw UsageError(fmt::format("--gauntlet: no player is named '{}'", printable(lineup.baseline)));
+  plan.settings.baseline = baseline;
+  for (const std::string& variation : lineup.variations) enter_variants(variation, given[baseline], plan);
+}
 
 constexpr int kUnset = -1;
 constexpr double kHandicapKomi = 0.5;
@@ -78,9 +195,8 @@ void declare_players(CommandLine& flags, Lineup& lineup) {
 void declare_games(CommandLine& flags, MatchSettings& settings, GivenTerms& given) {
   settings.opening_moves = settings.max_moves = kUnset;
   flags.add_size("board size", settings.size);
-  flags.add({"komi", "POINTS", "komi (default: 7.5, or 0.5 with a handicap)"}, [&](const std::string& text) {
-    given.komi = parse_flag_number<double>("komi", text, -kMaxPoints, kMaxPoints);
-  });
+  flags.add_number({"komi", "POINTS", "komi (default: 7.5, or 0.5 with a handicap)"}, given.komi, -kMaxPoints,
+                   kMaxPoints);
   flags.add_number({"handicap", "N", "fixed handicap stones for Black"}, settings.handicap, 0, kMaxPoints);
   flags.add({"colors", "alternate|fixed",
              "fixed gives Black to the first-named player (default: fixed with a handicap)"},
@@ -101,16 +217,13 @@ void declare_games(CommandLine& flags, MatchSettings& settings, GivenTerms& give
 void declare_run(CommandLine& flags, Plan& plan) {
   RunFlags& run = plan.run;
   plan.folder = "match";
-  flags.add({"games", "N", "games a pairing (default: 20, or at most 10,000 with --sprt)"},
-            [&](const std::string& text) { run.games = parse_flag_number("games", text, 1, kMaxGames); });
-  flags.add({"concurrency", "N", "games at once (default: what fills the GPU, or one a core, or 1 if timed)"},
-            [&](const std::string& text) {
-              run.concurrency = parse_flag_number("concurrency", text, 1, kMaxConcurrency);
-            });
-  flags.add({"timeout", "S", "seconds before a silent external engine forfeits (default: 120)"},
-            [&](const std::string& text) {
-              run.timeout = parse_flag_number<double>("timeout", text, kShortestTimeout, kMaxSeconds);
-            });
+  flags.add_number({"games", "N", "games a pairing (default: 20, or at most 10,000 with --sprt)"}, run.games,
+                   1, kMaxGames);
+  flags.add_number(
+      {"concurrency", "N", "games at once (default: what fills the GPU, or one a core, or 1 if timed)"},
+      run.concurrency, 1, kMaxConcurrency);
+  flags.add_number({"timeout", "S", "seconds before a silent external engine forfeits (default: 120)"},
+                   run.timeout, kShortestTimeout, kMaxSeconds);
   flags.add_shard(plan.shard);
   flags.add({"out", "DIR", "folder of the results (default: match)"}, [&](const std::string& text) {
     if (text.empty()) throw UsageError("--out must name a folder");
@@ -135,16 +248,6 @@ void settle_games(MatchSettings& settings) {
   if (settings.max_moves == kUnset) {
     settings.max_moves = std::max(kLeastDefaultMaxMoves, kDefaultMovesPerPoint * size.points());
   }
-}
-
-void settle_terms(const GivenTerms& given, Plan& plan) {
-  MatchSettings& settings = plan.settings;
-  if (settings.handicap > 0) {
-    settings.komi = kHandicapKomi;
-    settings.fixed_colors = true;
-  }
-  settings.komi = given.komi.value_or(settings.komi);
-  settings.fixed_colors = given.fixed_colors.value_or(settings.fixed_colors);
 }
 
 void check_merge(const Arguments& arguments, const Plan& plan) {
@@ -212,6 +315,25 @@ Plan plan_resumption(Plan given, const Lineup& lineup, const Arguments& argument
 
 }  // namespace
 
+std::string checksum_files(const EvaluatorOptions& options) {
+  return checksum(options.weights) + checksum(options.network);
+}
+
+bool Lineup::names(const std::string& name) const {
+  const auto is_its_entry = [&](const Entry& entry) { return split_at_equals(entry.text).first == name; };
+  const auto makes_it = [variant = split_at_equals(name)](const std::string& variation) {
+    const auto [option, values] = split_at_equals(variation);
+    return option == variant.first && std::ranges::count(split(values, ','), variant.second) > 0;
+  };
+  return std::ranges::any_of(entries, is_its_entry) || std::ranges::any_of(variations, makes_it);
+}
+
+bool Plan::is_timed(int player) const {
+  const auto& options = engines[player];
+  return settings.time.system != TimeSystem::kNone ||
+         (options && (options->move.seconds || options->move.ponder));
+}
+
 std::optional<Plan> parse_plan(const Arguments& arguments) {
   Plan plan;
   Lineup lineup;
@@ -234,7 +356,9 @@ std::optional<Plan> parse_plan(const Arguments& arguments) {
     return plan;
   }
   if (!plan.merge.empty()) throw UsageError(fmt::format("unexpected argument '{}'", plan.merge.front()));
-  settle_terms(given, plan);
+  const bool has_handicap = plan.settings.handicap > 0;
+  plan.settings.komi = given.komi.value_or(has_handicap ? kHandicapKomi : kDefaultKomi);
+  plan.settings.fixed_colors = given.fixed_colors.value_or(has_handicap);
   if (holds_match(plan.folder)) return plan_resumption(plan, lineup, arguments);
   plan = plan_in_full(plan, lineup, nullptr);
   settle_run(plan);

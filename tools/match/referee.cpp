@@ -51,6 +51,23 @@ std::vector<std::string> board_rows(const Board& board, const FinalStatus& statu
 
 constexpr int kCurvePlayouts = 64;  // A position. A rough curve, at a small part of what a game costs.
 
+// Black's share of plain playouts after each move.
+std::vector<std::optional<double>> playout_win_rates(const Game& game, Evaluator& evaluator) {
+  std::vector<PlayoutRoot> roots(game.moves().size());
+  std::vector<Cargo> cargoes(roots.size());
+  Game position = game;
+  for (std::size_t turn = roots.size(); turn-- > 0; position.undo()) {
+    roots[turn] = {prepare_start(position.position()),
+                   static_cast<float>(area_komi(position, position.to_move()))};
+    cargoes[turn] = {.root = &roots[turn], .leaves = {{.playouts = kCurvePlayouts}}};
+  }
+  while (!evaluator.play_out(cargoes, /*collect_ownership=*/false)) continue;
+  std::vector<std::optional<double>> rates;
+  for (const Cargo& cargo : cargoes)
+    rates.emplace_back(cargo.result(0).totals.black_half_wins / (2.0 * kCurvePlayouts));
+  return rates;
+}
+
 }  // namespace
 
 // A game in progress.
@@ -77,7 +94,7 @@ std::optional<FinishedGame> Referee::play(const Fixture& fixture, const Opening&
   try {
     play_moves(table, opening);
   } catch (const Forfeit& forfeit) {
-    record.ending = forfeit.ending();
+    record.ending = forfeit.ending;
     record.detail =
         fmt::format("{} {}", table.acting == Color::kBlack ? record.black : record.white, forfeit.what());
     if (record.ending == Ending::kCrash) std::this_thread::sleep_for(kWaitForOwnSignal);
@@ -89,7 +106,7 @@ std::optional<FinishedGame> Referee::play(const Fixture& fixture, const Opening&
   record.referee_win_rates =
       settings_.players[fixture.black].external && settings_.players[fixture.white].external &&
       std::ranges::none_of(record.win_rates, [](const auto& rate) { return rate.has_value(); });
-  if (record.referee_win_rates) record.win_rates = judge_.win_rates(table.game);
+  if (record.referee_win_rates) record.win_rates = playout_win_rates(table.game, *evaluator_);
   return write_up(table);
 }
 
@@ -139,7 +156,7 @@ FinishedGame Referee::write_up(Table& table) {
   auto& [game, contestants, record, acting] = table;
   FinalStatus status;
   if (record.ending == Ending::kScore || record.ending == Ending::kMoveLimit) {
-    status = judge_.final_status(game);
+    if (game.rules().removes_dead_stones) status = estimator_.final_status(game);
     record.result = format_score(final_score(game, status));
   } else if (record.ending == Ending::kNoResult) {
     record.result = kVoidResult;
@@ -162,27 +179,6 @@ FinishedGame Referee::write_up(Table& table) {
                       .event = fmt::format("Hayago match, game {}", record.number),
                       .comment = record.detail};
   return {record, write_sgf(record_game(game, info, comments))};
-}
-
-FinalStatus Judge::final_status(const Game& game) {
-  if (!game.rules().removes_dead_stones) return {};
-  return estimator_.final_status(game);
-}
-
-std::vector<std::optional<double>> Judge::win_rates(const Game& game) {
-  std::vector<PlayoutRoot> roots(game.moves().size());
-  std::vector<Cargo> cargoes(roots.size());
-  Game position = game;
-  for (std::size_t turn = roots.size(); turn-- > 0; position.undo()) {
-    roots[turn] = {prepare_start(position.position()),
-                   static_cast<float>(area_komi(position, position.to_move()))};
-    cargoes[turn] = {.root = &roots[turn], .leaves = {{.playouts = kCurvePlayouts}}};
-  }
-  while (!evaluator_->play_out(cargoes, /*collect_ownership=*/false)) continue;
-  std::vector<std::optional<double>> rates;
-  for (const Cargo& cargo : cargoes)
-    rates.emplace_back(cargo.result(0).totals.black_half_wins / (2.0 * kCurvePlayouts));
-  return rates;
 }
 
 }  // namespace hayago::match

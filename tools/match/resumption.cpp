@@ -1,11 +1,9 @@
-#include "tools/match/resumption.hpp"
-
 #include <fmt/format.h>
 
 #include <algorithm>
 
-#include "engine/base/encoding.hpp"
 #include "engine/play/player.hpp"
+#include "tools/match/plan.hpp"
 #include "tools/match/settings.hpp"
 #include "tools/match/store.hpp"
 

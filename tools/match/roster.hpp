@@ -5,12 +5,10 @@
 #include <mutex>
 #include <vector>
 
-#include "engine/search/scheduler.hpp"
 #include "tools/cli/console.hpp"
 #include "tools/match/contestant.hpp"
 #include "tools/match/plan.hpp"
 #include "tools/match/referee.hpp"
-#include "tools/match/standings.hpp"
 #include "tools/match/store.hpp"
 #include "tools/match/summary.hpp"
 
@@ -32,14 +30,9 @@ class Roster {
   void put_back(int player, std::unique_ptr<Contestant> contestant);
 
   // It plays by the embedded weights, whatever the players use.
-  Judge make_judge() const { return Judge(judges_evaluator_); }
+  Referee make_referee() const { return {plan_.settings, judges_evaluator_, stop_}; }
 
  private:
-  struct OpenEngine {
-    EvaluatorOptions options;
-    SharedEngine engine;
-  };
-
   SharedEngine engine_for(const EvaluatorOptions& options);
   // With a scheduler only if the player's leaves may wait for those of other games.
   SharedEngine engine_of(int player);
@@ -52,15 +45,11 @@ class Roster {
   Notify notify_;
   const StopFlag& stop_;
   std::optional<LoadedBackend> given_;
-  std::vector<OpenEngine> engines_;
+  std::vector<std::pair<EvaluatorOptions, SharedEngine>> engines_;
   std::shared_ptr<Evaluator> judges_evaluator_;
   std::mutex mutex_;
   std::vector<std::vector<std::unique_ptr<Contestant>>> idle_;  // By player.
 };
-
-// How many games of this player keep the scheduler's cards busy, as far as their trees fit in the memory.
-int games_for_cards(const EngineOptions& player, const Plan& plan, const Scheduler& scheduler,
-                    std::size_t memory_mib);
 
 // Settles whatever is kAutomatic. `machine` has the threads and the memory of all games together. If the
 // cards do all the work, `card_games` is the number of games that suits them.

@@ -1,6 +1,5 @@
 #include "tools/match/schedule.hpp"
 
-#include <algorithm>
 #include <cstdlib>
 #include <unordered_set>
 

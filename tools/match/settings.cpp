@@ -2,15 +2,14 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-
 #include "engine/base/encoding.hpp"
 #include "engine/go/notation.hpp"
-#include "tools/cli/command_line.hpp"
-#include "tools/match/statistics.hpp"
 
 namespace hayago::match {
 namespace {
+
+// What a Fischer clock holds at the least, at the start of any move.
+double assured_seconds(const TimeControl& fischer) { return std::min(fischer.main_time, fischer.period); }
 
 // How flags that a folder may hold begin, and how they do now.
 constexpr auto kStoredSpellings = std::to_array<std::pair<std::string_view, std::string_view>>(
@@ -28,20 +27,16 @@ std::string present_spelling(std::string_view flag, const EngineOptions& options
   return std::string(flag);
 }
 
-struct Term {
-  std::string label;
-  std::string value;
-};
-
-std::vector<Term> terms_of(const MatchSettings& settings) {
-  constexpr std::array kCompensations = {"none", "n-1", "n"};
+// Each is a label and a value.
+std::vector<std::pair<std::string, std::string>> terms_of(const MatchSettings& settings) {
   const auto& sprt = settings.sprt;
   return {
       {"a board of ", format_size(settings.size)},
       {"handicap ", std::to_string(settings.handicap)},
       {"komi ", fmt::to_string(settings.komi)},
       {"", format_rules(settings.rules) + " rules"},
-      {"handicap compensation ", kCompensations[static_cast<int>(settings.rules.compensation)]},
+      {"handicap compensation ",
+       std::string(kCompensationNames[static_cast<int>(settings.rules.compensation)])},
       {"", settings.fixed_colors ? "fixed colours" : "alternating colours"},
       {"", count_of(settings.opening_moves, "opening move")},
       {"a limit of ", count_of(settings.max_moves, "move")},
@@ -60,6 +55,14 @@ std::string name_players(const MatchSettings& settings) {
     names += player.name;
   }
   return names;
+}
+
+// "--playouts 100", "--no-ponder".
+std::string format_flag(const Option& option, const EngineOptions& options) {
+  const std::string value = option.value.print(options);
+  return option.value.kind == OptionValue::Kind::kSwitch
+             ? fmt::format("--{}{}", value == "true" ? "" : "no-", option.name)
+             : fmt::format("--{} {}", option.name, value);
 }
 
 std::optional<std::string> other_option(const Entrant& stored, const Entrant& wanted) {
@@ -103,18 +106,79 @@ std::optional<std::string> other_player(const Entrant& stored, const Entrant& wa
 
 }  // namespace
 
+// Whole seconds, since GTP has no others.
+TimeControl parse_time(const std::string& text) {
+  const auto parts = split(text, '+');
+  if (parts.size() == 1) return TimeControl::absolute(parse_flag_number("time", text, 1, kMaxSeconds));
+  const auto canadian = split(parts[1], '/');
+  const auto byo_yomi = split(parts[1], 'x');
+  const std::size_t separators = canadian.size() + byo_yomi.size() - 2;
+  if (parts.size() > 2 || separators > 1) {
+    throw UsageError(fmt::format(
+        "--time must be MAIN, MAIN+INCREMENT, MAIN+PERIODSxPERIOD or MAIN+PERIOD/STONES, not '{}'", text));
+  }
+  const int main_time = parse_flag_number("time MAIN", parts[0], 0, kMaxSeconds);
+  if (separators == 0)
+    return TimeControl::fischer(main_time, parse_flag_number("time INCREMENT", parts[1], 1, kMaxSeconds));
+  if (byo_yomi.size() == 2) {
+    return TimeControl::byo_yomi(main_time, parse_flag_number("time PERIOD", byo_yomi[1], 1, kMaxSeconds),
+                                 parse_flag_number("time PERIODS", byo_yomi[0], 1, kMaxPoints));
+  }
+  return TimeControl::canadian(main_time, parse_flag_number("time PERIOD", canadian[0], 1, kMaxSeconds),
+                               parse_flag_number("time STONES", canadian[1], 1, kMaxPoints));
+}
+
+std::string describe_clock(const TimeControl& time) {
+  switch (time.system) {
+    case TimeSystem::kAbsolute: return fmt::format("{} s", time.main_time);
+    case TimeSystem::kCanadian:
+      return fmt::format("{} s and {} s for {}", time.main_time, time.period, count_of(time.count, "stone"));
+    case TimeSystem::kByoYomi:
+      return fmt::format("{} s and {} of {} s", time.main_time, count_of(time.count, "period"), time.period);
+    case TimeSystem::kFischer:
+      return fmt::format("{} s and {} s more with each move", time.main_time, time.period);
+    case TimeSystem::kNone: break;
+  }
+  return "no clock";
+}
+
+std::vector<ClockCommand> clock_commands(const TimeControl& time) {
+  const std::string times = fmt::format("{:.0f} {:.0f}", time.main_time, time.period);
+  const std::string all = fmt::format("{} {}", times, time.count);
+  switch (time.system) {
+    case TimeSystem::kAbsolute:
+      return {{"time_settings", all}, {"kgs-time_settings", fmt::format("absolute {:.0f}", time.main_time)}};
+    case TimeSystem::kCanadian: return {{"time_settings", all}, {"kgs-time_settings", "canadian " + all}};
+    case TimeSystem::kByoYomi:
+      return {{"kgs-time_settings", "byoyomi " + all},
+              {"kata-time_settings", "byoyomi " + all},
+              {"time_settings", times + " 1", true}};
+    case TimeSystem::kFischer: {
+      const double period = assured_seconds(time);
+      return {{"kata-time_settings", "fischer " + times},
+              {"time_settings", fmt::format("{:.0f} {:.0f} 1", time.main_time - period, period), true}};
+    }
+    case TimeSystem::kNone: break;
+  }
+  return {};
+}
+
+std::pair<int, int> time_left_of(const GameClock& clock, bool stands_in) {
+  const auto whole = [](double seconds) { return static_cast<int>(std::min<double>(seconds, kMaxSeconds)); };
+  if (stands_in && clock.control().system == TimeSystem::kFischer) {
+    const int spare = whole(clock.main_time() - assured_seconds(clock.control()));
+    return spare > 0 ? std::pair(spare, 0) : std::pair(whole(clock.main_time()), 1);
+  }
+  // With overtime to come, "0 0" would read as a fallen flag.
+  if (clock.main_time() >= 1 || clock.count() == 0) return {whole(clock.main_time()), 0};
+  return {whole(clock.period_time()), stands_in ? 1 : clock.count()};
+}
+
 EngineOptions default_player_options() {
   EngineOptions options;
   options.search.threads = kAutomatic;
   options.search.memory_mib = kAutomatic;
   return options;
-}
-
-std::string format_flag(const Option& option, const EngineOptions& options) {
-  const std::string value = option.value.print(options);
-  return option.value.kind == OptionValue::Kind::kSwitch
-             ? fmt::format("--{}{}", value == "true" ? "" : "no-", option.name)
-             : fmt::format("--{} {}", option.name, value);
 }
 
 std::string define(const EngineOptions& options) {
@@ -155,12 +219,12 @@ std::optional<std::string> first_difference(const MatchSettings& stored, const M
   if (!std::ranges::equal(stored.players, wanted.players, {}, &Entrant::name, &Entrant::name)) {
     return fmt::format("its players are {}, not {}", name_players(stored), name_players(wanted));
   }
-  const std::vector<Term> old_terms = terms_of(stored);
-  const std::vector<Term> new_terms = terms_of(wanted);
+  const auto old_terms = terms_of(stored);
+  const auto new_terms = terms_of(wanted);
   for (std::size_t term = 0; term < old_terms.size(); ++term) {
     const auto& [label, value] = old_terms[term];
-    if (value != new_terms[term].value)
-      return fmt::format("it has {}{}, not {}", label, value, new_terms[term].value);
+    if (value != new_terms[term].second)
+      return fmt::format("it has {}{}, not {}", label, value, new_terms[term].second);
   }
   for (std::size_t player = 0; player < stored.players.size(); ++player) {
     if (auto difference = other_player(stored.players[player], wanted.players[player])) return difference;

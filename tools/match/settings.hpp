@@ -24,6 +24,7 @@ inline constexpr double kShortestTimeout = 0.01;
 inline constexpr double kMaxElo = 2000;
 inline constexpr double kLeastErrorRate = 0.0001;
 inline constexpr double kLargestErrorRate = 0.4;
+inline constexpr std::array<std::string_view, 3> kCompensationNames = {"none", "n-1", "n"};
 
 struct Entrant {
   std::string name;
@@ -92,9 +93,6 @@ struct Definition {
 };
 
 Definition parse_definition(const std::string& text);
-
-// "--playouts 100", "--no-ponder".
-std::string format_flag(const Option& option, const EngineOptions& options);
 
 // The first setting in which the two differ: "komi 7.5, not 6.5". An unknown engine version equals any.
 std::optional<std::string> first_difference(const MatchSettings& stored, const MatchSettings& wanted);

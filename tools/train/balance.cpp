@@ -7,7 +7,6 @@
 #include "kernels/playout/heavy/layout.hpp"
 #include "kernels/playout/heavy/pattern_classes.hpp"
 #include "tools/match/store.hpp"
-#include "tools/train/corpus.hpp"
 #include "tools/train/fit.hpp"
 
 namespace hayago::train {

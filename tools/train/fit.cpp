@@ -1,3 +1,4 @@
+// The two move models as functions of their weights, and their fitting to game records.
 #include "tools/train/fit.hpp"
 
 #include <cmath>
@@ -9,9 +10,95 @@
 
 #include "kernels/playout/heavy/layout.hpp"
 #include "kernels/playout/heavy/pattern_classes.hpp"
+#include "kernels/playout/heavy/prior.hpp"
+#include "kernels/playout/heavy/tables.hpp"
+#include "tools/train/selfplay/examples.hpp"
+#include "tools/train/selfplay/openings.hpp"
 
 namespace hayago::train {
 namespace {
+
+template <class Visit>
+void for_each_motive(const Position& position, const MoveFeatures& move, Visit visit) {
+  for (std::uint32_t bits = move.tactics; bits != 0; bits &= bits - 1) visit(std::countr_zero(bits));
+  if (position.last_move.is_pass()) return;
+  const int step = step_motive(move.move.point().row - position.last_move.point().row,
+                               move.move.point().column - position.last_move.point().column);
+  if (step != kNoMotive) visit(step);
+}
+
+float total_boost(std::span<const float> weights, const Position& position, const MoveFeatures& move) {
+  float total = 1;
+  for_each_motive(position, move,
+                  [&](int motive) { total += std::exp(weights[playout_layout::kBoost + motive]); });
+  return total;
+}
+
+int acceptance_index(const MoveFeatures& move) {
+  return playout_layout::kAcceptance + static_cast<int>(move.risk);
+}
+
+void weigh_for_playout(std::span<const float> weights, const MoveList& move_list,
+                       std::span<float> move_weights) {
+  const PatternClasses& classes = PatternClasses::instance();
+  std::ranges::transform(move_list.moves(), move_weights.begin(), [&](const MoveFeatures& move) {
+    const int pattern = classes.of(move.pattern);
+    if (!classes.is_playable(pattern) || move.risk == Risk::kBlunder) return 0.0F;
+    const float acceptance = move.risk == Risk::kNone ? 0 : weights[acceptance_index(move)];
+    return std::exp(weights[pattern] + acceptance) * total_boost(weights, move_list.position, move);
+  });
+}
+
+void add_playout_gradient(std::span<const float> weights, const MoveList& move_list,
+                          std::span<const float> coefficients, std::span<float> gradient) {
+  const PatternClasses& classes = PatternClasses::instance();
+  for (int i = 0; i < move_list.move_count; ++i) {
+    const MoveFeatures& move = move_list.storage[i];
+    gradient[classes.of(move.pattern)] += coefficients[i];
+    if (move.risk != Risk::kNone) gradient[acceptance_index(move)] += coefficients[i];
+    for_each_motive(move_list.position, move, [&](int motive) {
+      const int index = playout_layout::kBoost + motive;
+      gradient[index] +=
+          coefficients[i] * std::exp(weights[index]) / total_boost(weights, move_list.position, move);
+    });
+  }
+}
+
+float limit_playout_weight(int index, float weight) {
+  const auto within = [&](float least, float most, float one) {
+    return std::clamp(weight, std::log(least / one), std::log(most / one));
+  };
+  if (index < playout_layout::kBoost) return within(1, kMaxPatternWeight, kPatternWeightOne);
+  // Professionals neither let a killable eye space stand nor bother to kill one, so their games teach no
+  // nakade.
+  constexpr float kMinNakadeBoost = 300;
+  if (index == playout_layout::kBoost + tactic_motive(Tactic::kNakade, 1)) {
+    return within(kMinNakadeBoost * (1 << kBoostShift), kMaxBoost, 1 << kBoostShift);
+  }
+  constexpr float kBoostRoundedToNothing = 0.5F;
+  if (index < playout_layout::kAcceptance) return within(kBoostRoundedToNothing, kMaxBoost, 1 << kBoostShift);
+  return within(kMinAcceptance, kAlwaysAccept, kAlwaysAccept);
+}
+
+void weigh_for_prior(std::span<const float> weights, const MoveList& move_list,
+                     std::span<float> move_weights) {
+  const PatternClasses& classes = PatternClasses::instance();
+  std::ranges::transform(move_list.moves(), move_weights.begin(), [&](const MoveFeatures& move) {
+    const int pattern = classes.of(move.pattern);
+    return classes.is_playable(pattern) ? std::exp(prior_logit(weights, move_list.position, move, pattern))
+                                        : 0.0F;
+  });
+}
+
+void add_prior_gradient(std::span<const float> /*weights*/, const MoveList& move_list,
+                        std::span<const float> coefficients, std::span<float> gradient) {
+  const PatternClasses& classes = PatternClasses::instance();
+  for (int i = 0; i < move_list.move_count; ++i) {
+    gradient[classes.of(move_list.storage[i].pattern)] += coefficients[i];
+    for_each_prior_feature(move_list.position, move_list.storage[i],
+                           [&](int index) { gradient[index] += coefficients[i]; });
+  }
+}
 
 constexpr std::uint64_t kBatchPositions = 1024;
 constexpr float kRate = 0.35F;
@@ -36,6 +123,50 @@ std::vector<const Record*> sampling_pool(const std::vector<Record>& games) {
 constexpr float kOwnPartRate = 0.5F;
 
 }  // namespace
+
+const Model kPlayoutModel{playout_layout::kSize, weigh_for_playout, add_playout_gradient,
+                          limit_playout_weight};
+const Model kPriorModel{prior_layout::kSize, weigh_for_prior, add_prior_gradient,
+                        [](int /*index*/, float weight) { return weight; }};
+
+Record to_record(const Game& game) {
+  Record record{.start = game.start_board().position(game.start_color())};
+  Color to_move = game.start_color();
+  Board board = game.start_board();
+  for (const PlayedMove& played : game.moves()) {
+    if (played.color != to_move) board.play(to_move, record.moves.emplace_back(Move::pass()));
+    // Playouts cannot follow a suicide or a retaken ko, but the moves before one are worth learning.
+    if (board.check(played.color, played.move) != Legality::kLegal) break;
+    board.play(played.color, played.move);
+    record.moves.push_back(played.move);
+    to_move = opponent(played.color);
+  }
+  return record;
+}
+
+Corpus read_corpus(const std::vector<std::string>& files, const std::function<void(std::string_view)>& warn) {
+  Corpus corpus;
+  std::size_t games = 0;
+  const auto keep = [&](const SgfGame& sgf) {
+    (++games % kHeldOutEvery == 0 ? corpus.held_out : corpus.training).push_back(to_record(sgf.game));
+  };
+  corpus.skipped = selfplay::read_games(files, {}, keep, warn);
+  return corpus;
+}
+
+std::uint64_t export_corpus(const Corpus& corpus, int threads,
+                            const std::function<void(std::string_view)>& write) {
+  selfplay::ExampleWriter writer({.threads = threads}, write, {});
+  for (const bool held_out : {false, true}) {
+    for (const Record& record : held_out ? corpus.held_out : corpus.training) {
+      selfplay::Record game{.start = record.start, .is_held_out = held_out};
+      for (const Move move : record.moves)
+        game.plies.push_back({.move = move, .is_example = !move.is_pass(), .policy = {{move, 1}}});
+      writer.add([game = std::move(game)] { return game; });
+    }
+  }
+  return writer.finish();
+}
 
 std::vector<float> fit(const Model& model, const std::vector<Record>& games, std::uint64_t positions,
                        const std::function<void(std::uint64_t)>& progress) {

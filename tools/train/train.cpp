@@ -9,12 +9,10 @@
 #include "engine/base/files.hpp"
 #include "engine/search/evaluator.hpp"
 #include "tools/cli/command_line.hpp"
-#include "tools/train/corpus.hpp"
 #include "tools/train/fit.hpp"
 #include "tools/train/selfplay/examples.hpp"
 
-namespace hayago {
-namespace train {
+namespace hayago::train {
 namespace {
 
 constexpr int kProgressLines = 10;
@@ -113,9 +111,9 @@ void balance_on_matches(const Settings& settings, Draft& out) {
 }
 
 }  // namespace
-}  // namespace train
+}  // namespace hayago::train
 
-int run_train(const Arguments& arguments) {
+int hayago::run_train(const Arguments& arguments) {
   using namespace train;
   Settings settings;
   CommandLine line(
@@ -151,5 +149,3 @@ int run_train(const Arguments& arguments) {
   }
   return 0;
 }
-
-}  // namespace hayago

@@ -5,7 +5,6 @@
 #include <array>
 
 #include "engine/go/notation.hpp"
-#include "engine/go/sgf/terms.hpp"
 #include "engine/go/sgf/values.hpp"
 
 namespace hayago {
@@ -13,19 +12,11 @@ namespace {
 
 constexpr auto kTermNames = std::to_array<std::string_view>({"FF", "GM", "CA", "AP", "SZ", "KM", "RU"});
 
+// By RuleSet, as far as SGF has names.
 std::string rules_property(const Rules& rules) {
-  switch (rules.set) {
-    case RuleSet::kJapanese: return "Japanese";
-    case RuleSet::kAga: return "AGA";
-    case RuleSet::kTrompTaylor: return "Tromp-Taylor";
-    case RuleSet::kNewZealand: return "NZ";
-    case RuleSet::kIng: return "GOE";
-    case RuleSet::kStoneScoring:
-    case RuleSet::kAgaButton:
-    case RuleSet::kCustom: return format_rules(rules);
-    case RuleSet::kChinese: break;
-  }
-  return "Chinese";
+  constexpr std::array kNames{"Chinese", "Japanese", "AGA", "Tromp-Taylor", "NZ", "GOE"};
+  const auto set = static_cast<std::size_t>(rules.set);
+  return set < kNames.size() ? kNames[set] : format_rules(rules);
 }
 
 // With a decimal point, which tells a komi of 375 from Fox's hundredths, and never with an exponent.

@@ -8,7 +8,6 @@
 #include <vector>
 
 #include "engine/go/sgf/sgf.hpp"
-#include "engine/go/sgf/tree.hpp"
 
 namespace hayago::sgf {
 
@@ -50,9 +49,6 @@ class Scanner {
   std::size_t counted_offset_ = 0;
   int counted_lines_ = 1;
 };
-
-// False if it is unknown, or spells ASCII otherwise, as UTF-16 does.
-bool extends_ascii(std::string_view charset);
 
 // Turns the file's bytes into tidy values: by the game's CA unless the whole file `is_unicode`, or else by
 // `encoding` unless that is empty.

@@ -57,12 +57,6 @@ std::string tidy(std::string value) {
   return result;
 }
 
-std::pair<std::string_view, std::string_view> halves(std::string_view value) {
-  const std::size_t colon = value.find(':');
-  if (colon == std::string_view::npos) return {trim(value), trim(value)};
-  return {trim(value.substr(0, colon)), trim(value.substr(colon + 1))};
-}
-
 std::optional<Move> parse_move_value(std::string_view value, BoardSize size) {
   const std::string_view text = trim(value);
   if (text.empty() || (text == "tt" && size.longer() <= kLargestBoardWithTtPass)) return Move::pass();
@@ -74,9 +68,10 @@ std::optional<Move> parse_move_value(std::string_view value, BoardSize size) {
 }
 
 std::vector<Point> parse_points_value(std::string_view value, BoardSize size) {
-  const auto [first, second] = halves(value);
-  const Move from = parse_move_value(first, size).value_or(Move::pass());
-  const Move to = parse_move_value(second, size).value_or(Move::pass());
+  const std::size_t colon = value.find(':');
+  const Move from = parse_move_value(value.substr(0, colon), size).value_or(Move::pass());
+  const Move to =
+      parse_move_value(colon == value.npos ? value : value.substr(colon + 1), size).value_or(Move::pass());
   std::vector<Point> points;
   if (from.is_pass() || to.is_pass()) return points;
   const auto [bottom, top] = std::minmax({from.point().row, to.point().row});
@@ -97,6 +92,19 @@ std::optional<Color> parse_color_value(std::string_view value) {
   const std::string_view text = trim(value);
   if (text == "1" || text == "2") return text == "1" ? Color::kBlack : Color::kWhite;  // FF[1] allowed these.
   return parse_color(text);
+}
+
+const SgfProperty* find_property(const SgfTree& tree, std::string_view name) {
+  for (SgfTree::Node node = SgfTree::kRoot;; node = tree.children(node).front()) {
+    for (const SgfProperty& property : tree.properties(node)) {
+      if (property.name == name && !trim(property.value).empty()) return &property;
+    }
+    if (tree.children(node).empty()) return nullptr;
+  }
+}
+
+bool is_server_komi(const SgfProperty& property) {
+  return property.name == "KO" && property.value.find_first_of("0123456789") != std::string::npos;
 }
 
 }  // namespace hayago::sgf

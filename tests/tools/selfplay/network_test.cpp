@@ -12,7 +12,7 @@
 #include "tests/support/errors.hpp"
 #include "tests/support/gpu.hpp"
 #include "tests/support/network.hpp"
-#include "tools/train/selfplay/record.hpp"
+#include "tools/train/selfplay/examples.hpp"
 
 namespace hayago::selfplay {
 namespace {

@@ -1,4 +1,5 @@
-// Turns games into the examples that the trainer reads. docs/network.md has the format.
+// A finished game with its labels, the line of JSON that stores it, and the examples that the trainer reads.
+// docs/selfplay.md and docs/network.md have the formats.
 #pragma once
 
 #include <deque>
@@ -6,12 +7,40 @@
 #include <functional>
 #include <future>
 #include <map>
+#include <optional>
 #include <random>
+#include <string>
+#include <string_view>
+#include <vector>
 
 #include "engine/base/files.hpp"
-#include "tools/train/selfplay/record.hpp"
+#include "engine/search/search.hpp"
 
 namespace hayago::selfplay {
+
+inline constexpr int kMaxPolicyMoves = 16;
+
+// One move of the game. Values are for Black.
+struct Ply {
+  Move move;
+  bool is_example = false;        // Whether the position before it is to be learnt from.
+  std::optional<Estimate> value;  // Of that position, by the search.
+  std::vector<MovePrior> policy;  // What the network should learn there. The moves left out share the rest.
+};
+
+struct Record {
+  Position start;
+  GameTerms terms;
+  std::vector<Ply> plies;  // Of alternating colours.
+  Estimate outcome;
+  std::vector<float> ownership;  // By Point::index, from -1 to 1 for Black.
+  bool is_held_out = false;
+};
+
+// With its line end.
+std::string format_record(const Record& record);
+// Throws std::runtime_error with the fault. Whether the moves are legal is not checked.
+Record parse_record(std::string_view line);
 
 // What the position before each move, and the last one, should be judged as, for Black. Later searches have
 // seen more than this one, and the outcome has seen all but scatters widely: this is TD(lambda) between them.

@@ -5,8 +5,8 @@
 
 #include "engine/search/scheduler.hpp"
 #include "tools/cli/command_line.hpp"
+#include "tools/train/selfplay/examples.hpp"
 #include "tools/train/selfplay/openings.hpp"
-#include "tools/train/selfplay/record.hpp"
 
 namespace hayago::selfplay {
 

@@ -7,14 +7,13 @@
 #include "engine/base/clock.hpp"
 #include "engine/base/files.hpp"
 #include "engine/base/system.hpp"
-#include "engine/search/memory.hpp"
+#include "engine/search/settings.hpp"
 #include "tools/cli/command_line.hpp"
 #include "tools/cli/console.hpp"
 #include "tools/train/selfplay/examples.hpp"
 #include "tools/train/selfplay/game.hpp"
 
-namespace hayago {
-namespace selfplay {
+namespace hayago::selfplay {
 namespace {
 
 constexpr std::string_view kExtension = ".jsonl";
@@ -49,11 +48,7 @@ bool parse_settings(const Arguments& arguments, Settings& settings) {
       settings.out);
   line.add_number({"games", "N", "stop after so many; 0 plays on"}, settings.games, 0, kNoLimit);
   line.add_number({"minutes", "X", "start no game after so long; 0 plays on"}, settings.minutes, 0, 1e6);
-  line.add({"size", "N,...", "board sizes, each as often as it is listed (default: mostly 19 and 9)"},
-           [&](const std::string& text) {
-             settings.sizes.clear();
-             for (const std::string& size : split(text, ',')) settings.sizes.push_back(parse_size_flag(size));
-           });
+  line.add_sizes("board sizes, each as often as it is listed (default: mostly 19 and 9)", settings.sizes);
   line.add_number({"visits", "N", "of a full search; 0 draws moves from the policy alone"},
                   settings.effort.visits, 0, kMaxVisits);
   line.add_number({"quick-visits", "N", "of the other searches"}, settings.effort.quick_visits, 1,
@@ -168,13 +163,11 @@ void play(const Settings& settings) {
 }
 
 }  // namespace
-}  // namespace selfplay
+}  // namespace hayago::selfplay
 
-int run_selfplay(const Arguments& arguments) {
+int hayago::run_selfplay(const Arguments& arguments) {
   selfplay::Settings settings;
   if (selfplay::parse_settings(arguments, settings))
     (settings.examples ? selfplay::write_examples : selfplay::play)(settings);
   return 0;
 }
-
-}  // namespace hayago
