@@ -6,7 +6,7 @@
 #include <algorithm>
 
 #include "engine/go/handicap.hpp"
-#include "engine/model/files.hpp"
+#include "engine/model/model.hpp"
 #include "engine/play/komi.hpp"
 #include "engine/play/request.hpp"
 #include "tests/engine/games.hpp"
