@@ -17,13 +17,9 @@ add_library(hayago_engine STATIC
   go/sgf/server_formats.cpp
   go/sgf/tree.cpp
   go/sgf/values.cpp
-  life/bent_four.cpp
   life/estimator.cpp
   life/final_status.cpp
   life/group.cpp
-  life/ownership.cpp
-  life/seki.cpp
-  life/settlement.cpp
   model/cache.cpp
   model/files.cpp
   model/network.cpp
@@ -33,7 +29,6 @@ add_library(hayago_engine STATIC
   play/candidates.cpp
   play/endgame.cpp
   play/engine.cpp
-  play/finish.cpp
   play/komi.cpp
   play/options.cpp
   play/player.cpp

@@ -43,8 +43,4 @@ std::string format_score(double black_lead);
 // space, empty line or final newline.
 std::string format_diagram(const Board& board, Move last_move = Move::pass());
 
-// Reads a line of X, O and dots for each row, top row first. Spaces and empty lines are skipped. Throws
-// std::invalid_argument for other characters, or if the rows differ in length.
-Board parse_diagram(std::string_view text);
-
 }  // namespace hayago

@@ -1,13 +1,26 @@
-// Judges boards by playouts, on whichever device works.
+// Judges boards by playouts, on whichever device works: which stones live, and what is left to play for.
 #pragma once
 
 #include <memory>
 #include <optional>
+#include <vector>
 
-#include "engine/life/settlement.hpp"
-#include "engine/search/evaluator.hpp"
+#include "engine/go/scoring.hpp"
+#include "engine/life/final_status.hpp"
 
 namespace hayago {
+
+struct Settlement {
+  FinalStatus status;
+  // Every border is closed and every chain clearly lives or dies, so that a person would count.
+  bool is_settled = false;
+  // Some of the board is still empty and anyone's, so that a pass would be absurd.
+  bool is_open = false;
+  // Empty points that are nobody's territory and not part of a seki.
+  std::vector<Point> open_points;
+};
+
+Settlement read_settlement(const Board& board, const Ownership& ownership);
 
 // One thread uses it at a time.
 class StatusEstimator {
@@ -27,7 +40,6 @@ class StatusEstimator {
   std::optional<Settlement> try_look(const Board& board, int playouts);
 
   std::shared_ptr<Evaluator> evaluator_;
-
   std::optional<Board> studied_board_;
   Settlement settlement_;
 };

@@ -5,6 +5,7 @@
 // invasion all the same.
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <span>
 
@@ -60,5 +61,12 @@ bool looks_open(const Search& search);
 // The search's report, revised as play would revise it if the game is all but over. It may run playouts, and
 // may be called from the search's callbacks.
 SearchReport judged_report(const Search& search, StatusEstimator& estimator);
+
+// The network must have a value.
+using AskNetwork = std::function<Evaluation(const SearchRequest&, Symmetry)>;
+
+// Black's lead: the middle one of the board's count, the network's estimate, and the count once the network
+// has played what is left. Each goes wrong in its own way, and seldom two at once.
+double estimate_score(const Game& game, StatusEstimator& estimator, const AskNetwork& ask);
 
 }  // namespace hayago

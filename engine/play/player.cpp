@@ -5,7 +5,7 @@
 #include <numbers>
 #include <utility>
 
-#include "engine/play/finish.hpp"
+#include "engine/play/endgame.hpp"
 #include "engine/play/request.hpp"
 #include "engine/play/turn.hpp"
 
@@ -113,9 +113,9 @@ Player::Player(const EngineOptions& options, std::shared_ptr<const Clock> clock,
                const std::optional<LoadedBackend>& shared)
     : options_(options),
       clock_(std::move(clock)),
-      notify_(std::move(notify)),
-      engine_(std::make_unique<Engine>(options,
-                                       std::make_shared<Evaluator>(options.evaluator, notify_, shared))) {
+
+      engine_(std::make_unique<Engine>(
+          options, std::make_shared<Evaluator>(options.evaluator, std::move(notify), shared))) {
   check_network(options, *engine_);
 }
 
@@ -141,12 +141,6 @@ std::optional<double> Player::seconds_in_last_instants(const Game& game, Color c
 }
 
 void Player::set_options(const EngineOptions& options) {
-  if (options.evaluator != options_.evaluator) {
-    auto engine = std::make_unique<Engine>(options, std::make_shared<Evaluator>(options.evaluator, notify_));
-    check_network(options, *engine);
-    engine->evaluator().devices();
-    engine_ = std::move(engine);
-  }
   check_network(options, *engine_);
   engine_->configure(options);
   options_ = options;

@@ -56,7 +56,8 @@ class Player {
   Player(const EngineOptions& options, std::shared_ptr<const Clock> clock, const SharedEngine& shared);
 
   const EngineOptions& options() const { return options_; }
-  // Restarts the search or the backend only if the change needs it. If it throws, the old options stay.
+  // The evaluator's options must stay as they are. Restarts the search only if the change needs it.
+  // If it throws, the old options stay.
   void set_options(const EngineOptions& options);
   bool backend_is_ready() const { return engine_->evaluator().is_ready(); }
   // Waits for the backend.
@@ -98,7 +99,6 @@ class Player {
 
   EngineOptions options_;
   std::shared_ptr<const Clock> clock_;
-  Notify notify_;
   std::unique_ptr<Engine> engine_;
   std::array<GameClock, 2> game_clocks_;
   DynamicKomi dynamic_komi_;

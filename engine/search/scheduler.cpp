@@ -133,8 +133,8 @@ void Scheduler::work(int thread) {
 // The first job in the queue decides the flight's shape, and those behind it fill what room it leaves.
 Load Scheduler::choose_jobs(Trip& trip, int lane) {
   const std::scoped_lock lock(mutex_);
-  if (ready_.empty() || lane >= ready_.begin()->second->lanes) return {};
-  const Job& first = *ready_.begin()->second;
+  if (ready_.empty() || lane >= ready_.front()->lanes) return {};
+  const Job& first = *ready_.front();
   const Load room = first.task.search->plan().room;
   // No more than its share, so that the other threads have work too.
   const std::size_t most = 1 + (jobs_.size() - 1) / (static_cast<std::size_t>(thread_count_) * first.lanes);
@@ -142,7 +142,7 @@ Load Scheduler::choose_jobs(Trip& trip, int lane) {
 
   Load load;
   for (auto next = ready_.begin(); next != ready_.end() && trip.count < most;) {
-    Job& job = *(next++)->second;
+    Job& job = **next++;
     const Search& search = *job.task.search;
     if (job.devices != first.devices || search.plan().shape != first.task.search->plan().shape) continue;
     load = load + search.demand();
@@ -303,7 +303,7 @@ void Scheduler::finish(Job& job) {
 }
 
 void Scheduler::enqueue(Job& job, bool wakes_a_thread) {
-  if (!job.place_in_queue) job.place_in_queue = ready_.emplace(job.task.priority, &job);
+  if (!job.place_in_queue) job.place_in_queue = ready_.insert(ready_.end(), &job);
   if (wakes_a_thread) has_work_.notify_one();
 }
 

@@ -4,7 +4,6 @@
 #include <condition_variable>
 #include <exception>
 #include <list>
-#include <map>
 #include <thread>
 
 #include "engine/search/evaluator.hpp"
@@ -21,7 +20,6 @@ struct SearchTask {
   std::function<bool(const SearchProgress&)> monitor;
   // Called once, with what went wrong if anything did. It may submit again, and must not throw.
   std::function<void(std::exception_ptr)> finished;
-  int priority = 0;  // A search waits while any of higher priority has leaves to give.
 };
 
 // Thread-safe. When a device fails, its searches start again on the CPU if the evaluator allows that.
@@ -46,7 +44,7 @@ class Scheduler {
  private:
   struct Job;
   struct Trip;
-  using Queue = std::multimap<int, Job*, std::greater<>>;
+  using Queue = std::list<Job*>;
 
   void work(int thread);
   bool launch(Trip& trip, int number, Load room);
@@ -70,7 +68,7 @@ class Scheduler {
   std::mutex mutex_;
   std::condition_variable has_work_;
   std::list<Job> jobs_;
-  Queue ready_;  // The jobs that may join another flight. Equals take turns.
+  Queue ready_;  // The jobs that may join another flight.  They take turns.
   bool is_closing_ = false;
   std::vector<std::thread> threads_;
 };

@@ -8,7 +8,7 @@
 #include "kernels/cuda/network_batch.hpp"
 #include "kernels/cuda/playout_kernel.hpp"
 #include "kernels/cuda/queues.hpp"
-#include "kernels/cuda/stream_pool.hpp"
+#include "kernels/cuda/runtime.hpp"
 #include "kernels/playout/heavy/pattern.hpp"
 
 namespace hayago {

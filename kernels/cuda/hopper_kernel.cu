@@ -1,7 +1,7 @@
 // The network on Hopper cards. A board stays in its block's shared memory through all layers, and the copy
 // engine streams the weights past it.
 #include "kernels/cuda/board_features.cuh"
-#include "kernels/cuda/hopper_kernel.hpp"
+#include "kernels/cuda/network_kernel.hpp"
 #include "kernels/cuda/warpgroup.cuh"
 
 namespace hayago::gpu {

@@ -1,6 +1,6 @@
 #include "kernels/cuda/network_batch.hpp"
 
-#include "kernels/cuda/hopper_kernel.hpp"
+#include "kernels/cuda/network_kernel.hpp"
 
 namespace hayago::gpu {
 namespace {

@@ -4,7 +4,6 @@
 #include "kernels/backends.hpp"
 #include "kernels/cuda/network_kernel.hpp"
 #include "kernels/cuda/runtime.hpp"
-#include "kernels/cuda/stream_pool.hpp"
 #include "kernels/network/network.hpp"
 
 namespace hayago::gpu {

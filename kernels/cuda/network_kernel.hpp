@@ -1,4 +1,4 @@
-// What the network kernel is given.
+// What the network's two kernels are given.
 #pragma once
 
 #include <cuda_fp16.h>
@@ -43,5 +43,16 @@ cudaError_t launch_network(const NetworkLaunch& launch, int positions, cudaStrea
 
 // On a multiprocessor of the current device, whose shared memory may hold only one or two.
 cudaError_t resident_network_blocks(int channels, int& blocks);
+
+// The kernel for compute capability 9.0. Other cards, widths and sizes use the general one.
+inline constexpr int kHopperGeneration = 9;
+inline constexpr int kHopperChannels = 96;
+inline constexpr int kHopperBoardSize = 19;  // The longest side.
+
+// Once for each card, which must be current.
+cudaError_t prepare_hopper_network();
+
+// The weights are halves, as [layer][tap][eight inputs][output][input]. It needs no activations.
+cudaError_t launch_hopper_network(const NetworkLaunch& launch, int positions, cudaStream_t stream);
 
 }  // namespace hayago::gpu

@@ -103,7 +103,7 @@ TEST_CASE("the policy is the network's own, whatever is avoided and however wide
 }
 
 TEST_CASE("the moves' visits add up to the root's, which names its playouts and both leads") {
-  AnalysisClient client;
+  AnalysisClient client("--leaf-playouts 1");
   for (const int visits : {1, 7}) {
     json answer =
         client.ask(kNine + R"("overrideSettings":{"wideRootNoise":1},"maxVisits":)" + std::to_string(visits));

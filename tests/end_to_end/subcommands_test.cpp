@@ -82,6 +82,7 @@ TEST_CASE("the bench counts the network's positions, alone and in a search") {
   CHECK(row.at("mode") == "inference");
   CHECK(row.at("positions") >= 2);
   check_refusal("bench --inference --search", 2, "--search");
+  check_refusal("bench --weights absent", 1, "cannot use the weights in absent");
   check_refusal("bench --network absent", 1, "cannot use the network in absent");
 }
 

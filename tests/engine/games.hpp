@@ -7,6 +7,7 @@
 
 #include "engine/go/notation.hpp"
 #include "engine/go/scoring.hpp"
+#include "tests/support/diagram.hpp"
 
 namespace hayago::test {
 

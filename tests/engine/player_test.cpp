@@ -357,15 +357,5 @@ TEST_CASE("pondering ends by itself, and starts afresh after a move") {
   CHECK(seconds_pondered(1000) == kMaxPonderSeconds);
 }
 
-TEST_CASE("options that cannot be applied leave the old ones") {
-  Table table(with_playouts(10));
-  EngineOptions options = with_playouts(20);
-  options.evaluator.weights = "missing.weights";
-  check_error<std::runtime_error>("the weights in missing", [&] { table.player.set_options(options); });
-  std::swap(options.evaluator.weights, options.evaluator.network);
-  check_error<std::runtime_error>("the network in missing", [&] { table.player.set_options(options); });
-  CHECK(table.player.genmove(Game(5), kBlack).playouts == 10);
-}
-
 }  // namespace
 }  // namespace hayago::test

@@ -90,26 +90,6 @@ TEST_CASE("on a card the visits go on without waiting for their playouts, which 
   CHECK(searcher.search.progress().playouts == 400);
 }
 
-TEST_CASE("a search gives way to one of higher priority") {
-  Scheduler scheduler(evaluator_of({make_cpu_backend(*embedded_weights())}), 1, /*is_shared=*/true);
-  const auto pool = std::make_shared<NodePool>(kMebibyte);
-  Search pondering({}, pool);
-  Search urgent({}, pool);
-  std::atomic<bool> is_over = false;
-  auto pondered = scheduler.start(
-      {&pondering, request_for(Game(5), kNoLimit), [&](const SearchProgress&) { return !is_over; }});
-  std::vector<std::uint64_t> meanwhile;
-  const auto watch = [&](const SearchProgress& /*progress*/) {
-    meanwhile.push_back(pondering.progress().visits);
-    return true;
-  };
-  scheduler.run({.search = &urgent, .request = request_for(Game(5), 100), .monitor = watch, .priority = 1});
-  is_over = true;
-  CHECK(pondered.get() == nullptr);
-  REQUIRE(meanwhile.size() > 100);
-  CHECK(meanwhile.back() == meanwhile.front());
-}
-
 TEST_CASE("what a monitor throws ends its own search alone") {
   Searcher searcher({.threads = 2});
   const auto complain = [](const SearchProgress& /*progress*/) -> bool { throw std::length_error("enough"); };

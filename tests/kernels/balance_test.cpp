@@ -6,6 +6,7 @@
 #include "engine/go/notation.hpp"
 #include "kernels/playout/balance/balancer.hpp"
 #include "tests/kernels/support.hpp"
+#include "tests/support/diagram.hpp"
 #include "tests/support/gpu.hpp"
 
 namespace hayago {

@@ -7,6 +7,7 @@
 #include "engine/go/notation.hpp"
 #include "kernels/playout/heavy/move_list.hpp"
 #include "tests/kernels/support.hpp"
+#include "tests/support/diagram.hpp"
 
 namespace hayago {
 namespace {

@@ -4,6 +4,7 @@
 #include "engine/go/notation.hpp"
 #include "kernels/backends.hpp"
 #include "tests/kernels/support.hpp"
+#include "tests/support/diagram.hpp"
 
 namespace hayago {
 namespace {

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "engine/go/sgf/sgf.hpp"
-#include "engine/life/solver/groups.hpp"
+#include "engine/life/solver/frame.hpp"
 
 namespace hayago::solve {
 

@@ -1,7 +1,8 @@
-// The rules of the game that is played in a frame.
+// The rules of the game that is played in a frame, and what can be said of it without reading.
 #pragma once
 
 #include <array>
+#include <optional>
 #include <span>
 
 #include "engine/life/solver/frame.hpp"
@@ -76,5 +77,18 @@ class Fight {
   std::array<std::size_t, 2> counts_{};
   std::array<std::array<Chain, kMaxCells / 2>, 2> chains_;
 };
+
+struct Verdict {
+  std::optional<Side> winner;
+  Bits zone = 0;  // If there is one: the loser's stones could be added anywhere else in vain.
+  // Otherwise:
+  Bits safe = 0;       // The attacker's stones that cannot be cut off from the outside.
+  Bits reach = 0;      // Where the group could extend to.
+  Bits eye_space = 0;  // Where it could have a real eye.
+};
+
+// The group lives once part of it has escaped or passes Benson's test. It is dead once it is shut in without
+// room for two eyes.
+Verdict judge(const Fight& fight);
 
 }  // namespace hayago::solve

@@ -2,14 +2,35 @@
 // refuted move outside them refutes all the others there.
 #pragma once
 
+#include <array>
 #include <span>
 #include <vector>
 
-#include "engine/life/solver/ordering.hpp"
+#include "engine/life/solver/fight.hpp"
 #include "engine/life/solver/precedents.hpp"
 #include "engine/life/solver/table.hpp"
 
 namespace hayago::solve {
+
+class Ordering {
+ public:
+  using ByMove = std::array<float, kMaxCells + 1>;
+
+  explicit Ordering(const Frame& frame);
+
+  // The odds of each legal move and of a pass, against the best of them.
+  ByMove odds(const Fight& fight, const Verdict& verdict, Cell last) const;
+  void learn(const Fight& fight, const Verdict& verdict, Cell last, Cell winner);
+
+ private:
+  ByMove first_impressions(const Fight& fight, const Verdict& verdict, Cell last) const;
+  std::size_t shape(const State& state, Cell move) const;
+  static std::size_t reply(const State& state, Cell last, Cell move);
+
+  std::array<Bits, kMaxCells + 1> blocks_{};  // The 3x3 around each cell.
+  std::vector<float> shapes_;                 // For a move with those stones around it, hashed.
+  std::vector<float> replies_;                // For a move after another.
+};
 
 class Prover {
  public:
