@@ -13,7 +13,7 @@ namespace {
 
 using Flags = std::vector<std::pair<std::string_view, std::string_view>>;
 
-const std::shared_ptr<const Weights> kWeights = weights_with(network_of_influence());
+const std::shared_ptr<const Weights> kInfluence = weights_with(network_of_influence());
 
 EngineOptions options_with(const Flags& flags) {
   EngineOptions options;
@@ -23,7 +23,7 @@ EngineOptions options_with(const Flags& flags) {
 
 std::string notices_for(const Flags& flags, BoardSize size = 9) {
   std::string notices;
-  Evaluator evaluator([] { return Devices(); }, kWeights, false,
+  Evaluator evaluator([] { return Devices(); }, kInfluence, false,
                       [&](std::string_view line) { notices += line; });
   for (int search = 0; search < 2; ++search) choose_model(options_with(flags), evaluator, size);
   return notices;
@@ -52,8 +52,8 @@ TEST_CASE("every tuning option that is not named as idle changes the search") {
   for (const std::string_view prior : {"net", "patterns"}) {
     const auto findings = [&](Flags flags) {
       flags.emplace_back("prior", prior);
-      Searcher searcher(options_with(flags).search, kWeights,
-                        std::make_shared<SimulatedDevice>(SimulatedDevice::kLikeCard, kWeights));
+      Searcher searcher(options_with(flags).search, kInfluence,
+                        std::make_shared<SimulatedDevice>(SimulatedDevice::kLikeCard, kInfluence));
       std::vector<double> leads;
       const SearchReport report = searcher.run(request_for(game, 120));
       for (const Candidate& move : report.candidates) leads.push_back(move.score_lead);
