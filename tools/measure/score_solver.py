@@ -110,7 +110,8 @@ def main() -> None:
     parser.add_argument("--limit", type=int, help="take only so many problems from each set")
     options = parser.parse_args()
 
-    print("| Set | Problems | Hayago | GNU Go | Sure | Sure and right | Sure and wrong | Hayago, s | GNU Go, s |")
+    answers = "Sure | Sure and right | Sure and wrong"
+    print(f"| Set | Problems | Hayago | GNU Go | {answers} | Hayago, s | GNU Go, s |")
     print("|---" * 9 + "|")
     overall: Counter[str] = Counter()
     with tempfile.TemporaryDirectory() as folder:
