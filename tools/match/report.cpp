@@ -43,7 +43,7 @@ struct Axis {
     last_tick = static_cast<int>(std::ceil(most / step));
   }
 
-  double percent(double elo) const { return 100 * (elo / step - first_tick) / (last_tick - first_tick); }
+  double percent(double value) const { return 100 * (value / step - first_tick) / (last_tick - first_tick); }
 
   double step = 1;
   int first_tick = 0;
@@ -74,34 +74,71 @@ std::string curve(const GameRecord& game, std::size_t first_move, std::size_t st
   return points.empty() ? "" : fmt::format(R"(<polyline class="{}" points="{}"/>)", style, points);
 }
 
+struct ChartRow {
+  std::string name;
+  std::optional<Estimate> estimate;
+  std::string figure;
+};
+
 // A table with a name, an interval and its figure in each row. Colours come from the style sheet.
-std::string draw_ratings(const Standings& standings, const std::vector<Rating>& ratings) {
-  double least = -kLeastEloShown;
-  double most = kLeastEloShown;
-  for (const Rating& rating : ratings) {
-    least = std::min(least, rating.elo.value_or(Estimate{}).low);
-    most = std::max(most, rating.elo.value_or(Estimate{}).high);
-  }
-  const Axis axis(least, most);
+std::string draw_chart(const std::vector<ChartRow>& rows, const Axis& axis, double even,
+                       std::string (*format_tick)(double)) {
   std::string grid;
   std::string labels;
   for (int tick = axis.first_tick; tick <= axis.last_tick; ++tick) {
     const double x = axis.percent(tick * axis.step);
-    grid += fmt::format(R"(<line class="{0}" x1="{1:.2f}%" x2="{1:.2f}%" y2="100%"/>)",
-                        tick == 0 ? "zero" : "grid", x);
-    labels += fmt::format(R"(<text x="{:.2f}%" y="16">{}</text>)", x, format_elo(tick * axis.step));
+    grid += fmt::format(R"(<line class="grid" x1="{0:.2f}%" x2="{0:.2f}%" y2="100%"/>)", x);
+    labels += fmt::format(R"(<text class="{}" x="{:.2f}%" y="16">{}</text>)", tick % 2 == 0 ? "" : "odd", x,
+                          format_tick(tick * axis.step));
   }
+  grid += fmt::format(R"(<line class="zero" x1="{0:.2f}%" x2="{0:.2f}%" y2="100%"/>)", axis.percent(even));
   std::string html = R"(<table class="chart">)";
-  for (const auto& [player, elo] : ratings) {
-    html += fmt::format("<tr><th>{}</th><td><svg>{}", escape_html(standings.name(player)), grid);
-    if (elo) {
+  for (const auto& [name, estimate, figure] : rows) {
+    html += fmt::format("<tr><th>{}</th><td><svg>{}", escape_html(name), grid);
+    if (estimate) {
       html += fmt::format(R"(<line class="interval" x1="{:.2f}%" x2="{:.2f}%" y1="50%" y2="50%"/>)"
                           R"(<circle cx="{:.2f}%" cy="50%" r="5"/>)",
-                          axis.percent(elo->low), axis.percent(elo->high), axis.percent(elo->value));
+                          axis.percent(estimate->low), axis.percent(estimate->high), axis.percent(estimate->value));
     }
-    html += fmt::format("</svg></td><th>{}</th></tr>\n", elo ? format_elo(elo->value) : "unrated");
+    html += fmt::format("</svg></td><th>{}</th></tr>\n", figure);
   }
   return html + fmt::format("<tr><th></th><td><svg>{}</svg></td><th></th></tr></table>\n", labels);
+}
+
+std::string draw_ratings(const Standings& standings, const std::vector<Rating>& ratings) {
+  double least = -kLeastEloShown;
+  double most = kLeastEloShown;
+  std::vector<ChartRow> rows;
+  for (const auto& [player, elo] : ratings) {
+    least = std::min(least, elo.value_or(Estimate{}).low);
+    most = std::max(most, elo.value_or(Estimate{}).high);
+    rows.push_back({standings.name(player), elo, elo ? format_elo(elo->value) : "unrated"});
+  }
+  return draw_chart(rows, Axis(least, most), 0, format_elo);
+}
+
+// The leader against each player that it met. This goes by scores, since a sweep has no finite Elo.
+std::string who_is_stronger(const Standings& standings, const std::vector<Rating>& ratings) {
+  const std::string& leader = standings.name(ratings.front().player);
+  const std::vector<Tally> tallies = standings.crosstable()[ratings.front().player];
+  std::string html;
+  std::vector<ChartRow> rows;
+  for (const Rating& other : ratings) {
+    const Tally& tally = tallies[other.player];
+    if (tally.games() == 0) continue;
+    const Estimate rate = estimate_win_rate(tally);
+    const std::string& name = standings.name(other.player);
+    const std::string verdict =
+        rate.low > 0.5 || rate.high < 0.5
+            ? fmt::format("{} is {} than {}", leader, rate.low > 0.5 ? "stronger" : "weaker", name)
+            : fmt::format("These games do not show whether {} is stronger than {}", leader, name);
+    html += fmt::format("<p class=\"verdict\"><b>{}:</b> it scored {}.</p>\n", escape_html(verdict), format_tally(tally));
+    rows.push_back({"Against " + name, rate, format_tally(tally)});
+  }
+  if (rows.empty()) return "";
+  html += fmt::format("<p class=\"note\">The score of {}, with 95% intervals. The dashed line is an even match.</p>\n",
+                      escape_html(leader));
+  return html + draw_chart(rows, Axis(0, 1), 0.5, [](double rate) { return fmt::format("{:.0f}%", 100 * rate); });
 }
 
 std::string draw_board(const std::vector<std::string>& rows) {
@@ -207,7 +244,8 @@ std::string game_card(const Standings& standings, const GameRecord& game, const 
     note += fmt::format(R"(; repeats <a href="#game-{0}">game {0}</a>)", duplicates.at(game.number));
   }
   return fmt::format(
-      R"(<article id="game-{0}"{8}><strong>{1}</strong><a href="{2}">Game {0}</a>)"
+      R"(<article id="game-{0}"{8}><strong>{1}</strong><a href="#game-{0}">Game {0}</a> )"
+      R"(<a class="note" href="{2}" download>SGF</a>)"
       R"(<p>B <span class="by-black">{3}</span> &ndash; W <span class="by-white">{4}</span></p>)"
       "<div>{5}{6}</div><small>{7}</small></article>\n",
       game.number, escape_html(game.result), sgf_path(game.number), escape_html(game.black),
@@ -222,11 +260,13 @@ std::string make_report(const Standings& standings, const std::filesystem::path&
   const std::vector<Rating> ratings = ranking(standings);
   std::string html = "<h1>Hayago match</h1>\n";
   html += fmt::format("<p class=\"note\">{}</p>\n", escape_html(describe_terms(settings)));
+  html += who_is_stronger(standings, ratings);
   for (const std::string& remark : remarks(standings))
     html += fmt::format("<p>{}</p>\n", escape_html(remark));
   html += fmt::format("<h2>Ratings</h2><p class=\"note\">Elo against {}, with 95% intervals.</p>\n",
                       escape_html(standings.name(settings.anchor())));
-  html += draw_ratings(standings, ratings) + html_table(player_table(standings, ratings));
+  if (ratings.size() > 2) html += draw_ratings(standings, ratings);
+  html += html_table(player_table(standings, ratings));
   html +=
       "<h2>Crosstable</h2><p class=\"note\">The row's score against the column: won-lost, then draws.</p>\n";
   html += crosstable(standings, ratings);

@@ -1,4 +1,4 @@
-// Opens a game's card in the viewer, with the win rates that its players gave.
+// Opens a game's card in the viewer, with the win rates that its players gave. #game-3-move-87 names a place.
 
 const words = text => text.split(' ').filter(word => word !== '')
 
@@ -17,10 +17,17 @@ function readCurves(card, moves) {
     ({style, name, values: [null, ...moves.map(({color, rate}) => (colors.includes(color) ? rate : null))]})
   if ('byReferee' in card.dataset) return [curve('by-referee', 'the referee', 'BW')]
   return [['by-black', 'B'], ['by-white', 'W']]
-    .map(([style, color]) => curve(style, card.querySelector(`span.${style}`).textContent, color))
+    .map(([style, color]) => curve(style, `${card.querySelector(`span.${style}`).textContent} (${COLOR_NAMES[color]})`, color))
 }
 
-function replay(card) {
+function readDeadStones(card, board) {
+  const paths = [...card.querySelectorAll('path.dead')].map(path => path.getAttribute('d')).join('')
+  return [...paths.matchAll(/M(\d+) (\d+)/g)].map(([, x, y]) => board.vertex(Number(x), Number(y)))
+}
+
+let closeReplay = null
+
+function replay(card, firstTurn) {
   const game = readGame(card.dataset)
   const curves = readCurves(card, game.moves)
   const status = html('p', {role: 'status'})
@@ -34,16 +41,23 @@ function replay(card) {
     setChildren(readings, curves.map(({style, name, values}) => {
       const latest = values.slice(0, turn + 1).filter(value => value !== null).at(-1)
       return html('tr', {class: style},
-        html('td', {}, `As ${name} saw it`), html('td', {}, latest === undefined ? 'not given' : `${latest.toFixed(1)}%`))
+        html('td', {}, `Black's win rate, as ${name} saw it`), html('td', {}, latest === undefined ? 'not given' : `${latest.toFixed(1)}%`))
     }))
     graph.show(turn)
+    setAddress(turn > 0 ? `${card.id}-move-${turn}` : card.id)
+    const dead = turn === game.moves.length ? readDeadStones(card, viewer.board) : []
+    if (dead.length > 0) status.append('. Faint stones are dead.')
+    return {dead}
   })
   const onkeydown = event => viewer.press(event)
-  const onclose = () => {
+  closeReplay = () => {
     removeEventListener('keydown', onkeydown)
+    dialog.close()
     dialog.remove()
+    closeReplay = null
+    setAddress('')
   }
-  const dialog = html('dialog', {onclose}, viewer.element)
+  const dialog = html('dialog', {onclose: () => dialog.isConnected && closeReplay()}, viewer.element)
   setChildren(viewer.panel,
     html('button', {class: 'close', onclick: () => dialog.close()}, 'Close'),
     html('h2', {}, `${card.querySelector('a').textContent}: ${card.querySelector('strong').textContent}`),
@@ -51,12 +65,25 @@ function replay(card) {
     status, readings, graph.element)
   addEventListener('keydown', onkeydown)
   document.body.append(dialog)
-  viewer.go(0)
+  viewer.go(firstTurn)
   dialog.showModal()
 }
 
 for (const card of document.querySelectorAll('article[data-moves]')) {
-  const onclick = () => replay(card)
-  card.querySelector('div').addEventListener('click', onclick)
+  // A replay gets an entry in the history, so that Back leaves it.
+  const onclick = event => {
+    if (event.ctrlKey || event.metaKey) return
+    event.preventDefault()
+    history.pushState(null, '', `#${card.id}`)
+    replay(card, 0)
+  }
+  for (const part of ['a', 'div']) card.querySelector(part).addEventListener('click', onclick)
   card.querySelector('div').after(html('button', {onclick}, 'Replay'))
 }
+
+followAddress(place => {
+  closeReplay?.()
+  const [, id, turn = 0] = place.match(/^(game-\d+)(?:-move-(\d+))?$/) ?? []
+  const card = id && document.querySelector(`#${id}[data-moves]`)
+  if (card) replay(card, Number(turn))
+})

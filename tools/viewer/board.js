@@ -22,6 +22,18 @@ class Board {
   vertex(x, y) { return COLUMNS[x] + (this.height - y) }
   place(vertex) { return [COLUMNS.indexOf(vertex[0]), this.height - vertex.slice(1)] }
 
+  // Under a pointer, or undefined beside the grid.
+  vertexAt({clientX, clientY}) {
+    const point = new DOMPoint(clientX, clientY).matrixTransform(this.element.getScreenCTM().inverse())
+    const vertex = this.vertex(Math.round(point.x), Math.round(point.y))
+    return this.contains(vertex) ? vertex : undefined
+  }
+
+  contains(vertex) {
+    const [x, y] = this.place(String(vertex))
+    return x >= 0 && x < this.width && y >= 0 && y < this.height && Number.isInteger(y)
+  }
+
   neighbors(vertex) {
     const [x, y] = this.place(vertex)
     return [[x - 1, y], [x + 1, y], [x, y - 1], [x, y + 1]]
@@ -67,8 +79,8 @@ class Board {
   }
 
   // A mark is a disc with a label, in a style of the page's choice. Ownership is Black's, from -1 to 1, for each
-  // point from the top left.
-  draw(position, {marks = [], ownership = []}) {
+  // point from the top left. The `dead` stones are drawn faint.
+  draw(position, {marks = [], ownership = [], dead = []}) {
     const at = (vertex, attributes, ...children) =>
       svg('g', {transform: `translate(${this.place(vertex)})`, 'data-at': vertex, ...attributes}, children)
     const square = (owner, index) => {
@@ -79,7 +91,8 @@ class Board {
       return at(vertex, {class: `owned ${color}`}, svg('rect', {x: -side / 2, y: -side / 2, width: side, height: side}))
     }
     setChildren(this.stones,
-      [...position].map(([vertex, color]) => at(vertex, {class: `stone ${color}`}, svg('circle', {r: 0.48}))),
+      [...position].map(([vertex, color]) =>
+        at(vertex, {class: `stone ${color}${dead.includes(vertex) ? ' dead' : ''}`}, svg('circle', {r: 0.48}))),
       ownership.map(square))
     setChildren(this.marks, marks.filter(mark => mark.move !== 'pass').map(({move, style, label, radius = 0.46, onclick}) =>
       at(move, {class: `mark ${style} on-${position.get(move) ?? 'board'}`, onclick},

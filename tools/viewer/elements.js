@@ -10,8 +10,11 @@ function fill(element, attributes, children) {
   return setChildren(element, children)
 }
 
+// The focus passes from an old child to the new one with the same data-key.
 function setChildren(element, ...children) {
+  const key = element.contains(document.activeElement) && document.activeElement.dataset.key
   element.replaceChildren(...children.flat(Infinity).filter(child => child !== false && child != null))
+  if (key) element.querySelector(`[data-key="${key}"]`)?.focus({preventScroll: true})
   return element
 }
 
@@ -19,6 +22,25 @@ const html = (tag, attributes = {}, ...children) => fill(document.createElement(
 const svg = (tag, attributes = {}, ...children) =>
   fill(document.createElementNS('http://www.w3.org/2000/svg', tag), attributes, children)
 
+const row = (tag, cells, attributes = {}) => html('tr', attributes, cells.map(cell => html(tag, {}, cell)))
+
+// Keeps the place in the address, for reloads and links. It waits, since browsers refuse many changes in a row.
+const ADDRESS_DELAY_MS = 120
+let addressTimer
+function setAddress(place) {
+  clearTimeout(addressTimer)
+  addressTimer = setTimeout(() => history.replaceState(null, '', place ? `#${place}` : location.href.split('#')[0]), ADDRESS_DELAY_MS)
+}
+
+// Calls `follow` with the place now, and whenever a link or the browser's Back changes it.
+function followAddress(follow) {
+  const read = () => follow(location.hash.slice(1))
+  addEventListener('hashchange', read)
+  read()
+}
+
+const sum = values => values.reduce((total, value) => total + value, 0)
+const countOf = (count, noun) => `${count} ${noun}${count === 1 ? '' : 's'}`
 const COLOR_NAMES = {B: 'Black', W: 'White'}
 const opponent = color => (color === 'B' ? 'W' : 'B')
 const clamp = (value, least, most) => Math.min(Math.max(value, least), most)

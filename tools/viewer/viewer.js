@@ -7,9 +7,9 @@ const positionOf = setup => new Map(Object.entries(setup).flatMap(([color, stone
 
 class Viewer {
   // The game has a `size`, a `setup` of vertices by colour, and `moves` of {color, move}, which may have a
-  // `setup` of their own. `onshow` is called whenever the position changes, and may return marks and ownership for
-  // the board.
-  constructor(game, onshow) {
+  // `setup` of their own. `onshow` is called whenever the position changes, and may return what Board.draw takes,
+  // and `hidesMove` for the position before the last move. `onpoint` is called with a point that is clicked.
+  constructor(game, onshow, onpoint) {
     this.moves = game.moves
     this.onshow = onshow
     this.board = new Board(game.size)
@@ -26,8 +26,9 @@ class Viewer {
     }
     const button = (name, path, onclick) => html('button', {'aria-label': name, title: name, onclick},
       svg('svg', {viewBox: '0 0 12 12'}, svg('path', {d: path})))
-    this.slider = html('input', {type: 'range', max: game.moves.length, 'aria-label': 'Move',
+    this.slider = html('input', {type: 'range', max: game.moves.length, 'aria-label': 'Move', autocomplete: 'off',
       oninput: () => this.go(this.slider.valueAsNumber)})
+    this.caption = html('p', {class: 'caption', 'aria-live': 'polite'})
     this.panel = html('div', {class: 'panel'})
     this.element = html('div', {class: 'viewer'},
       html('div', {class: 'table'}, this.board.element,
@@ -36,9 +37,10 @@ class Viewer {
           button('Back', 'M8 2 4 6l4 4', () => this.step(-1)),
           this.slider,
           button('Forward', 'm4 2 4 4-4 4', () => this.step(1)),
-          button('Last move', 'M9 2v8M3 2l4 4-4 4', () => this.go(Infinity)))),
+          button('Last move', 'M9 2v8M3 2l4 4-4 4', () => this.go(Infinity))),
+        this.caption),
       this.panel)
-    this.listenForSwipes()
+    this.listenToPointer(onpoint)
   }
 
   // What the move of that number was played on.
@@ -47,18 +49,19 @@ class Viewer {
     return setup ? positionOf(setup) : this.positions[turn - 1]
   }
 
-  listenForSwipes() {
+  listenToPointer(onpoint) {
     let start = 0
     this.board.element.addEventListener('pointerdown', event => { start = event.clientX })
     this.board.element.addEventListener('pointerup', event => {
       if (Math.abs(event.clientX - start) >= SWIPE_PIXELS) this.step(Math.sign(start - event.clientX))
+      else if (event.button === 0 && this.board.vertexAt(event)) onpoint?.(this.board.vertexAt(event))
     })
   }
 
   // For the page to call with each keydown. The browser keeps its own shortcuts.
   press(event) {
     const action = this.keys[event.key] ?? this.keys[event.key.toLowerCase()]
-    if (!action || event.ctrlKey || event.altKey || event.metaKey) return
+    if (!action || event.ctrlKey || event.altKey || event.metaKey || event.target.matches('select, [type=text]')) return
     event.preventDefault()
     action(event)
   }
@@ -73,7 +76,7 @@ class Viewer {
   showLine(vertices) {
     const first = this.moves[this.turn - 1].color
     const moves = vertices.map((move, index) => ({move, color: index % 2 === 0 ? first : opponent(first)}))
-    this.line = {moves, shown: moves.length}
+    this.line = {moves, shown: 1}
     this.draw()
   }
 
@@ -87,18 +90,25 @@ class Viewer {
 
   draw() {
     this.slider.value = this.turn
-    const {marks = [], ownership, lastMoveStyle = ''} = this.onshow(this) ?? {}
-    if (this.line) return this.drawLine(this.line.moves.slice(0, this.line.shown))
-    const last = this.moves.slice(0, this.turn).slice(-1)
-      .map(({move}) => ({move, style: `last ${lastMoveStyle}`, radius: 0.26}))
-    this.board.draw(this.positions[this.turn], {marks: [...last, ...marks], ownership})
+    const {marks = [], lastMoveStyle = '', hidesMove = false, ...rest} = this.onshow(this) ?? {}
+    if (this.line) return this.drawLine(this.line.moves.slice(0, this.line.shown), marks.filter(mark => mark.isOnLines))
+    setChildren(this.caption)
+    const turn = hidesMove ? this.turn - 1 : this.turn
+    const last = this.moves.slice(0, turn).slice(-1).map(({move}) => ({move, style: `last ${lastMoveStyle}`, radius: 0.26}))
+    this.board.draw(hidesMove ? this.before(this.turn) : this.positions[turn], {marks: [...last, ...marks], ...rest})
   }
 
-  // A point that is played twice shows its later number.
-  drawLine(moves) {
+  // As in a book, a point keeps its first number, and the caption has the passes and the moves on a numbered point.
+  drawLine(moves, marks) {
     const position = moves.reduce((before, move) => this.board.after(before, move), this.before(this.turn))
-    const numbers = new Map(moves.map(({move}, index) => [move, index + 1]))
-    this.board.draw(position, {marks: [...numbers].map(([move, label]) => ({move, label, style: 'number'}))})
+    const firstAt = vertex => moves.findIndex(({move}) => move === vertex) + 1
+    const notes = moves.flatMap(({move}, index) =>
+      (move === 'pass' ? `${index + 1} passes` : firstAt(move) <= index ? `${index + 1} at ${firstAt(move)}` : []))
+    const {color, move: last} = moves.at(-1)
+    setChildren(this.caption, stoneIcon(color), `Stone ${moves.length} of ${this.line.moves.length}: ${last}`,
+      notes.length > 0 && ` (${notes.join(', ')})`)
+    const numbers = [...new Set(moves.map(({move}) => move))]
+      .map(move => ({move, label: firstAt(move), style: move === last ? 'number latest' : 'number'}))
+    this.board.draw(position, {marks: [...marks.filter(({move}) => position.has(move) && !firstAt(move)), ...numbers]})
   }
 }
-
