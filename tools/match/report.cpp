@@ -98,7 +98,8 @@ std::string draw_chart(const std::vector<ChartRow>& rows, const Axis& axis, doub
     if (estimate) {
       html += fmt::format(R"(<line class="interval" x1="{:.2f}%" x2="{:.2f}%" y1="50%" y2="50%"/>)"
                           R"(<circle cx="{:.2f}%" cy="50%" r="5"/>)",
-                          axis.percent(estimate->low), axis.percent(estimate->high), axis.percent(estimate->value));
+                          axis.percent(estimate->low), axis.percent(estimate->high),
+                          axis.percent(estimate->value));
     }
     html += fmt::format("</svg></td><th>{}</th></tr>\n", figure);
   }
@@ -132,13 +133,16 @@ std::string who_is_stronger(const Standings& standings, const std::vector<Rating
         rate.low > 0.5 || rate.high < 0.5
             ? fmt::format("{} is {} than {}", leader, rate.low > 0.5 ? "stronger" : "weaker", name)
             : fmt::format("These games do not show whether {} is stronger than {}", leader, name);
-    html += fmt::format("<p class=\"verdict\"><b>{}:</b> it scored {}.</p>\n", escape_html(verdict), format_tally(tally));
+    html += fmt::format("<p class=\"verdict\"><b>{}:</b> it scored {}.</p>\n", escape_html(verdict),
+                        format_tally(tally));
     rows.push_back({"Against " + name, rate, format_tally(tally)});
   }
   if (rows.empty()) return "";
-  html += fmt::format("<p class=\"note\">The score of {}, with 95% intervals. The dashed line is an even match.</p>\n",
-                      escape_html(leader));
-  return html + draw_chart(rows, Axis(0, 1), 0.5, [](double rate) { return fmt::format("{:.0f}%", 100 * rate); });
+  html += fmt::format(
+      "<p class=\"note\">The score of {}, with 95% intervals. The dashed line is an even match.</p>\n",
+      escape_html(leader));
+  return html +
+         draw_chart(rows, Axis(0, 1), 0.5, [](double rate) { return fmt::format("{:.0f}%", 100 * rate); });
 }
 
 std::string draw_board(const std::vector<std::string>& rows) {

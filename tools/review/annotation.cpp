@@ -7,6 +7,7 @@
 #include "engine/base/hashing.hpp"
 #include "engine/base/words.hpp"
 #include "engine/go/notation.hpp"
+#include "engine/go/sgf/values.hpp"
 #include "tools/review/review.hpp"
 
 namespace hayago::review {
@@ -53,14 +54,10 @@ void mark_bad_move(SgfTree& tree, SgfTree::Node node, Grade grade) {
 
 void add_better_line(SgfTree& tree, SgfTree::Node node, const Verdict& move, const Assessment::Choice& best,
                      BoardSize size) {
-  Color color = move.played.color;
-  for (const Move& next : best.line) {
-    node = tree.add_move(node, {std::exchange(color, opponent(color)), next}, size);
-    if (&next != &best.line.front()) continue;
-    tree.add_comment(node, fmt::format("Hayago's choice in place of {}.\n{}", format_move(move.played.move),
-                                       describe_chances(best.win_rate, best.lead)));
-    add_figures(tree, node, best.win_rate, best.lead);
-  }
+  node = add_line(tree, node, move.played.color, best.line, size);
+  tree.add_comment(node, fmt::format("Hayago's choice in place of {}.\n{}", format_move(move.played.move),
+                                     describe_chances(best.win_rate, best.lead)));
+  add_figures(tree, node, best.win_rate, best.lead);
 }
 
 std::string summarize_player(const Review& review, Color color) {
@@ -83,7 +80,29 @@ std::string summarize_player(const Review& review, Color color) {
 }  // namespace
 
 std::string summarize(const Review& review) {
-  return summarize_player(review, Color::kBlack) + '\n' + summarize_player(review, Color::kWhite);
+  std::string text;
+  for (const Color color : review.sides())
+    text += (text.empty() ? "" : "\n") + summarize_player(review, color);
+  return text;
+}
+
+SgfTree::Node add_line(SgfTree& tree, SgfTree::Node node, Color first, std::span<const Move> line,
+                       BoardSize size) {
+  const SgfTree::Node start = tree.node_count();
+  for (const Move move : line)
+    node = tree.add_move(node, {std::exchange(first, opponent(first)), move}, size);
+  return start;
+}
+
+void annotate_mistake(SgfTree& tree, SgfTree::Node node, const Review& review, const Verdict& move) {
+  mark_bad_move(tree, node, move.grade);
+  tree.add_comment(node, explain(move, review.positions[move.position + 1]));
+  // A point may have only one mark, and the record's own stand.
+  for (const char* mark : {"MA", "TR", "SQ", "CR", "SL"}) {
+    if (!tree.text(node, mark).empty()) return;
+  }
+  for (const Point stone : move.stones)
+    tree.properties(node).push_back({"TR", sgf::move_value(Move(stone), move.board.size())});
 }
 
 std::string annotated_sgf(const Review& review, const std::string& source) {
@@ -100,20 +119,41 @@ std::string annotated_sgf(const Review& review, const std::string& source) {
     const Assessment& before = review.positions[move.position];
     const Assessment& after = review.positions[move.position + 1];
     tree.add_comment(node, note_on(move));
-    tree.add_comment(node, describe_chances(after.win_rate, after.lead) + '\n' + describe_loss(move));
+    const bool is_reviewed = review.side != opponent(move.played.color);
+    tree.add_comment(
+        node, describe_chances(after.win_rate, after.lead) + (is_reviewed ? '\n' + describe_loss(move) : ""));
     add_figures(tree, node, after.win_rate, after.lead);
-    if (!move.is_mistake()) continue;
-    mark_bad_move(tree, node, move.grade);
-    add_better_line(tree, line[place - 1], move, before.best(), review.record.game.size());
+    if (!is_reviewed || !move.is_mistake()) continue;
+    if (move.is_repeat) {
+      tree.add_comment(node, fmt::format("Part of the fight that starts at move {}.", move.fight));
+      continue;
+    }
+    annotate_mistake(tree, node, review, move);
+    add_better_line(tree, line[place - 1], move, before.best(), move.board.size());
+    // The game's own next move has to stay the first variation, so the last move gets none.
+    if (const std::span<const Move> answer = review.punishment(move); !answer.empty() && node != line.back())
+      tree.add_comment(add_line(tree, node, opponent(move.played.color), answer, move.board.size()),
+                       fmt::format("How {} is punished.", format_move(move.played.move)));
   }
   tree.set_text(SgfTree::kRoot, kSourceProperty, source);
+  return seal({std::move(tree)});
+}
+
+std::string seal(std::vector<SgfTree> trees) {
+  if (trees.empty()) return "";
   // The checksum goes ahead of all text, so that a comment cannot pass for it.
-  tree.set_text(SgfTree::kRoot, kChecksumProperty, "");
-  std::vector<SgfProperty>& root = tree.properties(SgfTree::kRoot);
+  trees.front().set_text(SgfTree::kRoot, kChecksumProperty, "");
+  std::vector<SgfProperty>& root = trees.front().properties(SgfTree::kRoot);
   root.insert(std::ranges::find(root, "AP", &SgfProperty::name),
               {std::string(kChecksumProperty), std::string(kBlankChecksum)});
-  std::string text = write_sgf(tree);
+  std::string text;
+  for (const SgfTree& tree : trees) text += write_sgf(tree);
   return text.replace(checksum_place(text), kBlankChecksum.size(), checksum_of(text));
+}
+
+FileKind sealed_kind(std::string name) {
+  return {std::move(name), [](std::string_view text) { return is_unedited(std::string(text)); },
+          kMaxSgfMib << 20};
 }
 
 bool is_unedited(std::string text) {

@@ -106,7 +106,9 @@ std::vector<Input> find_inputs(const Arguments& operands, const fs::path& out,
   return inputs;
 }
 
-bool is_review(const fs::path& file) { return file.string().ends_with(kSgfSuffix); }
+bool is_review(const fs::path& file) {
+  return file.string().ends_with(kSgfSuffix) || file.filename() == kProblemsFile;
+}
 
 Outputs::Outputs(const std::string& stem, const fs::path& input, const SgfGame& record)
     : source(source_of(input, stem)),

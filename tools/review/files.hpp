@@ -11,6 +11,8 @@
 
 namespace hayago::review {
 
+inline constexpr const char* kProblemsFile = "review-problems.sgf";
+
 struct Input {
   std::filesystem::path file;
   std::filesystem::path stem;  // Of its outputs, with their folder.

@@ -23,10 +23,13 @@ Json position_json(const Assessment& position) {
     json["win_rate"] = choice.win_rate;
     json["lead"] = choice.lead;
   }
+  Json tried = Json::object();
+  for (const auto& [move, loss] : position.tried) tried[format_move(move)] = loss;
   return {{"win_rate", position.win_rate},
           {"lead", position.lead},
           {"played_lead", position.played_lead ? Json(*position.played_lead) : Json()},
           {"choices", choices},
+          {"tried", tried},
           {"ownership", position.ownership}};
 }
 
@@ -48,6 +51,11 @@ Assessment parse_position(const JsonField& json, BoardSize size) {
     position.choices.push_back(std::move(choice));
   }
   if (position.choices.empty()) json["choices"].refuse("some moves");
+  if (!json["tried"]) return position;
+  const Json& tried = json["tried"].json();
+  for (const auto& [vertex, loss] : tried.items())
+    position.tried.emplace_back(parse_move(vertex, size).value_or(Move::pass()),
+                                json["tried"][vertex].number(0));
   return position;
 }
 
@@ -73,16 +81,24 @@ Json move_json(const Review& review, std::size_t turn, const std::string& commen
                {"grade", kGradeNames[static_cast<int>(move.grade)]},
                {"phase", kPhaseNames[static_cast<int>(move.phase)]},
                {"comment", comment},
-               {"note", note_on(move)}};
-  if (move.setup != nullptr) {
-    json["setup"] = stones_json(*move.setup);
+               {"note", note_on(move)},
+               {"fight", move.fight != 0 ? Json(move.fight) : Json()},
+               {"repeat", move.is_repeat}};
+  if (move.reason != Reason::kNone) {
+    json["reason"] = {{"kind", kReasonNames[static_cast<int>(move.reason)]},
+                      {"text", explain(move, after)},
+                      {"stones", Json::array()}};
+    for (const Point stone : move.stones) json["reason"]["stones"].push_back(format_point(stone));
+  }
+  if (move.follows_setup) {
+    json["setup"] = stones_json(move.board);
     json["before"] = position_json(review.positions[move.position]);
   }
   return json;
 }
 
 Json totals_json(const Totals& totals) {
-  Json json = {{"moves", totals.moves}, {"points_lost", totals.points_lost}};
+  Json json = {{"moves", totals.moves}, {"points_lost", totals.points_lost}, {"repeats", totals.repeats}};
   for (std::size_t grade = 0; grade < kGradeNames.size(); ++grade)
     json[std::string(kGradeNames[grade])] = totals.grades[grade];
   return json;
@@ -112,6 +128,7 @@ std::string format_review(const Review& review, const std::string& source) {
       {"version", kReviewVersion},
       {"engine", "Hayago " HAYAGO_VERSION},
       {"source", source},
+      {"side", review.side ? Json(letter_of(*review.side)) : Json()},
       {"size", game.size()},
       {"komi", game.komi()},
       {"rules", format_rules(game.rules())},
@@ -132,6 +149,19 @@ std::string format_review(const Review& review, const std::string& source) {
   for (const Verdict& move : review.moves)
     json["positions"].push_back(position_json(review.positions[move.position + 1]));
   return format_json(json) + '\n';
+}
+
+std::vector<Assessment> parse_review(std::string_view text, BoardSize size) {
+  const JsonField json = JsonField::parse(text);
+  const std::vector<JsonField> moves = json["moves"].items();
+  const std::vector<JsonField> stored = json["positions"].items(moves.size() + 1);
+  std::vector<Assessment> positions;
+  for (std::size_t turn = 0; turn < stored.size(); ++turn) {
+    positions.push_back(parse_position(stored[turn], size));
+    if (turn < moves.size() && moves[turn]["before"])
+      positions.push_back(parse_position(moves[turn]["before"], size));
+  }
+  return positions;
 }
 
 std::string format_progress(std::string_view key, std::size_t turn, const Assessment& assessment) {

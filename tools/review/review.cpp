@@ -15,6 +15,8 @@ constexpr std::ptrdiff_t kLongestLine = 10;
 constexpr std::size_t kWorstMoves = 5;
 // The least points lost by an inaccuracy, a mistake and a blunder.
 constexpr std::array<double, 3> kGradeLosses = {2, 4, 8};
+// The same in win rate, for a close game.
+constexpr std::array<double, 3> kGradeRates = {0.15, 0.25, 0.5};
 // The last moves of the opening and of the middle game on 19x19. Other boards go by their area.
 constexpr std::array<int, 2> kPhaseEnds = {50, 150};
 constexpr int kFullBoardPoints = 19 * 19;
@@ -38,19 +40,22 @@ double mean_of(const SearchReport& report, double Candidate::* figure) {
   return visits > 0 ? sum / visits : report.candidates.front().*figure;
 }
 
-// The next position's search sees further, but the move's own branch shares the errors of the lead that it is
-// compared with. Their mean is nearer the truth than either.
-double points_lost(const PlayedMove& played, const Assessment& before, const Assessment& after,
-                   bool ends_game) {
-  if (played.move == before.best().line.front() || (ends_game && sign_of(played.color) * after.lead > 0))
-    return 0;
-  const double lead = ends_game ? after.lead : (after.lead + before.played_lead.value_or(after.lead)) / 2;
-  return std::max(0.0, rounded(sign_of(played.color) * (before.lead - lead), 10));
+// Gives the move its loss and its grade.
+void judge(Verdict& move, const Assessment& before, const Assessment& after, bool ends_game) {
+  if (move.played.move == move.best) return;
+  const double sign = sign_of(move.played.color);
+  move.grade = Grade::kGood;
+  if (ends_game && sign * after.lead > 0) return;
+  move.points_lost = std::max(0.0, rounded(sign * (before.lead - after.lead), 10));
+  const double rate_lost = rounded(sign * (before.win_rate - after.win_rate), 1000);
+  const auto reached =
+      std::max(std::ranges::upper_bound(kGradeLosses, move.points_lost) - kGradeLosses.begin(),
+               std::ranges::upper_bound(kGradeRates, rate_lost) - kGradeRates.begin());
+  move.grade = static_cast<Grade>(static_cast<int>(Grade::kGood) + reached);
 }
 
-Grade grade_of(double loss) {
-  const auto reached = std::ranges::upper_bound(kGradeLosses, loss) - kGradeLosses.begin();
-  return static_cast<Grade>(static_cast<int>(Grade::kGood) + reached);
+bool is_answered(const Game& run, std::size_t turn) {
+  return turn + 1 == run.moves().size() || run.moves()[turn + 1].color != run.moves()[turn].color;
 }
 
 Phase phase_of(int number, BoardSize size) {
@@ -65,9 +70,16 @@ Assessment assess(const SearchReport& report, Color to_move, std::optional<Move>
     return rounded(report.calibrated(to_move == Color::kBlack ? rate : 1 - rate), 1000);
   };
   const auto black_lead = [&](double lead) { return rounded(sign_of(to_move) * lead, 10); };
-  Assessment assessment{.win_rate = black_rate(mean_of(report, &Candidate::win_rate)),
-                        .lead = black_lead(mean_of(report, &Candidate::score_lead))};
+  const double rate = mean_of(report, &Candidate::win_rate);
+  const double lead = mean_of(report, &Candidate::score_lead);
+  Assessment assessment{.win_rate = black_rate(rate), .lead = black_lead(lead)};
+  // A choice is as far behind the position's figures as it is behind the best move, so that all agree.
+  const auto behind = [&](const Candidate& candidate, double Candidate::* figure) {
+    return std::max(report.candidates.front().*figure - candidate.*figure, 0.0);
+  };
   for (const Candidate& candidate : report.candidates) {
+    const double loss = behind(candidate, &Candidate::score_lead);
+    assessment.tried.emplace_back(candidate.move, rounded(loss, 10));
     if (candidate.move == played) assessment.played_lead = black_lead(candidate.score_lead);
   }
   for (const Candidate& candidate : reliable_candidates(report, {.max = kMostChoices})) {
@@ -75,33 +87,51 @@ Assessment assess(const SearchReport& report, Color to_move, std::optional<Move>
     assessment.choices.push_back(
         {.line = {line, line + std::min(std::ssize(candidate.variation), kLongestLine)},
          .visits = candidate.visits,
-         .win_rate = black_rate(candidate.win_rate),
-         .lead = black_lead(tempered_lead(candidate, report))});
+         .win_rate = black_rate(rate - behind(candidate, &Candidate::win_rate)),
+         .lead = black_lead(lead - behind(candidate, &Candidate::score_lead))});
   }
   for (const float owner : from_top_left(report.ownership, size))
     assessment.ownership.push_back(rounded(sign_of(to_move) * owner, 100));
   return assessment;
 }
 
-Review::Review(const SgfGame& source, std::vector<Assessment> assessments)
-    : record(source), positions(std::move(assessments)) {
+Review::Review(const SgfGame& source, std::vector<Assessment> assessments, std::optional<Color> only)
+    : record(source), side(only), positions(std::move(assessments)) {
   std::size_t position = 0;
   for (const Game* run : runs_of(record)) {
     Game game = *run;
     while (game.undo()) continue;
     for (const PlayedMove& played : run->moves()) {
       const bool ends_game = &played == &run->moves().back() && run->consecutive_passes() >= 2;
-      const double loss = points_lost(played, positions[position], positions[position + 1], ends_game);
-      const Move best = positions[position].best().line.front();
       const int number = static_cast<int>(moves.size()) + 1;
-      moves.push_back({number, played, best, phase_of(number, game.size()), loss,
-                       played.move == best ? Grade::kBest : grade_of(loss), position++,
-                       game.check(played.color, played.move),
-                       game.moves().empty() && number > 1 ? &run->start_board() : nullptr});
+      const Assessment& before = positions[position];
+      const Assessment& after = positions[position + 1];
+      Verdict& move = moves.emplace_back(Verdict{.number = number,
+                                                 .played = played,
+                                                 .best = before.best().line.front(),
+                                                 .phase = phase_of(number, game.size()),
+                                                 .position = position++,
+                                                 .legality = game.check(played.color, played.move),
+                                                 .board = game.board(),
+                                                 .follows_setup = game.moves().empty() && number > 1});
+      judge(move, before, after, ends_game);
+      if (move.grade > Grade::kGood && is_answered(*run, game.moves().size()))
+        find_reason(move, before, after);
       game.execute(played.color, played.move);
     }
     ++position;
   }
+  join_fights(moves);
+}
+
+std::vector<Color> Review::sides() const {
+  return side ? std::vector{*side} : std::vector{Color::kBlack, Color::kWhite};
+}
+
+std::span<const Move> Review::punishment(const Verdict& move) const {
+  const Verdict* next = std::cmp_less(move.number, moves.size()) ? &moves[move.number] : nullptr;
+  if (next != nullptr && !next->follows_setup && next->played.color == move.played.color) return {};
+  return positions[move.position + 1].best().line;
 }
 
 Totals Review::totals(Color color, std::optional<Phase> phase) const {
@@ -110,20 +140,18 @@ Totals Review::totals(Color color, std::optional<Phase> phase) const {
     if (move.played.color != color || (phase && move.phase != *phase)) continue;
     ++totals.moves;
     totals.points_lost = rounded(totals.points_lost + move.points_lost, 10);
-    ++totals.grades[static_cast<int>(move.grade)];
+    ++(move.is_repeat ? totals.repeats : totals.grades[static_cast<int>(move.grade)]);
   }
   return totals;
 }
 
 std::vector<Verdict> Review::worst_moves(Color color) const {
-  std::vector<Verdict> by_loss = moves;
-  std::ranges::stable_sort(by_loss, std::greater(), &Verdict::points_lost);
   std::vector<Verdict> worst;
-  for (const Verdict& move : by_loss) {
-    if (move.grade <= Grade::kGood || worst.size() == kWorstMoves) break;
-    if (move.played.color == color && std::ranges::count(worst, move.best, &Verdict::best) == 0)
-      worst.push_back(move);
-  }
+  std::ranges::copy_if(moves, std::back_inserter(worst), [&](const Verdict& move) {
+    return move.played.color == color && move.grade > Grade::kGood && !move.is_repeat;
+  });
+  std::ranges::sort(worst, &Verdict::is_worse_than);
+  while (worst.size() > kWorstMoves) worst.pop_back();
   return worst;
 }
 
@@ -136,7 +164,7 @@ std::vector<const Game*> runs_of(const SgfGame& record) {
 }
 
 std::string note_on(const Verdict& move) {
-  std::string note = move.setup != nullptr ? "The record sets up stones before this move. " : "";
+  std::string note = move.follows_setup ? "The record sets up stones before this move. " : "";
   if (move.legality != Legality::kLegal)
     note.append("This move is illegal: ").append(describe(move.legality)) += '.';
   return std::string(trim(note));

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <numeric>
 #include <utility>
 
 #include "engine/base/files.hpp"
@@ -17,6 +18,18 @@ namespace {
 constexpr std::size_t kMaxHashedMib = 1024;
 // Searches that take turns end together, and a kill loses them all. This is a few seconds of a large card.
 constexpr std::uint64_t kVisitsUnderWay = 1'000'000;
+
+// The passes' visits, as shares of the mean. With three positions in ten deep, they add up to under 1.
+constexpr std::uint64_t kQuickDivisor = 32;
+constexpr std::uint64_t kCarefulDivisor = 4;
+constexpr std::uint64_t kDeepFactor = 2;
+constexpr std::uint64_t kLeastCarefulVisits = 8;
+// A deep search often moves the jump to its neighbour, which the next round then takes.
+constexpr int kDeepRounds = 3;
+constexpr std::size_t kPositionsForOneDeep = 10;  // In each round.
+constexpr double kPointsInWinRate = 16;           // About as the grades have it.
+constexpr double kLeastJump = 2;
+constexpr double kRepeatWeight = 0.25;
 
 // Where a review runs, and how fast, does not keep it from resuming.
 std::uint64_t hash_settings(const EngineOptions& options) {
@@ -56,13 +69,46 @@ std::uint64_t default_visits(const BackendLimits& limits, bool has_value, BoardS
   return kOnCpu * (has_value ? 1 : kPlayoutsInEvaluation) * kFullSize * kFullSize / (side * side);
 }
 
+std::vector<std::size_t> pick_doubtful(const Review& review, const std::vector<bool>& deep,
+                                       std::size_t count) {
+  std::multimap<double, std::size_t, std::greater<>> jumps;
+  for (const Verdict& move : review.moves) {
+    const Assessment& before = review.positions[move.position];
+    const Assessment& after = review.positions[move.position + 1];
+    // A rise, or a fall after Hayago's own choice, shows that one of the two searches is wrong.
+    const double jump = std::max(std::abs(before.lead - after.lead),
+                                 kPointsInWinRate * std::abs(before.win_rate - after.win_rate));
+    const bool matters_less = move.is_repeat || review.side == opponent(move.played.color);
+    if (jump >= kLeastJump) jumps.emplace(matters_less ? kRepeatWeight * jump : jump, move.position);
+  }
+  std::vector<std::size_t> places;
+  for (const auto& [jump, position] : jumps) {
+    for (const std::size_t place : {position, position + 1}) {
+      if (places.size() < count && !deep[place] && std::ranges::count(places, place) == 0)
+        places.push_back(place);
+    }
+  }
+  return places;
+}
+
+struct Reviewer::Work {
+  Journal& file;
+  const Observer& observer;
+  std::string key;
+  std::string saved;  // The file's lines, as an earlier run left them.
+  std::vector<std::pair<const Game*, std::size_t>> turns;
+  std::vector<Assessment> positions;
+  Progress progress;
+};
+
 Reviewer::Reviewer(const EngineOptions& options, Notify notify)
     : options_(options),
       analyst_(options, std::make_shared<Evaluator>(options.evaluator, std::move(notify))),
       settings_hash_(hash_settings(options)) {}
 
 std::uint64_t Reviewer::visits(BoardSize size) const {
-  if (options_.move.visits || options_.move.playouts) return options_.move.visits.value_or(kNoLimit);
+  if (options_.move.visits) return *options_.move.visits;
+  if (options_.move.playouts) return *options_.move.playouts;
   return default_visits(analyst_.evaluator().info().limits, analyst_.model(size).traits().has_value, size);
 }
 
@@ -74,10 +120,15 @@ std::string Reviewer::key(const SgfGame& record) const {
   return fmt::format("{:016x}", hash);
 }
 
-std::future<Assessment> Reviewer::submit(const Game& position, Color to_move, std::optional<Move> played) {
+std::future<Assessment> Reviewer::submit(const Game& run, std::size_t turn, std::uint64_t visits) {
+  Game position = run;
+  while (position.moves().size() > turn) position.undo();
+  const bool is_last = turn == run.moves().size();
+  const Color to_move = is_last ? opponent(run.moves().back().color) : run.moves()[turn].color;
+  const std::optional<Move> played = is_last ? std::nullopt : std::optional(run.moves()[turn].move);
   SearchRequest request = make_request(position, to_move);
   request.collect_ownership = true;
-  request.max_visits = visits(position.size());
+  request.max_visits = visits;
   request.max_playouts = options_.move.playouts.value_or(kNoLimit);
   const auto result = std::make_shared<std::promise<Assessment>>();
   const bool is_over = !played && position.consecutive_passes() >= 2;
@@ -101,55 +152,59 @@ std::future<Assessment> Reviewer::submit(const Game& position, Color to_move, st
   return future;
 }
 
-std::vector<Assessment> Reviewer::assess_game(const SgfGame& record, Journal& file,
-                                              const std::function<void(const Progress&)>& report) {
-  std::vector<std::pair<const Game*, std::size_t>> turns;
-  for (const Game* run : runs_of(record)) {
-    for (std::size_t turn = 0; turn <= run->moves().size(); ++turn) turns.emplace_back(run, turn);
-  }
-  const BoardSize size = record.game.size();
-  const std::string game_key = key(record);
+void Reviewer::search(Work& work, const std::vector<std::size_t>& places, std::uint64_t visits) {
+  const std::string key = fmt::format("{}-{}", work.key, visits);
   std::vector<std::optional<Assessment>> known =
-      parse_progress(read_file(file.file(), kMaxSgfMib), game_key, turns.size(), size);
-  Progress progress{.total = known.size()};
-  progress.resumed = known.size() - std::ranges::count(known, false, &std::optional<Assessment>::has_value);
-
-  Game position(size);
+      parse_progress(work.saved, key, work.turns.size(), work.turns.front().first->size());
+  const std::size_t ahead = std::max<std::size_t>(kVisitsUnderWay / visits, 2 * options_.search.threads);
   std::vector<std::future<Assessment>> searches;
-  const auto start_next = [&] {
-    const auto [run, turn] = turns[searches.size()];
-    if (turn == 0) {
-      position = *run;
-      while (position.undo()) continue;
-    }
-    const bool is_last = turn == run->moves().size();
-    const Color to_move = is_last ? opponent(run->moves().back().color) : run->moves()[turn].color;
-    const std::optional<Move> played = is_last ? std::nullopt : std::optional(run->moves()[turn].move);
-    searches.push_back(known[searches.size()] ? std::future<Assessment>()
-                                              : submit(position, to_move, played));
-    if (played) position.execute(to_move, *played);
-  };
-  const std::size_t ahead =
-      std::max<std::size_t>(kVisitsUnderWay / visits(size), 2 * options_.search.threads);
-
-  report(progress);
-  std::vector<Assessment> assessments;
   std::string unsaved = "\n";  // Ends any line that a crash cut short.
-  for (std::size_t turn = 0; turn < known.size(); ++turn) {
-    while (searches.size() < std::min(turn + ahead, known.size())) start_next();
-    if (!is_ready(searches[turn])) {
-      file.append(std::exchange(unsaved, ""));
-      report(progress);
+  for (std::size_t index = 0; index < places.size(); ++index) {
+    while (searches.size() < std::min(index + ahead, places.size())) {
+      const std::size_t next = places[searches.size()];
+      const auto [run, turn] = work.turns[next];
+      searches.push_back(known[next] ? std::future<Assessment>() : submit(*run, turn, visits));
     }
-    if (!known[turn]) {
-      known[turn] = searches[turn].get();
-      unsaved += format_progress(game_key, turn, *known[turn]);
-      ++progress.searched;
+    if (!is_ready(searches[index])) {
+      work.file.append(std::exchange(unsaved, ""));
+      work.observer.progress(work.progress);
     }
-    assessments.push_back(*std::move(known[turn]));
+    const std::size_t place = places[index];
+    (known[place] ? work.progress.resumed : work.progress.searched) += static_cast<double>(visits);
+    work.positions[place] = known[place] ? *known[place] : searches[index].get();
+    if (!known[place]) unsaved += format_progress(key, place, work.positions[place]);
   }
-  file.append(unsaved);
-  return assessments;
+  work.file.append(unsaved);
+}
+
+Review Reviewer::review_game(const SgfGame& record, std::optional<Color> side, Journal& file,
+                             const Observer& observer) {
+  Work work{file, observer, key(record), read_file(file.file(), kMaxSgfMib)};
+  for (const Game* run : runs_of(record)) {
+    for (std::size_t turn = 0; turn <= run->moves().size(); ++turn) work.turns.emplace_back(run, turn);
+  }
+  std::vector<std::size_t> all(work.turns.size());
+  std::iota(all.begin(), all.end(), 0);
+  work.positions.resize(all.size());
+  const std::uint64_t mean = visits(record.game.size());
+  const std::uint64_t quick = std::max<std::uint64_t>(mean / kQuickDivisor, 1);
+  const std::uint64_t careful = std::max(mean / kCarefulDivisor, std::min(mean, kLeastCarefulVisits));
+  const std::size_t deep_count = std::max<std::size_t>(all.size() / kPositionsForOneDeep, 2);
+  work.progress.total =
+      static_cast<double>((quick + careful) * all.size() + kDeepFactor * mean * kDeepRounds * deep_count);
+
+  search(work, all, quick);
+  observer.draft({record, work.positions, side});
+  search(work, all, careful);
+  std::vector<bool> deep(all.size());
+  for (int round = 0; round < kDeepRounds; ++round) {
+    const Review draft(record, work.positions, side);
+    if (round == 0) observer.draft(draft);
+    const std::vector<std::size_t> places = pick_doubtful(draft, deep, deep_count);
+    for (const std::size_t place : places) deep[place] = true;
+    search(work, places, kDeepFactor * mean);
+  }
+  return {record, std::move(work.positions), side};
 }
 
 }  // namespace hayago::review

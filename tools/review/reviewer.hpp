@@ -1,4 +1,5 @@
-// Searches the positions of a game, all at once, and keeps each result on the disk as it comes.
+// Searches the positions of a game: quickly, then with more care, then deeply where the figures jump. It
+// keeps each result on the disk as it comes.
 #pragma once
 
 #include <functional>
@@ -13,14 +14,24 @@ namespace hayago::review {
 // The engine's defaults, but for those that suit a judge better than a player.
 EngineOptions review_options(EngineOptions options);
 
-// The visits for each position, if the options set no limit.
+// The mean visits for a position, at most, if the options set no limit.
 std::uint64_t default_visits(const BackendLimits& limits, bool has_value, BoardSize size);
 
+// In visits.
 struct Progress {
-  std::size_t resumed = 0;  // Positions that an earlier run had searched.
-  std::size_t searched = 0;
-  std::size_t total = 0;
+  double resumed = 0;  // Those that an earlier run had made.
+  double searched = 0;
+  double total = 0;
 };
+
+struct Observer {
+  std::function<void(const Progress&)> progress;
+  std::function<void(const Review&)> draft;  // After the quick pass, and after the careful one.
+};
+
+// The positions beside the largest jumps, of those that are not `deep` yet. There are `count` at most.
+std::vector<std::size_t> pick_doubtful(const Review& review, const std::vector<bool>& deep,
+                                       std::size_t count);
 
 class Reviewer {
  public:
@@ -31,12 +42,15 @@ class Reviewer {
   std::string key(const SgfGame& record) const;
 
   // Resumes from the file, and adds to it. After an exception the reviewer is of no more use.
-  std::vector<Assessment> assess_game(const SgfGame& record, Journal& file,
-                                      const std::function<void(const Progress&)>& report);
+  Review review_game(const SgfGame& record, std::optional<Color> side, Journal& file,
+                     const Observer& observer);
 
  private:
+  struct Work;
+
   std::uint64_t visits(BoardSize size) const;
-  std::future<Assessment> submit(const Game& position, Color to_move, std::optional<Move> played);
+  std::future<Assessment> submit(const Game& run, std::size_t turn, std::uint64_t visits);
+  void search(Work& work, const std::vector<std::size_t>& places, std::uint64_t visits);
 
   EngineOptions options_;
   Analyst analyst_;
