@@ -14,14 +14,13 @@ namespace hayago::review {
 namespace {
 
 // A private property holds the checksum of the file, as it is with that value blank.
-constexpr std::string_view kChecksumProperty = "HYC";
 constexpr std::string_view kBlankChecksum = "0000000000000000";
 
 std::string checksum_of(std::string_view text) { return fmt::format("{:016x}", mix_bytes(0, text)); }
 
 // The end of the text if it has none.
-std::size_t checksum_place(std::string_view text) {
-  const std::string opening = fmt::format("{}[", kChecksumProperty);
+std::size_t checksum_place(std::string_view text, std::string_view property) {
+  const std::string opening = fmt::format("{}[", property);
   const std::size_t found = text.find(opening);
   return found == std::string_view::npos ? text.size() : found + opening.size();
 }
@@ -139,25 +138,25 @@ std::string annotated_sgf(const Review& review, const std::string& source) {
   return seal({std::move(tree)});
 }
 
-std::string seal(std::vector<SgfTree> trees) {
+std::string seal(std::vector<SgfTree> trees, std::string_view property) {
   if (trees.empty()) return "";
   // The checksum goes ahead of all text, so that a comment cannot pass for it.
-  trees.front().set_text(SgfTree::kRoot, kChecksumProperty, "");
+  trees.front().set_text(SgfTree::kRoot, property, "");
   std::vector<SgfProperty>& root = trees.front().properties(SgfTree::kRoot);
   root.insert(std::ranges::find(root, "AP", &SgfProperty::name),
-              {std::string(kChecksumProperty), std::string(kBlankChecksum)});
+              {std::string(property), std::string(kBlankChecksum)});
   std::string text;
   for (const SgfTree& tree : trees) text += write_sgf(tree);
-  return text.replace(checksum_place(text), kBlankChecksum.size(), checksum_of(text));
+  return text.replace(checksum_place(text, property), kBlankChecksum.size(), checksum_of(text));
 }
 
-FileKind sealed_kind(std::string name) {
-  return {std::move(name), [](std::string_view text) { return is_unedited(std::string(text)); },
+FileKind sealed_kind(std::string name, std::string_view property) {
+  return {std::move(name), [=](std::string_view text) { return is_unedited(std::string(text), property); },
           kMaxSgfMib << 20};
 }
 
-bool is_unedited(std::string text) {
-  const std::size_t place = checksum_place(text);
+bool is_unedited(std::string text, std::string_view property) {
+  const std::size_t place = checksum_place(text, property);
   const std::string checksum = text.substr(place, kBlankChecksum.size());
   return checksum == checksum_of(text.replace(place, kBlankChecksum.size(), kBlankChecksum));
 }

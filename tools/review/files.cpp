@@ -43,8 +43,7 @@ void add_records(const fs::path& folder, std::vector<fs::path>& files, std::vect
 std::vector<fs::path> records_in(const fs::path& folder, std::vector<std::string>& faults) {
   std::vector<fs::path> files;
   add_records(folder, files, faults);
-  if (files.empty())
-    faults.push_back(fmt::format("{} holds no .sgf, .gib or .ngf file to review", folder.string()));
+  if (files.empty()) faults.push_back(fmt::format("{} holds no .sgf, .gib or .ngf file", folder.string()));
   std::ranges::sort(files);
   return files;
 }

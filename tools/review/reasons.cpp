@@ -11,9 +11,9 @@ namespace hayago::review {
 namespace {
 
 // Of a chain's ownership. They were chosen on other games than those that measure the claims.
-constexpr double kHeld = 0.2;  // By the player, before the move.
-constexpr double kLost = -0.4;
-constexpr double kShaken = 0.4;  // A fall.
+constexpr double kHeld = 0.5;  // By the player, before the move.
+constexpr double kLost = -0.5;
+constexpr double kShaken = 0.5;  // A fall.
 constexpr int kNear = 3;
 constexpr int kFar = 6;
 constexpr int kLongestLull = 20;  // In moves, between two mistakes of a fight.

@@ -128,10 +128,13 @@ SgfTree::Node add_line(SgfTree& tree, SgfTree::Node node, Color first, std::span
 // Marks the move's node as bad, gives the reason and marks its stones.
 void annotate_mistake(SgfTree& tree, SgfTree::Node node, const Review& review, const Verdict& move);
 
-// The trees' text, with a checksum by which a later run can tell that nobody has edited it.
-std::string seal(std::vector<SgfTree> trees);
-bool is_unedited(std::string text);
-FileKind sealed_kind(std::string name);
+inline constexpr std::string_view kChecksumProperty = "HYC";
+
+// The trees' text, with a checksum in a private property, by which a later run can tell that nobody has
+// edited it.
+std::string seal(std::vector<SgfTree> trees, std::string_view property = kChecksumProperty);
+bool is_unedited(std::string text, std::string_view property = kChecksumProperty);
+FileKind sealed_kind(std::string name, std::string_view property = kChecksumProperty);
 
 // A review as JSON, for scripts and for its page; and the lines from which an unfinished one resumes.
 std::string format_review(const Review& review, const std::string& source = "");

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "engine/go/notation.hpp"
 #include "engine/go/sgf/values.hpp"
@@ -71,8 +72,9 @@ std::vector<SgfTree::Node> nodes_after_move(const SgfTree& tree, int move) {
 
 Problem pose_problem(const SgfGame& record, const Question& question) {
   const int move = choose_move(record, question);
-  const Board board = move == 0 ? record.game.board()
-                                : read_sgf(write_sgf(record.tree), {.before_move = move + 1}).game.board();
+  const Game game =
+      move == 0 ? record.game : read_sgf(write_sgf(record.tree), {.before_move = move + 1}).game;
+  const Board& board = game.board();
   std::vector<Point> points;
   for (const std::string& text : question.points) {
     const Move named = parse_move(text, board.size()).value_or(Move::pass());
@@ -80,9 +82,32 @@ Problem pose_problem(const SgfGame& record, const Question& question) {
       throw ProblemError(fmt::format("{} is not a point of a {} board", text, format_size(board.size())));
     points.push_back(named.point());
   }
-  if (!points.empty()) return {board, choose_group(board, points), Choice::kFlag};
+  if (!points.empty()) return {board, choose_group(board, points), Choice::kFlag, game.to_move()};
   points = marked_stones(record.tree, nodes_after_move(record.tree, move), board);
-  return {board, choose_group(board, points), points.empty() ? Choice::kGuess : Choice::kMarks};
+  return {board, choose_group(board, points), points.empty() ? Choice::kGuess : Choice::kMarks,
+          game.to_move()};
+}
+
+Answer try_moves(const Problem& problem, Color first, std::span<const Move> moves, std::uint64_t max_nodes) {
+  Board board = problem.board;
+  Group group = problem.group;
+  Color color = first;
+  std::vector<PlayedMove> line;
+  for (const Move move : moves) {
+    if (const Legality legality = board.check(color, move); legality != Legality::kLegal)
+      throw ProblemError(
+          fmt::format("{} cannot play {}: {}", color_name(color), format_move(move), describe(legality)));
+    board.play(color, move);
+    line.push_back({std::exchange(color, opponent(color)), move});
+    const Layout layout(board);
+    group.stones = layout.spread(group.stones & layout.stones(group.color), layout.stones(group.color));
+  }
+  Answer answer = group.stones.none() ? Answer{.is_sure = true}
+                                      : solve_group(board, group, {&color, 1}, max_nodes).answers.front();
+  answer.first = first;
+  answer.key = moves.front();
+  answer.line.insert(answer.line.begin(), line.begin(), line.end());
+  return answer;
 }
 
 }  // namespace hayago::solve

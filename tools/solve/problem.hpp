@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "engine/go/sgf/sgf.hpp"
-#include "engine/life/solver/frame.hpp"
+#include "engine/life/solver/solver.hpp"
 
 namespace hayago::solve {
 
@@ -16,6 +16,7 @@ struct Problem {
   Board board;
   Group group;
   Choice chosen_by = Choice::kGuess;
+  Color to_move = Color::kBlack;  // By the record.
 };
 
 // What the command line says of it.
@@ -29,5 +30,9 @@ inline const SgfReadOptions kSetupOnly{.before_move = 1};
 
 // For a record that was read with kSetupOnly. Throws ProblemError or SgfError.
 Problem pose_problem(const SgfGame& record, const Question& question);
+
+// What comes of some moves, played in turn by `first` and its opponent. They open the answer's line, and the
+// first of them is its key. Throws ProblemError.
+Answer try_moves(const Problem& problem, Color first, std::span<const Move> moves, std::uint64_t max_nodes);
 
 }  // namespace hayago::solve

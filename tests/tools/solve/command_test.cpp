@@ -4,6 +4,7 @@
 #include <iostream>
 #include <sstream>
 
+#include "engine/go/sgf/sgf.hpp"
 #include "tests/support/temporary_folder.hpp"
 #include "tools/cli/command_line.hpp"
 
@@ -64,6 +65,39 @@ TEST_CASE("a collection gives a line of JSON for each problem, and goes on after
   CHECK(run.output == Contains(R"("problem":2,"group":{"color":"black","stones":["F1",)"));
   CHECK(run.output ==
         Contains(R"("answers":[{"first":"white","result":"dies","sure":true,"key_move":"H1",)"));
+}
+
+TEST_CASE("a move that is tried gets its refutation, on a diagram too") {
+  const std::string problem = "(;SZ[9]" + kUpper + "TR[da])";
+  const Run wrong(problem, {"--try", "A9", "--diagram"});
+  CHECK(wrong.output == Contains("  Black first: it dies. Key move B9."));
+  CHECK(wrong.output == Contains("  Black's try at A9 fails: it lives. Line: B A9, W B9"));
+  CHECK(wrong.output == Contains("        A  B  C  D  E  F\n     9  1  2  .  O  X  .\n"));
+  CHECK(Run(problem, {"--try", "b9"}).output == Contains("Black's try at B9 does as well: it dies."));
+  CHECK(Run(problem, {"--try", "B9,pass,A9,pass,C9"}).output == Contains("does as well: it dies."));
+  CHECK(Run(problem, {"--try", "A9", "--first", "white"}).output ==
+        Contains("White's try at A9 fails: it dies."));
+  CHECK(Run(problem, {"--try", "A9", "--json"}).output == Contains(R"("works":false)"));
+  CHECK(Run(problem, {"--try", "D9", "--json"}).output == Contains("black cannot play D9"));
+  CHECK(Run(problem, {"--try", "T19"}).status == 1);
+  CHECK_THROWS_AS(run_solve({"p.sgf", "--try", "B9,"}), UsageError);
+}
+
+TEST_CASE("a folder is solved, and its lines replace no file but their own") {
+  const test::TemporaryFolder folder;
+  const std::string mine = folder.write("mine.sgf", "(;SZ[9]" + kLower + ")").string();
+  const std::string lines = (folder.path() / "lines.sgf").string();
+  for (int run = 0; run < 2; ++run)
+    CHECK(Run("(;SZ[9]" + kUpper + ")", {folder.path().string(), "--sgf", lines}).status == 0);
+  std::vector<std::string> comments;
+  const auto visit = [&](const SgfGame& record) {
+    for (const SgfTree::Node node : record.tree.children(SgfTree::kRoot))
+      comments.push_back(record.tree.text(node, "C"));
+  };
+  read_sgf_collection(read_sgf_file(lines), visit, [](const SgfError& error) { FAIL(error.what()); });
+  REQUIRE(comments.size() == 4);
+  CHECK(comments[1] == "White first: it dies. Key move H1.");
+  CHECK_THROWS(run_solve({lines, "--sgf", mine}));
 }
 
 TEST_CASE("a question that makes no sense gets its cause") {
