@@ -48,6 +48,8 @@ TEST_CASE_FIXTURE(Desk, "leaving three stones in atari is found, with the move t
   review_sample();
   CHECK(occurrences(read("game.review.json"), R"("best":"E7","grade":"blunder")") == 1);
   CHECK(occurrences(read("game.review.sgf"), "(;W[ec]C[Hayago's choice in place of J9.") == 1);
+  CHECK(occurrences(read("game.review.sgf"), "White's 3 stones around D7 die.") == 1);
+  CHECK(occurrences(read("game.review.sgf"), "TR[") == 1);
   CHECK(occurrences(read("game.review.html"), "<img") == 0);
   CHECK_FALSE(has("game.review.progress"));
 }
@@ -79,6 +81,28 @@ TEST_CASE_FIXTURE(Desk, "a folder's games are reviewed once, and a bad one costs
 }
 
 TEST_CASE_FIXTURE(Desk,
+                  "one side is reviewed, and a folder gets an index and problems, also of earlier reviews") {
+  std::filesystem::create_directory(folder.path() / "in");
+  std::filesystem::copy(HAYAGO_TEST_SOURCES "/game.sgf", folder.path() / "in");
+  const Outcome outcome = review("in/game.sgf --player white");
+  CHECK((outcome.says("\nWhite (") && !outcome.says("Black (")));
+  CHECK_FALSE(has("in/review-index.html"));
+  folder.write("in/ann.sgf", "(;SZ[5]PB[Ann Lee]PW[Bob];B[cc];W[bb])");
+  check("in --player white", 0, "game.sgf: already reviewed");
+  CHECK(occurrences(read("in/review-index.html"), R"("side":"W")") == 2);
+  const std::string problems = read("in/review-problems.sgf");
+  CHECK(occurrences(problems, "White to play: game, move 1.") == 1);
+  CHECK(occurrences(problems, "(;W[ec]TE[1]C[Correct") == 1);
+  CHECK(occurrences(problems, "Black to play") == 0);
+
+  folder.write("in/review-problems.sgf", problems + "(;C[Mine])");
+  check("in --player white", 1, "review-problems.sgf is not an unedited");
+  CHECK_FALSE(has("in/review-problems.review.html"));
+  check("in/ann.sgf --player 'ann lee'", 0, "Black (Ann Lee) lost");
+  check("in/ann.sgf --player Carl", 1, "'Carl' is neither of its players");
+}
+
+TEST_CASE_FIXTURE(Desk,
                   "a review covers illegal moves, setups and other formats, and shows what it assumed") {
   std::filesystem::create_directory(folder.path() / "in");
   folder.write("in/ko.sgf",
@@ -101,7 +125,7 @@ TEST_CASE_FIXTURE(Desk, "a killed review resumes, and ends as an unbroken one do
   // A pipe with no reader holds the review up before its end, however fast the searches are.
   REQUIRE(Job(shell("sh -c 'mkdir cut && mkfifo cut/game.review.json'")).wait().status == 0);
   Job job(review_command(flags + "cut"));
-  match::await([&] { return occurrences(read("cut/game.review.progress"), "}\n") >= 2; });
+  match::await([&] { return occurrences(read("cut/game.review.html"), "This is a first look") == 1; });
   check(flags + "cut", 1, "another review of it is running");
   job.signal(SIGKILL);
   job.wait();
@@ -109,7 +133,8 @@ TEST_CASE_FIXTURE(Desk, "a killed review resumes, and ends as an unbroken one do
   const std::string saved = read("cut/game.review.progress");
   folder.write("cut/game.review.progress", saved.substr(0, saved.find("}\n") + 20));
 
-  check(flags + "cut", 0, "resuming with 1 of 13 positions");
+  check(flags + "cut", 0, "resuming");
+  CHECK(occurrences(read("cut/game.review.html"), "This is a first look") == 0);
   check(flags + "whole", 0, ": reviewed in");
   CHECK(read("cut/game.review.json") == read("whole/game.review.json"));
 }
@@ -218,13 +243,20 @@ TEST_CASE_FIXTURE(Desk, "Sabaki reads a review" * doctest::test_suite("sabaki"))
 }
 
 TEST_CASE_FIXTURE(Desk, "a review and a match's report work in a browser" * doctest::test_suite("browser")) {
-  if (!has_node_package("playwright-core") || Job("command -v chromium").wait().status != 0)
+  if (!has_node_package("playwright-core") || Job("command -v ${HAYAGO_BROWSER-chromium}").wait().status != 0)
     return test::skip("the pages' test needs chromium, node and 'npm ci --prefix tests'");
   review_sample();
   folder.write("odd.sgf", "(;SZ[7:4]AB[ba][ab][bc]AW[ca][bb][db][cc];B[cb];W[bb];AE[ba];B[gd])");
   check("odd.sgf", 0, ": reviewed in");
+  std::filesystem::create_directory(folder.path() / "club");
+  std::filesystem::copy(HAYAGO_TEST_SOURCES "/game.sgf", folder.path() / "club/a #1.sgf");
+  check("club", 0, "review-index.html");
   play("--player '<img src onerror>' --player b --size 7 --handicap 2 --games 2 --playouts 50" +
        match::kLightHayago);
+  const std::string script = "='" HAYAGO_TEST_SOURCES "/../match/scripted_engine.sh' log";
+  CHECK(run("--external \"best" + script + " C3\" --external \"worst" + script +
+            " resign\" --size 7 --games 10 --out sweep" + match::kLightHayago)
+            .status == 0);
   check_script("pages.js");
 }
 

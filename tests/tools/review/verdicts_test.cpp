@@ -31,7 +31,8 @@ TEST_CASE("an assessment is Black's, weighs moves by their visits and starts at 
   CHECK(assessment.lead == -2);
   CHECK(assessment.win_rate == 0.3);
   CHECK(assessment.played_lead == 4);
-  CHECK(assessment.best().lead == -4);
+  CHECK(assessment.best().lead == -2);
+  CHECK(assessment.tried.back() == std::pair(at("B2"), 8.0));
   CHECK(assessment.ownership.front() == -0.5);
 }
 
@@ -50,11 +51,63 @@ TEST_CASE("a move loses what its player's lead falls by, unless it is the engine
   CHECK(review.worst_moves(Color::kWhite).front().number == 2);
 
   std::vector<Assessment> positions = review.positions;
-  positions.front().played_lead = -4;
+  CHECK(review.totals(Color::kWhite).repeats == 1);
+  CHECK(review.moves[3].fight == 1);
   positions[3].choices.front().line = {at("E5")};
-  const Review changed(record, positions);
-  CHECK(changed.moves.front().points_lost == 3);
-  CHECK(changed.worst_moves(Color::kWhite).size() == 2);
+  CHECK(Review(record, positions).worst_moves(Color::kWhite).size() == 2);
+}
+
+TEST_CASE("a move that throws a close game away is a blunder, however few points it loses") {
+  const SgfGame record = read_sgf("(;SZ[5];B[cc])");
+  std::vector<Assessment> positions = with_leads(record, {1, -0.5}).positions;
+  positions[0].win_rate = 1;
+  positions[1].win_rate = 0.29;
+  CHECK(Review(record, positions).moves[0].grade == Grade::kBlunder);
+}
+
+TEST_CASE("a reason names the stones whose owner changes, and there is none without such a sign") {
+  // Black's B3 and D3, and White's C5. The figures are Black's share of each, before and after the move.
+  const SgfGame record = read_sgf("(;SZ[5]AB[bc][dc]AW[ca];B[ee];W[aa])");
+  const auto reason = [&](std::array<double, 3> before, std::array<double, 3> after,
+                          const char* answer = "A5") {
+    std::vector<Assessment> positions = with_leads(record, {9, 0, 0}).positions;
+    for (const auto& [stone, index] : {std::pair{0, 11}, {1, 13}, {2, 2}}) {
+      positions[0].ownership[index] = before[stone];
+      positions[1].ownership[index] = after[stone];
+    }
+    positions[1].choices.front().line = {at(answer)};
+    return explain(Review(record, positions).moves[0], positions[1]);
+  };
+  CHECK(reason({1, 1, -1}, {-1, 1, -1}).starts_with("Black's stone at B3 dies. After A1, it would"));
+  CHECK(reason({1, 1, -1}, {-1, -1, -1}).starts_with("Black's 2 stones around B3 die."));
+  CHECK(reason({1, 1, 1}, {1, 1, -1}).starts_with("White's stone at C5 lives."));
+  CHECK(reason({1, 1, -1}, {1, 0, -1}, "C3") == "White cuts off Black's stone at D3 at C3.");
+  CHECK(reason({1, 1, -1}, {1, 0, -1}).starts_with("This leaves Black's stone at D3 weak"));
+  CHECK(reason({1, 1, -1}, {1, 1, -1}).empty());
+  CHECK(reason({-1, 1, -1}, {-1, 1, -1}).empty());
+
+  const SgfGame wide = read_sgf("(;SZ[9];B[ia])");
+  const std::vector<Assessment> open = {
+      {.lead = 5, .choices = {{{at("B2")}}}, .ownership = std::vector<double>(81)},
+      {.choices = {{{at("C2")}}}, .ownership = std::vector<double>(81)}};
+  CHECK(Review(wide, open).moves[0].reason == Reason::kSmall);
+}
+
+TEST_CASE("deep searches go to the largest jumps, also to a rise, and never to a quiet move") {
+  const SgfGame record = read_sgf("(;SZ[5];B[cc];W[bb];B[dd];W[db];B[bd];W[ca])");
+  const Review review = with_leads(record, {0, -3, -3, -3, -20, -20, -19});
+  std::vector<bool> deep(7);
+  CHECK(pick_doubtful(review, deep, 2) == std::vector<std::size_t>{3, 4});
+  deep[4] = true;
+  CHECK(pick_doubtful(review, deep, 7) == std::vector<std::size_t>{3, 0, 1});
+}
+
+TEST_CASE("a review of the first format opens whole") {
+  const std::string stored = read_file(HAYAGO_TEST_SOURCES "/format-1.review.json", 1);
+  const SgfGame record = read_sgf(read_sgf_file(HAYAGO_TEST_SOURCES "/game.sgf"));
+  const Review review(record, parse_review(stored, 9));
+  CHECK(review.positions.size() == 7);
+  CHECK(review.moves.front().reason == Reason::kDies);
 }
 
 TEST_CASE("the record keeps what it held, and gains the better line at a mistake") {
@@ -73,6 +126,7 @@ TEST_CASE("the record keeps what it held, and gains the better line at a mistake
   CHECK(tree.text(replies[1], "C") == "Other");
   CHECK(tree.text(replies[2], "W") == "ae");
   CHECK(tree.text(tree.children(replies[2]).front(), "B") == "be");
+  CHECK(tree.text(tree.children(annotated.nodes[2]).back(), "C") == "How B4 is punished.");
   CHECK(comments_by_turn(record)[2] == "Mine\n\nAside");
 }
 
@@ -86,6 +140,7 @@ TEST_CASE("each move is judged on the board that it was played on, and one in th
   CHECK(comments_by_turn(late) == std::vector<std::string>{"", "", "", "Suppose\n\nLast"});
   CHECK(format_review(review).find(
             R"("setup":{"B":["D2"],"W":["B4"]},"before":{"win_rate":0.25,"lead":20.0)") != std::string::npos);
+  CHECK(format_review({late, parse_review(format_review(review), 5)}) == format_review(review));
   const SgfGame annotated = read_sgf(annotated_sgf(review));
   CHECK(annotated.tree.text(annotated.tree.main_line().at(4), "V") == "23.0");
 
