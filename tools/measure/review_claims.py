@@ -27,7 +27,9 @@ def query(review: dict[str, Any], move: dict[str, Any], vertex: str) -> str:
             "boardYSize": review["size"],
             "rules": review["rules"],
             "komi": review["komi"],
-            "initialStones": [[color, stone] for color, stones in review["setup"].items() for stone in stones],
+            "initialStones": [
+                [color, stone] for color, stones in review["setup"].items() for stone in stones
+            ],
             "moves": [*earlier, [move["color"], vertex]],
             "maxVisits": 1,
             "includeOwnership": True,
@@ -36,14 +38,18 @@ def query(review: dict[str, Any], move: dict[str, Any], vertex: str) -> str:
     )
 
 
-def players_share(katago: subprocess.Popen[str], review: dict[str, Any], move: dict[str, Any], vertex: str) -> float:
+def players_share(
+    katago: subprocess.Popen[str], review: dict[str, Any], move: dict[str, Any], vertex: str
+) -> float:
     assert katago.stdin and katago.stdout
     print(query(review, move, vertex), file=katago.stdin, flush=True)
     reply = json.loads(katago.stdout.readline() or "{}")
     if "ownership" not in reply:
         raise SystemExit(f"KataGo gave no analysis: {reply}")
     size = review["size"]
-    places = [(size - int(stone[1:])) * size + GTP_COLUMNS.index(stone[0]) for stone in move["reason"]["stones"]]
+    places = [
+        (size - int(stone[1:])) * size + GTP_COLUMNS.index(stone[0]) for stone in move["reason"]["stones"]
+    ]
     share: float = statistics.mean(reply["ownership"][place] for place in places)
     return share if move["color"] == "B" else -share
 
@@ -51,7 +57,9 @@ def players_share(katago: subprocess.Popen[str], review: dict[str, Any], move: d
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("katago", help="the command that starts KataGo's analysis engine")
-    parser.add_argument("reviews", type=Path, nargs="+", help="of square boards, with no setup after the start")
+    parser.add_argument(
+        "reviews", type=Path, nargs="+", help="of square boards, with no setup after the start"
+    )
     options = parser.parse_args()
 
     shares: dict[str, list[tuple[float, float]]] = {"dies": [], "lives": []}
@@ -61,12 +69,16 @@ def main() -> None:
             review = json.loads(file.read_text())
             for move in review["moves"]:
                 if (kind := move.get("reason", {}).get("kind")) in shares:
-                    played, better = (players_share(katago, review, move, move[key]) for key in ("move", "best"))
+                    played, better = (
+                        players_share(katago, review, move, move[key]) for key in ("move", "best")
+                    )
                     shares[kind].append((played, better))
-                    print(f"{file.name} {move['number']} {kind}: {played:.2f}, or else {better:.2f}", flush=True)
+                    print(
+                        f"{file.name} {move['number']} {kind}: {played:.2f}, or else {better:.2f}", flush=True
+                    )
     for kind, pairs in shares.items():
         true, avoidable = sum(played < 0 for played, _ in pairs), sum(better > 0 for _, better in pairs)
-        print(f"{kind}: true in {true} of {len(pairs)}, and the better move would have changed it in {avoidable}")
+        print(f"{kind}: true in {true} of {len(pairs)}, and otherwise after the better move in {avoidable}")
 
 
 if __name__ == "__main__":

@@ -170,9 +170,11 @@ std::vector<Assessment> Run::finished_review(const Outputs& outputs, const std::
   return page.find(stamp) == std::string::npos ? std::vector<Assessment>() : read_page(page, size);
 }
 
-void Run::write_index() {
+void Run::write_index() try {
   const std::filesystem::path page = index_ ? index_->write() : "";
   if (!page.empty()) std::cout << "All games are in " << printable(page.string()) << std::endl;
+} catch (const std::runtime_error& error) {
+  fail("the index", error);
 }
 
 void Run::warn_of_faults(const SgfGame& record, const std::string& name) {

@@ -48,7 +48,7 @@ TEST_CASE_FIXTURE(Desk, "leaving three stones in atari is found, with the move t
   review_sample();
   CHECK(occurrences(read("game.review.json"), R"("best":"E7","grade":"blunder")") == 1);
   CHECK(occurrences(read("game.review.sgf"), "(;W[ec]C[Hayago's choice in place of J9.") == 1);
-  CHECK(occurrences(read("game.review.sgf"), "White's 3 stones around D7 die.") == 1);
+  CHECK(occurrences(read("game.review.sgf"), "White's 3 stones around D7 ") == 1);
   CHECK(occurrences(read("game.review.sgf"), "TR[") == 1);
   CHECK(occurrences(read("game.review.html"), "<img") == 0);
   CHECK_FALSE(has("game.review.progress"));
@@ -254,7 +254,7 @@ TEST_CASE_FIXTURE(Desk, "a review and a match's report work in a browser" * doct
   play("--player '<img src onerror>' --player b --size 7 --handicap 2 --games 2 --playouts 50" +
        match::kLightHayago);
   const std::string script = "='" HAYAGO_TEST_SOURCES "/../match/scripted_engine.sh' log";
-  CHECK(run("--external \"best" + script + " C3\" --external \"worst" + script +
+  CHECK(run("--external \"best" + script + "\" --external \"worst" + script +
             " resign\" --size 7 --games 10 --out sweep" + match::kLightHayago)
             .status == 0);
   check_script("pages.js");

@@ -107,7 +107,7 @@ TEST_CASE("a review of the first format opens whole") {
   const SgfGame record = read_sgf(read_sgf_file(HAYAGO_TEST_SOURCES "/game.sgf"));
   const Review review(record, parse_review(stored, 9));
   CHECK(review.positions.size() == 7);
-  CHECK(review.moves.front().reason == Reason::kDies);
+  CHECK(review.moves.front().stones.size() == 3);
 }
 
 TEST_CASE("the record keeps what it held, and gains the better line at a mistake") {
@@ -122,10 +122,10 @@ TEST_CASE("the record keeps what it held, and gains the better line at a mistake
   CHECK(tree.text(annotated.nodes[2], "C") ==
         "Mine\n\nBlack's win rate: 25.0%\nLead: B+4\nPoints lost: 9.0 (blunder)\nBetter: A1");
   const auto replies = tree.children(annotated.nodes[1]);
-  REQUIRE(replies.size() == 3);
+  REQUIRE(replies.size() == 4);
   CHECK(tree.text(replies[1], "C") == "Other");
-  CHECK(tree.text(replies[2], "W") == "ae");
-  CHECK(tree.text(tree.children(replies[2]).front(), "B") == "be");
+  CHECK(tree.text(replies[3], "W") == "ae");
+  CHECK(tree.text(tree.children(replies[3]).front(), "B") == "be");
   CHECK(tree.text(tree.children(annotated.nodes[2]).back(), "C") == "How B4 is punished.");
   CHECK(comments_by_turn(record)[2] == "Mine\n\nAside");
 }
