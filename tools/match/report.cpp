@@ -141,8 +141,11 @@ std::string who_is_stronger(const Standings& standings, const std::vector<Rating
   html += fmt::format(
       "<p class=\"note\">The score of {}, with 95% intervals. The dashed line is an even match.</p>\n",
       escape_html(leader));
+  Axis quarters(0, 1);
+  quarters.last_tick = 4;
+  quarters.step = 1.0 / quarters.last_tick;
   return html +
-         draw_chart(rows, Axis(0, 1), 0.5, [](double rate) { return fmt::format("{:.0f}%", 100 * rate); });
+         draw_chart(rows, quarters, 0.5, [](double rate) { return fmt::format("{:.0f}%", 100 * rate); });
 }
 
 std::string draw_board(const std::vector<std::string>& rows) {

@@ -27,9 +27,10 @@ function trend(own) {
   return [
     html('p', {id: 'trend'}, `${meanOf(own)} points lost a move in ${countOf(new Set(own.map(seat => seat.game)).size, 'game')}`,
       own.length >= LEAST_GAMES_FOR_TREND && `: ${meanOf(own.slice(0, half))} in the earlier half, and ${meanOf(own.slice(half))} in the later`, '.'),
-    table('games', ['Game', 'Against', 'Mistakes', 'Points lost a move', ''], own.map(({game, color, total}, index) => [
+    table('games', ['Game', 'Player', 'Mistakes', 'Points lost a move', ''], own.map(({game, color, name, total}, index) => [
       [link(game, '', titleOf(game)), html('small', {}, [game.date, game.result].filter(Boolean).join(' · '))],
-      [stoneIcon(opponent(color)), html('bdi', {}, game.players[opponent(color)].name || COLOR_NAMES[opponent(color)])],
+      [stoneIcon(color), html('bdi', {}, name),
+        html('small', {}, 'against ', html('bdi', {}, game.players[opponent(color)].name || COLOR_NAMES[opponent(color)]))],
       total.mistake + total.blunder, perMove(total), bar(means[index] / most)])),
   ]
 }

@@ -29,7 +29,11 @@ const ADDRESS_DELAY_MS = 120
 let addressTimer
 function setAddress(place) {
   clearTimeout(addressTimer)
-  addressTimer = setTimeout(() => history.replaceState(null, '', place ? `#${place}` : location.href.split('#')[0]), ADDRESS_DELAY_MS)
+  const {hash, href} = location
+  addressTimer = setTimeout(() => {
+    // A link that was followed meanwhile goes first.
+    if (location.hash === hash) history.replaceState(null, '', place ? `#${place}` : href.split('#')[0])
+  }, ADDRESS_DELAY_MS)
 }
 
 // Calls `follow` with the place now, and whenever a link or the browser's Back changes it.

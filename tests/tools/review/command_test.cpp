@@ -254,9 +254,10 @@ TEST_CASE_FIXTURE(Desk, "a review and a match's report work in a browser" * doct
   play("--player '<img src onerror>' --player b --size 7 --handicap 2 --games 2 --playouts 50" +
        match::kLightHayago);
   const std::string script = "='" HAYAGO_TEST_SOURCES "/../match/scripted_engine.sh' log";
-  CHECK(run("--external \"best" + script + "\" --external \"worst" + script +
-            " resign\" --size 7 --games 10 --out sweep" + match::kLightHayago)
-            .status == 0);
+  const std::string players =
+      "--external \"best" + script + " C3 B2 C2 B3\" --external \"worst" + script + " A1\"";
+  CHECK(run(players + " --size 5 --opening-moves 0 --games 10 --out sweep" + match::kLightHayago).status ==
+        0);
   check_script("pages.js");
 }
 

@@ -188,7 +188,7 @@ async function practise(page) {
   }
   await button(page, 'Practice').click()
   assert.equal(await status(page), 'Move 1: White to play')
-  assert.doesNotMatch(await page.locator('body').innerText(), /E7|J9/)
+  assert.doesNotMatch(await page.locator('.panel').innerText(), /E7|J9/)
   assert.ok(!(await points(page, '.stone')).includes('J9'))
   assert.match(await play(1, 1), /^B8 cannot be played/)
   assert.match(await play(8, 0), /^J9 is the game's move, which loses 20.0/)
@@ -277,12 +277,17 @@ async function readSweep(page) {
   const labels = await page.locator('.chart text').evaluateAll(all => all.map(one => one.getBoundingClientRect().toJSON()))
   labels.filter(({width}) => width > 0).reduce((before, label) => assert.ok(before.right <= label.left) ?? label)
   await checkFits(page)
+  await tap(button(page, 'Replay'))
+  await page.keyboard.press('End')
+  assert.deepEqual(await points(page, '.stone.dead'), ['A1'])
 }
 
 async function main() {
   const executablePath = execSync(`command -v ${BROWSER}`, {encoding: 'utf8'}).trim()
+  // The driver does not see a page come back from Firefox's cache.
+  const firefoxUserPrefs = {'browser.sessionhistory.max_total_viewers': 0}
   const browser = await (HAS_TOUCH ? chromium.launch({executablePath, args: ['--disable-gpu']})
-    : firefox.launch({executablePath, channel: 'moz-firefox'}))
+    : firefox.launch({executablePath, channel: 'moz-firefox', firefoxUserPrefs}))
   try {
     await visit(browser, 'game.review.html', DESK, studyByKeys)
     await visit(browser, 'game.review.html', PHONE, studyByTouch)
