@@ -63,7 +63,8 @@ struct ModelTraits {
   bool has_value = false;  // Without one it gives priors alone, and all values come from playouts.
   double exploration = 0;
   double prior_temperature = 1;
-  double expand_visits = 0;  // Without a value: what a leaf must be worth before the model is asked.
+  double most_lead_shift = 0;  // With a value: how far playouts may move a node's lead, in board widths.
+  double expand_visits = 0;    // Without a value: what a leaf must be worth before the model is asked.
 };
 
 // How a model is best fed on one device, in positions.

@@ -67,7 +67,9 @@ class OwnNetwork final : public Model {
   explicit OwnNetwork(bool has_value) : has_value_(has_value) {}
 
   ModelTraits traits(const BackendLimits& limits) const override {
-    if (has_value_) return {.has_value = true, .exploration = 0.55, .prior_temperature = 1.2};
+    // A wide gap in the lead is as often the playouts' mistake as the network's.
+    if (has_value_)
+      return {.has_value = true, .exploration = 0.55, .prior_temperature = 1.2, .most_lead_shift = 0.05};
     // An evaluation costs a CPU some 60 playouts.
     return {.exploration = 1.5, .prior_temperature = 0.7, .expand_visits = limits.is_cpu ? 24.0 : 4.0};
   }

@@ -161,7 +161,9 @@ Blend SearchPlan::blend_for(const Tally& total) const {
                            : model->playout_share(filled, std::abs(gap.area_lead) / size().side());
   const double playouts = total.playouts.count;
   const double trust = playouts > 0 ? playouts / (playouts + kDoubtedForNode * (1 - share)) : 0;
-  return {share * trust, kDoubtedForMove * (1 - share), gap};
+  const double shift = share * trust * gap.area_lead;
+  const double most = settings.tuning.value_weight ? std::abs(shift) : traits.most_lead_shift * size().side();
+  return {share * trust, kDoubtedForMove * (1 - share), gap, shift - std::clamp(shift, -most, most)};
 }
 
 // Pending visits are chosen blind to each other's results, so flights grow only as the tree does.

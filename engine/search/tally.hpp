@@ -51,6 +51,7 @@ struct Blend {
   double share = 0;
   double doubted_playouts = 0;  // With so many, a move's own gap counts half.
   Estimate usual_gap{0, 0};
+  double excess_lead = 0;  // Taken off all moves alike, so it changes no choice among them.
 
   Estimate operator()(const Tally& tally) const {
     const Estimate model = tally.model.mean();
@@ -60,7 +61,7 @@ struct Blend {
       return mean + (sum - playouts * mean + doubted_playouts * usual) * scale;
     };
     return {moved(model.win_rate, tally.playouts.wins, usual_gap.win_rate),
-            moved(model.area_lead, tally.playouts.score, usual_gap.area_lead)};
+            moved(model.area_lead, tally.playouts.score, usual_gap.area_lead) - excess_lead};
   }
 };
 

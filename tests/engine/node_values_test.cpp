@@ -77,6 +77,19 @@ TEST_CASE("playouts overrule the network only once there are many of them") {
   CHECK(next_after(100) == "D4");
 }
 
+TEST_CASE("by default the playouts move the lead by a twentieth of the board's width at most") {
+  const auto shift_with = [](double by_playouts) {
+    Node root;
+    fill(root, {{"C3", 1000, 0.5, by_playouts}});
+    const SearchReport report = summarize(root, {}, plan_with({}));
+    return report.score_lead - report.model_lead.value_or(0);
+  };
+  CHECK(shift_with(0.52) > 0);
+  CHECK(shift_with(0.52) < 0.1);
+  CHECK(shift_with(1) == doctest::Approx(0.45));
+  CHECK(shift_with(0) == doctest::Approx(-0.45));
+}
+
 TEST_CASE("by default the playouts decide between moves that the network cannot tell apart") {
   const SearchPlan plan = plan_with({});
   Node root;
