@@ -41,7 +41,8 @@ struct SharedDeviceMatch {
 TEST_CASE("under auto, every game is played out and counted on the CPU, and that is said once") {
   for (const SimulatedDevice::Call call : SimulatedDevice::kCalls) {
     SharedDeviceMatch match("--games 4 --concurrency 2");
-    match.device->fail(call, 5);
+    // Batches serve again, so a match may make only two.
+    match.device->fail(call, call == SimulatedDevice::Call::kMakeBatch ? 1 : 5);
     match.play();
     REQUIRE(match.games().size() == 4);
     for (const GameRecord& game : match.games()) CHECK(game.ending == Ending::kScore);
