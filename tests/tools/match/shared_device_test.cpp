@@ -71,9 +71,8 @@ TEST_CASE("untimed games fill a card, as far as the memory allows") {
   };
   // The card has 4 flights of 32 leaves. A search of 5 leaves sends them all at once, and has a spare.
   CHECK(games_at_once("") == 2 * 4 * 32 / 5);
-  const int long_searches = games_at_once("--playouts 100000");
-  CHECK(long_searches <= 8);
-  CHECK(games_at_once("--playouts 300000") < long_searches);
+  CHECK(games_at_once("--playouts 100000") == 7);  // The card has room for 8, and the memory has not.
+  CHECK(games_at_once("--playouts 300000") < 4);
   CHECK(games_at_once("--concurrency 3") == 3);
   for (const char* timed : {"--time 60", "--seconds 1", "--ponder"}) CHECK(games_at_once(timed) == 1);
   CHECK(games_at_once("--threads 2") == 1);
