@@ -9,6 +9,7 @@
 #include <string>
 
 #include "kernels/network/batch.hpp"
+#include "kernels/outside/batch.hpp"
 #include "kernels/playout/job.hpp"
 
 namespace hayago {
@@ -84,8 +85,11 @@ class Backend {
 
   virtual const BackendInfo& info() const = 0;
   virtual std::unique_ptr<Batch> make_batch(int max_leaves) = 0;
-  // Throws std::invalid_argument if the backend was given no network.
+  // These throw std::invalid_argument unless the backend was given a network of that kind.
   virtual std::unique_ptr<NetworkBatch> make_network_batch(int max_positions) = 0;
+  virtual std::unique_ptr<outside::Batch> make_outside_batch(int /*max_positions*/) {
+    throw std::invalid_argument("the backend has no outside network");
+  }
 };
 
 }  // namespace hayago

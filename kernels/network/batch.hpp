@@ -42,17 +42,20 @@ inline void check_positions(BoardSize size, int count, std::size_t max_positions
 }
 
 // One thread uses a batch at a time. Any call may throw BackendError.
-class NetworkBatch {
+template <class Input, class Output>
+class PositionBatch {
  public:
-  virtual ~NetworkBatch() = default;
+  virtual ~PositionBatch() = default;
 
   // Room for the positions, to be filled before `submit` and left alone until `wait` returns.
-  virtual std::span<NetworkInput> inputs() = 0;
+  virtual std::span<Input> inputs() = 0;
   virtual void submit(BoardSize size, int count) = 0;
   // Whether `wait` would return at once.
   virtual bool is_done() = 0;
   virtual void wait() = 0;
-  virtual const NetworkOutput& output(int position) const = 0;
+  virtual const Output& output(int position) const = 0;
 };
+
+using NetworkBatch = PositionBatch<NetworkInput, NetworkOutput>;
 
 }  // namespace hayago

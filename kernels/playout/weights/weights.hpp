@@ -9,13 +9,18 @@
 namespace hayago {
 
 struct Network;
+namespace outside {
+struct Program;
+}
 
 struct Weights {
   // One logarithm of a weight for each feature, in the order of layout.hpp.
   std::vector<float> playout;  // Draws the moves of heavy playouts.
   std::vector<float> prior;    // Orders the moves in the search tree.
 
-  std::shared_ptr<const Network> network;  // Has a file of its own, and may be null.
+  // At most one of these, which have files of their own.
+  std::shared_ptr<const Network> network;
+  std::shared_ptr<const outside::Program> outside;
 };
 
 std::shared_ptr<const Weights> embedded_weights();
