@@ -24,11 +24,22 @@ struct alignas(128) CopySlot {
 
   // No thread may still need the last load.
   __device__ void fetch(const Load* source) {
+    expect_load();
+    fetch_part(load, source);
+  }
+
+  // The same, for a load whose parts come from different places.
+  __device__ void expect_load() {
+    asm volatile("mbarrier.arrive.expect_tx.shared::cta.b64 _, [%0], %1;" ::"r"(shared_address(&barrier)),
+                 "n"(sizeof(Load))
+                 : "memory");
+  }
+  template <class Part>
+  __device__ void fetch_part(Part& part, const Part* source) {
     asm volatile(
-        "mbarrier.arrive.expect_tx.shared::cta.b64 _, [%2], %3;\n"
         "cp.async.bulk.shared::cluster.global.mbarrier::complete_tx::bytes [%0], [%1], %3, [%2];" ::"r"(
-            shared_address(&load)),
-        "l"(__cvta_generic_to_global(source)), "r"(shared_address(&barrier)), "n"(sizeof(Load))
+            shared_address(&part)),
+        "l"(__cvta_generic_to_global(source)), "r"(shared_address(&barrier)), "n"(sizeof(Part))
         : "memory");
   }
 

@@ -15,6 +15,7 @@ inline constexpr int kTileColumns = 96;
 
 // Each warp has 16 of the rows. Element i holds columns 8 * i to 8 * i + 7, laid out as a SumTile is.
 using Sums = std::array<float4, kTileColumns / 8>;
+using WideSums = std::array<float4, 128 / 8>;
 
 // 16 terms of a factor's rows. The first eight of each row lie one after the other from `first` on, and the
 // other eight `distance` chunks further. A factor may start at any row, which is what shifts a convolution.
@@ -36,7 +37,8 @@ __device__ __forceinline__ void wait_for_products() {
 }
 
 // Keeps the compiler from moving a use of the sums across this point.
-__device__ __forceinline__ void pin(Sums& sums) {
+template <std::size_t kCount>
+__device__ __forceinline__ void pin(std::array<float4, kCount>& sums) {
 #pragma unroll
   for (float4& sum : sums) asm volatile("" : "+f"(sum.x), "+f"(sum.y), "+f"(sum.z), "+f"(sum.w)::"memory");
 }
@@ -53,6 +55,20 @@ __device__ __forceinline__ void multiply_add(Sums& sums, std::uint64_t left, std
       "%48, %49, 1, 1, 1, 0, 0;"
       : HAYAGO_SUM(0), HAYAGO_SUM(1), HAYAGO_SUM(2), HAYAGO_SUM(3), HAYAGO_SUM(4), HAYAGO_SUM(5),
         HAYAGO_SUM(6), HAYAGO_SUM(7), HAYAGO_SUM(8), HAYAGO_SUM(9), HAYAGO_SUM(10), HAYAGO_SUM(11)
+      : "l"(left), "l"(right));
+}
+
+__device__ __forceinline__ void multiply_add(WideSums& sums, std::uint64_t left, std::uint64_t right) {
+  asm volatile(
+      "wgmma.mma_async.sync.aligned.m64n128k16.f32.f16.f16 "
+      "{%0, %1, %2, %3, %4, %5, %6, %7, %8, %9, %10, %11, %12, %13, %14, %15, "
+      "%16, %17, %18, %19, %20, %21, %22, %23, %24, %25, %26, %27, %28, %29, %30, %31, "
+      "%32, %33, %34, %35, %36, %37, %38, %39, %40, %41, %42, %43, %44, %45, %46, %47, "
+      "%48, %49, %50, %51, %52, %53, %54, %55, %56, %57, %58, %59, %60, %61, %62, %63}, "
+      "%64, %65, 1, 1, 1, 0, 0;"
+      : HAYAGO_SUM(0), HAYAGO_SUM(1), HAYAGO_SUM(2), HAYAGO_SUM(3), HAYAGO_SUM(4), HAYAGO_SUM(5),
+        HAYAGO_SUM(6), HAYAGO_SUM(7), HAYAGO_SUM(8), HAYAGO_SUM(9), HAYAGO_SUM(10), HAYAGO_SUM(11),
+        HAYAGO_SUM(12), HAYAGO_SUM(13), HAYAGO_SUM(14), HAYAGO_SUM(15)
       : "l"(left), "l"(right));
 }
 
