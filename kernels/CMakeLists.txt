@@ -11,6 +11,8 @@ add_library(hayago_kernels STATIC
   network/input.cpp
   network/liberties.cpp
   network/network.cpp
+  outside/layers.cpp
+  outside/reader.cpp
   playout/heavy/pattern_classes.cpp
   playout/heavy/tables.cpp
   playout/weights/weights.cpp
