@@ -17,6 +17,7 @@ constexpr double kLiveGraphicsSeconds = 0.25;
 std::string explain(const Decision& decision) {
   std::string text = fmt::format("{}, {} visits and {} playouts in {:.2f} s", summarize(decision.report),
                                  decision.visits, decision.playouts, decision.seconds);
+  if (decision.evaluations > 0) text += fmt::format(", {} evaluations", decision.evaluations);
   if (decision.extra_komi != 0) text += fmt::format(", dynamic komi {:+.1f}", decision.extra_komi);
   for (const Candidate& candidate : decision.report.candidates) {
     if (candidate.move == decision.move) text += ", variation " + format_moves(candidate.variation);

@@ -34,6 +34,7 @@ struct Decision {
   SearchReport report;  // The search's last, for the mover. It has at least one candidate.
   std::uint64_t visits = 0;
   std::uint64_t playouts = 0;
+  std::uint64_t evaluations = 0;  // By the model. An answer from the cache is none.
   double seconds = 0;
   double extra_komi = 0;     // The dynamic komi behind the win rates; positive if it was charged to Black.
   bool used_values = false;  // The network's, which say far more than as many visits of playouts alone.

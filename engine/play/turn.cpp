@@ -129,6 +129,7 @@ Decision Turn::decision_from(SearchReport report, bool used_values) const {
           .report = std::move(report),
           .visits = visits_,
           .playouts = playouts_,
+          .evaluations = evaluations_,
           .extra_komi = request_.extra_komi,
           .used_values = used_values};
 }
@@ -142,6 +143,7 @@ Amateur::Thought Turn::think(const SearchRequest& request, const Skill& skill) {
   };
   Amateur::Thought thought = engine_.amateur().think(engine_.scheduler(), request, skill, may_go_on);
   visits_ += thought.evaluations;
+  evaluations_ += thought.evaluations;
   return thought;
 }
 
@@ -231,6 +233,7 @@ SearchReport Turn::search(const TimeBudget& budget, int parts, Reports reports) 
   const SearchProgress done = search.progress();
   playouts_ += done.playouts;
   visits_ += done.visits;
+  evaluations_ += done.evaluations;
   return search.report();
 }
 

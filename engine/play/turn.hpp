@@ -68,6 +68,7 @@ class Turn {
   double last_in_budget_;
   std::uint64_t playouts_ = 0;
   std::uint64_t visits_ = 0;
+  std::uint64_t evaluations_ = 0;
   bool was_stopped_ = false;
 };
 
