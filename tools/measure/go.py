@@ -19,7 +19,7 @@ Point = tuple[int, int]  # Column and row, from the top left.
 @dataclass
 class Engine:
     process: subprocess.Popen[str]
-    scratch: Path
+    folder: Path  # For scratch files.
 
     def offer(self, command: str) -> tuple[bool, str]:
         """Whether the command succeeded, and the reply's text."""
@@ -29,7 +29,7 @@ class Engine:
             self.process.stdin.flush()
         reply = "".join(itertools.takewhile(str.strip, self.process.stdout))
         if not reply:
-            raise SystemExit(f"{command}: the engine gave no reply")
+            raise SystemExit(f"{command}: the engine gave no reply\n{self.messages()}".strip())
         return reply.startswith("="), reply[1:].strip()
 
     def ask(self, command: str) -> str:
@@ -39,18 +39,31 @@ class Engine:
         return text
 
     def load(self, sgf: str) -> None:
-        self.scratch.write_text(sgf)
-        self.ask(f"loadsgf {self.scratch}")
+        file = self.folder / "game.sgf"
+        file.write_text(sgf)
+        self.ask(f"loadsgf {file}")
+
+    def messages(self) -> str:
+        """Its standard error so far, if that is kept."""
+        return (self.folder / "messages").read_text()
 
 
 @contextlib.contextmanager
-def gtp_engine(command: str) -> Iterator[Engine]:
+def gtp_engine(command: str, keep_messages: bool = False) -> Iterator[Engine]:
     pipe = subprocess.PIPE
     with (
         tempfile.TemporaryDirectory() as folder,
-        subprocess.Popen(command, shell=True, stdin=pipe, stdout=pipe, text=True) as process,
+        Path(folder, "messages").open("w") as messages,
+        subprocess.Popen(
+            command,
+            shell=True,
+            stdin=pipe,
+            stdout=pipe,
+            stderr=messages if keep_messages else None,
+            text=True,
+        ) as process,
     ):
-        yield Engine(process, Path(folder, "game.sgf"))
+        yield Engine(process, Path(folder))
 
 
 @dataclass
@@ -100,15 +113,31 @@ def vertex(point: Point | None, size: int) -> str:
     return f"{GTP_COLUMNS[point[0]]}{size - point[1]}" if point else "pass"
 
 
-def play(stones: dict[Point, str], color: str, point: Point, size: int) -> None:
-    def around(x: int, y: int) -> list[Point]:
-        return [p for p in ((x - 1, y), (x + 1, y), (x, y - 1), (x, y + 1)) if min(p) >= 0 and max(p) < size]
+def around(point: Point, width: int, height: int) -> list[Point]:
+    x, y = point
+    beside = ((x - 1, y), (x + 1, y), (x, y - 1), (x, y + 1))
+    return [(x, y) for x, y in beside if 0 <= x < width and 0 <= y < height]
 
+
+def chain_at(
+    stones: dict[Point, str], start: Point, width: int, height: int
+) -> tuple[set[Point], set[Point]]:
+    """Its stones and its liberties."""
+    chain, liberties, waiting = {start}, set(), [start]
+    for stone in waiting:
+        for point in around(stone, width, height):
+            if point not in stones:
+                liberties.add(point)
+            elif stones[point] == stones[start] and point not in chain:
+                chain.add(point)
+                waiting.append(point)
+    return chain, liberties
+
+
+def play(stones: dict[Point, str], color: str, point: Point, width: int, height: int) -> None:
     stones[point] = color
-    for start in around(*point):
-        chain = [start] if stones.get(start, color) != color else []
-        for stone in chain:
-            chain += [p for p in around(*stone) if stones.get(p, color) != color and p not in chain]
-        if all(p in stones for stone in chain for p in around(*stone)):
-            for stone in chain:
+    for start in around(point, width, height):
+        if stones.get(start, color) != color:
+            chain, liberties = chain_at(stones, start, width, height)
+            for stone in () if liberties else chain:
                 del stones[stone]

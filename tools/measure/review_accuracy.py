@@ -46,7 +46,7 @@ def draw_stretch(file: Path, length: int) -> Stretch:
     # Seeded by the game, so that a stretch stays the same whatever other games are given.
     start = random.Random(str(moves)).randint(0, max(len(moves) - length, 0))
     for color, point in moves[:start]:
-        play(stones, color, point, size)
+        play(stones, color, point, size, size)
     return Stretch(size, komi, stones, moves[start : start + length])
 
 
