@@ -23,6 +23,11 @@ add_library(hayago_engine STATIC
   model/cache.cpp
   model/files.cpp
   model/network.cpp
+  model/outside/areas.cpp
+  model/outside/encoder.cpp
+  model/outside/ladders.cpp
+  model/outside/model.cpp
+  model/past.cpp
   model/patterns.cpp
   play/amateur.cpp
   play/analyst.cpp

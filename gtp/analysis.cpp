@@ -129,13 +129,15 @@ std::string format_raw_answer(Session& session, int symmetry) {
   const float for_white = game.to_move() == Color::kWhite ? 1 : -1;
   const double wins = 0.5 + for_white * (answer.value.win_rate - 0.5);
   const double lead = for_white * answer.value.area_lead + request.komi;
+  const double by_play = lead + for_white * answer.gain_by_play;
   for (float& owner : answer.ownership) owner *= for_white;
   const std::vector<float> policy = raw_policy(answer, game);
   return fmt::format(
-      "symmetry {0}\nwhiteWin {1:.6f}\nwhiteLoss {2:.6f}\nnoResult 0.000000\nwhiteLead {3:.3f}\n"
-      "whiteScoreSelfplay {3:.3f}\nwhiteScoreSelfplaySq {4:.3f}\npolicy\n{5}policyPass "
-      "{6:.6f}\nwhiteOwnership\n{7}",
-      symmetry, wins, 1 - wins, lead, lead * lead + answer.area_stdev * answer.area_stdev,
+      "symmetry {}\nwhiteWin {:.6f}\nwhiteLoss {:.6f}\nnoResult {:.6f}\nwhiteLead {:.3f}\n"
+      "whiteScoreSelfplay {:.3f}\nwhiteScoreSelfplaySq {:.3f}\npolicy\n{}policyPass "
+      "{:.6f}\nwhiteOwnership\n{}",
+      symmetry, std::max(wins - answer.no_result / 2, 0.0), std::max(1 - wins - answer.no_result / 2, 0.0),
+      answer.no_result, lead, by_play, by_play * by_play + answer.area_stdev * answer.area_stdev,
       format_number_board(policy, game.size(), kRawDecimals, /*marks_illegal=*/true), policy.back(),
       format_number_board(answer.ownership, game.size(), kRawDecimals));
 }

@@ -41,6 +41,9 @@ class Game {
 
   const Board& board() const { return states_.back().board; }
   const Board& start_board() const { return states_.front().board; }
+  // After so many of the moves.
+  const Board& board_after(std::size_t moves) const { return states_[moves].board; }
+  int passes_after(std::size_t moves) const { return states_[moves].passes; }
   Color start_color() const { return states_.front().to_move; }
   std::span<const PlayedMove> moves() const { return moves_; }  // Since the last setup.
   Color to_move() const { return states_.back().to_move; }

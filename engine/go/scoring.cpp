@@ -117,6 +117,13 @@ double white_bonus(const Game& game) {
   return game.komi() + game.rules().handicap_points(game.handicap()) - value_for_black(game.button()) / 2.0;
 }
 
+int surplus_of_stones(const Game& game) {
+  const auto played = [&](Color color) {
+    return game.board().stone_count(color) + game.prisoners(opponent(color));
+  };
+  return played(Color::kBlack) - played(Color::kWhite);
+}
+
 double final_score(const Game& game, const FinalStatus& status) {
   const Rules& rules = game.rules();
   const FinalStatus ruled = with_ruling(status, rules);

@@ -59,6 +59,9 @@ int tax_difference(const Board& board, const PointSet& seki, const Rules& rules)
 // What White gets beside the board: komi, handicap compensation and the button, once that is taken.
 double white_bonus(const Game& game);
 
+// The stones that Black has played less White's. Area exceeds territory and prisoners by this.
+int surplus_of_stones(const Game& game);
+
 // Black's lead under the game's rules, after komi and handicap compensation. Territory is counted once the
 // neutral points are filled.
 double final_score(const Game& game, const FinalStatus& status);

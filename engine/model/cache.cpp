@@ -14,8 +14,7 @@ std::uint64_t EvaluationCache::key_of(const Question& question) {
            std::bit_cast<std::uint16_t>(position.ko), std::bit_cast<std::uint16_t>(position.last_move),
            std::bit_cast<std::uint32_t>(terms.komi), std::bit_cast<std::uint32_t>(question.extra_komi),
            terms.counts_territory, terms.passes_are_final}) {
-    key = (key ^ part) * 0x9e3779b97f4a7c15;
-    key ^= key >> 32;
+    key = mix_into_key(key, part);
   }
   return key;
 }

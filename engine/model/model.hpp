@@ -14,6 +14,8 @@
 
 namespace hayago {
 
+class Past;
+
 // What a player may expect.
 struct Estimate {
   double win_rate = 0.5;
@@ -26,12 +28,23 @@ struct Estimate {
   }
 };
 
+// A Leaf's moves, without its alignment.
+struct Line {
+  std::uint8_t length = 0;
+  std::array<Move, kMaxPathLength> path;
+
+  std::span<const Move> moves() const { return std::span(path).first(length); }
+};
+
 struct Question {
   Start start;
   RecentMoves recent_moves;
   GameTerms terms;
   float extra_komi = 0;  // Shifts the win rate, but is no part of the game.
   Symmetry symmetry;     // Under which the model looks at the position. Its answer is turned back.
+  // The game up to the search's root, and the moves from there.
+  const Past* past = nullptr;
+  Line path;
 };
 
 // For the player to move. Arrays follow Point::index.
@@ -43,6 +56,9 @@ struct Evaluation {
   Estimate value;
   float area_stdev = 0;
   std::vector<float> ownership;  // At the end of the game, from -1 to 1.
+  // Of an outside network, to be shown and not searched by.
+  float no_result = 0;     // The win rate includes half of it.
+  float gain_by_play = 0;  // What it would add to the lead in a game against itself.
 };
 
 // Any call may throw BackendError. Threads may encode and decode different places at once.
@@ -63,14 +79,19 @@ struct ModelTraits {
   bool has_value = false;  // Without one it gives priors alone, and all values come from playouts.
   double exploration = 0;
   double prior_temperature = 1;
+  double first_play = 0.1;
   double most_lead_shift = 0;  // With a value: how far playouts may move a node's lead, in board widths.
   double expand_visits = 0;    // Without a value: what a leaf must be worth before the model is asked.
+  double playout_scale = 1;    // With a value: times the usual playouts for a visit.
+  double cost = 1;             // Of an evaluation, in those of the built-in network.
+  int least_side = 0;          // On smaller boards the patterns do better.
 };
 
 // How a model is best fed on one device, in positions.
 struct Batching {
-  int size = 0;     // Of a full batch. 0 if the model needs no device.
-  int pending = 0;  // In all. A third are running, and the rest are queued or back with their threads.
+  int size = 0;            // Of a full batch. 0 if the model needs no device.
+  int pending = 0;         // In all. A third are running, and the rest are queued or back with their threads.
+  int enough_running = 0;  // With less on the device, a batch leaves before it is full.
 };
 
 // Thread-safe.
@@ -83,6 +104,9 @@ class Model {
   // The backend must outlive the batch.
   virtual std::unique_ptr<ModelBatch> make_batch(Backend& backend, int max_positions) const = 0;
 
+  // What the answer depends on in the question's past and path, for the cache.
+  virtual std::uint64_t key_of_past(const Question& /*question*/) const { return 0; }
+
   // Calibration: a user is shown the log-odds of a search's win rate times this.
   virtual double sharpness(double /*visits*/) const { return 1; }
   // How far many playouts move the value from the model's towards their own: from 0 to 1. `filled` is the
@@ -90,6 +114,11 @@ class Model {
   // widths.
   virtual double playout_share(double /*filled*/, double /*disagreement*/) const { return 1; }
 };
+
+inline std::uint64_t mix_into_key(std::uint64_t key, std::uint64_t part) {
+  key = (key ^ part) * 0x9e3779b97f4a7c15;
+  return key ^ key >> 32;
+}
 
 // For a model that has learnt nothing of passing: gives the pass a small part of the average move's
 // probability.
@@ -99,6 +128,8 @@ void make_pass_rare(Evaluation& evaluation, BoardSize size);
 std::unique_ptr<Model> make_pattern_model(std::shared_ptr<const Weights> weights);
 // A network of Hayago's own kind, which the backends were opened with.
 std::unique_ptr<Model> make_network_model(const Network& network);
+// Likewise, one in KataGo's format.
+std::unique_ptr<Model> make_outside_model(const outside::Program& program);
 
 // Reads weights and networks from the disk. Both throw std::runtime_error with one line that names the file
 // and the fault.

@@ -68,10 +68,19 @@ class OwnNetwork final : public Model {
 
   ModelTraits traits(const BackendLimits& limits) const override {
     // A wide gap in the lead is as often the playouts' mistake as the network's.
+    constexpr int kLeastSide = 9;  // It has learnt little from smaller boards.
     if (has_value_)
-      return {.has_value = true, .exploration = 0.55, .prior_temperature = 1.2, .most_lead_shift = 0.05};
+      return {.has_value = true,
+              .exploration = 0.55,
+              .prior_temperature = 1.2,
+              .first_play = 0.06,
+              .most_lead_shift = 0.05,
+              .least_side = kLeastSide};
     // An evaluation costs a CPU some 60 playouts.
-    return {.exploration = 1.5, .prior_temperature = 0.7, .expand_visits = limits.is_cpu ? 24.0 : 4.0};
+    return {.exploration = 1.5,
+            .prior_temperature = 0.7,
+            .expand_visits = limits.is_cpu ? 24.0 : 4.0,
+            .least_side = kLeastSide};
   }
 
   // A thread block holds one position, so a batch need only share the cost of a launch. A slow card is given
@@ -81,7 +90,7 @@ class OwnNetwork final : public Model {
     constexpr int kBatchesPending = 48;
     const double in_time = kLongestSeconds / std::max(limits.seconds_per_position(size), 1e-9);
     const auto pending = static_cast<int>(std::clamp(in_time, 1.0, 3.0 * limits.resident_positions));
-    return {(pending + kBatchesPending - 1) / kBatchesPending, pending};
+    return {(pending + kBatchesPending - 1) / kBatchesPending, pending, pending / 3};
   }
 
   std::unique_ptr<ModelBatch> make_batch(Backend& backend, int max_positions) const override {

@@ -224,8 +224,12 @@ std::vector<float> Player::priors(const Game& game, Color color) {
 Evaluation Player::ask_network(const SearchRequest& request, Symmetry symmetry) {
   Evaluator& evaluator = engine_->evaluator();
   const BoardSize size = request.position.size;
-  const Question question{prepare_start(request.position), request.recent_moves, request.terms(), 0,
-                          symmetry};
+  const Question question{prepare_start(request.position),
+                          request.recent_moves,
+                          request.terms(),
+                          0,
+                          symmetry,
+                          request.past.get()};
   for (;;) {
     const Devices& devices = evaluator.devices();
     try {

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "engine/go/scoring.hpp"
+#include "engine/model/past.hpp"
 #include "kernels/cpu/routines.hpp"
 
 namespace hayago {
@@ -31,18 +32,15 @@ double expected_group_tax(const Game& game, Color to_move) {
 double area_komi(const Game& game, Color to_move) {
   const double komi = white_bonus(game) + expected_group_tax(game, to_move);
   if (game.rules().counting == Counting::kArea) return komi;
-  // Area exceeds territory and prisoners by one point for each stone played. The player to move will play as
-  // many more as the other, or one more.
-  const auto played = [&](Color color) {
-    return game.board().stone_count(color) + game.prisoners(opponent(color));
-  };
-  return komi + played(Color::kBlack) - played(Color::kWhite) + (to_move == Color::kBlack ? 0.5 : -0.5);
+  // The player to move will play as many more stones as the other, or one more.
+  return komi + surplus_of_stones(game) + (to_move == Color::kBlack ? 0.5 : -0.5);
 }
 
 SearchRequest make_request(const Game& game, Color color) {
   return {.position = game.position(color),
           .history = game.history(),
           .recent_moves = game.recent_moves(color),
+          .past = std::make_shared<const Past>(game, color),
           .komi = area_komi(game, color),
           .passes_are_final = !game.rules().removes_dead_stones,
           .counts_territory = game.rules().counting == Counting::kTerritory};

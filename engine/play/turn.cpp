@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "engine/life/final_status.hpp"
+#include "engine/model/past.hpp"
 #include "engine/play/komi.hpp"
 #include "engine/play/request.hpp"
 
@@ -190,6 +191,7 @@ SearchRequest Turn::request_after_pass() const {
   SearchRequest request = request_;
   request.position = game_.board().position(opponent(color_));
   request.recent_moves = {};
+  request.past = std::make_shared<const Past>(game_, opponent(color_));
   request.passes_are_final = false;
   return request;
 }

@@ -135,7 +135,7 @@ bool Descent::ask_about_leaf(Step& step) {
                                                    draw_symmetry(hashes_[cursor_.length - 1], turn)});
   const Question& question = pose(query);
   if (plan_.cache != nullptr) {
-    query.cache_key = EvaluationCache::key_of(question);
+    query.cache_key = EvaluationCache::key_of(question) ^ plan_.model->key_of_past(question);
     query.cached = plan_.cache->find(query.cache_key);
     if (query.cached) trail_.cargo.questions.pop_back();
   }
@@ -152,9 +152,14 @@ Symmetry Descent::draw_symmetry(std::uint64_t hash, int turn) const {
 Question& Descent::pose(Query& query) {
   const SearchRequest& request = plan_.request;
   query.question = static_cast<int>(trail_.cargo.questions.size());
-  Question& question = trail_.cargo.questions.emplace_back(
-      Question{start_after(plan_.root.start, query.path.moves()), request.recent_moves, request.terms(),
-               static_cast<float>(request.extra_komi), query.symmetry});
+  Question& question =
+      trail_.cargo.questions.emplace_back(Question{start_after(plan_.root.start, query.path.moves()),
+                                                   request.recent_moves,
+                                                   request.terms(),
+                                                   static_cast<float>(request.extra_komi),
+                                                   query.symmetry,
+                                                   request.past.get(),
+                                                   {query.path.length, query.path.path}});
   for (const Move move : query.path.moves()) question.recent_moves.push(move);
   query.position = question.start.position;
   return question;

@@ -22,6 +22,11 @@ std::shared_ptr<const Weights> weights_for(const EvaluatorOptions& options) {
   return weights;
 }
 
+std::unique_ptr<Model> model_of_network(const Weights& weights) {
+  if (weights.outside) return make_outside_model(*weights.outside);
+  return weights.network ? make_network_model(*weights.network) : nullptr;
+}
+
 Devices open_devices(const EvaluatorOptions& options, const Weights& weights) {
   if (options.backend == BackendChoice::kCpu) return {make_cpu_backend(weights)};
   std::vector<int> numbers = options.devices;
@@ -52,16 +57,16 @@ Evaluator::Evaluator(const EvaluatorOptions& options, std::shared_ptr<const Weig
 Evaluator::Evaluator(Opener open, std::shared_ptr<const Weights> weights, bool may_fall_back, Notify notify)
     : weights_(std::move(weights)),
       patterns_(make_pattern_model(weights_)),
-      network_(weights_->network ? make_network_model(*weights_->network) : nullptr),
+      network_(model_of_network(*weights_)),
       may_fall_back_(may_fall_back),
       notify_(std::move(notify)),
       opening_(std::async(std::launch::async, std::move(open))) {}
 
 const Model& Evaluator::model_for(PriorSource source, BoardSize size) const {
-  constexpr int kLeastNetworkSize = 9;  // It has learnt little from smaller boards.
-  const bool wants_network =
-      source == PriorSource::kAuto ? size.side() >= kLeastNetworkSize : source == PriorSource::kNetwork;
-  return wants_network && network_ ? *network_ : *patterns_;
+  if (!network_) return *patterns_;
+  const bool wants_network = source == PriorSource::kAuto ? size.side() >= network_->traits().least_side
+                                                          : source == PriorSource::kNetwork;
+  return wants_network ? *network_ : *patterns_;
 }
 
 void Evaluator::notify_once(const std::string& message) {

@@ -56,7 +56,7 @@ void DeviceQueues::send_questions(Backend& backend, const Model& model, BoardSiz
   auto& queue = queue_for(mutex_, models_, {&backend, &model, size}, [&] {
     const Batching batching = model.batching(backend.info().limits, size);
     return BatchQueue<ModelBatch>::Recipe{
-        batching.size, batching.pending / 3,
+        batching.size, batching.enough_running,
         [&](int capacity) { return model.make_batch(backend, capacity); },
         [size](ModelBatch& batch, int count) { batch.submit(size, count); }};
   });

@@ -45,7 +45,7 @@ int playouts_without_value(const BackendLimits& limits, BoardSize size) {
 double playouts_per_visit(const SearchPlan& plan) {
   constexpr double kFullSide = 19;
   const double scale = plan.pace.limits.is_cpu ? std::min(plan.size().side() / kFullSide, 1.0) : 1;
-  return scale * (kOpeningPlayouts + kPlayoutsOnFullBoard * plan.filled);
+  return plan.traits.playout_scale * scale * (kOpeningPlayouts + kPlayoutsOnFullBoard * plan.filled);
 }
 
 // A CPU takes one visit at a time, so that a search can stop after any of them.
@@ -88,7 +88,7 @@ SearchPlan::SearchPlan(SearchRequest asked, const SearchSettings& search_setting
   traits.exploration = tuning.exploration.value_or(traits.exploration);
   traits.prior_temperature = tuning.prior_temperature.value_or(traits.prior_temperature);
   traits.expand_visits = has_value ? 0 : tuning.expand_visits.value_or(traits.expand_visits);
-  first_play = tuning.first_play.value_or(has_value ? 0.06 : 0.1);
+  first_play = tuning.first_play.value_or(traits.first_play);
   virtual_loss = tuning.virtual_loss.value_or(has_value ? 0.2 : 0.3);
   in_flight = tuning.in_flight.value_or(has_value ? 0.3 : 0.05);
   caution = tuning.caution.value_or(has_value ? 0.45 : 100);

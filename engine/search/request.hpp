@@ -5,6 +5,7 @@
 #include <cmath>
 #include <cstdint>
 #include <limits>
+#include <memory>
 #include <optional>
 #include <vector>
 
@@ -12,6 +13,8 @@
 #include "kernels/network/input.hpp"
 
 namespace hayago {
+
+class Past;
 
 inline constexpr std::uint64_t kNoLimit = std::numeric_limits<std::uint64_t>::max();
 
@@ -33,7 +36,8 @@ struct SearchRequest {
   Position position;
   // hash_stones of the game's positions so far. No move at the root recreates one.
   std::vector<std::uint64_t> history;
-  RecentMoves recent_moves;  // For the network.
+  RecentMoves recent_moves;          // For the network.
+  std::shared_ptr<const Past> past;  // An outside network needs it.
   std::vector<MoveBan> bans;
   // Taken from Black's lead in area. The caller folds handicap compensation and territory scoring into it.
   double komi = 0;

@@ -5,6 +5,7 @@
 #include <numeric>
 #include <random>
 
+#include "engine/model/past.hpp"
 #include "engine/search/backup.hpp"
 #include "kernels/playout/heavy/move_list.hpp"
 
@@ -24,6 +25,10 @@ std::vector<const Node*> nodes_along(Node& root, std::span<const Move> path) {
     nodes.push_back(node);
   }
   return nodes;
+}
+
+bool have_same_rules(const SearchRequest& one, const SearchRequest& other) {
+  return !one.past || !other.past || one.past->rules() == other.past->rules();
 }
 
 // Callers want the policy as the model gave it, not as the search flattens it for itself.
@@ -65,7 +70,8 @@ bool Search::reuse_tree(const SearchPlan& next) {
   const SearchRequest& request = next.request;
   const bool has_same_terms = plan_.size() == next.size() && plan_.model == next.model &&
                               last.wide_root_noise == request.wide_root_noise &&
-                              last.terms() == request.terms() && last.bans == request.bans;
+                              last.terms() == request.terms() && last.bans == request.bans &&
+                              have_same_rules(last, request);
   // Win rates under dynamic komi would pass for real ones, and superko bans would outlive their cause.
   if (!has_same_terms || (has_seen_extra_komi_ && request.extra_komi == 0) ||
       !std::ranges::includes(request.history, last.history)) {

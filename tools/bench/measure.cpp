@@ -13,6 +13,7 @@
 #include "engine/base/system.hpp"
 #include "engine/go/notation.hpp"
 #include "engine/play/player.hpp"
+#include "engine/play/request.hpp"
 #include "engine/search/scheduler.hpp"
 #include "kernels/cpu/routines.hpp"
 #include "kernels/playout/heavy/move_list.hpp"
@@ -192,11 +193,12 @@ Measurement measure_playouts(const std::shared_ptr<Evaluator>& evaluator, const 
 Measurement measure_search(const std::shared_ptr<Evaluator>& evaluator, const Task& task) {
   Scheduler scheduler(evaluator, task.settings.threads, /*is_shared=*/false);
   const auto pool = std::make_shared<NodePool>(node_bytes(task.settings.memory_mib));
-  const SearchRequest request{.position = task.position,
-                              .history = {hash_stones(task.position)},
-                              .komi = task.komi,
-                              .max_visits = task.visits,
-                              .max_playouts = task.playouts};
+  SearchRequest request{.position = task.position,
+                        .history = {hash_stones(task.position)},
+                        .komi = task.komi,
+                        .max_visits = task.visits,
+                        .max_playouts = task.playouts};
+  request.past = make_request(game_of(request), task.position.to_move).past;
   std::deque<Search> searches;
   searches.emplace_back(task.settings, pool);
   const std::uint64_t warm_up_visits =

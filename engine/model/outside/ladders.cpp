@@ -1,0 +1,200 @@
+#include <algorithm>
+#include <bit>
+#include <cstdlib>
+#include <utility>
+#include <vector>
+
+#include "engine/model/outside/planes.hpp"
+
+namespace hayago::outside {
+namespace {
+
+// Plays each ladder out on one board, and takes the moves back. The chaser only gives atari, and the runner
+// only extends or captures a neighbour. A ko that the chaser has just taken counts as an escape.
+//
+// A place on the board is a Move's code, so that 0 is none.
+class LadderBoard {
+ public:
+  explicit LadderBoard(const Position& position) : most_depth_(position.size.points() * 3 / 2) {
+    for (int row = 0; row < position.size.height; ++row)
+      std::fill_n(&contents_[place_of(Move({row, 0}))], position.size.width, kEmpty);
+    position.black.for_each([&](Point point) { contents_[place_of(Move(point))] = kBlack; });
+    position.white.for_each([&](Point point) { contents_[place_of(Move(point))] = kWhite; });
+  }
+
+  // Reads the chain of a stone that has one or two liberties, and adds the chain to `done`.
+  void read(Point stone, const Position& position, PointSet& done, Ladders& ladders) {
+    runner_ = place_of(Move(stone));
+    const Liberties liberties = trace(runner_, kEnough);
+    for (const int place : traced()) done.insert(point_of(place));
+    bool is_caught = liberties.count == 1 && fails_in_time();
+    for (int i = 0; liberties.count == 2 && i < 2; ++i) {
+      const int atari = liberties.places[i];
+      if (atari == place_of(position.ko) || !blocks(atari, liberties.places[1 - i])) continue;
+      if (!after(atari, chaser(), [&](int /*ko*/) { return fails_in_time(); })) continue;
+      is_caught = true;
+      if (position.stone_at(stone) != position.to_move) ladders.starts.insert(point_of(atari));
+    }
+    if (!is_caught) return;
+    trace(runner_, kEnough);
+    for (const int place : traced()) ladders.caught.insert(point_of(place));
+  }
+
+ private:
+  enum Content : std::uint8_t { kBorder, kEmpty, kBlack, kWhite };
+
+  static constexpr int kPitch = 32;
+  static constexpr int kPlaces = kPitch * (kMaxBoardSize + 2);
+  static constexpr std::array kSides{-kPitch, -1, 1, kPitch};
+  static constexpr int kEnough = 3;          // Liberties that end a ladder.
+  static constexpr int kMostMoves = 25'000;  // A ladder that takes more to read counts as an escape.
+
+  struct Liberties {
+    int count = 0;
+    std::array<int, kEnough> places{};
+  };
+
+  static int place_of(Move move) { return std::bit_cast<std::uint16_t>(move); }
+  static Point point_of(int place) { return Move::from_code(place).point(); }
+  static Content other(Content color) { return color == kBlack ? kWhite : kBlack; }
+  Content runner() const { return contents_[runner_]; }
+  Content chaser() const { return other(runner()); }
+
+  int count_beside(int place, Content content) const {
+    int count = 0;
+    for (const int side : kSides) count += contents_[place + side] == content;
+    return count;
+  }
+
+  // Stops at `most` liberties. If it finds fewer, `traced` is the whole chain.
+  Liberties trace(int stone, int most) {
+    const Content color = contents_[stone];
+    const std::uint32_t turn = seen_[stone] = ++traces_;
+    Liberties liberties;
+    int count = 1;
+    chain_[0] = stone;
+    for (int next = 0; next < count; ++next) {
+      const int from = chain_[next];
+      for (const int side : kSides) {
+        const int place = from + side;
+        const bool is_new = std::exchange(seen_[place], turn) != turn;
+        chain_[count] = place;
+        count += is_new & (contents_[place] == color);
+        liberties.places[liberties.count] = place;
+        liberties.count += is_new & (contents_[place] == kEmpty);
+        if (liberties.count == most) return liberties;
+      }
+    }
+    chain_size_ = count;
+    return liberties;
+  }
+  std::span<const std::uint16_t> traced() const { return std::span(chain_).first(chain_size_); }
+
+  // Calls `judge(ko)` with the move on the board. A suicide is false.
+  template <class Judge>
+  bool after(int move, Content color, Judge judge) {
+    const std::size_t before = captured_.size();
+    contents_[move] = color;
+    for (const int side : kSides) {
+      if (contents_[move + side] != other(color) || trace(move + side, 1).count > 0) continue;
+      for (const int stone : traced()) contents_[captured_.emplace_back(stone)] = kEmpty;
+    }
+    const bool is_ko =
+        captured_.size() == before + 1 && count_beside(move, color) == 0 && count_beside(move, kEmpty) == 1;
+    --moves_left_;
+    ++depth_;
+    const bool verdict = trace(move, 1).count > 0 && judge(is_ko ? captured_.back() : 0);
+    --depth_;
+    for (; captured_.size() > before; captured_.pop_back()) contents_[captured_.back()] = other(color);
+    contents_[move] = kEmpty;
+    return verdict;
+  }
+
+  // Whether an atari may keep the runner from simply stepping out at its other liberty.
+  bool blocks(int atari, int exit) const {
+    const int distance = std::abs(atari - exit);
+    return count_beside(exit, kEmpty) - (distance == 1 || distance == kPitch) < kEnough;
+  }
+
+  // Where the runner, with fewer than enough liberties, can take a neighbour.
+  std::vector<int> find_captures() {
+    trace(runner_, kEnough);
+    std::vector<int> captures;
+    for (const int stone : std::vector(traced().begin(), traced().end())) {
+      for (const int side : kSides) {
+        if (contents_[stone + side] != chaser() || count_beside(stone + side, kEmpty) > 1) continue;
+        const Liberties prey = trace(stone + side, 2);
+        if (prey.count == 1 && std::ranges::count(captures, prey.places[0]) == 0)
+          captures.push_back(prey.places[0]);
+      }
+    }
+    return captures;
+  }
+
+  bool fails_in_time() {
+    moves_left_ = kMostMoves;
+    return !escapes() && moves_left_ > 0;
+  }
+
+  // With the runner to move.
+  bool escapes() {
+    const Liberties liberties = trace(runner_, 2);
+    if (liberties.count == 2 || moves_left_ <= 0) return true;
+    const int exit = liberties.places[0];
+    const auto saves = [&](int move) { return after(move, runner(), [&](int ko) { return !catches(ko); }); };
+    if (count_beside(exit, kEmpty) >= kEnough || saves(exit)) return true;
+    return std::ranges::any_of(find_captures(), [&](int move) { return move != exit && saves(move); });
+  }
+
+  // With the chaser to move. A runner who goes round in circles is caught.
+  bool catches(int ko) {
+    const Liberties liberties = trace(runner_, kEnough);
+    if (liberties.count != 2 || depth_ >= most_depth_) return liberties.count < kEnough;
+    const auto [one, two, unused] = liberties.places;
+    if (is_ko_mouth(one) && is_ko_mouth(two) && find_captures().empty()) return true;
+    const auto works = [&](int atari, int exit) {
+      return atari != ko && blocks(atari, exit) &&
+             after(atari, chaser(), [&](int new_ko) { return new_ko == 0 && !escapes(); });
+    };
+    return works(one, two) || works(two, one);
+  }
+
+  // Whether the chaser takes a ko on this liberty, and the runner gains nothing by filling it. With two of
+  // them the runner is dead in double ko.
+  bool is_ko_mouth(int mouth) {
+    if (count_beside(mouth, kEmpty) + count_beside(mouth, chaser()) > 0) return false;
+    int stones_in_atari = 0;
+    for (const int side : kSides) {
+      if (contents_[mouth + side] == runner() && trace(mouth + side, 2).count == 1)
+        stones_in_atari += chain_size_;
+    }
+    return stones_in_atari == 1 &&
+           !after(mouth, runner(), [&](int /*ko*/) { return trace(mouth, kEnough).count == kEnough; });
+  }
+
+  std::array<Content, kPlaces> contents_{};
+  std::array<std::uint32_t, kPlaces> seen_{};  // The last trace that came by.
+  std::uint32_t traces_ = 0;
+  std::array<std::uint16_t, kMaxPoints + 1> chain_;
+  int chain_size_ = 0;
+  std::vector<int> captured_;
+
+  int runner_ = 0;  // One of its stones.
+  int moves_left_ = 0;
+  int depth_ = 0;
+  int most_depth_;
+};
+
+}  // namespace
+
+Ladders read_ladders(const Start& start) {
+  LadderBoard board(start.position);
+  Ladders ladders;
+  PointSet done;
+  start.weak.for_each([&](Point stone) {
+    if (!done.contains(stone)) board.read(stone, start.position, done, ladders);
+  });
+  return ladders;
+}
+
+}  // namespace hayago::outside
