@@ -27,6 +27,7 @@ if(HAYAGO_PORTABLE)
 endif()
 find_package(Threads REQUIRED)
 find_package(fmt REQUIRED)
+find_package(ZLIB REQUIRED)
 
 # What every target is compiled with. By default {fmt} is header-only, so that the executable can be copied.
 add_library(hayago_common INTERFACE)

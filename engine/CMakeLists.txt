@@ -52,7 +52,7 @@ add_library(hayago_engine STATIC
   search/summary.cpp
   search/tree.cpp
 )
-target_link_libraries(hayago_engine PUBLIC hayago_kernels PRIVATE ${CMAKE_DL_LIBS})
+target_link_libraries(hayago_engine PUBLIC hayago_kernels PRIVATE ZLIB::ZLIB ${CMAKE_DL_LIBS})
 
 # Apart from the engine, since its library is slow to compile and the search does not wait for it.
 find_package(nlohmann_json 3.9 REQUIRED)

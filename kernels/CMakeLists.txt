@@ -5,6 +5,7 @@ find_package(nlohmann_json REQUIRED)
 add_library(hayago_kernels STATIC
   cpu/backend.cpp
   cpu/network_batch.cpp
+  cpu/outside_batch.cpp
   cpu/routines.cpp
   cuda/queues.cpp
   playout/weights/embedded.cpp
@@ -29,20 +30,21 @@ set_source_files_properties(playout/weights/embedded.cpp PROPERTIES
 # Slow to compile, and so left to run beside the rest.
 set_source_files_properties(cpu/routines.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
-# add_convolution(<instruction set> <flag>...) compiles cpu::convolve_<instruction set>.
-function(add_convolution set)
-  add_library(hayago_convolve_${set} OBJECT cpu/convolution.cpp)
-  target_compile_definitions(hayago_convolve_${set} PRIVATE HAYAGO_CONVOLVE=convolve_${set})
-  target_compile_options(hayago_convolve_${set} PRIVATE ${ARGN})
-  target_link_libraries(hayago_convolve_${set} PRIVATE hayago_common)
-  set_target_properties(hayago_convolve_${set} PROPERTIES UNITY_BUILD OFF)
-  target_sources(hayago_kernels PRIVATE $<TARGET_OBJECTS:hayago_convolve_${set}>)
+# add_vector_code(<instruction set> <flag>...) compiles the networks' inner loops into cpu::<instruction set>.
+function(add_vector_code set)
+  add_library(hayago_vectors_${set} OBJECT cpu/convolution.cpp cpu/outside_loops.cpp)
+  target_compile_definitions(hayago_vectors_${set} PRIVATE HAYAGO_INSTRUCTIONS=${set})
+  target_compile_options(hayago_vectors_${set} PRIVATE ${ARGN})
+  target_link_libraries(hayago_vectors_${set} PRIVATE hayago_common)
+  set_target_properties(hayago_vectors_${set} PROPERTIES UNITY_BUILD OFF)
+  target_sources(hayago_kernels PRIVATE $<TARGET_OBJECTS:hayago_vectors_${set}>)
 endfunction()
-add_convolution(portable)
+add_vector_code(portable)
 
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
-  add_convolution(avx2 -mavx2 -mfma)
-  add_convolution(avx512 -mavx512f -mfma)
+  add_vector_code(avx2 -mavx2 -mfma)
+  # Only the outside networks' loops use VNNI.
+  add_vector_code(avx512 -mavx512f -mavx512vnni -mfma)
   target_sources(hayago_kernels PRIVATE cpu/routines_avx2.cpp)
   set_source_files_properties(cpu/routines_avx2.cpp PROPERTIES COMPILE_OPTIONS "-mavx2;-mbmi;-mbmi2;-mpopcnt")
   # Few of these processors lack AVX2, and optimising the code for them fully takes a minute.

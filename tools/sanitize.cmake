@@ -11,5 +11,6 @@ foreach(target IN LISTS kernel_targets)
 endforeach()
 
 # These compute on one thread's own data, and read only what never changes.
-set_property(SOURCE kernels/cpu/convolution.cpp kernels/cpu/routines.cpp kernels/cpu/routines_avx2.cpp
+set_property(SOURCE kernels/cpu/convolution.cpp kernels/cpu/outside_loops.cpp
+  kernels/cpu/routines.cpp kernels/cpu/routines_avx2.cpp
   DIRECTORY kernels APPEND PROPERTY COMPILE_OPTIONS -fno-sanitize=thread)

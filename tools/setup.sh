@@ -7,7 +7,7 @@ build_dir=$root/build-$preset
 [[ $preset != default ]] || build_dir=$root/build
 
 build_packages=(g++ cmake ninja-build libboost-dev libboost-program-options-dev libfmt-dev
-                nlohmann-json3-dev libeigen3-dev doctest-dev)
+                nlohmann-json3-dev libeigen3-dev zlib1g-dev doctest-dev)
 # Clang's ThreadSanitizer copes with any address randomisation, which GCC 12's does not.
 sanitizer_packages=(clang-19 libclang-rt-19-dev llvm-19)
 # shellcheck disable=SC2034  # The scripts that source this use it.

@@ -134,6 +134,7 @@ std::unique_ptr<Model> make_outside_model(const outside::Program& program);
 // Reads weights and networks from the disk. Both throw std::runtime_error with one line that names the file
 // and the fault.
 std::shared_ptr<const Weights> load_weights(const std::filesystem::path& file);
-std::shared_ptr<const Network> load_network(const std::filesystem::path& file);
+// Takes Hayago's own kind or KataGo's, by the file's content, in place of any network that the weights had.
+void load_network(const std::filesystem::path& file, Weights& weights);
 
 }  // namespace hayago

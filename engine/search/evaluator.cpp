@@ -18,7 +18,10 @@ constexpr double kLongestTimedWait = 3600;
 std::shared_ptr<const Weights> weights_for(const EvaluatorOptions& options) {
   auto weights = std::make_shared<Weights>(
       *(options.weights.empty() ? embedded_weights() : load_weights(options.weights)));
-  weights->network = options.network.empty() ? embedded_network() : load_network(options.network);
+  if (options.network.empty())
+    weights->network = embedded_network();
+  else
+    load_network(options.network, *weights);
   return weights;
 }
 

@@ -1,10 +1,12 @@
 // The CPU backend. A batch runs on the thread that waits for it, so callers bring their own threads.
 #include <fstream>
+#include <mutex>
 #include <optional>
 #include <vector>
 
 #include "kernels/backends.hpp"
 #include "kernels/cpu/network_batch.hpp"
+#include "kernels/cpu/outside_batch.hpp"
 #include "kernels/cpu/philox.hpp"
 #include "kernels/cpu/routines.hpp"
 #include "kernels/cpu/weight_map.hpp"
@@ -70,7 +72,7 @@ class CpuBatch final : public Batch {
 
 class CpuBackend final : public Backend {
  public:
-  explicit CpuBackend(const Weights& weights) : patterns_(weights) {
+  explicit CpuBackend(const Weights& weights) : patterns_(weights), program_(weights.outside) {
     if (weights.network) network_.emplace(weights.network);
   }
 
@@ -82,10 +84,19 @@ class CpuBackend final : public Backend {
     if (!network_) throw std::invalid_argument("the backend has no network");
     return network_->make_batch(max_positions);
   }
+  std::unique_ptr<outside::Batch> make_outside_batch(int max_positions) override {
+    if (!program_) return Backend::make_outside_batch(max_positions);
+    // A large network takes a second and 500 MB, which a backend that only stands by is spared.
+    std::call_once(is_packed_, [this] { packed_ = cpu::pack_program(program_); });
+    return cpu::make_outside_batch(packed_, max_positions);
+  }
 
  private:
   CompiledPatterns patterns_;
   std::optional<cpu::HostNetwork> network_;
+  std::shared_ptr<const outside::Program> program_;
+  std::once_flag is_packed_;
+  std::shared_ptr<const cpu::PackedProgram> packed_;
   BackendInfo info_{.name = "cpu", .device = processor_model()};
 };
 

@@ -1,59 +1,17 @@
-// Compiled once for each instruction set, with HAYAGO_CONVOLVE as the function's name. The transforms are
-// those of Lavin and Gray (2016).
+// Compiled once for each instruction set, with HAYAGO_INSTRUCTIONS as its namespace.
 #include "kernels/cpu/convolution.hpp"
 
-#include <array>
+#include "kernels/cpu/vectors.hpp"
 
-namespace hayago::cpu {
+namespace hayago::cpu::HAYAGO_INSTRUCTIONS {
 namespace {
 
-#if defined(__AVX512F__)
-constexpr int kLanes = 16;
-#elif defined(__AVX2__)
-constexpr int kLanes = 8;
-#else
-constexpr int kLanes = 4;
-#endif
-constexpr int kCacheLineFloats = 16;
-using Vector [[gnu::vector_size(kLanes * sizeof(float)), gnu::aligned(sizeof(float)), gnu::may_alias]] =
-    float;
-
-// The attributes would be lost on a template's argument.
-struct Lanes {
-  Vector values;
+// They take the fewest multiplications.
+struct WholePoints {
+  static constexpr float kNear = 1;
+  static constexpr float kFar = 2;
 };
-using WindowLine = std::array<Lanes, kWindowSide>;
-using TileLine = std::array<Lanes, kTileSide>;
-
-Vector load(const float* first) { return *reinterpret_cast<const Vector*>(first); }
-void store(float* first, Vector values) { *reinterpret_cast<Vector*>(first) = values; }
-
-// `in(i)` gives the line's i-th value.
-template <class Line>
-WindowLine transform_input(Line in) {
-  const Vector even = in(4) - 4 * in(2);
-  const Vector odd = in(3) - 4 * in(1);
-  const Vector near = in(4) - in(2);
-  const Vector far = 2 * (in(3) - in(1));
-  return {{{4 * in(0) - 5 * in(2) + in(4)},
-           {even + odd},
-           {even - odd},
-           {near + far},
-           {near - far},
-           {4 * in(1) - 5 * in(3) + in(5)}}};
-}
-
-template <class Line>
-TileLine transform_output(Line in) {
-  const Vector sum = in(1) + in(2);
-  const Vector difference = in(1) - in(2);
-  const Vector outer_sum = in(3) + in(4);
-  const Vector outer_difference = in(3) - in(4);
-  return {{{in(0) + sum + outer_sum},
-           {difference + 2 * outer_difference},
-           {sum + 4 * outer_sum},
-           {difference + 8 * outer_difference + in(5)}}};
-}
+using Transform = Winograd<WholePoints>;
 
 // A tile's transformed values lie `step` apart, a window cell at a time.
 void read_window(const ConvolutionTask& task, int top, int left, float* transformed, std::ptrdiff_t step) {
@@ -61,10 +19,10 @@ void read_window(const ConvolutionTask& task, int top, int left, float* transfor
     std::array<WindowLine, kWindowSide> rows;
     for (int row = 0; row < kWindowSide; ++row) {
       const float* first = task.source + task.tiling.cell(top + row - 1, left - 1) * task.inputs + channel;
-      rows[row] = transform_input([&](int i) { return load(first + i * task.inputs); });
+      rows[row] = Transform::input([&](int i) { return load(first + i * task.inputs); });
     }
     for (int column = 0; column < kWindowSide; ++column) {
-      const WindowLine line = transform_input([&](int i) { return rows[i][column].values; });
+      const WindowLine line = Transform::input([&](int i) { return rows[i][column].values; });
       for (int row = 0; row < kWindowSide; ++row)
         store(transformed + (row * kWindowSide + column) * step + channel, line[row].values);
     }
@@ -76,10 +34,10 @@ void write_tile(const ConvolutionTask& task, int top, int left, const float* tra
   for (int channel = 0; channel < task.outputs; channel += kLanes) {
     std::array<TileLine, kWindowSide> rows;
     for (int row = 0; row < kWindowSide; ++row)
-      rows[row] = transform_output(
+      rows[row] = Transform::output(
           [&](int i) { return load(transformed + (row * kWindowSide + i) * step + channel); });
     for (int column = 0; column < kTileSide && left + column < task.tiling.size.width; ++column) {
-      const TileLine line = transform_output([&](int i) { return rows[i][column].values; });
+      const TileLine line = Transform::output([&](int i) { return rows[i][column].values; });
       for (int row = 0; row < kTileSide && top + row < task.tiling.size.height; ++row) {
         float* target = task.target + task.tiling.cell(top + row, left + column) * task.outputs + channel;
         const Vector sum =
@@ -115,7 +73,7 @@ void multiply(const ConvolutionTask& task, const float* weights, const float* in
 
 }  // namespace
 
-void HAYAGO_CONVOLVE(const ConvolutionTask& task) {
+void convolve(const ConvolutionTask& task) {
   const int across = task.tiling.tiles_across();
   const int tiles = task.tiling.padded_tiles();
   const std::ptrdiff_t input_step = tiles * task.inputs;
@@ -141,4 +99,4 @@ void HAYAGO_CONVOLVE(const ConvolutionTask& task) {
                output_step);
 }
 
-}  // namespace hayago::cpu
+}  // namespace hayago::cpu::HAYAGO_INSTRUCTIONS

@@ -40,8 +40,14 @@ struct ConvolutionTask {
   float* scratch;    // For `inputs + outputs` values of each window cell of each padded tile.
 };
 
-void convolve_portable(const ConvolutionTask& task);
-void convolve_avx2(const ConvolutionTask& task);
-void convolve_avx512(const ConvolutionTask& task);
+namespace portable {
+void convolve(const ConvolutionTask& task);
+}
+namespace avx2 {
+void convolve(const ConvolutionTask& task);
+}
+namespace avx512 {
+void convolve(const ConvolutionTask& task);
+}
 
 }  // namespace hayago::cpu

@@ -169,10 +169,10 @@ class CpuNetworkBatch final : public NetworkBatch {
 }  // namespace
 
 std::vector<Convolve> usable_convolves() {
-  std::vector<Convolve> usable{convolve_portable};
+  std::vector<Convolve> usable{portable::convolve};
 #ifdef HAYAGO_HAS_AVX2_ROUTINES
-  if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma")) usable.push_back(convolve_avx2);
-  if (__builtin_cpu_supports("avx512f")) usable.push_back(convolve_avx512);
+  if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma")) usable.push_back(avx2::convolve);
+  if (__builtin_cpu_supports("avx512f")) usable.push_back(avx512::convolve);
 #endif
   return usable;
 }

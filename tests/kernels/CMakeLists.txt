@@ -6,10 +6,11 @@ hayago_add_tests(kernels
     ladder_test.cpp
     network_input_test.cpp
     network_test.cpp
+    outside_test.cpp
     playouts_test.cpp
     tactics_test.cpp
     weights_test.cpp
-  LIBRARIES hayago_engine
+  LIBRARIES hayago_engine ZLIB::ZLIB
   SUITES gpu)
 target_compile_definitions(test_kernels PRIVATE HAYAGO_NETWORK_FIXTURES="${CMAKE_CURRENT_SOURCE_DIR}/network")
 

@@ -64,8 +64,14 @@ void check_against_record(NetworkBatch& batch, const char* file, float tolerance
   CHECK(games == 6);
 }
 
+std::shared_ptr<const Network> network_in(const std::filesystem::path& file) {
+  Weights weights;
+  load_network(file, weights);
+  return weights.network;
+}
+
 TEST_CASE("the CPU's logits are PyTorch's, with each instruction set") {
-  const cpu::HostNetwork network(load_network(fixture("tiny.network")));
+  const cpu::HostNetwork network(network_in(fixture("tiny.network")));
   for (const cpu::Convolve convolve : cpu::usable_convolves())
     check_against_record(*network.make_batch(1, convolve), "logits.txt", kSinglePrecisionTolerance);
 }
@@ -107,7 +113,7 @@ TEST_CASE("a damaged network file is refused with the cause") {
   check_refused("48 channels", network_file(48, 0, 0));
   check_refused("4294967295 blocks", network_file(32, ~0U, 0));
   check_refused("not finite", network_file(32, 0, 0x7e00));
-  test::check_error<std::runtime_error>("network in absent: No such file", [] { load_network("absent"); });
+  test::check_error<std::runtime_error>("network in absent: No such file", [] { network_in("absent"); });
 }
 
 // Its weights are exact in half precision, and keep the activations near 1.
@@ -202,7 +208,7 @@ TEST_CASE("a network with transposed taps gives the transposed outputs on a tran
 
 TEST_SUITE("gpu") {
   TEST_CASE("the GPU's logits are PyTorch's") {
-    const auto cuda = test::cuda_or_skip(*test::weights_with(*load_network(fixture("tiny.network"))));
+    const auto cuda = test::cuda_or_skip(*test::weights_with(*network_in(fixture("tiny.network"))));
     if (cuda == nullptr) return;
     check_against_record(*cuda->make_network_batch(1), "logits.txt", kHalfPrecisionTolerance);
   }
