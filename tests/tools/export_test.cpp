@@ -30,17 +30,21 @@ TEST_CASE("an example holds what the search would show the network, and the move
     std::array<float, 3> flags;  // Held out, has a policy, has a value.
     std::array<float, 11> numbers;
     std::array<std::uint16_t, 32> policy;
+    std::array<std::uint16_t, 2> reply;
+    float weight;
     std::array<std::int8_t, 28> ownership;
     std::array<std::uint32_t, 25> planes;
   } row{};
   using namespace std::string_view_literals;
-  REQUIRE(file.starts_with("HAYAGOEX\2\0\0\0\5\0\0\0\14\0\0\0"sv));
+  REQUIRE(file.starts_with("HAYAGOEX\3\0\0\0\5\0\0\0\14\0\0\0"sv));
   REQUIRE(file.substr(20 + 12 * sizeof row).starts_with("\7\0\0\0\1\0\0\0"sv));
   std::memcpy(&row.flags, &file[28 + 12 * sizeof row], sizeof row.flags);
   CHECK(row.flags == std::array<float, 3>{1, 1, 0});
   std::memcpy(&row, &file[20 + 10 * sizeof row], sizeof row);
   CHECK(row.flags == std::array<float, 3>{0, 1, 0});
   CHECK(row.policy == std::array<std::uint16_t, 32>{static_cast<std::uint16_t>(move.index(5)), UINT16_MAX});
+  CHECK(row.reply == std::array<std::uint16_t, 2>{
+                         static_cast<std::uint16_t>(game.moves()[11].move.point().index(5)), UINT16_MAX});
 
   game.undo();
   game.undo();

@@ -1,4 +1,4 @@
-"""What the training scripts share as programs."""
+"""What the training scripts share as programs. PyTorch is slow to load, so this does without."""
 
 import argparse
 import contextlib
@@ -8,8 +8,6 @@ import sys
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import BinaryIO
-
-import torch
 
 
 def positive(kind: Callable[[str], float]) -> Callable[[str], float]:
@@ -36,11 +34,15 @@ def replacing(file: Path) -> Iterator[BinaryIO]:
         draft.unlink(missing_ok=True)
 
 
-def run(work: Callable[[argparse.Namespace, torch.device], None], options: argparse.Namespace) -> None:
-    torch.backends.cudnn.benchmark = True
+def replace(file: Path, contents: bytes) -> None:
+    with replacing(file) as stream:
+        stream.write(contents)
+
+
+def run(work: Callable[[argparse.Namespace], None], options: argparse.Namespace) -> None:
     try:
-        work(options, torch.device("cuda" if torch.cuda.is_available() else "cpu"))
-    except (OSError, ValueError, torch.OutOfMemoryError) as error:
+        work(options)
+    except (OSError, ValueError, RuntimeError) as error:  # The last is PyTorch's, as when memory runs out.
         sys.exit(f"{Path(sys.argv[0]).stem}: {error}")
     except KeyboardInterrupt:
         sys.exit(130)

@@ -1,15 +1,16 @@
-"""Reads examples of both versions into a table for each board size, and draws batches from them."""
+"""Reads examples of every version, keeps them in a table for each canvas, and draws batches from them."""
 
 import functools
 import io
 import math
+import random
 import struct
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import torch
-from network import SCALARS
+from network import SCALARS, Boards
 from torch import Tensor
 from torch.nn import functional
 
@@ -19,7 +20,9 @@ WHOLE_SHARE = 0xFFFF
 # The columns of a row of 32-bit words. The ownership follows in bytes, and then the planes.
 HELD_OUT, HAS_POLICY, HAS_VALUE, KOMI, AREA_LEAD, WIN_RATE, FIRST_SCALAR = range(7)
 FIRST_MOVE = FIRST_SCALAR + SCALARS
-FIRST_OWNER = FIRST_MOVE + POLICY_MOVES
+REPLY = FIRST_MOVE + POLICY_MOVES  # Version 2 lacks this and the next.
+WEIGHT = REPLY + 1
+FIRST_OWNER = WEIGHT + 1
 # Those of version 1.
 OLD_SIZE, OLD_HELD_OUT, OLD_MOVE, _, OLD_FIRST_POINT = range(5)
 
@@ -28,7 +31,12 @@ RECENT_PLANES = -1 << 27
 # Set-up positions have no recent moves, so some examples hide theirs.
 FORGETFUL_SHARE = 0.05
 
-Tables = dict[int, Tensor]  # By board size: the width, and for a rectangle the height in the upper half.
+# Boards of many sizes share a batch by lying on one canvas. The usual size has its own, and needs no mask.
+CANVASES = (9, 13, 18, 25)
+USUAL_SIZE = 19
+
+# A size and its rows. A size is the width, and for a rectangle the height in the upper half.
+Chunk = tuple[int, Tensor]
 
 
 def shape_of(size: int) -> tuple[int, int]:
@@ -62,51 +70,62 @@ def read_pair(stream: io.BufferedIOBase) -> tuple[int, int] | None:
     return (words[0], words[1]) if words else None
 
 
-def first_version_chunks(stream: io.BufferedIOBase, device: torch.device) -> Iterator[tuple[int, Tensor]]:
+def first_version_chunks(stream: io.BufferedIOBase) -> Iterator[Chunk]:
     """These hold the move alone, and have every board in the corner of one canvas."""
     canvas, _ = read_pair(stream) or (0, 0)
-    while len(old := read_rows(stream, READ_ROWS, OLD_FIRST_POINT + canvas * canvas).to(device)) > 0:
+    while len(old := read_rows(stream, READ_ROWS, OLD_FIRST_POINT + canvas * canvas)) > 0:
         for size in old[:, OLD_SIZE].unique().tolist():
             part = old[old[:, OLD_SIZE] == size]
             planes = part[:, OLD_FIRST_POINT:].unflatten(1, (canvas, canvas))[:, :size, :size].flatten(1)
             rows = functional.pad(planes, (first_plane(size), 0))
             rows.view(torch.float32)[:, HELD_OUT] = part[:, OLD_HELD_OUT]
             rows.view(torch.float32)[:, HAS_POLICY] = 1
+            rows.view(torch.float32)[:, WEIGHT] = 1
             move = part[:, OLD_MOVE]
             rows[:, FIRST_MOVE] = (move // canvas * size + move % canvas) | (-1 << 16)
             yield size, rows
 
 
-def second_version_chunks(stream: io.BufferedIOBase, device: torch.device) -> Iterator[tuple[int, Tensor]]:
+def later_chunks(stream: io.BufferedIOBase, version: int) -> Iterator[Chunk]:
+    missing = FIRST_OWNER - REPLY if version == 2 else 0
     while header := read_pair(stream):
         size, count = header
         if not (all(2 <= side <= 25 for side in shape_of(size)) and 0 < count <= 1 << 24):
             raise ValueError("the examples are damaged")
-        rows = read_rows(stream, count, first_plane(size) + points_of(size))
+        rows = read_rows(stream, count, first_plane(size) + points_of(size) - missing)
         if len(rows) < count:
             raise ValueError("the examples are cut short")
-        yield size, rows.to(device)
+        if missing:
+            rows = torch.cat([rows[:, :REPLY], rows.new_zeros(count, missing), rows[:, REPLY:]], 1)
+            rows.view(torch.float32)[:, WEIGHT] = 1
+        yield size, rows
 
 
-def join(chunks: Iterable[tuple[int, Tensor]]) -> Tables:
-    parts: dict[int, list[Tensor]] = defaultdict(list)
-    for size, rows in chunks:
-        parts[size].append(rows)
-    return {size: torch.cat(parts.pop(size)) for size in sorted(parts)}
+def read_chunks(stream: io.BufferedIOBase) -> Iterator[Chunk]:
+    versions = {MAGIC + struct.pack("<I", version): version for version in (1, 2, 3)}
+    version = versions.get(stream.read(len(MAGIC) + 4))
+    if version is None:
+        raise ValueError("these are not Hayago examples of versions 1 to 3")
+    return first_version_chunks(stream) if version == 1 else later_chunks(stream, version)
 
 
-def read_examples(stream: io.BufferedIOBase, device: torch.device) -> Tables:
-    readers = {
-        MAGIC + struct.pack("<I", 1): first_version_chunks,
-        MAGIC + struct.pack("<I", 2): second_version_chunks,
-    }
-    reader = readers.get(stream.read(len(MAGIC) + 4))
-    if reader is None:
-        raise ValueError("these are not Hayago examples of version 1 or 2")
-    tables = join(reader(stream, device))
-    if not tables:
-        raise ValueError("there are no examples")
-    return tables
+def on_canvas(size: int, rows: Tensor) -> Chunk:
+    """As rows of the smallest canvas that holds the board, in its corner."""
+    height, width = shape_of(size)
+    if size in (USUAL_SIZE, *CANVASES):
+        return size, rows
+    canvas = min(side for side in CANVASES if side >= max(height, width))
+    points = torch.arange(canvas**2, device=rows.device).view(canvas, canvas)[:height, :width].flatten()
+    places = functional.pad(points, (0, 1), value=canvas**2).int()
+    wide = rows.new_zeros(len(rows), first_plane(canvas) + canvas**2)
+    wide[:, :FIRST_OWNER] = rows[:, :FIRST_OWNER]
+    moves = rows[:, FIRST_MOVE:WEIGHT]
+    wide[:, FIRST_MOVE:WEIGHT] = moves & ~0xFFFF | places[moves & 0xFFFF]
+    wide[:, FIRST_OWNER:].view(torch.int8)[:, points] = rows[:, FIRST_OWNER:].view(torch.int8)[
+        :, : len(points)
+    ]
+    wide[:, first_plane(canvas) + points] = rows[:, first_plane(size) :]
+    return canvas, wide
 
 
 @dataclass
@@ -114,38 +133,40 @@ class Batch:
     labels: Tensor  # The columns before FIRST_SCALAR.
     scalars: Tensor
     words: Tensor
-    moves: Tensor
-    shares: Tensor  # Of those moves in the policy.
+    moves: Tensor  # Those of the policy, and last the opponent's reply.
+    shares: Tensor  # Of those moves.
     ownership: Tensor
+
+    def boards(self) -> Boards:
+        return Boards(self.words, self.words.shape[1:] == shape_of(USUAL_SIZE))
 
 
 def unpack(size: int, rows: Tensor) -> Batch:
     floats = rows[:, :FIRST_MOVE].view(torch.float32)
-    policy = rows[:, FIRST_MOVE:FIRST_OWNER]
+    moves = rows[:, FIRST_MOVE:WEIGHT]
     return Batch(
         floats[:, :FIRST_SCALAR],
         floats[:, FIRST_SCALAR:].contiguous(),
         rows[:, first_plane(size) :].unflatten(1, shape_of(size)),
-        (policy & 0xFFFF).long(),
-        (policy >> 16 & 0xFFFF) / WHOLE_SHARE,
+        (moves & 0xFFFF).long(),
+        (moves >> 16 & 0xFFFF) / WHOLE_SHARE,
         rows[:, FIRST_OWNER : first_plane(size)].view(torch.int8)[:, : points_of(size)] / 127,
     )
 
 
 @functools.cache
-def symmetry_tables(rows: int, columns: int, device: torch.device) -> tuple[Tensor, Tensor]:
+def symmetry_tables(canvas: int, device: torch.device) -> tuple[Tensor, Tensor]:
     """For each symmetry: the point that each point takes its value from, and where each move goes."""
-    points = torch.arange(rows * columns, device=device).view(rows, columns)
-    turned = [side.rot90(turns) for side in (points, points.T) for turns in range(4)]
-    sources = torch.stack([board.flatten() for board in turned if board.shape == points.shape])
-    return sources, functional.pad(sources.argsort(1), (0, 1), value=rows * columns)
+    points = torch.arange(canvas**2, device=device).view(canvas, canvas)
+    sources = torch.stack([side.rot90(turns).flatten() for side in (points, points.T) for turns in range(4)])
+    return sources, functional.pad(sources.argsort(1), (0, 1), value=canvas**2)
 
 
 def augment(batch: Batch) -> Batch:
-    """Turns each example at random."""
-    count, rows, columns = batch.words.shape
+    """Turns each example's canvas at random."""
+    count, canvas, _ = batch.words.shape
     device = batch.words.device
-    tables = symmetry_tables(rows, columns, device)
+    tables = symmetry_tables(canvas, device)
     symmetry = torch.randint(len(tables[0]), (count,), device=device)
     sources, places = (table[symmetry] for table in tables)
     words = batch.words.flatten(1).gather(1, sources)
@@ -160,24 +181,65 @@ def augment(batch: Batch) -> Batch:
     )
 
 
+class Table:
+    """Rows that come at one end and go at the other, and are drawn by their weights."""
+
+    GROWTH = 1.5
+
+    def __init__(self) -> None:
+        self.room = self.rows = self.sums = torch.empty(0)
+        self.end = 0  # Of the rows in the room.
+
+    def add(self, rows: Tensor) -> None:
+        kept = len(self.rows)
+        if self.end + len(rows) > len(self.room):
+            self.room = rows.new_empty(int(self.GROWTH * kept) + len(rows), rows.shape[1])
+            self.room[:kept] = self.rows.view(kept, rows.shape[1])
+            self.end = kept
+        self.room[self.end : self.end + len(rows)] = rows
+        self.end += len(rows)
+        self.keep(kept + len(rows))
+
+    def keep(self, count: int) -> None:
+        self.rows = self.room[self.end - count : self.end]
+        self.sums = torch.empty(0)
+
+    def draw(self, count: int) -> Tensor:
+        if len(self.sums) == 0:
+            self.sums = self.rows.view(torch.float32)[:, WEIGHT].double().cumsum(0)
+        return self.rows[torch.searchsorted(self.sums, self.sums.new_empty(count).uniform_() * self.sums[-1])]
+
+
 class Pool:
-    """Examples to draw from, less those that are held out."""
+    """Examples to draw from by canvas, and those that are held out by board size."""
 
-    def __init__(self, tables: Tables) -> None:
-        self.tables = tables
-        self.training = {size: (rows[:, HELD_OUT] == 0).nonzero().flatten() for size, rows in tables.items()}
+    def __init__(self, device: torch.device) -> None:
+        self.device = device
+        self.training: dict[int, Table] = defaultdict(Table)
+        self.held_out: dict[int, Table] = defaultdict(Table)
 
-    def count(self, size: int) -> int:
-        return len(self.training.get(size, ()))
+    def add(self, size: int, rows: Tensor) -> int:
+        """Returns how many are for training."""
+        is_held_out = rows[:, HELD_OUT] != 0
+        if is_held_out.any():
+            self.held_out[size].add(rows[is_held_out].to(self.device))
+            rows = rows[~is_held_out]
+        if len(rows) > 0:
+            canvas, rows = on_canvas(size, rows.to(self.device))
+            self.training[canvas].add(rows)
+        return len(rows)
 
     def __len__(self) -> int:
-        return sum(map(self.count, self.tables))
+        return sum(len(table.rows) for table in self.training.values())
 
-    def draw(self, size: int, count: int) -> Tensor:
-        places = self.training[size]
-        return self.tables[size][places[torch.randint(len(places), (count,), device=places.device)]]
+    def keep_latest(self, count: int) -> None:
+        """The same share of each table."""
+        share = min(count / max(len(self), 1), 1)
+        for table in (*self.training.values(), *self.held_out.values()):
+            table.keep(math.ceil(share * len(table.rows)))
 
-    def held_out(self, size: int, most: int) -> Tensor:
-        """Spread over all the held-out games."""
-        places = self.tables[size][:, HELD_OUT].nonzero().flatten()
-        return self.tables[size][places[:: len(places) // most + 1]]
+    def draw(self, count: int) -> Chunk:
+        if len(self) == 0:
+            raise ValueError("there are no examples to train on")
+        (canvas,) = random.choices(list(self.training), [len(table.rows) for table in self.training.values()])
+        return canvas, self.training[canvas].draw(count)

@@ -165,7 +165,7 @@ std::uint64_t export_corpus(const Corpus& corpus, int threads,
       writer.add([game = std::move(game)] { return game; });
     }
   }
-  return writer.finish();
+  return writer.flush();
 }
 
 std::vector<float> fit(const Model& model, const std::vector<Record>& games, std::uint64_t positions,

@@ -2,9 +2,7 @@
 
 import copy
 import math
-import random
-from collections.abc import Callable, Iterator
-from typing import Any
+from collections.abc import Callable
 
 import torch
 from examples import (
@@ -14,157 +12,228 @@ from examples import (
     KOMI,
     WIN_RATE,
     Batch,
-    Pool,
+    Table,
     augment,
     name_of,
-    shape_of,
     unpack,
 )
-from network import EAGER, Network, Stages
-from torch import Tensor
+from network import NEVER, Network
+from torch import Tensor, nn
 from torch.nn import functional
-from torch.optim import swa_utils
 
 # With this decay, the noise of the steps settles near the size of the first weights.
 MUON_RATE = 0.0015
 WEIGHT_DECAY = 0.25
+MOMENTUM = 0.95
 ADAM_RATE = 0.002
 # Single steps shift the lead by points, so what is played with is a running mean of the weights.
-AVERAGED_STEPS = 80
+AVERAGED_STEPS = 100
 LARGEST_GRADIENT = 4
 
 WEIGHTS = {"policy": 1.0, "ownership": 4.0, "lead": 0.003, "win": 0.6, "stdev": 0.05}
+# The engine reads none of these. They make the tower learn more from each example.
+EXTRA_WEIGHTS = {"soft_policy": 1.0, "reply": 0.1, "doubted_stones": 12.0}
+SOFT_TEMPERATURE = 3
 LEAD_LOSS_KNEE = 8  # In points. Beyond it the loss is linear.
-# A size is drawn by its count of examples to this power, since records of small boards are scarce.
-SIZE_EXPONENT = 0.9
+STONE_PLANES = 1 << 1 | 1 << 13
 # A few labels in a batch must not weigh as much as many.
 LEAST_LABELLED_SHARE = 0.3
 MEASURING_BATCH = 1024
 
+Figures = dict[str, Tensor]
 
-def measure(network: Network, batch: Batch, stages: Stages = EAGER) -> dict[str, Tensor]:
-    """The losses that WEIGHTS names, and some figures for people."""
-    logits, value = network(batch.words, batch.scalars, batch.labels[:, KOMI], stages)
 
-    def mean(values: Tensor, column: int) -> Tensor:
-        least = LEAST_LABELLED_SHARE * len(values) if network.training else 1
-        return (values * batch.labels[:, column]).sum() / batch.labels[:, column].sum().clamp(min=least)
+def open_device() -> torch.device:
+    if not torch.cuda.is_available():
+        return torch.device("cpu")
+    torch.backends.cudnn.benchmark = True
+    torch.set_num_threads(1)  # Self-play needs the cores.
+    return torch.device("cuda")
 
-    listed = logits.log_softmax(1).gather(1, batch.moves)
-    rest = (1 - (listed.exp() * (batch.shares > 0)).sum(1)).clamp(min=1e-5).log()
-    policy = -(batch.shares * listed).sum(1) - (1 - batch.shares.sum(1)).clamp(min=0) * rest
-    best = batch.moves.gather(1, batch.shares.argmax(1, keepdim=True)).squeeze(1)
-    figures = {"policy": mean(policy, HAS_POLICY), "predicted": mean(logits.argmax(1) == best, HAS_POLICY)}
+
+def cross_entropy(logit: Tensor, target: Tensor) -> Tensor:
+    return functional.binary_cross_entropy_with_logits(logit, target, reduction="none")
+
+
+def policy_figures(logits: Tensor, batch: Batch) -> Figures:
+    """For each example."""
+    moves, shares = batch.moves[:, :-1], batch.shares[:, :-1]
+    listed = logits[:, 0].log_softmax(1).gather(1, moves)
+    rest = (1 - (listed.exp() * (shares > 0)).sum(1)).clamp(min=1e-5).log()
+    figures = {
+        "policy": -(shares * listed).sum(1) - (1 - shares.sum(1)).clamp(min=0) * rest,
+        "predicted": logits[:, 0].argmax(1) == moves.gather(1, shares.argmax(1, keepdim=True))[:, 0],
+    }
+    if logits.shape[1] == 1:
+        return figures
+    is_point = (batch.moves < logits.shape[2] - 1) & (batch.shares > 0)
+    # The order of the lesser moves, which the policy's own loss hardly sees.
+    soft = functional.normalize(shares ** (1 / SOFT_TEMPERATURE) * is_point[:, :-1], p=1)
+    among_listed = logits[:, 1].gather(1, moves).where(is_point[:, :-1], NEVER).log_softmax(1)
+    reply = logits[:, 2].log_softmax(1).gather(1, batch.moves[:, -1:])[:, 0]
+    return figures | {"soft_policy": -(soft * among_listed).sum(1), "reply": -reply * is_point[:, -1]}
+
+
+def measure(network: Network, batch: Batch, extra_heads: Tensor | None = None) -> Figures:
+    """The losses that have weights, and some figures for people."""
+    boards = batch.boards()
+    logits, value = network(batch.words, batch.scalars, batch.labels[:, KOMI], boards, extra_heads)
+
+    def means(figures: Figures, column: int) -> Figures:
+        has_label = batch.labels[:, column]
+        count = has_label.sum().clamp(min=LEAST_LABELLED_SHARE * len(has_label) if network.training else 1)
+        sums = (torch.stack(list(figures.values())) * has_label).sum(1)
+        return dict(zip(figures, sums / count, strict=True))
+
+    figures = means(policy_figures(logits, batch), HAS_POLICY)
     if value is None:
         return figures
 
-    def cross_entropy(logit: Tensor, target: Tensor) -> Tensor:
-        return functional.binary_cross_entropy_with_logits(logit, target, reduction="none")
-
     lead = batch.labels[:, AREA_LEAD]
     error = (value.area_lead.detach() - lead).abs()
+    by_point = (
+        cross_entropy(2 * value.ownership_logits, (batch.ownership + 1) / 2) * boards.mask / boards.points
+    )
+    owners = value.ownership_logits.detach().tanh()
+    stones = batch.words.flatten(1) & STONE_PLANES != 0
     per_example = {
-        "ownership": cross_entropy(2 * value.ownership_logits, (batch.ownership + 1) / 2).mean(1),
+        "ownership": by_point.sum(1),
+        # By the network's own doubt. A weight that went by the label would bias what it learns.
+        "doubted_stones": (by_point * stones * (1 - owners**2)).sum(1),
         "lead": functional.huber_loss(value.area_lead, lead, reduction="none", delta=LEAD_LOSS_KNEE),
         "win": cross_entropy(value.win_logit, batch.labels[:, WIN_RATE]),
         # Laplace's likelihood, which one wild game does not upset.
         "stdev": value.area_stdev.log() + math.sqrt(2) * (error + 0.1) / value.area_stdev,
         "lead_error": error,
+        "stone_error": ((owners - batch.ownership).abs() * stones).sum(1) / stones.sum(1).clamp(min=1),
     }
-    return figures | {name: mean(values, HAS_VALUE) for name, values in per_example.items()}
+    return figures | means(per_example, HAS_VALUE)
 
 
 @torch.no_grad()
 @torch.backends.cudnn.flags(enabled=True, benchmark=False)  # Its batches have many lengths.
-def measure_held_out(network: Network, pool: Pool, most: int) -> dict[str, dict[str, float]]:
+def measure_tables(network: Network, tables: dict[int, Table], most: int) -> dict[str, dict[str, float]]:
+    """On at most so many rows of each, spread over all its games."""
     results = {}
-    for size in pool.tables:
-        rows = pool.held_out(size, most)
-        if len(rows) == 0:
-            continue
+    for size in sorted(tables):
+        rows = tables[size].rows
+        rows = rows[:: len(rows) // most + 1]
         sums: dict[str, float] = {}
         for part in rows.split(MEASURING_BATCH):
             for name, figure in measure(network.eval(), unpack(size, part)).items():
                 sums[name] = sums.get(name, 0) + figure.item() * len(part) / len(rows)
-        figures = {name: round(figure, 4) for name, figure in sums.items()}
+        figures = {name: round(figure, 4) for name, figure in sums.items() if name not in EXTRA_WEIGHTS}
         results[name_of(size)] = figures | {"positions": len(rows)}
     return results
 
 
-def batches(pools: list[tuple[Pool, float]], batch_size: int) -> Iterator[Batch]:
-    """Endless, and each of one board size. A pool has its share of all examples, whatever their size."""
-    pools = [(pool, share) for pool, share in pools if len(pool) > 0 and share > 0]
-    if not pools:
-        raise ValueError("there are no examples to train on")
-    odds = {
-        size: [share * pool.count(size) / len(pool) for pool, share in pools]
-        for size in {size for pool, _ in pools for size in pool.tables}
-    }
-    size_odds = [sum(shares) ** SIZE_EXPONENT for shares in odds.values()]
-    while True:
-        (size,) = random.choices(list(odds), size_odds)
-        counts = [int(batch_size * share / sum(odds[size])) for share in odds[size]]
-        counts[counts.index(max(counts))] += batch_size - sum(counts)
-        parts = [pool.draw(size, n) for (pool, _), n in zip(pools, counts, strict=True) if n > 0]
-        yield augment(unpack(size, torch.cat(parts)))
+class Muon:
+    """Jordan and others' optimiser, which steps each matrix by its momentum made orthogonal. PyTorch's takes
+    them one by one. Here they are one stack, since padding with zeros changes nothing."""
+
+    NEWTON_SCHULZ = (3.4445, -4.7750, 2.0315)
+    ITERATIONS = 5
+
+    def __init__(self, matrices: list[nn.Parameter], rate: Tensor) -> None:
+        self.matrices, self.rate = matrices, rate
+        rows, columns = (max(side(matrix.shape) for matrix in matrices) for side in (min, max))
+        self.momentum = rate.new_zeros(len(matrices), rows, columns)
+        self.stack = torch.zeros_like(self.momentum)
+        self.places = [
+            (layer if len(matrix) <= matrix.shape[1] else layer.T)[: len(matrix), : matrix.shape[1]]
+            for layer, matrix in zip(self.stack, matrices, strict=True)
+        ]
+        # Steps of the size that Adam's would have.
+        self.scales = rate.new_tensor([0.2 * max(matrix.shape) ** 0.5 for matrix in matrices])[:, None, None]
+
+    @torch.no_grad()
+    def step(self) -> None:
+        for place, matrix in zip(self.places, self.matrices, strict=True):
+            assert matrix.grad is not None
+            place.copy_(matrix.grad)
+        self.momentum.lerp_(self.stack, 1 - MOMENTUM)
+        x = functional.normalize(self.stack.lerp(self.momentum, MOMENTUM), dim=(1, 2), eps=1e-7)  # type: ignore[arg-type]
+        x = x.bfloat16() if x.is_cuda else x
+        a, b, c = self.NEWTON_SCHULZ
+        for _ in range(self.ITERATIONS):
+            gram = x @ x.mT
+            x = torch.baddbmm(x, torch.baddbmm(gram, gram, gram, beta=b, alpha=c), x, beta=a)
+        torch.mul(x, self.rate * self.scales, out=self.stack)
+        for place, matrix in zip(self.places, self.matrices, strict=True):
+            matrix.sub_(place)
+        torch._foreach_mul_(list(self.matrices), 1 - WEIGHT_DECAY * self.rate)
+
+
+class Replay:
+    """Runs work on rows as one CUDA graph, since launching its many kernels takes longer than they do."""
+
+    EAGER_RUNS = 2  # The libraries choose their kernels in these.
+
+    def __init__(self, work: Callable[[Tensor], None]) -> None:
+        self.work = work
+        self.runs = 0
+        self.graph: torch.cuda.CUDAGraph | None = None
+
+    def __call__(self, rows: Tensor) -> None:
+        self.runs += 1
+        if not rows.is_cuda or self.runs <= self.EAGER_RUNS:
+            self.work(rows)
+            return
+        if self.graph is None:
+            self.rows, self.graph = rows.clone(), torch.cuda.CUDAGraph()
+            with torch.cuda.graph(self.graph):
+                self.work(self.rows)
+        self.rows.copy_(rows)
+        self.graph.replay()
 
 
 class Trainer:
-    def __init__(self, network: Network, compiled_size: int) -> None:
-        """On a GPU, boards of `compiled_size` alone go through compiled code: compiling is slow."""
-        self.network = network
-        self.compiled_size = compiled_size
-        self.compiled = EAGER.compiled() if network.policy.is_cuda else EAGER
+    """It keeps nothing that a few hundred steps do not restore, so a network's file is a whole checkpoint."""
+
+    def __init__(self, network: Network, has_extra_targets: bool = True) -> None:
+        self.network = network.train()
         self.averaged = copy.deepcopy(network).requires_grad_(False)
-        # Muon for the matrices, where it learned more than Adam in short trials.
-        matrices = [tensor for tensor in network.parameters() if tensor.dim() == 2]
-        others = [tensor for tensor in network.parameters() if tensor.dim() == 1]
-        self.optimizers: list[torch.optim.Optimizer] = [
-            torch.optim.Muon(matrices, MUON_RATE, WEIGHT_DECAY, adjust_lr_fn="match_rms_adamw"),
-            torch.optim.Adam(others, ADAM_RATE),
-        ]
+        self.weights = WEIGHTS | (EXTRA_WEIGHTS if has_extra_targets else {})
+        # The soft policy starts out right. The reply starts at zero, and so sends the tower no gradient.
+        policy = network.policy.detach()
+        self.extra_heads = nn.Parameter(torch.stack([policy / SOFT_TEMPERATURE, torch.zeros_like(policy)]))
+        self.muon_rate, self.adam_rate, self.loss_sum = (policy.new_zeros(()) for _ in range(3))
+        self.muon = Muon([tensor for tensor in network.parameters() if tensor.dim() == 2], self.muon_rate)
+        vectors = [self.extra_heads, *(tensor for tensor in network.parameters() if tensor.dim() == 1)]
+        self.adam = torch.optim.Adam(vectors, self.adam_rate, fused=True, capturable=policy.is_cuda)
+        self.replays: dict[int, Replay] = {}
+        self.steps = self.reported_steps = self.seen = 0
 
-    def find_gradient(self, batch: Batch) -> Tensor:
-        stages = self.compiled if batch.words.shape[1:] == shape_of(self.compiled_size) else EAGER
-        figures = measure(self.network.train(), batch, stages)
-        loss = torch.stack([WEIGHTS[name] * figures[name] for name in WEIGHTS if name in figures]).sum()
-        self.network.zero_grad()
+    def learn(self, canvas: int, rows: Tensor) -> None:
+        figures = measure(self.network, augment(unpack(canvas, rows)), self.extra_heads)
+        loss = torch.stack(
+            [self.weights[name] * figures[name] for name in self.weights if name in figures]
+        ).sum()
+        parameters = [self.extra_heads, *self.network.parameters()]
+        for tensor in parameters:
+            tensor.grad = None
         loss.backward()
-        return loss.detach()
+        nn.utils.clip_grad_norm_(parameters, LARGEST_GRADIENT)
+        self.muon.step()
+        self.adam.step()
+        with torch.no_grad():
+            torch._foreach_lerp_(list(self.averaged.parameters()), parameters[1:], 1 / AVERAGED_STEPS)  # type: ignore[arg-type]
+            self.loss_sum += loss
 
-    def fit(
-        self,
-        source: Iterator[Batch],
-        progress: Callable[[int], float],
-        rate: Callable[[float], float],
-        report: Callable[[float, int, float], None],
-    ) -> int:
-        """Until `progress(examples seen)` reaches 1. `rate` gives a share of the full learning rate."""
-        average = swa_utils.get_ema_multi_avg_fn(1 - 1 / AVERAGED_STEPS)
-        seen = tenths = 0
-        losses = []
-        while (done := progress(seen)) < 1:
-            batch = next(source)
-            losses.append(self.find_gradient(batch))
-            torch.nn.utils.clip_grad_norm_(self.network.parameters(), LARGEST_GRADIENT)
-            for optimizer in self.optimizers:
-                optimizer.param_groups[0]["lr"] = optimizer.defaults["lr"] * rate(done)
-                optimizer.step()
-            # AveragedModel would wait for the GPU at every step.
-            average(list(self.averaged.parameters()), list(self.network.parameters()), None)
-            seen += len(batch.words)
-            if int(10 * done) > tenths:
-                tenths = int(10 * done)
-                loss = torch.stack(losses).mean().item()
-                if not math.isfinite(loss):
-                    raise ValueError("training diverged")
-                report(done, seen, loss)
-                losses.clear()
-        return seen
+    def step(self, canvas: int, rows: Tensor, rate: float) -> None:
+        """`rate` is a share of the full learning rate. Every batch must have the same length."""
+        self.muon_rate.fill_(MUON_RATE * rate)
+        self.adam_rate.fill_(ADAM_RATE * rate)
+        self.replays.setdefault(canvas, Replay(lambda rows: self.learn(canvas, rows)))(rows)
+        self.steps += 1
+        self.seen += len(rows)
+        # A schedule by the clock must not run ahead of the card.
+        if self.steps % 16 == 0 and not self.loss_sum.isfinite():
+            raise ValueError("training diverged")
 
-    def state(self) -> list[dict[str, Any]]:
-        return [part.state_dict() for part in (self.network, self.averaged, *self.optimizers)]
-
-    def restore(self, state: list[dict[str, Any]]) -> None:
-        for part, stored in zip((self.network, self.averaged, *self.optimizers), state, strict=True):
-            part.load_state_dict(stored)  # type: ignore[attr-defined]
+    def take_loss(self) -> float:
+        """The mean since the last call."""
+        loss = self.loss_sum.item() / max(self.steps - self.reported_steps, 1)
+        self.loss_sum.zero_()
+        self.reported_steps = self.steps
+        return loss

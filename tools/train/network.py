@@ -2,10 +2,9 @@
 
 import struct
 import zlib
-from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any
 
 import safetensors
 import safetensors.torch
@@ -39,14 +38,45 @@ def zeros(*shape: int) -> nn.Parameter:
     return nn.Parameter(torch.zeros(*shape))
 
 
-def side_of(points: int) -> int:
-    """Of the square that is nearest in area, as the engine's BoardSize::side."""
-    return round(points**0.5)
+class Boards:
+    """Where a batch's boards lie on its canvas. Off them every layer gives zero, like the padding."""
+
+    def __init__(self, words: Tensor, fill_canvas: bool) -> None:
+        self.mask = (words & 1).flatten(1).float()
+        self.points = self.mask.sum(1, keepdim=True)
+        self.side = self.points.sqrt().round()  # Of the square that is nearest in area, as BoardSize::side.
+        self.penalty = NEVER * (1 - self.mask)
+        self.fill_canvas = fill_canvas
+
+    def pool(self, x: Tensor) -> Tensor:
+        by_point = x.permute(0, 2, 3, 1).flatten(1, 2)
+        mean = by_point.sum(1) / self.points
+        return torch.cat([mean, mean * (self.side - 14) / 10, by_point.max(1).values], 1)
 
 
-def pool(x: Tensor) -> Tensor:
-    mean = x.mean((2, 3), dtype=torch.float32)
-    return torch.cat([mean, mean * (side_of(x.shape[2] * x.shape[3]) - 14) / 10, x.amax((2, 3)).float()], 1)
+class FusedLayer(torch.autograd.Function):
+    """relu(convolution + bias + added) as one kernel of cuDNN, for which PyTorch has no gradient."""
+
+    GEOMETRY = ((1, 1), (1, 1), (1, 1))  # Stride, padding and dilation.
+
+    @staticmethod
+    def forward(saved: Any, x: Tensor, kernel: Tensor, bias: Tensor, added: Tensor | None) -> Tensor:
+        if added is None:
+            y = torch.cudnn_convolution_relu(x, kernel, bias, *FusedLayer.GEOMETRY, 1)
+        else:
+            y = torch.cudnn_convolution_add_relu(x, kernel, added, 1, bias, *FusedLayer.GEOMETRY, 1)
+        saved.save_for_backward(x, kernel, y)
+        return y
+
+    @staticmethod
+    def backward(saved: Any, gradient: Tensor) -> tuple[Tensor | None, ...]:
+        x, kernel, y = saved.saved_tensors
+        gradient = torch.ops.aten.threshold_backward(gradient, y, 0)
+        *wanted, wants_added = saved.needs_input_grad
+        others = torch.ops.aten.convolution_backward(
+            gradient, x, kernel, [len(kernel)], *FusedLayer.GEOMETRY, False, (0, 0), 1, wanted
+        )
+        return *others, gradient if wants_added else None
 
 
 class Convolution(nn.Module):
@@ -58,12 +88,20 @@ class Convolution(nn.Module):
         self.bias = zeros(outputs)
         self.context = zeros(context, outputs) if context > 0 else None
 
-    def forward(self, x: Tensor, context: Tensor | None = None) -> Tensor:
-        kernel = self.weight.unflatten(1, (3, 3, -1)).permute(0, 3, 1, 2)
-        x = functional.conv2d(x, kernel, self.bias, padding=1)
-        if self.context is None or context is None:
-            return x
-        return x + (context @ (GAIN * self.context))[:, :, None, None]
+    def forward(self, x: Tensor, *terms: Tensor | None, context: Tensor | None = None) -> Tensor:
+        """The terms are added before the ReLU."""
+        kernel = self.weight.to(x.dtype).unflatten(1, (3, 3, -1)).permute(0, 3, 1, 2)
+        bias = self.bias.to(x.dtype)
+        if self.context is not None and context is not None:
+            terms += ((context.to(self.context.dtype) @ (GAIN * self.context)).to(x.dtype)[:, :, None, None],)
+        present = [term for term in terms if term is not None]
+        if not (self.training and x.is_cuda):
+            return sum(present, functional.conv2d(x, kernel, bias, padding=1)).relu()
+        added = None
+        if present:
+            added = sum(present[1:], present[0]).expand(-1, -1, *x.shape[2:])
+            added = added.contiguous(memory_format=torch.channels_last)
+        return FusedLayer.apply(x, kernel, bias, added)  # type: ignore[no-untyped-call]
 
 
 class Dense(nn.Module):
@@ -73,35 +111,7 @@ class Dense(nn.Module):
         self.bias = zeros(outputs)
 
     def forward(self, x: Tensor) -> Tensor:
-        return x @ (GAIN * self.weight) + self.bias
-
-
-def run_stem(stem: Convolution, words: Tensor, scalars: Tensor) -> Tensor:
-    bits = torch.arange(PLANES, device=words.device, dtype=words.dtype)
-    return stem(((words.unsqueeze(3) >> bits) & 1).permute(0, 3, 1, 2).float(), scalars).relu()
-
-
-def run_block(first: Convolution, second: Convolution, x: Tensor) -> Tensor:
-    branch = first(x).relu()
-    return (x + second(branch, None if second.context is None else pool(branch))).relu()
-
-
-def run_heads(weights: Tensor, x: Tensor) -> tuple[Tensor, Tensor]:
-    return (x.permute(0, 2, 3, 1).flatten(1, 2) @ weights).float(), pool(x)
-
-
-class Stages(NamedTuple):
-    """Compiling these takes a fraction of the time that the whole tower would."""
-
-    stem: Callable[[Convolution, Tensor, Tensor], Tensor] = run_stem
-    block: Callable[[Convolution, Convolution, Tensor], Tensor] = run_block
-    heads: Callable[[Tensor, Tensor], tuple[Tensor, Tensor]] = run_heads
-
-    def compiled(self) -> "Stages":
-        return Stages(*(torch.compile(stage, dynamic=False) for stage in self))  # type: ignore[arg-type]
-
-
-EAGER = Stages()
+        return x.to(self.weight.dtype) @ (GAIN * self.weight) + self.bias
 
 
 @dataclass
@@ -135,33 +145,49 @@ class Network(nn.Module):
             self.output = Dense(channels, len(OUTPUTS), 0)
 
     def forward(
-        self, words: Tensor, scalars: Tensor, komi: Tensor, stages: Stages = EAGER
+        self, words: Tensor, scalars: Tensor, komi: Tensor, boards: Boards, extra_heads: Tensor | None = None
     ) -> tuple[Tensor, Value | None]:
-        """From [example][row][column] input words to logits with the pass last, and the value."""
-        precision = torch.bfloat16 if self.training else self.policy.dtype
-        with torch.autocast("cuda", precision, enabled=words.is_cuda and precision != torch.float32):
-            x = stages.stem(self.layers[0], words, scalars)
-            for i in range(1, len(self.layers), 2):
-                x = stages.block(self.layers[i], self.layers[i + 1], x)
-            heads = [self.policy, GAIN * self.ownership] if self.has_value else [self.policy]
-            # Tensor cores want a multiple of eight.
-            points, pooled = stages.heads(functional.pad(torch.stack(heads, 1), (0, 8 - len(heads))), x)
+        """From [example][row][column] input words to the value, and [example][head][move] logits with the
+        pass last. The first head is the policy. Extra ones, [head][channel], never pass."""
+        x = self.run_tower(words, scalars, boards)
+        policies = self.policy[None] if extra_heads is None else torch.cat([self.policy[None], extra_heads])
+        heads = torch.cat([policies, GAIN * self.ownership[None]]) if self.has_value else policies
+        heads = functional.pad(heads, (0, 0, 0, 8 - len(heads)))  # Tensor cores want a multiple of eight.
+        points = (x.permute(0, 2, 3, 1).flatten(1, 2) @ heads.T.to(x.dtype)).float().mT
+        logits = functional.pad(points[:, : len(policies)] + boards.penalty[:, None], (0, 1), value=NEVER)
         if not self.has_value:
-            return functional.pad(points[:, :, 0], (0, 1), value=NEVER), None
+            return logits, None
 
-        outputs = self.output(self.hidden(torch.cat([pooled, scalars], 1)).relu())
+        outputs = self.output(self.hidden(torch.cat([boards.pool(x), scalars], 1)).relu())
         factors = outputs.clamp(-LARGEST_EXPONENT, LARGEST_EXPONENT).exp()
-        unit = side_of(words.shape[1] * words.shape[2]) / 2
-        area = points[:, :, 1].tanh().sum(1) + unit * outputs[:, AREA_CORRECTION]
+        unit = boards.side[:, 0] / 2
+        ownership = points[:, len(policies)]
+        area = ownership.tanh().sum(1) + unit * outputs[:, AREA_CORRECTION]
         lead = torch.lerp(area.detach(), area, WIN_GRADIENT_TO_LEAD) - komi
         win_logit = lead / unit * factors[:, SHARPNESS] + outputs[:, WIN_CORRECTION]
-        logits = torch.cat([points[:, :, 0], PASS_SCALE * outputs[:, PASS, None]], 1)
-        return logits, Value(points[:, :, 1], area, unit * factors[:, DEVIATION], win_logit)
+        logits[:, 0, -1] = PASS_SCALE * outputs[:, PASS]
+        return logits, Value(ownership, area, unit * factors[:, DEVIATION], win_logit)
+
+    def run_tower(self, words: Tensor, scalars: Tensor, boards: Boards) -> Tensor:
+        precision = torch.bfloat16 if self.training and words.is_cuda else self.policy.dtype
+        bits = torch.arange(PLANES, device=words.device, dtype=words.dtype)
+        x = ((words.unsqueeze(3) >> bits) & 1).to(precision).permute(0, 3, 1, 2)
+        outside = None
+        if not boards.fill_canvas:
+            outside = boards.penalty.to(precision).view(*words.shape, 1).repeat(1, 1, 1, self.channels)
+            outside = outside.permute(0, 3, 1, 2)
+        x = self.layers[0](x, outside, context=scalars)
+        for first, second in zip(self.layers[1::2], self.layers[2::2], strict=True):
+            branch = first(x, outside)
+            x = second(branch, x, outside, context=None if second.context is None else boards.pool(branch))
+        return x
 
     def grown(self, blocks: int, has_value: bool) -> "Network":
         """The same policy, with more blocks or with a value head that has yet to learn."""
         if blocks < self.blocks:
             raise ValueError(f"the network already has {self.blocks} blocks")
+        if blocks > MAX_BLOCKS:
+            raise ValueError(f"a network has at most {MAX_BLOCKS} blocks")
         network = Network(self.channels, blocks, has_value or self.has_value)
         network.load_state_dict(self.state_dict(), strict=False)
         return network

@@ -20,7 +20,12 @@ Record small_record() {
   return {.start = Game(2).position(),
           .terms = {.komi = 1.5},
           .plies = {{move_at("A1")},
-                    {move_at("B2"), true, Estimate{0.25, -2}, {{move_at("B2"), 0.5}, {Move::pass(), 0.25}}}},
+                    {move_at("B2"),
+                     true,
+                     Estimate{0.25, -2},
+                     {{move_at("B2"), 0.5}, {Move::pass(), 0.25}},
+                     {-1, 1, 0.5, 0},
+                     2.5}},
           .outcome = {1, 4},
           .ownership = {1, 1, -0.5, 0}};
 }
@@ -31,6 +36,7 @@ TEST_CASE("a record is the same after writing and reading, and a wrong one is re
   CHECK(format_record(read) == line);
   CHECK(read.plies[1].policy[1].move.is_pass());
   CHECK(read.ownership[2] == -0.5);
+  CHECK(read.plies[1].ownership == small_record().plies[1].ownership);
   const auto check_refused = [&](const char* cause, std::string_view old, std::string_view text) {
     test::check_error<std::runtime_error>(
         cause, [&] { parse_record(std::string(line).replace(line.find(old), old.size(), text)); });
@@ -41,14 +47,18 @@ TEST_CASE("a record is the same after writing and reading, and a wrong one is re
   check_refused("size [2] is out of range", R"("size":2)", R"("size":[2])");
   check_refused("on the board, not \"C3\"", "A1", "C3");
   check_refused("an array of 4", ",0]", "]");
+  check_refused("for each point", "0XND", "0XN");
+  check_refused("for each point", "0XND", "0YND");
 }
 
 TEST_CASE("a value target lies between the later searches and the outcome") {
-  const std::vector<Estimate> targets = value_targets(small_record());
+  const std::vector<ValueTarget> targets = value_targets(small_record());
   REQUIRE(targets.size() == 3);
-  CHECK(targets[2].area_lead == 4);
-  CHECK(targets[1].area_lead == doctest::Approx(4 - 6 * 0.8 / 1.32));
-  CHECK(targets[0].win_rate == targets[1].win_rate);
+  CHECK(targets[2].value.area_lead == 4);
+  CHECK(targets[2].ownership == small_record().ownership);
+  CHECK(targets[1].value.area_lead == doctest::Approx(4 - 6 * 0.7 / 1.32));
+  CHECK(targets[1].ownership[0] == doctest::Approx(1 - 2 * 0.7 / 1.32));
+  CHECK(targets[0].value.win_rate == targets[1].value.win_rate);
 }
 
 TEST_CASE("examples are for the mover, and lines that are no game are skipped with a warning") {
@@ -63,7 +73,7 @@ TEST_CASE("examples are for the mover, and lines that are no game are skipped wi
       {}, [&](std::string_view piece) { bytes += piece; },
       [&](std::string_view warning) { warnings.emplace_back(warning); });
   writer.add_file(file);
-  CHECK(writer.finish() == 2);
+  CHECK(writer.flush() == 2);
   REQUIRE(warnings.size() == 2);
   CHECK(warnings[0].starts_with("skipped line 1 of " + file.string() + ": white's A1 is on a stone"));
   CHECK(warnings[1].starts_with("skipped line 4"));
@@ -72,17 +82,20 @@ TEST_CASE("examples are for the mover, and lines that are no game are skipped wi
     float held_out, has_policy, has_value, komi, area_lead, win_rate;
     std::array<float, 8> scalars;
     std::array<std::uint16_t, 32> policy;
+    std::uint32_t reply;
+    float weight;
     std::array<std::int8_t, 4> ownership;
     std::array<std::uint32_t, 4> planes;
   } row{};
   REQUIRE(bytes.size() == 20 + 2 * sizeof row);
   std::memcpy(&row, &bytes[20], sizeof row);
   CHECK(row.komi == -1.5);
-  CHECK(row.area_lead == doctest::Approx(-value_targets(small_record())[1].area_lead));
-  CHECK(row.win_rate == doctest::Approx(1 - value_targets(small_record())[1].win_rate));
+  CHECK(row.area_lead == doctest::Approx(-value_targets(small_record())[1].value.area_lead));
+  CHECK(row.win_rate == doctest::Approx(1 - value_targets(small_record())[1].value.win_rate));
   CHECK(std::vector(row.policy.begin(), row.policy.begin() + 6) ==
         std::vector<std::uint16_t>{3, 32768, 4, 16384, 0, 0});
-  CHECK(row.ownership == std::array<std::int8_t, 4>{-127, -127, 63, 0});
+  CHECK(row.ownership == std::array<std::int8_t, 4>{7, -127, -3, 0});
+  CHECK(row.weight == 2.5);
   CHECK((row.planes[0] >> (plane::kOpponent + plane::kStones) & 1) == 1);
 }
 
@@ -96,8 +109,8 @@ TEST_CASE("the improved policy follows the points that a search found, as far as
     CHECK(policy[1].move == move_at("C1"));
     return policy[0].prior / policy[2].prior;
   };
-  CHECK(odds_of_better(1) == doctest::Approx(std::exp(0.5)));
-  CHECK(odds_of_better(9) == doctest::Approx(std::exp(0.9)));
+  CHECK(odds_of_better(1) == doctest::Approx(std::exp(0.6)));
+  CHECK(odds_of_better(36) == doctest::Approx(std::exp(2.7)));
 }
 
 }  // namespace

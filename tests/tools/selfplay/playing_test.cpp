@@ -11,7 +11,7 @@
 #include "tests/support/searches.hpp"
 #include "tests/support/simulated_device.hpp"
 #include "tests/support/temporary_folder.hpp"
-#include "tools/train/selfplay/game.hpp"
+#include "tools/train/selfplay/hall.hpp"
 
 namespace hayago::selfplay {
 namespace {
@@ -25,11 +25,23 @@ std::vector<Record> records_in(std::string_view text) {
 }
 
 struct Session {
-  std::vector<Record> play(const Effort& effort, const decltype(RunPlan::opening)& opening) const {
-    Scheduler scheduler(test::evaluator_of({device}, weights), 2, /*is_shared=*/true);
+  // Every hand-over is also a change of scheduler.
+  std::vector<Record> play(const Effort& effort, const decltype(RunPlan::opening)& opening,
+                           double restart_share = 0) const {
+    const RunPlan plan{4,
+                       {.prior = PriorSource::kNetwork, .tuning = kPlainNetwork},
+                       opening,
+                       [&] { return effort; },
+                       restart_share};
+    Hall hall(plan);
     std::string lines;
-    play_games(scheduler, {4, effort, {.prior = PriorSource::kNetwork, .tuning = kPlainNetwork}, opening},
-               [&](std::string_view more, const Totals& /*totals*/) { lines += more; });
+    for (bool is_over = false; !is_over;) {
+      Scheduler scheduler(test::evaluator_of({device}, weights), 2, /*is_shared=*/true);
+      is_over = hall.play(scheduler, [&](const Finished& finished) {
+        lines += finished.lines;
+        return finished.records.empty();
+      });
+    }
     return records_in(lines);
   }
 
@@ -37,24 +49,47 @@ struct Session {
   std::shared_ptr<test::SimulatedDevice> device = std::make_shared<test::SimulatedDevice>(64, weights);
 };
 
-TEST_CASE("games differ, and each searched move has a value and, after a full search, a policy") {
+TEST_CASE("games differ, and each searched move has a value and a policy") {
   const std::vector<SourceGame> no_sources;
   const OpeningDrawer openings({5}, no_sources);
   const std::vector<Record> records = Session().play({8, 2, 0.5}, [&](std::uint64_t number, Random& random) {
-    return number < 6 ? std::optional(openings.draw(random)) : std::nullopt;
+    return number < 6 ? std::optional(openings.draw(number, random)) : std::nullopt;
   });
   REQUIRE(records.size() == 6);
   std::set<std::string> lines;
-  std::set<bool> has_policy;
   for (const Record& record : records) {
     lines.insert(format_record(record));
-    for (const Ply& ply : record.plies) {
-      CHECK(ply.value.has_value() == ply.is_example);
-      if (ply.is_example) has_policy.insert(!ply.policy.empty());
-    }
+    CHECK(std::ranges::any_of(record.plies, &Ply::is_example));
+    for (const Ply& ply : record.plies) CHECK(ply.value.has_value() == !ply.policy.empty());
   }
   CHECK(lines.size() == 6);
-  CHECK(has_policy.size() == 2);
+}
+
+TEST_CASE("a restart takes the place of a numbered game") {
+  const auto opening = [](std::uint64_t number, Random& /*random*/) {
+    return number < 6 ? std::optional(Opening{Game(number < 4 ? 4 : 3)}) : std::nullopt;
+  };
+  const std::vector<Record> records = Session().play({2, 2}, opening, 1);
+  CHECK(std::ranges::count(records, BoardSize(4), [](const Record& record) { return record.start.size; }) ==
+        6);
+}
+
+TEST_CASE("by default every side comes up, and few shapes at a time") {
+  const std::vector<SourceGame> no_sources;
+  const OpeningDrawer openings({}, no_sources);
+  Random random;
+  std::set<BoardSize> together;
+  for (int number = 0; number < 128; ++number) together.insert(openings.draw(number, random).game.size());
+  CHECK(together.size() <= 4);
+  std::set<int> sides;
+  bool has_rectangle = false;
+  for (std::uint64_t number = 0; number < 10'000'000 && sides.size() < 24; number += 128) {
+    const BoardSize size = openings.draw(number, random).game.size();
+    sides.insert({size.width, size.height});
+    has_rectangle = has_rectangle || !size.is_square();
+  }
+  CHECK(sides.size() == 24);
+  CHECK(has_rectangle);
 }
 
 TEST_CASE("a counted record keeps its moves and its result, and playouts find its dead stones") {

@@ -21,45 +21,31 @@ plays_with() {
 }
 generations() {
   "$HAYAGO_PYTHON" "$root/tools/train/generations.py" run --hayago ./engine --start "$fixtures/tiny.network" \
-    --blocks 3 --records small.sgf --first-positions 64 --batch 16 --reuse 0.5 --cooling 1 --generations "$1" \
-    --selfplay '--backend cpu --size 5 --games 6 --visits 8' --gate '--backend cpu --size 5 --prior net --games 2 --visits 2'
+    --blocks 3 --records small.sgf --first-positions 32 --batch 16 --reuse 1 --play-minutes 0.0001 \
+    --selfplay "--backend cpu --threads 1 --size 5,4x3 --games 4 --visits 8 --quick-visits 2 --seed $1"
 }
 
+# The first network has no value head, so the first run's games are not searched.
 head -n 3 "$fixtures/games.sgf" >small.sgf
 generations 1
+first=$(wc -l <run/log.jsonl)
+# As a run with gates left it.
+mkdir run/gates
+sed -i 's/^{/{"searched": true, "promoted": false, /' run/log.jsonl
 generations 2
-[[ $(wc -l <run/log.jsonl) == 3 ]] || fail "the second run did not go on from the first"
-grep -q '"generation": 2, "searched": true.*"against": 1.*"games": 2' run/log.jsonl || fail "generation 2 had no gate"
-cmp -s run/networks/{1,2}.network && fail "generation 2 learnt nothing"
-best=$(grep '"promoted": true' run/log.jsonl | tail -n 1 | grep -oE '[0-9]+' | head -n 1)
-cmp run/best.network "run/networks/$best.network"
+last=$(wc -l <run/log.jsonl)
+((last > first)) || fail "the second run did not go on from the first"
+grep -q '"value"' run/games/$((first + 1))/*.jsonl || fail "the second run did not search"
+cmp -s run/networks/{"$first","$last"}.network && fail "the second run learnt nothing"
+cmp run/best.network "run/networks/$last.network"
 plays_with run/best.network
 
-# Examples of both versions, and of a rectangle, train a network with no value head.
+# A rectangle's moves train a network with no value head.
 train() { "$HAYAGO_PYTHON" "$root/tools/train/train_network.py" train "$@" --channels 32 --blocks 1 --positions 64 --batch 16; }
-train "$root/tests/tools/selfplay/format-1.examples" policy.network
 echo '(;SZ[5:3];B[bb];W[db];B[ca])' >wide.sgf
 "$hayago" train --examples --out wide.examples wide.sgf
 train wide.examples policy.network
 grep -q '"version":"2"' policy.network || fail "policy.network is not of version 2"
 plays_with policy.network
 
-# Neither script replaces a file that is not its own.
-"$HAYAGO_PYTHON" - <<EOF
-import argparse, pathlib, sys
-sys.path.insert(0, "$root/tools/train")
-import command, generations, train_network
-mine = pathlib.Path("wide.sgf")
-options = argparse.Namespace(out=mine, folder=pathlib.Path(), minutes=1, seed=0)
-for work, cause in (train_network.train, "is not a network"), (generations.improve, "other files"):
-    try:
-        work(options, None)
-    except ValueError as error:
-        assert cause in str(error), error
-    else:
-        sys.exit(f"FAILED: no refusal with '{cause}'")
-with command.replacing(mine) as first, command.replacing(mine) as second:
-    first.write(b"one")
-    second.write(b"another")
-assert mine.read_bytes() == b"one"
-EOF
+PYTHONPATH=$root/tools/train "$HAYAGO_PYTHON" "$root/tests/tools/selfplay/trainer_test.py"

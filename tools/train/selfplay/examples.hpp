@@ -1,5 +1,4 @@
-// A finished game with its labels, the line of JSON that stores it, and the examples that the trainer reads.
-// docs/selfplay.md and docs/network.md have the formats.
+// Turns finished games into the examples that the trainer reads. docs/network.md has the format.
 #pragma once
 
 #include <deque>
@@ -7,44 +6,15 @@
 #include <functional>
 #include <future>
 #include <map>
-#include <optional>
 #include <random>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "engine/base/files.hpp"
-#include "engine/search/search.hpp"
+#include "tools/train/selfplay/record.hpp"
 
 namespace hayago::selfplay {
-
-inline constexpr int kMaxPolicyMoves = 16;
-
-// One move of the game. Values are for Black.
-struct Ply {
-  Move move;
-  bool is_example = false;        // Whether the position before it is to be learnt from.
-  std::optional<Estimate> value;  // Of that position, by the search.
-  std::vector<MovePrior> policy;  // What the network should learn there. The moves left out share the rest.
-};
-
-struct Record {
-  Position start;
-  GameTerms terms;
-  std::vector<Ply> plies;  // Of alternating colours.
-  Estimate outcome;
-  std::vector<float> ownership;  // By Point::index, from -1 to 1 for Black.
-  bool is_held_out = false;
-};
-
-// With its line end.
-std::string format_record(const Record& record);
-// Throws std::runtime_error with the fault. Whether the moves are legal is not checked.
-Record parse_record(std::string_view line);
-
-// What the position before each move, and the last one, should be judged as, for Black. Later searches have
-// seen more than this one, and the outcome has seen all but scatters widely: this is TD(lambda) between them.
-std::vector<Estimate> value_targets(const Record& record);
 
 FileKind examples_kind();
 
@@ -66,8 +36,8 @@ class ExampleWriter {
   void add(std::function<Record()> make);
   // A line that is no game, such as one that was cut off, goes to `warn`.
   void add_file(const std::filesystem::path& games);
-  // Returns the number of examples.
-  std::uint64_t finish();
+  // Writes all that has been added. Returns the number of examples so far.
+  std::uint64_t flush();
 
  private:
   struct Chunks {

@@ -2,18 +2,17 @@
 
 #include <algorithm>
 #include <cmath>
-#include <deque>
 #include <numeric>
 
 #include "engine/go/scoring.hpp"
 #include "engine/play/request.hpp"
-#include "engine/search/settings.hpp"
 
 namespace hayago::selfplay {
 namespace {
 
 // The improved policy. Its temperature keeps one generation after another from narrowing it to one move.
-constexpr double kLogitPerPoint = 0.5;
+constexpr double kLogitPerPoint = 1.5;
+constexpr double kDoubtedVisits = 4;       // With so many, a move's gain counts half.
 constexpr double kWinInBoardWidths = 0.5;  // What the whole win rate is worth in points.
 constexpr double kPriorTemperature = 1.12;
 // Passing loses nothing once the game is over, and would never be preferred without a little help.
@@ -21,28 +20,87 @@ constexpr double kPassLogitUnderArea = 0.35;
 constexpr double kPassLogitUnderTerritory = 0.6;
 constexpr float kRootNoise = 0.2F;
 
-// Moves are drawn from that policy at a temperature that halves its distance to the last every board width.
+// Surprise is the divergence of that policy from the prior.
+constexpr double kSurpriseForFullSearch = 0.3;
+constexpr double kMostSurprise = 2;
+// How often an example is drawn.
+constexpr double kCalmWeight = 0.5;
+constexpr double kFullSearchWeight = 2;
+constexpr double kWeightPerSurprise = 1;
+
+// Moves are drawn from that policy, at a temperature that halves its distance to the last every so often.
 constexpr double kFirstTemperature = 1.0;
 constexpr double kLastTemperature = 0.2;
+constexpr double kCoolingInBoardWidths = 0.4;
+constexpr double kRoughTemperature = 1.0;
 constexpr double kUnsearchedTemperature = 0.4;
 
 // Lengths of a game, in moves for each point of the board.
-constexpr double kEarliestEnd = 0.35;
-constexpr double kSettledLength = 0.07;  // For so long, a game may go on with nothing in doubt.
+constexpr double kSettledLength = 0.04;  // For so long, a game may go on with nothing in doubt.
+constexpr double kEarliestAudit = 0.3;
+constexpr double kLatestAudit = 0.7;
 constexpr double kUnsearchedLength = 0.8;
 constexpr double kLongest = 2;
-constexpr double kSettledShare = 0.94;
 constexpr double kPlayedToTheEnd = 0.15;
+
+// Means of the ownership's magnitude.
+constexpr double kCalmCertainty = 0.85;
+constexpr double kSettledCertainty = 0.94;
+constexpr float kSureOwner = 0.6F;
+constexpr int kStonesThatMatter = 3;
+constexpr float kDispute = 1;  // A gap between two opinions on a point.
+
+constexpr int kMovesPerOwnership = 5;  // In the record. It is odd, so that both colours have their say.
+constexpr double kSwingPerSurprise = 4;
+constexpr int kMostMovesBack = 12;  // A fight is lost some moves before the search sees it.
 
 constexpr std::uint64_t kLabelPlayouts = 128;
 // Playouts kill a living group now and then, so a clear majority counts as certainty.
 constexpr float kMajorityGain = 2;
 constexpr double kLeastResignedMargin = 2.5;
 
-double certainty(const std::vector<float>& ownership) {
+double certainty(const OwnershipMap& ownership) {
   const auto magnitude = [](float owner) { return std::abs(owner); };
   return std::transform_reduce(ownership.begin(), ownership.end(), 0.0, std::plus(), magnitude) /
          static_cast<double>(std::max<std::size_t>(ownership.size(), 1));
+}
+
+// 0 if the first is empty.
+double swing(const OwnershipMap& before, const OwnershipMap& after) {
+  return std::transform_reduce(before.begin(), before.end(), after.begin(), 0.0, std::plus(),
+                               [](float one, float other) { return (one - other) * (one - other); });
+}
+
+// Those whose Point::index passes the test.
+template <class Test>
+int count_stones(const Board& board, Test test) {
+  int count = 0;
+  for (int index = 0; index < board.point_count(); ++index)
+    count += board.at(Point::from_index(index, board.size())) && test(index);
+  return count;
+}
+
+float sign_of(std::optional<Color> color) {
+  return static_cast<float>(int{color == Color::kBlack} - int{color == Color::kWhite});
+}
+
+bool was_visited(Move move, const SearchReport& report) {
+  return std::ranges::count(report.candidates, move, &Candidate::move) > 0;
+}
+
+std::vector<MovePrior> best_of(std::vector<MovePrior> policy) {
+  policy.resize(std::min<std::size_t>(policy.size(), kMaxPolicyMoves));
+  return policy;
+}
+
+double divergence(const std::vector<MovePrior>& policy, const std::vector<MovePrior>& priors) {
+  constexpr double kLeast = 1e-4;
+  double sum = 0;
+  for (const auto& [move, share] : policy) {
+    const auto found = std::ranges::find(priors, move, &MovePrior::move);
+    sum += share * std::log((share + kLeast) / (found->prior + kLeast));
+  }
+  return std::clamp(sum, 0.0, kMostSurprise);
 }
 
 double half_wins(double lead) { return lead == 0 ? 0.5 : static_cast<double>(lead > 0); }
@@ -60,133 +118,29 @@ Estimate expected_value(const std::vector<MovePrior>& policy, const SearchReport
   return {std::clamp(sum.win_rate / total, 0.0, 1.0), sum.area_lead / total};
 }
 
-constexpr std::chrono::milliseconds kWriteInterval{250};
-constexpr int kLeafPlayoutsForLabels = 16;
-
-// Each table plays one game after another. Its work is done by whichever thread finished its last search.
-class Hall {
- public:
-  Hall(Scheduler& scheduler, const RunPlan& plan) : scheduler_(scheduler), plan_(plan) {
-    const auto pool = std::make_shared<NodePool>(node_bytes(plan.settings.memory_mib));
-    for (int table = 0; table < plan.concurrency; ++table) tables_.emplace_back(plan.settings, pool);
-  }
-
-  Totals run(const std::function<void(std::string_view, const Totals&)>& write) {
-    busy_tables_ = plan_.concurrency;
-    for (Table& table : tables_) advance(table, nullptr);
-    for (std::unique_lock lock(mutex_); busy_tables_ > 0 || !lines_.empty(); lock.lock()) {
-      all_done_.wait_for(lock, kWriteInterval, [this] { return busy_tables_ == 0; });
-      const std::string lines = std::exchange(lines_, {});
-      const Totals totals = totals_;
-      lock.unlock();
-      try {
-        if (!lines.empty()) write(lines, totals);
-      } catch (...) {
-        give_up();
-      }
-    }
-    if (failure_) std::rethrow_exception(failure_);
-    return totals_;
-  }
-
- private:
-  struct Table {
-    Table(const SearchSettings& settings, const std::shared_ptr<NodePool>& pool)
-        : playing(settings, pool),
-          counting({.leaf_playouts = kLeafPlayoutsForLabels, .prior = PriorSource::kPatterns}, pool) {}
-
-    Search& search() { return game->is_over() ? counting : playing; }
-
-    Search playing;
-    Search counting;
-    std::optional<SelfPlayGame> game;
-    Totals totals;  // Of the game.
-  };
-
-  void advance(Table& table, const std::exception_ptr& failure) {
-    try {
-      if (failure) std::rethrow_exception(failure);
-      if (table.game) take_answer(table);
-      if (!is_giving_up_ && (table.game || start_game(table))) {
-        scheduler_.submit(
-            {.search = &table.search(),
-             .request = table.game->next_request(),
-             .finished = [this, &table](const std::exception_ptr& error) { advance(table, error); }});
-        return;
-      }
-    } catch (...) {
-      give_up();
-    }
-    const std::scoped_lock lock(mutex_);
-    if (--busy_tables_ == 0) all_done_.notify_one();
-  }
-
-  void take_answer(Table& table) {
-    if (!table.game->take_answer(table.search())) {
-      ++table.totals.moves;
-      table.totals.visits += table.playing.progress().visits;
-      return;
-    }
-    const std::string line = format_record(table.game->record());
-    table.game.reset();
-    const std::scoped_lock lock(mutex_);
-    lines_ += line;
-    totals_ = {totals_.games + 1, totals_.moves + table.totals.moves, totals_.visits + table.totals.visits};
-    table.totals = {};
-  }
-
-  bool start_game(Table& table) {
-    const std::uint64_t number = next_game_++ * plan_.shard.count + plan_.shard.index - 1;
-    std::seed_seq seeds{plan_.settings.seed, plan_.settings.seed >> 32, number};
-    Random random(seeds);
-    std::optional<Opening> opening = plan_.opening(number, random);
-    const std::uint64_t seed = random();
-    if (!opening) return false;
-    table.playing.reset(seed);
-    table.counting.reset(seed);
-    table.game.emplace(*std::move(opening), plan_.effort, seed);
-    return true;
-  }
-
-  void give_up() {
-    const std::scoped_lock lock(mutex_);
-    if (!failure_) failure_ = std::current_exception();
-    is_giving_up_ = true;
-  }
-
-  Scheduler& scheduler_;
-  const RunPlan& plan_;
-  std::deque<Table> tables_;
-  std::atomic<std::uint64_t> next_game_ = 0;
-
-  std::mutex mutex_;
-  std::condition_variable all_done_;
-  int busy_tables_ = 0;
-  std::string lines_;
-  Totals totals_;
-  std::exception_ptr failure_;
-  std::atomic<bool> is_giving_up_ = false;
-};
-
 }  // namespace
 
 std::vector<MovePrior> improve_policy(std::vector<MovePrior> priors, const SearchReport& report,
                                       BoardSize size, const GameTerms& terms) {
+  if (priors.empty()) return priors;
   const Estimate usual = expected_value(priors, report);
+  const double highest = std::ranges::max(priors, {}, &MovePrior::prior).prior;
   double listed = 0;
   double total = 0;
   for (auto& [move, prior] : priors) {
     listed += prior;
-    double logit = 0;
     const auto found = std::ranges::find(report.candidates, move, &Candidate::move);
+    // Only these are flattened, or moves that no search looks at would rise for ever.
     if (found != report.candidates.end()) {
       const auto visits = static_cast<double>(found->visits);
       const double points = found->score_lead - usual.area_lead +
                             kWinInBoardWidths * size.side() * (found->win_rate - usual.win_rate);
-      logit = std::clamp(kLogitPerPoint * points * visits / (visits + 1), -10.0, 10.0);
+      double logit = std::clamp(kLogitPerPoint * points * visits / (visits + kDoubtedVisits), -10.0, 10.0);
       if (move.is_pass()) logit += terms.counts_territory ? kPassLogitUnderTerritory : kPassLogitUnderArea;
+      prior =
+          static_cast<float>(highest * std::pow(prior / highest, 1 / kPriorTemperature) * std::exp(logit));
     }
-    total += prior = static_cast<float>(std::pow(prior, 1 / kPriorTemperature) * std::exp(logit));
+    total += prior;
   }
   total += std::max(1 - listed, 0.0);
   for (MovePrior& move : priors) move.prior /= static_cast<float>(total);
@@ -197,13 +151,18 @@ std::vector<MovePrior> improve_policy(std::vector<MovePrior> priors, const Searc
 SelfPlayGame::SelfPlayGame(Opening opening, const Effort& effort, std::uint64_t seed)
     : game_(std::move(opening.game)),
       teacher_(opening.teacher),
+      rough_moves_(opening.rough_moves),
+      evens_komi_(opening.evens_komi && effort.visits > 0),
+      full_searches_(opening.full_searches),
       effort_(effort),
       random_(seed),
       record_{.start = game_.start_board().position(game_.start_color()),
               .terms = opening.terms,
               .is_held_out = opening.is_held_out},
-      plays_to_the_end_(opening.terms.passes_are_final ||
-                        std::bernoulli_distribution(kPlayedToTheEnd)(random_)) {
+      plays_to_the_end_(opening.terms.passes_are_final || happens(kPlayedToTheEnd, random_)),
+      audited_move_(static_cast<std::size_t>(
+          game_.size().points() * std::uniform_real_distribution(kEarliestAudit, kLatestAudit)(random_))),
+      step_(is_over() ? Step::kPlayouts : next_move_step()) {
   // A game that is cut short has to be counted with its dead stones gone.
   if (effort.visits == 0) record_.terms.passes_are_final = false;
   for (const PlayedMove& played : game_.moves()) {
@@ -213,68 +172,185 @@ SelfPlayGame::SelfPlayGame(Opening opening, const Effort& effort, std::uint64_t 
 }
 
 bool SelfPlayGame::is_over() const {
-  const double points = game_.board().point_count();
-  const auto moves = static_cast<double>(game_.moves().size());
   const bool was_counted = teacher_ != nullptr && teacher_->black_lead;
   return was_counted || game_.consecutive_passes() >= 2 ||
-         moves >= points * (effort_.visits == 0 ? kUnsearchedLength : kLongest) ||
-         (!plays_to_the_end_ && settled_moves_ > kSettledLength * points);
+         static_cast<double>(game_.moves().size()) >=
+             game_.size().points() * (effort_.visits == 0 ? kUnsearchedLength : kLongest);
 }
 
-SearchRequest SelfPlayGame::next_request() {
+bool SelfPlayGame::is_settled() const {
+  return !plays_to_the_end_ && settled_moves_ > kSettledLength * game_.size().points();
+}
+
+bool SelfPlayGame::is_calm() const {
+  const auto is_in_doubt = [&](int index) { return std::abs(ownership_[index]) < kSureOwner; };
+  return !trial_ && certainty(ownership_) >= kCalmCertainty &&
+         count_stones(game_.board(), is_in_doubt) < kStonesThatMatter;
+}
+
+SelfPlayGame::Step SelfPlayGame::next_move_step() const {
+  return effort_.visits == 0 || rough_moves_ > 0 || evens_komi_ ? Step::kPolicy : Step::kQuickSearch;
+}
+
+SearchRequest SelfPlayGame::next_request() const {
   SearchRequest request = make_request(game_, game_.to_move());
   request.komi = record_.terms.komi;
-  request.counts_territory = record_.terms.counts_territory;
-  if (is_over()) {
-    // Playouts settle the last position. Neither player may end them with a pass.
-    request.position.passes = 0;
-
-    request.collect_ownership = true;
+  request.counts_territory = record_.terms.counts_territory && !trial_;
+  request.collect_ownership = step_ != Step::kPolicy;
+  if (step_ == Step::kPlayouts) {
+    request.position.passes = 0;  // Neither player may end them with a pass.
     request.max_playouts = kLabelPlayouts;
     return request;
   }
-  is_full_search_ = effort_.visits > 0 && std::bernoulli_distribution(effort_.full_share)(random_);
-  request.passes_are_final = record_.terms.passes_are_final;
-  request.max_visits = is_full_search_ ? effort_.visits : std::min(effort_.visits, effort_.quick_visits);
+  request.passes_are_final = record_.terms.passes_are_final || trial_;
+  request.bans = trial_bans();
   request.widens_root = false;
-  request.root_noise = is_full_search_ ? kRootNoise : 0;
-  request.collect_ownership = effort_.visits > 0 && static_cast<double>(game_.moves().size()) >
-                                                        kEarliestEnd * game_.board().point_count();
+  const int quick = std::min(effort_.visits, effort_.quick_visits);
+  const int visits = step_ == Step::kFullSearch ? effort_.visits - quick : quick;
+  request.max_visits = step_ == Step::kPolicy ? 0 : is_calm() ? (visits + 1) / 2 : visits;
+  request.root_noise = step_ == Step::kFullSearch ? kRootNoise : 0;
   return request;
 }
 
-bool SelfPlayGame::take_answer(const Search& search) {
-  if (is_over()) {
-    label(search.report().ownership);
-    return true;
-  }
-  if (effort_.visits > 0) {
-    play_searched_move(search);
+bool SelfPlayGame::take_answer(const Answer& answer) {
+  if (step_ == Step::kPlayouts) return take_playouts(for_black(answer.report.ownership));
+  if (step_ == Step::kPolicy) {
+    take_policy(answer);
   } else {
-    record_.plies.push_back({draw_move(search.priors(), kUnsearchedTemperature), teacher_ == nullptr});
+    take_search(answer);
   }
-  game_.play(game_.to_move(), record_.plies.back().move);
   return false;
 }
 
-void SelfPlayGame::play_searched_move(const Search& search) {
-  const SearchReport report = search.report();
-  settled_moves_ = certainty(report.ownership) >= kSettledShare ? settled_moves_ + 1 : 0;
-  std::vector<MovePrior> policy = improve_policy(search.priors(), report, game_.size(), record_.terms);
-  const Estimate own = expected_value(policy, report);
-  const Estimate for_black =
-      game_.to_move() == Color::kBlack ? own : Estimate{1 - own.win_rate, -own.area_lead};
-  Ply& ply = record_.plies.emplace_back(Ply{
-      .is_example = true, .value = Estimate{for_black.win_rate, for_black.area_lead + record_.terms.komi}});
-  if (is_full_search_)
-    ply.policy.assign(policy.begin(),
-                      policy.begin() + std::min<std::ptrdiff_t>(std::ssize(policy), kMaxPolicyMoves));
+void SelfPlayGame::play(Ply ply) {
+  game_.play(game_.to_move(), ply.move);
+  record_.plies.push_back(std::move(ply));
+  const bool is_audited = game_.moves().size() == audited_move_ && !ownership_.empty() && !trial_;
+  step_ = is_over() || is_settled() || is_audited ? Step::kPlayouts : next_move_step();
+}
 
-  std::erase_if(policy, [&](MovePrior move) {
-    return std::ranges::count(report.candidates, move.move, &Candidate::move) == 0;
-  });
-  const double cooling = std::exp2(-static_cast<double>(game_.moves().size()) / game_.size().side());
+void SelfPlayGame::take_policy(const Answer& answer) {
+  if (rough_moves_ > 0) {
+    --rough_moves_;
+    play({draw_move(answer.priors, kRoughTemperature)});
+  } else if (std::exchange(evens_komi_, false)) {
+    const double komi = record_.terms.komi + sign_of(game_.to_move()) * answer.report.score_lead;
+    record_.terms.komi =
+        static_cast<float>(std::round(2 * komi + std::normal_distribution<>(0, 2)(random_)) / 2);
+    step_ = next_move_step();
+  } else {
+    // The policy is its own target, or training on such games would let it decay.
+    Ply ply{draw_move(answer.priors, kUnsearchedTemperature), teacher_ == nullptr};
+    if (ply.is_example) ply.policy = best_of(answer.priors);
+    play(std::move(ply));
+  }
+}
+
+bool SelfPlayGame::wants_full_search(double surprise) {
+  return effort_.visits > effort_.quick_visits &&
+         (searched_moves_ < full_searches_ || surprise > kSurpriseForFullSearch ||
+          happens(effort_.full_share, random_));
+}
+
+void SelfPlayGame::take_search(const Answer& answer) {
+  const SearchReport& report = answer.report;
+  std::vector<MovePrior> priors = answer.priors;
+  // The root gets more moves as its visits grow.
+  for (const Candidate& candidate : report.candidates) {
+    if (std::ranges::count(priors, candidate.move, &MovePrior::move) == 0)
+      priors.push_back({candidate.move, static_cast<float>(candidate.prior)});
+  }
+  std::vector<MovePrior> policy = improve_policy(priors, report, game_.size(), record_.terms);
+  const double surprise = divergence(policy, priors);
+  if (step_ == Step::kQuickSearch && wants_full_search(surprise)) {
+    step_ = Step::kFullSearch;
+    return;
+  }
+
+  Ply ply{.is_example = true};
+  ply.weight = static_cast<float>((is_calm() ? kCalmWeight : 1) *
+                                  (step_ == Step::kFullSearch ? kFullSearchWeight : 1) *
+                                  (1 + kWeightPerSurprise * surprise));
+  const OwnershipMap before = std::exchange(ownership_, for_black(report.ownership));
+  // A trial has terms and moves that the record does not show.
+  if (!trial_) {
+    const Estimate own = expected_value(policy, report);
+    const double sign = sign_of(game_.to_move());
+    ply.value = {0.5 + sign * (own.win_rate - 0.5), sign * own.area_lead + record_.terms.komi};
+    ply.policy = best_of(policy);
+    if (searched_moves_ % kMovesPerOwnership == 0) ply.ownership = ownership_;
+    note_doubt(swing(before, ownership_) + kSwingPerSurprise * surprise);
+  }
+  settled_moves_ = certainty(ownership_) >= kSettledCertainty ? settled_moves_ + 1 : 0;
+
+  std::erase_if(policy, [&](MovePrior move) { return !was_visited(move.move, report); });
+  const double cooling = std::exp2(-searched_moves_++ / (kCoolingInBoardWidths * game_.size().side()));
   ply.move = draw_move(policy, std::lerp(kLastTemperature, kFirstTemperature, cooling));
+  play(std::move(ply));
+}
+
+bool SelfPlayGame::take_playouts(const OwnershipMap& by_playouts) {
+  if (ownership_.empty()) ownership_ = by_playouts;
+  const int disputed = count_stones(
+      game_.board(), [&](int index) { return std::abs(ownership_[index] - by_playouts[index]) > kDispute; });
+  if (!trial_) note_doubt(disputed);
+  const bool is_agreed = disputed < kStonesThatMatter;
+  if (!is_agreed && game_.consecutive_passes() >= 2 && !trial_ && !record_.terms.passes_are_final) {
+    start_trial(by_playouts);
+  } else if (is_over() || (is_agreed && is_settled() && is_calm())) {
+    label(by_playouts);
+    return true;
+  }
+  settled_moves_ = 0;
+  step_ = next_move_step();
+  return false;
+}
+
+// The square favours one great swing over many small ones.
+void SelfPlayGame::note_doubt(double points) {
+  restart_odds_.resize(game_.moves().size() + 1);
+  restart_odds_.back() += points * points;
+}
+
+std::optional<Opening> SelfPlayGame::restart() {
+  if (std::reduce(restart_odds_.begin(), restart_odds_.end()) == 0) return std::nullopt;
+  const int moves = std::discrete_distribution(restart_odds_.begin(), restart_odds_.end())(random_) -
+                    std::uniform_int_distribution(1, std::min(kMostMovesBack, game_.size().side()))(random_);
+  Opening opening{.game = game_,
+                  .terms = record_.terms,
+                  .is_held_out = record_.is_held_out,
+                  .full_searches = game_.size().side() / 2};
+  while (std::ssize(opening.game.moves()) > std::max(moves, 0)) opening.game.undo();
+  return opening;
+}
+
+// The passes are taken back, and are final from now on.
+void SelfPlayGame::start_trial(const OwnershipMap& by_playouts) {
+  while (game_.consecutive_passes() > 0 && game_.undo()) record_.plies.pop_back();
+  plays_to_the_end_ = true;
+  trial_ = {by_playouts, game_.moves().size() + 2 * static_cast<std::size_t>(game_.size().side())};
+  for (std::size_t i = 0; i < by_playouts.size(); ++i) {
+    if (std::abs(ownership_[i] - by_playouts[i]) <= kDispute) trial_->claims[i] = 0;
+  }
+}
+
+// A network that believes in a group would not attack it, so it has to play where the playouts claim points.
+std::vector<MoveBan> SelfPlayGame::trial_bans() const {
+  if (!trial_ || game_.moves().size() > trial_->last_forced_move) return {};
+  const Color mover = game_.to_move();
+  const Board& board = game_.board();
+  const auto is_claimed = [&](Point point) {
+    return sign_of(mover) * trial_->claims[point.index(board.size())] > 0;
+  };
+  const auto is_target = [&](Point point) { return board.at(point) == opponent(mover) && is_claimed(point); };
+  const std::vector<Point> points = board.points();
+  if (std::ranges::none_of(points, is_target)) return {};
+  MoveBan ban{mover, {Move::pass()}};
+  for (const Point point : points) {
+    if (!is_claimed(point) && std::ranges::none_of(board.neighbors(point), is_target))
+      ban.moves.emplace_back(point);
+  }
+  return {ban};
 }
 
 Move SelfPlayGame::draw_move(const std::vector<MovePrior>& policy, double temperature) {
@@ -284,18 +360,25 @@ Move SelfPlayGame::draw_move(const std::vector<MovePrior>& policy, double temper
   return policy[std::discrete_distribution<std::size_t>(odds.begin(), odds.end())(random_)].move;
 }
 
-// The ownership is for the player to move.
-void SelfPlayGame::label(std::vector<float> ownership) {
-  const float gain = game_.to_move() == Color::kBlack ? kMajorityGain : -kMajorityGain;
-  for (float& owner : ownership) owner = std::clamp(gain * owner, -1.0F, 1.0F);
-  if (record_.terms.passes_are_final && game_.consecutive_passes() >= 2) {
-    std::ranges::transform(area_owners(game_.board()), ownership.begin(), [](std::optional<Color> owner) {
-      return static_cast<float>(int{owner == Color::kBlack} - int{owner == Color::kWhite});
-    });
+OwnershipMap SelfPlayGame::for_black(std::vector<float> ownership) const {
+  for (float& owner : ownership) owner *= sign_of(game_.to_move());
+  return ownership;
+}
+
+// After final passes the board itself decides: everywhere if the rules say so, and else what is in dispute.
+void SelfPlayGame::label(OwnershipMap by_playouts) {
+  const std::vector<std::optional<Color>> owners = area_owners(game_.board());
+  const bool has_ended = game_.consecutive_passes() >= 2;
+  for (std::size_t i = 0; float& owner : by_playouts) {
+    const bool is_tried = trial_ && std::abs(ownership_[i] - owner) > kDispute;
+    owner = has_ended && (record_.terms.passes_are_final || is_tried)
+                ? sign_of(owners[i])
+                : std::clamp(kMajorityGain * owner, -1.0F, 1.0F);
+    ++i;
   }
-  const double area = std::round(std::reduce(ownership.begin(), ownership.end(), 0.0));
+  const double area = std::round(std::reduce(by_playouts.begin(), by_playouts.end(), 0.0));
   record_.outcome = {half_wins(area - record_.terms.komi), area};
-  record_.ownership = std::move(ownership);
+  record_.ownership = std::move(by_playouts);
   if (teacher_ != nullptr) trust_teacher();
 }
 
@@ -306,11 +389,6 @@ void SelfPlayGame::trust_teacher() {
   if (teacher_->winner == Color::kWhite) lead = std::min(lead, -kLeastResignedMargin);
   lead = teacher_->black_lead.value_or(lead);
   record_.outcome = {half_wins(lead), lead + record_.terms.komi};
-}
-
-Totals play_games(Scheduler& scheduler, const RunPlan& plan,
-                  const std::function<void(std::string_view, const Totals&)>& write) {
-  return Hall(scheduler, plan).run(write);
 }
 
 }  // namespace hayago::selfplay

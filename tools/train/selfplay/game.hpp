@@ -1,20 +1,17 @@
-// Self-play games, each as a series of requests to a search, and what plays many of them at once.
+// A self-play game, as a series of requests to a search.
 #pragma once
 
-#include <functional>
-
-#include "engine/search/scheduler.hpp"
-#include "tools/cli/command_line.hpp"
-#include "tools/train/selfplay/examples.hpp"
 #include "tools/train/selfplay/openings.hpp"
+#include "tools/train/selfplay/record.hpp"
 
 namespace hayago::selfplay {
 
-// Most moves get a quick search, and teach only values. With no visits, moves are drawn from the policy.
+// Every move gets a quick search. Some then get a full one: by lot, or because the quick one was a surprise.
+// With no visits, moves are drawn from the policy.
 struct Effort {
-  int visits = 32;
-  int quick_visits = 8;
-  double full_share = 0.25;
+  int visits = 96;
+  int quick_visits = 16;
+  double full_share = 0.1;
 };
 
 // The prior, moved towards what the search found: Grill and others' regularised policy. A move that was not
@@ -22,52 +19,68 @@ struct Effort {
 std::vector<MovePrior> improve_policy(std::vector<MovePrior> priors, const SearchReport& report,
                                       BoardSize size, const GameTerms& terms);
 
+// What a game needs to know of a finished search.
+struct Answer {
+  SearchReport report;
+  std::vector<MovePrior> priors;
+};
+
 class SelfPlayGame {
  public:
   SelfPlayGame(Opening opening, const Effort& effort, std::uint64_t seed);
 
   // If so, the next request is for a search by playouts alone.
-  bool is_over() const;
-  SearchRequest next_request();
+  bool asks_playouts() const { return step_ == Step::kPlayouts; }
+  SearchRequest next_request() const;
   // Takes the answer to the last request. True once the record is complete.
-  bool take_answer(const Search& search);
+  bool take_answer(const Answer& answer);
   const Record& record() const { return record_; }
+  // Shortly before a place where the network was surprised, or where the playouts disagreed with it.
+  std::optional<Opening> restart();
 
  private:
-  void play_searched_move(const Search& search);
+  enum class Step : std::uint8_t { kPolicy, kQuickSearch, kFullSearch, kPlayouts };
+
+  bool is_over() const;
+  bool is_settled() const;
+  bool is_calm() const;
+  Step next_move_step() const;
+  void play(Ply ply);
+  void take_policy(const Answer& answer);
+  void take_search(const Answer& answer);
+  bool take_playouts(const OwnershipMap& by_playouts);
+  void note_doubt(double points);
+  bool wants_full_search(double surprise);
   Move draw_move(const std::vector<MovePrior>& policy, double temperature);
-  void label(std::vector<float> ownership);
+  OwnershipMap for_black(std::vector<float> ownership) const;
+  void start_trial(const OwnershipMap& by_playouts);
+  std::vector<MoveBan> trial_bans() const;
+  void label(OwnershipMap by_playouts);
   void trust_teacher();
 
   Game game_;
   const SourceGame* teacher_;
+  int rough_moves_;
+  bool evens_komi_;
+  int full_searches_;
   Effort effort_;
   Random random_;
   Record record_;
   bool plays_to_the_end_;
-  bool is_full_search_ = false;
+  std::size_t audited_move_;  // There the playouts give a second opinion.
+
+  Step step_;
+  OwnershipMap ownership_;  // By the last search.
+  int searched_moves_ = 0;
   int settled_moves_ = 0;
-};
+  std::vector<double> restart_odds_;  // By move.
 
-// Plays many games at once on one scheduler, and hands over each as it ends.
-struct RunPlan {
-  int concurrency = 1;
-  Effort effort;
-  SearchSettings settings;  // Its memory is that of all trees together.
-  // The game with this number, or nothing once there are enough. Many threads call it at once.
-  std::function<std::optional<Opening>(std::uint64_t, Random&)> opening;
-  Shard shard;  // The games' numbers are dealt out in turn.
+  // A game that would end with stones in dispute goes on until dead ones are taken.
+  struct Trial {
+    OwnershipMap claims;  // Of the playouts, where the network gives a point to the other player.
+    std::size_t last_forced_move = 0;
+  };
+  std::optional<Trial> trial_;
 };
-
-struct Totals {
-  std::uint64_t games = 0;
-  std::uint64_t moves = 0;
-  std::uint64_t visits = 0;
-};
-
-// Calls `write` on this thread with whole lines. If it throws, or a search fails, the games in progress are
-// given up.
-Totals play_games(Scheduler& scheduler, const RunPlan& plan,
-                  const std::function<void(std::string_view, const Totals&)>& write);
 
 }  // namespace hayago::selfplay

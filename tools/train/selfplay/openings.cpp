@@ -14,20 +14,28 @@ namespace {
 
 constexpr std::size_t kHeldOutEvery = 20;
 
+constexpr std::array kUsualSizes{19, 19, 19, 19, 19, 9, 9, 9, 9, 13};
+// A flight holds boards of one size, so games that start together share their odd size.
+constexpr std::uint64_t kGamesPerOddSize = 128;
+constexpr double kCommonestOddSide = 7;
+
 // Shares of the games.
-constexpr double kFromSources = 0.75;
-constexpr double kWithHandicap = 0.2;    // Of the others.
+constexpr double kOfOddSize = 0.25;
+constexpr double kRectangular = 0.35;  // Of those.
+constexpr double kFromSources = 0.65;
+constexpr double kWithHandicap = 0.25;  // Of the others.
+constexpr double kWithRoughMoves = 0.5;
+constexpr double kWithEvenKomi = 0.35;
 constexpr double kWithStrayMove = 0.25;  // And as many of those have another, and so on.
 constexpr double kWithOddKomi = 0.12;
 constexpr double kCountingTerritory = 0.3;
 constexpr double kWithFinalPasses = 0.06;
 
-constexpr double kLatestStart = 0.6;  // Of a source game's moves.
+constexpr double kLatestStart = 0.5;     // Of a source game's moves.
+constexpr double kMostRoughMoves = 0.2;  // For each point of the board.
 constexpr double kFairKomi = 7;
 constexpr double kKomiDeviation = 1.2;
 constexpr double kPointsPerHandicapStone = 13;
-
-bool happens(double chance, Random& random) { return std::bernoulli_distribution(chance)(random); }
 
 template <class Items>
 const auto& one_of(const Items& items, Random& random) {
@@ -67,6 +75,16 @@ Game replay(const SourceGame& source, std::size_t moves) {
   game.set_up(source.start, source.first);
   for (const Move move : std::span(source.moves).first(moves)) game.play(game.to_move(), move);
   return game;
+}
+
+// Tiny boards have little to teach, and large ones cost the most.
+BoardSize draw_odd_size(Random random) {
+  std::vector<double> odds(kMaxBoardSize + 1);
+  for (int side = kMinBoardSize; side <= kMaxBoardSize; ++side)
+    odds[side] = std::pow(side / kCommonestOddSide, side < kCommonestOddSide ? 2 : -3);
+  std::discrete_distribution<> sides(odds.begin(), odds.end());
+  const int width = sides(random);
+  return {width, happens(kRectangular, random) ? sides(random) : width};
 }
 
 // Leads to the bad positions that good players never reach, and that a search must judge all the time.
@@ -131,15 +149,22 @@ Opening whole_game(const SourceGame& source, std::size_t number) {
   return {replay(source, source.moves.size()), source.terms, &source, (number + 1) % kHeldOutEvery == 0};
 }
 
-OpeningDrawer::OpeningDrawer(std::vector<BoardSize> sizes, const std::vector<SourceGame>& sources)
-    : sizes_(std::move(sizes)) {
+OpeningDrawer::OpeningDrawer(std::vector<BoardSize> sizes, const std::vector<SourceGame>& sources,
+                             std::uint64_t seed)
+    : seed_(seed), sizes_(std::move(sizes)) {
   for (std::size_t number = 0; const SourceGame& source : sources) {
     if (++number % kHeldOutEvery != 0) sources_[source.start.size()].push_back(&source);
   }
 }
 
-Opening OpeningDrawer::draw(Random& random) const {
-  const BoardSize size = one_of(sizes_, random);
+BoardSize OpeningDrawer::draw_size(std::uint64_t number, Random& random) const {
+  if (!sizes_.empty()) return one_of(sizes_, random);
+  if (!happens(kOfOddSize, random)) return one_of(kUsualSizes, random);
+  return draw_odd_size(Random(seed_ + number / kGamesPerOddSize));
+}
+
+Opening OpeningDrawer::draw(std::uint64_t number, Random& random) const {
+  const BoardSize size = draw_size(number, random);
   Opening opening{.game = Game(size), .is_held_out = random() % kHeldOutEvery == 0};
   double komi = kFairKomi;
   if (sources_.contains(size) && happens(kFromSources, random)) {
@@ -148,12 +173,16 @@ Opening OpeningDrawer::draw(Random& random) const {
     opening.game = replay(source, static_cast<std::size_t>(share * static_cast<double>(source.moves.size())));
     komi = source.terms.komi;
   } else if (max_fixed_handicap(size) >= 2 && happens(kWithHandicap, random)) {
-    const int stones = std::uniform_int_distribution(
-        2, std::clamp(size.side() / 2 - 2, 2, max_fixed_handicap(size)))(random);
+    const int stones =
+        std::uniform_int_distribution(2, std::clamp(size.side() / 2, 2, max_fixed_handicap(size)))(random);
     opening.game.place_handicap(fixed_handicap(size, stones));
     komi = std::uniform_real_distribution<>(0, kPointsPerHandicapStone * stones)(random);
   }
   while (happens(kWithStrayMove, random)) play_stray_move(opening.game, random);
+  if (happens(kWithRoughMoves, random))
+    opening.rough_moves =
+        static_cast<int>(std::uniform_real_distribution<>(0, kMostRoughMoves * size.points())(random));
+  opening.evens_komi = happens(kWithEvenKomi, random);
 
   komi =
       std::normal_distribution<>(komi, happens(kWithOddKomi, random) ? size.side() : kKomiDeviation)(random);

@@ -14,6 +14,8 @@ namespace hayago::selfplay {
 
 using Random = std::mt19937_64;
 
+inline bool happens(double chance, Random& random) { return std::bernoulli_distribution(chance)(random); }
+
 // A game from an SGF file, with moves of alternating colours.
 struct SourceGame {
   Board start;
@@ -43,6 +45,9 @@ struct Opening {
   // If set, the game is the whole of this one, whose moves and result are to be learnt from.
   const SourceGame* teacher = nullptr;
   bool is_held_out = false;
+  int rough_moves = 0;      // Drawn from the policy before the search takes over. They leave weak groups.
+  bool evens_komi = false;  // After those, by the network's lead.
+  int full_searches = 0;    // So many of the first searches are.
 };
 
 // The game with this number in its files, to be played to its end.
@@ -51,12 +56,16 @@ Opening whole_game(const SourceGame& source, std::size_t number);
 // Varies the size, komi, rules and handicap, and often starts part of the way into a source game.
 class OpeningDrawer {
  public:
-  // A size that is listed twice is drawn twice as often. The sources must outlive it.
-  OpeningDrawer(std::vector<BoardSize> sizes, const std::vector<SourceGame>& sources);
+  // A size that is listed twice is drawn twice as often. With none, every size comes up, and mostly the usual
+  // ones. The sources must outlive it.
+  OpeningDrawer(std::vector<BoardSize> sizes, const std::vector<SourceGame>& sources, std::uint64_t seed = 0);
 
-  Opening draw(Random& random) const;
+  Opening draw(std::uint64_t number, Random& random) const;
 
  private:
+  BoardSize draw_size(std::uint64_t number, Random& random) const;
+
+  std::uint64_t seed_;
   std::vector<BoardSize> sizes_;
   std::map<BoardSize, std::vector<const SourceGame*>> sources_;
 };

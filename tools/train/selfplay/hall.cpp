@@ -1,0 +1,102 @@
+#include "tools/train/selfplay/hall.hpp"
+
+#include <utility>
+
+#include "engine/search/settings.hpp"
+
+namespace hayago::selfplay {
+namespace {
+
+constexpr std::chrono::milliseconds kHandOverInterval{250};
+constexpr int kLeafPlayoutsForLabels = 16;
+
+}  // namespace
+
+Hall::Table::Table(const SearchSettings& settings, const std::shared_ptr<NodePool>& pool)
+    : playing(settings, pool),
+      counting({.leaf_playouts = kLeafPlayoutsForLabels, .prior = PriorSource::kPatterns}, pool) {}
+
+Hall::Hall(const RunPlan& plan) : plan_(plan) {
+  const auto pool = std::make_shared<NodePool>(node_bytes(plan.settings.memory_mib));
+  for (int table = 0; table < plan.concurrency; ++table) tables_.emplace_back(plan.settings, pool);
+}
+
+bool Hall::play(Scheduler& scheduler, const std::function<bool(Finished)>& take) {
+  is_pausing_ = false;
+  busy_tables_ = plan_.concurrency;
+  for (Table& table : tables_) advance(table, scheduler);
+  for (std::unique_lock lock(mutex_); busy_tables_ > 0 || !finished_.records.empty(); lock.lock()) {
+    all_idle_.wait_for(lock, kHandOverInterval, [this] { return busy_tables_ == 0; });
+    Finished finished = std::exchange(finished_, {});
+    lock.unlock();
+    try {
+      if (!take(std::move(finished))) is_pausing_ = true;
+    } catch (...) {
+      give_up();
+    }
+  }
+  if (failure_) std::rethrow_exception(failure_);
+  return !is_pausing_;
+}
+
+Totals Hall::totals() {
+  const std::scoped_lock lock(mutex_);
+  return totals_;
+}
+
+void Hall::advance(Table& table, Scheduler& scheduler) {
+  try {
+    if (!is_pausing_ && (table.game || start_game(table))) {
+      scheduler.submit({.search = &table.search(),
+                        .request = table.game->next_request(),
+                        .finished = [this, &table, &scheduler](const std::exception_ptr& failure) {
+                          take_answer(table, failure);
+                          advance(table, scheduler);
+                        }});
+      return;
+    }
+  } catch (...) {
+    give_up();
+  }
+  const std::scoped_lock lock(mutex_);
+  if (--busy_tables_ == 0) all_idle_.notify_one();
+}
+
+void Hall::take_answer(Table& table, const std::exception_ptr& failure) try {
+  if (failure) std::rethrow_exception(failure);
+  if (!table.game->asks_playouts()) table.visits += table.playing.progress().visits;
+  if (!table.game->take_answer({table.search().report(), table.search().priors()})) return;
+  table.restart = table.game->restart();
+  Record record = table.game->record();
+  table.game.reset();
+  const std::string line = format_record(record);
+  const std::size_t moves = record.plies.size();
+  const std::scoped_lock lock(mutex_);
+  finished_.lines += line;
+  finished_.records.push_back(std::move(record));
+  totals_ = {totals_.games + 1, totals_.moves + moves, totals_.visits + std::exchange(table.visits, 0)};
+} catch (...) {
+  give_up();
+}
+
+bool Hall::start_game(Table& table) {
+  const std::uint64_t number = next_game_++ * plan_.shard.count + plan_.shard.index - 1;
+  std::seed_seq seeds{plan_.settings.seed, plan_.settings.seed >> 32, number};
+  Random random(seeds);
+  std::optional<Opening> opening = plan_.opening(number, random);
+  const std::uint64_t seed = random();
+  if (!opening) return false;
+  if (table.restart && happens(plan_.restart_share, random)) opening = std::exchange(table.restart, {});
+  table.playing.reset(seed);
+  table.counting.reset(seed);
+  table.game.emplace(*std::move(opening), plan_.effort(), seed);
+  return true;
+}
+
+void Hall::give_up() {
+  const std::scoped_lock lock(mutex_);
+  if (!failure_) failure_ = std::current_exception();
+  is_pausing_ = true;
+}
+
+}  // namespace hayago::selfplay
