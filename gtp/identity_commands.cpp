@@ -29,8 +29,10 @@ std::string title(Session& session, Arguments& arguments) {
 
 std::string describe_engine(Session& session, Arguments&) {
   const BackendInfo& backend = session.player.backend_info();
-  return fmt::format("Hayago {} on {} ({}), {} threads", HAYAGO_VERSION, backend.name, backend.device,
-                     session.player.options().search.threads);
+  const EngineOptions& options = session.player.options();
+  const std::string& network = options.evaluator.network;
+  return fmt::format("Hayago {} on {} ({}), {} threads{}", HAYAGO_VERSION, backend.name, backend.device,
+                     options.search.threads, network.empty() ? "" : ", network " + network);
 }
 
 std::string known_command(Session&, Arguments& arguments) {

@@ -11,7 +11,8 @@ target_compile_definitions(hayago_test_support PRIVATE HAYAGO_SKIP_STATUS=${HAYA
 # hayago_add_check(<name> <command>...) registers a command, such as a script, as a test.
 function(hayago_add_check name)
   add_test(NAME ${name} COMMAND ${ARGN})
-  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE ${HAYAGO_SKIP_STATUS} TIMEOUT 600)
+  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE ${HAYAGO_SKIP_STATUS} TIMEOUT 600
+    ENVIRONMENT XDG_CONFIG_HOME=/nonexistent)  # Keeps the user's own config file out.
 endfunction()
 
 set(HAYAGO_TEST_FILES_LEFT_OUT "^$" CACHE STRING "A pattern for the test sources that this build leaves out")

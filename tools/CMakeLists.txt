@@ -2,7 +2,7 @@
 set(Boost_USE_STATIC_LIBS ON)
 find_package(Boost 1.74 REQUIRED CONFIG COMPONENTS program_options)
 
-add_library(hayago_command_line STATIC cli/command_line.cpp cli/console.cpp)
+add_library(hayago_command_line STATIC cli/command_line.cpp cli/console.cpp cli/katago_flags.cpp)
 target_link_libraries(hayago_command_line PUBLIC hayago_engine PRIVATE Boost::program_options)
 
 add_executable(hayago cli/main.cpp)

@@ -179,6 +179,17 @@ Allowance machine_allowance() {
   return allowance;
 }
 
+std::string with_home(std::string_view path) {
+  const char* const home = std::getenv("HOME");
+  return home != nullptr && path.starts_with("~/") ? home + std::string(path.substr(1)) : std::string(path);
+}
+
+std::filesystem::path user_config_file() {
+  const char* const named = std::getenv("XDG_CONFIG_HOME");
+  const std::filesystem::path folder = named != nullptr && *named == '/' ? named : with_home("~/.config");
+  return folder.is_absolute() ? folder / "hayago/hayago.cfg" : "";
+}
+
 std::uint64_t heap_bytes() {
   const auto heap = mallinfo2();
   return heap.uordblks + heap.hblkhd;

@@ -69,6 +69,11 @@ Allowance machine_allowance();
 // Reads both versions. A part of a core counts as one.
 Allowance cgroup_allowance(const std::filesystem::path& memberships, const std::filesystem::path& mount);
 
+// A path that starts with "~/" starts from the home folder. No shell does this for a GUI or a config file.
+std::string with_home(std::string_view path);
+// Where a user keeps the options for every run, by the XDG convention. Empty if there is no home.
+std::filesystem::path user_config_file();
+
 // What this process has allocated and not freed.
 std::uint64_t heap_bytes();
 

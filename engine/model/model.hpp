@@ -76,14 +76,15 @@ class ModelBatch {
 
 // How a search does best with a model. docs/strength.md says how the numbers were chosen.
 struct ModelTraits {
-  bool has_value = false;  // Without one it gives priors alone, and all values come from playouts.
+  bool has_value = false;   // Without one it gives priors alone, and all values come from playouts.
+  bool is_outside = false;  // Whether it is in KataGo's format.
   double exploration = 0;
   double prior_temperature = 1;
   double first_play = 0.1;
   double most_lead_shift = 0;  // With a value: how far playouts may move a node's lead, in board widths.
   double expand_visits = 0;    // Without a value: what a leaf must be worth before the model is asked.
   double playout_scale = 1;    // With a value: times the usual playouts for a visit.
-  double cost = 1;             // Of an evaluation, in those of the built-in network.
+  double cost = 1;             // Of an evaluation, in those of the built-in network. At least 1.
   int least_side = 0;          // On smaller boards the patterns do better.
 };
 
@@ -130,6 +131,9 @@ std::unique_ptr<Model> make_pattern_model(std::shared_ptr<const Weights> weights
 std::unique_ptr<Model> make_network_model(const Network& network);
 // Likewise, one in KataGo's format.
 std::unique_ptr<Model> make_outside_model(const outside::Program& program);
+
+// More than any file of weights or network that can be loaded.
+inline constexpr std::size_t kMaxNetworkFileMib = 4096;
 
 // Reads weights and networks from the disk. Both throw std::runtime_error with one line that names the file
 // and the fault.

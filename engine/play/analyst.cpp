@@ -76,13 +76,14 @@ void Analyst::clear_cache() {
 // A job does not wait for the end of less urgent ones, or of those with more time, which may be far off.
 bool Analyst::has_room_for(const Series& series) const {
   const int usual = is_cpu_ ? options_.search.threads + kSpareJobs : kJobsOnCard;
+  const double cost = evaluator_->model_for(options_.search.prior, kMaxBoardSize).traits().cost;
   int as_urgent = 0;
   double as_timed = 0;  // In threads, or in cards.
   for (const Job& job : running_) {
     if (job.series->priority < series.priority) continue;
     ++as_urgent;
     if (series.seconds < kForever && job.series->seconds <= series.seconds)
-      as_timed += is_cpu_ ? 1 : static_cast<double>(job.series->visits) / kVisitsThatFillCard;
+      as_timed += is_cpu_ ? 1 : cost * static_cast<double>(job.series->visits) / kVisitsThatFillCard;
   }
   const int capacity = is_cpu_ ? options_.search.threads : cards_;
   return std::ssize(running_) < 2 * std::ptrdiff_t{usual} && as_urgent < usual && as_timed < capacity;

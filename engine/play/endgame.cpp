@@ -275,12 +275,13 @@ SearchReport judged_report(const Search& search, StatusEstimator& estimator) {
   return endgame.revise(std::move(report), search.priors(), after_pass);
 }
 
-double estimate_score(const Game& game, StatusEstimator& estimator, const AskNetwork& ask) {
+double estimate_score(const Game& game, StatusEstimator& estimator, const AskNetwork& ask,
+                      const AskNetwork& ask_for_move) {
   const double count = final_score(game, estimator.final_status(game));
   const int symmetries = Symmetry::count(game.size());
   Game rest = game;
   for (int step = 0; step < game.size().points() && std::ssize(rest.moves()) < kMaxGameMoves; ++step) {
-    const Move move = next_move(rest, ask(make_request(rest, rest.to_move()), {step % symmetries}));
+    const Move move = next_move(rest, ask_for_move(make_request(rest, rest.to_move()), {step % symmetries}));
     if (move.is_pass()) break;
     rest.play(rest.to_move(), move);
   }

@@ -66,7 +66,9 @@ SearchReport judged_report(const Search& search, StatusEstimator& estimator);
 using AskNetwork = std::function<Evaluation(const SearchRequest&, Symmetry)>;
 
 // Black's lead: the middle one of the board's count, the network's estimate, and the count once the network
-// has played what is left. Each goes wrong in its own way, and seldom two at once.
-double estimate_score(const Game& game, StatusEstimator& estimator, const AskNetwork& ask);
+// has played what is left. Each goes wrong in its own way, and seldom two at once. `ask_for_move` is
+// asked once for each of those moves.
+double estimate_score(const Game& game, StatusEstimator& estimator, const AskNetwork& ask,
+                      const AskNetwork& ask_for_move);
 
 }  // namespace hayago

@@ -38,6 +38,16 @@ Scheduler& Engine::scheduler() {
   return *own_scheduler_;
 }
 
+Scheduler& Engine::own_kind() {
+  if (!evaluator_->weights()->outside) return scheduler();
+  if (!built_in_) {
+    built_in_ = std::make_unique<Scheduler>(
+        std::make_shared<Evaluator>(EvaluatorOptions{.backend = BackendChoice::kCpu}, Notify()), 1,
+        /*is_shared=*/false);
+  }
+  return *built_in_;
+}
+
 Amateur& Engine::amateur() {
   if (!amateur_) amateur_ = std::make_unique<Amateur>(options_.search_settings().seed);
   return *amateur_;

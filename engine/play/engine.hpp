@@ -35,6 +35,9 @@ class Engine {
   const Model& model(BoardSize board_size) const;
 
   Scheduler& scheduler();
+  // Runs a network of Hayago's own kind, which is what the ranks were set for. Beside an outside network that
+  // is the built-in one, on the CPU.
+  Scheduler& own_kind();
   Amateur& amateur();
   Search& search();
   // Runs that search. A failure drops it, since its memory may be what is lacking.
@@ -50,6 +53,7 @@ class Engine {
   bool shares_evaluator_ = false;
   std::shared_ptr<Scheduler> shared_scheduler_;
   std::unique_ptr<Scheduler> own_scheduler_;
+  std::unique_ptr<Scheduler> built_in_;
   std::unique_ptr<Search> search_;
   std::unique_ptr<Amateur> amateur_;
   StatusEstimator estimator_;

@@ -12,6 +12,7 @@
 #include <utility>
 
 #include "engine/base/encoding.hpp"
+#include "engine/base/system.hpp"
 #include "engine/base/words.hpp"
 
 namespace hayago {
@@ -112,6 +113,15 @@ OptionValue text_value(auto field, const char* placeholder) {
   return bound(field, {OptionValue::Kind::kText, placeholder, "one line of text"}, read, std::identity());
 }
 
+// `built_in` is a word for the executable's own file.
+OptionValue file_value(auto field, std::string_view built_in = "") {
+  OptionValue value = text_value(field, "FILE");
+  value.parse = [=, set = value.parse](EngineOptions& options, std::string_view name) {
+    return set(options, name == built_in ? "" : with_home(name));
+  };
+  return value;
+}
+
 std::string format_rank(Rank rank) {
   return rank.level > 0 ? fmt::format("{}d", rank.level) : fmt::format("{}k", 1 - rank.level);
 }
@@ -199,12 +209,14 @@ std::vector<Option> make_table() {
        number_or("random", FIELD(seed), "N", std::uint64_t{0}, kMaxSeed)},
       {"policy", "how playouts pick their moves", choice(FIELD(search.playout_kind), {"light", "heavy"}),
        kWithPlayouts},
-      {"prior", "the network beside the playouts, or patterns and playouts alone; auto is net from 9x9 up",
+      {"prior",
+       "the network beside the playouts, or patterns and playouts alone; auto is net, but for the built-in "
+       "one below 9x9",
        choice(FIELD(search.prior), {"auto", "patterns", "net"}), kUnranked},
       {"weights", "use these weights in place of the embedded ones",
-       text_value(FIELD(evaluator.weights), "FILE"), kAll, kAtStart},
-      {"network", "use this network in place of the embedded one",
-       text_value(FIELD(evaluator.network), "FILE"), kWithNetwork, kAtStart},
+       file_value(FIELD(evaluator.weights), "built-in"), kAll, kAtStart},
+      {"network", "a network of KataGo's or from self-play, or built-in; also spelt -model",
+       file_value(FIELD(evaluator.network), "built-in"), kWithNetwork, kAtStart},
       {"rules", "chinese, japanese, aga, tromp-taylor, new-zealand, ing or a KataGo rule string",
        rules_value(FIELD(game.rules))},
       {"handicap-compensation", "points that White receives for n handicap stones",
@@ -217,8 +229,8 @@ std::vector<Option> make_table() {
       {"ponder", "think on the opponent's time", on_off(FIELD(move.ponder))},
       {"live-graphics", "what GoGui draws during a search",
        choice(FIELD(client.live_graphics), {"off", "best-moves", "variation", "ownership"})},
-      {"log", "append the GTP traffic and the engine's messages to this file",
-       text_value(FIELD(client.log), "FILE"), kAll, kAtStart},
+      {"log", "append the GTP traffic and the engine's messages to this file", file_value(FIELD(client.log)),
+       kAll, kAtStart},
       {"encoding", "of game records that name none, such as Shift_JIS, GBK or EUC-KR", encoding_value(), kAll,
        kAtStart},
       {"gtp-name", "answer GTP's name with this", text_value(FIELD(client.gtp_name), "TEXT"), kAll, kAtStart},

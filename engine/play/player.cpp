@@ -48,6 +48,9 @@ double real_win_rate(Color player, const Decision& decision) {
 constexpr double kOverrunLearningRate = 0.1;
 constexpr double kLargestOverrunJump = 4;
 constexpr double kSecondsPerInstantMove = 0.001;
+// A move takes a look at the position, and may take one at the reply to a pass. Threads slow each other down.
+constexpr double kLooksInShortestMove = 3;
+constexpr BoardSize kSizeOfTimedLook = 13;
 
 ThinkingLimits limits_without_clock(const EngineOptions& options) {
   ThinkingLimits limits{.visits = options.move.visits.value_or(kNoLimit),
@@ -70,6 +73,34 @@ ThinkingLimits limits_for_move(const EngineOptions& options, const GameClock& cl
                     .capped_at(move.seconds && !move.rank ? *move.seconds : kMaxSecondsPerMove);
   limits.time.can_save = limits.time.can_save && !move.counts_effort();
   return limits;
+}
+
+Evaluation ask_once(Evaluator& evaluator, const SearchRequest& request, Symmetry symmetry) {
+  const BoardSize size = request.position.size;
+  const Question question{prepare_start(request.position),
+                          request.recent_moves,
+                          request.terms(),
+                          0,
+                          symmetry,
+                          request.past.get()};
+  for (;;) {
+    const Devices& devices = evaluator.devices();
+    try {
+      const auto batch = evaluator.model_for(PriorSource::kNetwork, size).make_batch(*devices.front(), 1);
+      batch->encode(0, question);
+      batch->submit(size, 1);
+      batch->wait();
+      Evaluation evaluation;
+      batch->decode(0, question, evaluation);
+      return evaluation;
+    } catch (const BackendError& error) {
+      if (!evaluator.fall_back(devices, error)) throw;
+    }
+  }
+}
+
+bool cannot_afford_look(const TimeBudget& time, double look) {
+  return time.target < look || time.limit < kLooksInShortestMove * look;
 }
 
 void check_network(const EngineOptions& options, const Engine& engine) {
@@ -140,6 +171,18 @@ std::optional<double> Player::seconds_in_last_instants(const Game& game, Color c
   return is_slow ? std::optional(std::max(own.main_time() - reserve / 2, 0.0)) : std::nullopt;
 }
 
+// Of an outside network on the CPU, where one evaluation may take most of a second. Else 0.
+double Player::seconds_for_look(BoardSize size) {
+  Evaluator& evaluator = engine_->evaluator();
+  if (!engine_->model(size).traits().is_outside || !evaluator.info().limits.is_cpu) return 0;
+  if (!seconds_per_point_) {
+    const double start = clock_->now();
+    ask_network(make_request(Game(kSizeOfTimedLook), Color::kBlack), {});
+    seconds_per_point_ = (clock_->now() - start) / kSizeOfTimedLook.points();
+  }
+  return *seconds_per_point_ * size.points();
+}
+
 void Player::set_options(const EngineOptions& options) {
   check_network(options, *engine_);
   engine_->configure(options);
@@ -164,6 +207,8 @@ void Player::set_time_control(const TimeControl& control) {
   game_clocks_.fill(GameClock(control));
   // A busy card takes seconds to open. If the CPU may not stand in, they must pass before the clock runs.
   engine_->evaluator().await_devices(0);
+  if (control.system != TimeSystem::kNone && engine_->evaluator().weights()->outside)
+    seconds_for_look(kSizeOfTimedLook);
 }
 
 void Player::set_time_left(Color color, double seconds, int count) {
@@ -176,13 +221,20 @@ Decision Player::genmove(const Game& game, Color color, const SearchControl& con
       limits_for_move(options_, game_clocks_[static_cast<int>(color)], game.board(), overrun_);
   const std::optional<double> last_seconds = seconds_in_last_instants(game, color);
   if (last_seconds) limits.time = {0, *last_seconds};
-  Turn turn(*engine_, *clock_, game, color, control, limits);
   const MoveOptions& options = options_.move;
+  std::optional<Rank> rank = options.rank;
+  if (rank && engine_->evaluator().weights()->outside) {
+    engine_->evaluator().notify_once("--rank plays by the built-in network, which the ranks were set for");
+  } else if (!rank && limits.on_the_clock && cannot_afford_look(limits.time, seconds_for_look(game.size()))) {
+    engine_->evaluator().notify_once("the built-in network plays the moves for which the clock is too short");
+    rank = kStrongestRank;
+  }
+  Turn turn(*engine_, *clock_, game, color, control, limits);
   const double extra_komi = control.keeps_real_komi ? 0 : extra_komi_for(game, color);
   const bool cleanup = mode == MoveMode::kCleanup;
-  Decision decision = last_seconds   ? turn.decide_at_once(cleanup)
-                      : options.rank ? turn.decide_with(skill_of(*options.rank), extra_komi, cleanup)
-                                     : turn.decide(extra_komi, cleanup);
+  Decision decision = last_seconds ? turn.decide_at_once(cleanup)
+                      : rank       ? turn.decide_with(skill_of(*rank), extra_komi, cleanup)
+                                   : turn.decide(extra_komi, cleanup);
   decision.resigns = mode == MoveMode::kPlay && resignation_.is_due(game, color, decision, options);
   decision.seconds = clock_->now() - start;
   if (mode != MoveMode::kRegression) {
@@ -222,28 +274,7 @@ std::vector<float> Player::priors(const Game& game, Color color) {
 }
 
 Evaluation Player::ask_network(const SearchRequest& request, Symmetry symmetry) {
-  Evaluator& evaluator = engine_->evaluator();
-  const BoardSize size = request.position.size;
-  const Question question{prepare_start(request.position),
-                          request.recent_moves,
-                          request.terms(),
-                          0,
-                          symmetry,
-                          request.past.get()};
-  for (;;) {
-    const Devices& devices = evaluator.devices();
-    try {
-      const auto batch = evaluator.model_for(PriorSource::kNetwork, size).make_batch(*devices.front(), 1);
-      batch->encode(0, question);
-      batch->submit(size, 1);
-      batch->wait();
-      Evaluation evaluation;
-      batch->decode(0, question, evaluation);
-      return evaluation;
-    } catch (const BackendError& error) {
-      if (!evaluator.fall_back(devices, error)) throw;
-    }
-  }
+  return ask_once(engine_->evaluator(), request, symmetry);
 }
 
 double Player::final_score(const Game& game) {
@@ -253,7 +284,9 @@ double Player::final_score(const Game& game) {
   if (!may_be_unfinished ||
       !engine_->evaluator().model_for(PriorSource::kAuto, game.size()).traits().has_value)
     return hayago::final_score(game, final_status(game));
-  return estimate_score(game, engine_->estimator(), std::bind_front(&Player::ask_network, this));
+  // A large network could take minutes to play a game out.
+  return estimate_score(game, engine_->estimator(), std::bind_front(&Player::ask_network, this),
+                        std::bind_front(ask_once, std::ref(engine_->own_kind().evaluator())));
 }
 
 }  // namespace hayago

@@ -96,6 +96,7 @@ class Player {
 
   double extra_komi_for(const Game& game, Color color) const;
   std::optional<double> seconds_in_last_instants(const Game& game, Color color);
+  double seconds_for_look(BoardSize size);
 
   EngineOptions options_;
   std::shared_ptr<const Clock> clock_;
@@ -103,6 +104,7 @@ class Player {
   std::array<GameClock, 2> game_clocks_;
   DynamicKomi dynamic_komi_;
   Resignation resignation_;
+  std::optional<double> seconds_per_point_;  // Of one look.
   double overrun_ = kLeastOverrun;
   double ponder_seconds_left_ = kMaxPonderSeconds;
 };

@@ -142,7 +142,7 @@ Amateur::Thought Turn::think(const SearchRequest& request, const Skill& skill) {
     last_in_budget_ = clock_.now();
     return !was_stopped_ && elapsed() + step < limits_.time.limit;
   };
-  Amateur::Thought thought = engine_.amateur().think(engine_.scheduler(), request, skill, may_go_on);
+  Amateur::Thought thought = engine_.amateur().think(engine_.own_kind(), request, skill, may_go_on);
   visits_ += thought.evaluations;
   evaluations_ += thought.evaluations;
   return thought;

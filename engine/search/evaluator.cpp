@@ -55,6 +55,9 @@ Evaluator::Evaluator(const EvaluatorOptions& options, std::shared_ptr<const Weig
     : Evaluator([=] { return given ? Devices{given} : open_devices(options, *weights); }, weights,
                 options.backend == BackendChoice::kAuto, std::move(notify)) {
   if (given) opening_.wait();
+  // A config file may have chosen it long ago.
+  if (const auto& outside = weights_->outside; outside && !options.network.empty())
+    notify_once(fmt::format("using the network {} in {}", outside->name, options.network));
 }
 
 Evaluator::Evaluator(Opener open, std::shared_ptr<const Weights> weights, bool may_fall_back, Notify notify)
@@ -82,7 +85,8 @@ bool Evaluator::is_ready() const {
 }
 
 void Evaluator::await_devices(double seconds) {
-  cpu_stands_in_ = may_fall_back_ && seconds < kLongestTimedWait &&
+  // The CPU would take longer to make an outside network ready than a card does.
+  cpu_stands_in_ = may_fall_back_ && !weights_->outside && seconds < kLongestTimedWait &&
                    opening_.wait_for(std::chrono::duration<double>(seconds)) != std::future_status::ready;
   devices();
 }

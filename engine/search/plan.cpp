@@ -111,6 +111,9 @@ SearchPlan::SearchPlan(SearchRequest asked, const SearchSettings& search_setting
     request.max_visits = std::min(request.max_visits, each > 0 ? (most + each - 1) / each : most);
 
   room = flight_room(*this);
+  // The flights have room for more on a slow card, which would then be slow to stop.
+  if (traits.is_outside && !pace.limits.is_cpu)
+    most_pending = model->batching(pace.limits, size()).pending * pace.devices;
   const bool merges_playouts = has_value && !pace.limits.is_cpu;
   shape = {
       model,
@@ -174,7 +177,7 @@ Load SearchPlan::next_load(std::uint64_t tree_visits, int pending) const {
   const bool feeds_network = traits.has_value && !pace.limits.is_cpu;
   const int least = feeds_network ? std::min(kLeastCardVisits, room.visits) : 1;
   const double allowed = std::max<double>(in_flight * tree, feeds_network ? least : pace.own_flights);
-  if (traits.has_value && pending >= allowed) return {};
+  if (traits.has_value && pending >= std::min<double>(allowed, most_pending)) return {};
   const auto visits = static_cast<int>(std::clamp<double>(allowed / pace.own_flights, least, room.visits));
   return {visits, std::min(visits + 1 + visits / kVisitsPerWidening, room.questions)};
 }

@@ -49,7 +49,8 @@ struct SearchPlan {
   Pace pace;
   PlayoutRoot root;
   FlightShape shape;
-  Load room;          // Of one flight.
+  Load room;                                           // Of one flight.
+  int most_pending = std::numeric_limits<int>::max();  // Visits.
   double filled = 0;  // The share of the points that hold stones, a few moves on.
 
   // The tuning, with the model's choices in place of what it leaves open.

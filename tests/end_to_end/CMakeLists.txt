@@ -1,7 +1,7 @@
 find_package(nlohmann_json REQUIRED)
 hayago_add_tests(end_to_end
-  SOURCES analysis_test.cpp engine_process.cpp lost_data_test.cpp opponent_test.cpp released_test.cpp
-          session_test.cpp subcommands_test.cpp transcript_test.cpp
+  SOURCES analysis_test.cpp engine_process.cpp lost_data_test.cpp opponent_test.cpp outside_network_test.cpp
+          released_test.cpp session_test.cpp subcommands_test.cpp transcript_test.cpp
   LIBRARIES hayago_gtp nlohmann_json::nlohmann_json)
 add_dependencies(test_end_to_end hayago)
 target_compile_definitions(test_end_to_end PRIVATE

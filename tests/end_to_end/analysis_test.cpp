@@ -41,7 +41,7 @@ const std::string kNine = R"("boardXSize":9,"boardYSize":9,)";
 const std::string kEndless = R"("maxVisits":1e12,)";
 
 TEST_CASE("analysis gives Black's view, unless asked for another") {
-  AnalysisClient client("-model none.bin.gz -config none.cfg -override-config homeDataDir=/none");
+  AnalysisClient client("-human-model none.bin.gz -config none.cfg -override-config homeDataDir=/none");
   const std::string fields = kWalls + R"("maxVisits":100,"includeOwnership":true,"includeMovesOwnership":true,
     "includeOwnershipStdev":true,"includePVVisits":true,"analysisPVLen":1)";
   json answer = client.ask(fields);

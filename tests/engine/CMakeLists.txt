@@ -12,6 +12,7 @@ hayago_add_tests(engine
     network_prior_test.cpp
     node_values_test.cpp
     options_test.cpp
+    outside_model_test.cpp
     player_test.cpp
     rank_test.cpp
     resignation_test.cpp

@@ -29,6 +29,7 @@ std::optional<std::filesystem::path> outside_suite(std::string_view name) {
 }  // namespace hayago::test
 
 int main(int argc, char** argv) {
+  setenv("XDG_CONFIG_HOME", "/nonexistent", 1);  // Keeps the user's own config file out.
   const int status = doctest::Context(argc, argv).run();
   return status == 0 && hayago::test::skipped ? HAYAGO_SKIP_STATUS : status;
 }

@@ -60,7 +60,13 @@ class SimulatedDevice final : public Backend,
   }
   std::unique_ptr<NetworkBatch> make_network_batch(int max_positions) override {
     receive(Call::kMakeBatch);
-    return std::make_unique<SimulatedNetworkBatch>(*this, cpu_->make_network_batch(max_positions));
+    return std::make_unique<SimulatedPositions<NetworkInput, NetworkOutput>>(
+        *this, cpu_->make_network_batch(max_positions));
+  }
+  std::unique_ptr<outside::Batch> make_outside_batch(int max_positions) override {
+    receive(Call::kMakeBatch);
+    return std::make_unique<SimulatedPositions<outside::Input, outside::Output>>(
+        *this, cpu_->make_outside_batch(max_positions));
   }
 
  private:
@@ -88,12 +94,13 @@ class SimulatedDevice final : public Backend,
     std::unique_ptr<Batch> batch_;
   };
 
-  class SimulatedNetworkBatch final : public NetworkBatch {
+  template <class Input, class Output>
+  class SimulatedPositions final : public PositionBatch<Input, Output> {
    public:
-    SimulatedNetworkBatch(SimulatedDevice& device, std::unique_ptr<NetworkBatch> batch)
+    SimulatedPositions(SimulatedDevice& device, std::unique_ptr<PositionBatch<Input, Output>> batch)
         : device_(device), batch_(std::move(batch)) {}
 
-    std::span<NetworkInput> inputs() override { return batch_->inputs(); }
+    std::span<Input> inputs() override { return batch_->inputs(); }
     void submit(BoardSize size, int count) override {
       device_.receive(Call::kEvaluate);
       device_.time_ += device_.network_seconds;
@@ -102,11 +109,11 @@ class SimulatedDevice final : public Backend,
     }
     bool is_done() override { return false; }
     void wait() override { batch_->wait(); }
-    const NetworkOutput& output(int position) const override { return batch_->output(position); }
+    const Output& output(int position) const override { return batch_->output(position); }
 
    private:
     SimulatedDevice& device_;
-    std::unique_ptr<NetworkBatch> batch_;
+    std::unique_ptr<PositionBatch<Input, Output>> batch_;
   };
 
   void receive(Call call) {

@@ -144,8 +144,11 @@ class Server {
     } else if (action == "query_models") {
       Json& model = echo["models"][0];
       const std::string& file = options_.engine.evaluator.network;
-      for (const char* key : {"name", "internalName"})
-        model[key] = file.empty() ? "hayago-" HAYAGO_VERSION : file;
+      const std::string name = file.empty() ? "hayago-" HAYAGO_VERSION : file;
+      const auto& outside = analyst_.evaluator().weights()->outside;
+      model["name"] = name;
+      model["internalName"] = outside ? outside->name : name;
+      if (outside) model["version"] = outside->version;
       model["usesHumanSLProfile"] = false;
     } else if (action == "terminate" || action == "terminate_all") {
       const auto id = action == "terminate" ? std::optional(request["terminateId"].text()) : std::nullopt;
@@ -249,10 +252,11 @@ class Server {
   }
 
   std::uint64_t leaves_per_visit(BoardSize board_size) const {
-    const bool has_values = analyst_.model(board_size).traits().has_value;
+    const ModelTraits traits = analyst_.model(board_size).traits();
     if (options_.leaves_per_visit > 0) return options_.leaves_per_visit;
+    if (traits.is_outside) return 1;
     return (analyst_.evaluator().info().limits.is_cpu ? kLeavesPerVisitOnCpu : kLeavesPerVisitOnCard) *
-           (has_values ? 1 : kPlayoutLeavesPerNetworkLeaf);
+           (traits.has_value ? 1 : kPlayoutLeavesPerNetworkLeaf);
   }
 
   void send(const Json& response) { outbox_.post(&gtp::Output::send, format_json(response) + '\n'); }

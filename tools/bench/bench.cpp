@@ -184,6 +184,7 @@ bool parse_settings(const Arguments& arguments, Settings& settings) {
   line.add_switch("no-amaf", "leave out AMAF counts, which only a search needs", settings.no_amaf);
   line.add_switch("json", "print one JSON object a line", settings.json);
   line.add_engine_options(settings.engine, {"seconds", "playouts", "visits"});
+  line.add_user_config(UserConfig::kMachine);
   line.add_example("bench --search --size 19", "The speed of a whole search, as a player gets it.");
   if (!line.parse(arguments)) return false;
   if (settings.general_kernel) settings.engine.evaluator.network_kernel = NetworkKernel::kGeneral;
@@ -223,7 +224,7 @@ double gpu_share(const std::shared_ptr<Evaluator>& evaluator, Task task, const M
   if (task.settings.prior == PriorSource::kNetwork) {
     const Devices& cards = evaluator->devices();
     seconds += static_cast<double>(search.evaluations) / static_cast<double>(cards.size()) /
-               measure_inference(*cards.front(), task).rate();
+               measure_inference(*evaluator, task).rate();
   }
   if (search.playouts > 0) {
     task.settings.leaf_playouts = 0;
@@ -313,8 +314,7 @@ void bench_inference(const Settings& settings, const std::shared_ptr<Evaluator>&
   if (!settings.json)
     std::cout << inference_heading(evaluator->info(), settings.engine.search.threads) << std::endl;
   for (const BoardSize size : settings.sizes) {
-    const InferenceRow row =
-        measure_inference(*evaluator->devices().front(), make_task(settings, evaluator, size));
+    const InferenceRow row = measure_inference(*evaluator, make_task(settings, evaluator, size));
     std::cout << (settings.json ? json_line(row) : table_line(row)) << std::endl;
   }
 }

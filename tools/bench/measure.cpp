@@ -108,6 +108,16 @@ auto start_each(const auto& batches, const auto& work) {
 // With a batch for each thread, enough to fill a large card.
 constexpr int kDevicePositions = 128;
 
+SearchRequest request_for(const Task& task) {
+  SearchRequest request{.position = task.position,
+                        .history = {hash_stones(task.position)},
+                        .komi = task.komi,
+                        .max_visits = task.visits,
+                        .max_playouts = task.playouts};
+  request.past = make_request(game_of(request), task.position.to_move).past;
+  return request;
+}
+
 struct Trial {
   BoardSize size;
   const char* rules;
@@ -193,12 +203,7 @@ Measurement measure_playouts(const std::shared_ptr<Evaluator>& evaluator, const 
 Measurement measure_search(const std::shared_ptr<Evaluator>& evaluator, const Task& task) {
   Scheduler scheduler(evaluator, task.settings.threads, /*is_shared=*/false);
   const auto pool = std::make_shared<NodePool>(node_bytes(task.settings.memory_mib));
-  SearchRequest request{.position = task.position,
-                        .history = {hash_stones(task.position)},
-                        .komi = task.komi,
-                        .max_visits = task.visits,
-                        .max_playouts = task.playouts};
-  request.past = make_request(game_of(request), task.position.to_move).past;
+  const SearchRequest request = request_for(task);
   std::deque<Search> searches;
   searches.emplace_back(task.settings, pool);
   const std::uint64_t warm_up_visits =
@@ -245,23 +250,36 @@ Position position_after_moves(const Weights& weights, BoardSize size, int moves)
   return position_after(prepare_start(empty), game);
 }
 
-InferenceRow measure_inference(Backend& backend, const Task& task) {
-  const Start start = prepare_start(task.position);
-  const int count = backend.info().limits.is_cpu ? 1 : kDevicePositions;
-  const auto evaluate = [&](NetworkBatch& batch) {
-    batch.submit(task.position.size, count);
+InferenceRow measure_inference(Evaluator& evaluator, const Task& task) {
+  Backend& backend = *evaluator.devices().front();
+  const BoardSize size = task.position.size;
+  const Model& model = evaluator.model_for(PriorSource::kNetwork, size);
+  const SearchRequest request = request_for(task);
+  Question question{prepare_start(task.position), {}, request.terms(), 0, {}, request.past.get()};
+  const bool is_cpu = backend.info().limits.is_cpu;
+  int count = is_cpu ? 1 : kDevicePositions;
+  int threads = task.settings.threads;
+  if (!is_cpu && evaluator.weights()->outside) {
+    const Batching batching = model.batching(backend.info().limits, size);
+    count = batching.size;
+    threads = std::min(threads, batching.pending / count);
+  }
+  const auto evaluate = [&](ModelBatch& batch) {
+    batch.submit(size, count);
     batch.wait();
   };
-  std::vector<std::unique_ptr<NetworkBatch>> batches(task.settings.threads);
+  std::vector<std::unique_ptr<ModelBatch>> batches(threads);
   for (auto& batch : batches) {
-    batch = backend.make_network_batch(count);
-    for (int i = 0; i < count; ++i)
-      encode_input(start, {}, {}, {}, {i % Symmetry::count(task.position.size)}, batch->inputs()[i]);
+    batch = model.make_batch(backend, count);
+    for (int i = 0; i < count; ++i) {
+      question.symmetry = {i % Symmetry::count(size)};
+      batch->encode(i, question);
+    }
     evaluate(*batch);
   }
 
   const Stopwatch stopwatch({});
-  const auto work = [&](NetworkBatch* batch) {
+  const auto work = [&](ModelBatch* batch) {
     std::uint64_t positions = 0;
     do {
       evaluate(*batch);
@@ -270,7 +288,7 @@ InferenceRow measure_inference(Backend& backend, const Task& task) {
     return positions;
   };
 
-  InferenceRow row{backend.info(), task.position.size, task.settings.threads};
+  InferenceRow row{backend.info(), size, threads};
   for (auto& thread : start_each(batches, work)) row.positions += thread.get();
   row.seconds = stopwatch.seconds();
   return row;

@@ -60,7 +60,7 @@ struct InferenceRow {
 };
 
 // Evaluates the task's position over and over, for its seconds.
-InferenceRow measure_inference(Backend& backend, const Task& task);
+InferenceRow measure_inference(Evaluator& evaluator, const Task& task);
 
 // One number that changes whenever the search or the playouts behave differently. It comes from searches on
 // one CPU thread with fixed seeds, with and without the network. The network's sums depend on the processor's

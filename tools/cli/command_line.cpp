@@ -105,7 +105,13 @@ void CommandLine::add_text(Flag flag, std::string& target) {
 void CommandLine::add_engine_options(EngineOptions& target, std::vector<std::string_view> featured) {
   engine_options_ = &target;
   featured_ = std::move(featured);
-  featured_.insert(featured_.end(), {"backend", "device", "threads", "memory"});
+  featured_.insert(featured_.end(), {"network", "backend", "device", "threads", "memory"});
+}
+
+void CommandLine::add_user_config(UserConfig part) {
+  user_config_ = part;
+  add({"no-config", "", "leave out your own config file, ~/.config/hayago/hayago.cfg"},
+      [](const std::string&) {});
 }
 
 void CommandLine::add_example(std::string_view arguments, std::string_view meaning) {
@@ -143,7 +149,8 @@ std::vector<CommandLine::Entry> CommandLine::engine_entries() {
   return entries;
 }
 
-bool CommandLine::parse(const Arguments& arguments) {
+bool CommandLine::parse(Arguments arguments, const std::function<void()>& before_flags) {
+  std::ranges::replace(arguments, std::string("-model"), std::string("--network"));  // As KataGo spells it.
   std::vector<Entry> entries = engine_entries();
   po::options_description description("Options", kHelpWidth, kHelpTextWidth);
   po::options_description featured("Engine options", kHelpWidth, kHelpTextWidth);
@@ -166,10 +173,7 @@ bool CommandLine::parse(const Arguments& arguments) {
       std::cout << (wants_all ? all : description);
       return false;
     }
-    // Flags override a config file wherever they stand.
-    std::ranges::stable_partition(given,
-                                  [](const po::option& option) { return option.string_key == "config"; });
-    for (const po::option& option : given) {
+    const auto apply = [&](const po::option& option) {
       const std::string value = option.value.empty() ? "" : option.value.front();
       if (option.original_tokens.size() > 1 && value.starts_with("--")) {
         throw UsageError(fmt::format("--{} needs a value before {}", option.string_key, value));
@@ -183,7 +187,15 @@ bool CommandLine::parse(const Arguments& arguments) {
       } else {
         throw UsageError(fmt::format("unexpected argument '{}'", value));
       }
-    }
+    };
+    if (user_config_ && std::ranges::count(given, "no-config", &po::option::string_key) == 0)
+      read_user_config(*user_config_, *engine_options_);
+    // Flags override a config file wherever they stand.
+    const auto flags = std::ranges::stable_partition(
+        given, [](const po::option& option) { return option.string_key == "config"; });
+    std::for_each(given.begin(), flags.begin(), apply);
+    if (before_flags) before_flags();
+    std::ranges::for_each(flags, apply);
   } catch (const po::error& error) {
     throw UsageError(error.what());
   } catch (const OptionError& error) {
@@ -270,6 +282,22 @@ void read_config_file(const std::string& file, EngineOptions& options) {
     }
   }
   options = result;
+}
+
+void read_user_config(UserConfig part, EngineOptions& options) {
+  const std::filesystem::path file = user_config_file();
+  // A link that leads nowhere is a fault to report.
+  if (std::error_code absent; !exists(std::filesystem::symlink_status(file, absent))) return;
+  EngineOptions read = options;
+  read_config_file(file, read);
+  for (std::string* path : {&read.evaluator.network, &read.evaluator.weights, &read.client.log}) {
+    if (!path->empty()) *path = file.parent_path() / *path;
+  }
+  if (part == UserConfig::kAll) options = read;
+  options.evaluator = read.evaluator;
+  options.search.threads = read.search.threads;
+  options.search.memory_mib = read.search.memory_mib;
+  options.client.encoding = read.client.encoding;
 }
 
 }  // namespace hayago

@@ -36,6 +36,13 @@ struct Shard {
   friend bool operator==(Shard, Shard) = default;
 };
 
+// What a command takes from the user's own config file. Matches and training take nothing, since their
+// results must follow from their commands.
+enum class UserConfig : std::uint8_t {
+  kMachine,  // The network, the weights and the hardware.
+  kAll,
+};
+
 // Declare the flags, then call `parse`. Their targets must live until then.
 class CommandLine {
  public:
@@ -75,11 +82,15 @@ class CommandLine {
   // those of the hardware and the `featured` ones, and --help-all the rest too.
   void add_engine_options(EngineOptions& target, std::vector<std::string_view> featured = {});
 
+  // Reads that file before any other, and adds --no-config. It needs the engine's options.
+  void add_user_config(UserConfig part);
+
   // The arguments follow "hayago".
   void add_example(std::string_view arguments, std::string_view meaning);
 
-  // Returns false if it printed the help instead. Throws UsageError.
-  [[nodiscard]] bool parse(const Arguments& arguments);
+  // Returns false if it printed the help instead. Throws UsageError. `before_flags` is called once the config
+  // files are read.
+  [[nodiscard]] bool parse(Arguments arguments, const std::function<void()>& before_flags = {});
 
  private:
   struct Entry {
@@ -96,6 +107,7 @@ class CommandLine {
   std::vector<Entry> entries_;
   Arguments* operands_ = nullptr;
   EngineOptions* engine_options_ = nullptr;
+  std::optional<UserConfig> user_config_;
 };
 
 // For an input of the output's own kind, under whatever name. Throws a UsageError that names the flag.
@@ -116,6 +128,9 @@ Arguments split_arguments(const std::string& text);
 // Lines of `name = value`, with comments after `#`. Throws a UsageError that names the file, the line and the
 // fault, and then leaves the options as they were.
 void read_config_file(const std::string& file, EngineOptions& options);
+
+// Likewise the file at `user_config_file`, if there is one. Its paths start from its folder.
+void read_user_config(UserConfig part, EngineOptions& options);
 
 // The subcommands. Each takes the arguments after its name and returns the exit status, or throws.
 int run_analysis(const Arguments& arguments);

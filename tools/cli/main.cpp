@@ -12,7 +12,7 @@
 #include "kernels/backends.hpp"
 #include "kernels/network/network.hpp"
 #include "tools/cli/client_streams.hpp"
-#include "tools/cli/command_line.hpp"
+#include "tools/cli/katago_flags.hpp"
 
 namespace hayago {
 namespace {
@@ -31,7 +31,12 @@ int run_gtp(const Arguments& arguments) {
   command_line.add_example("--rank 10k --rules japanese",
                            "An opponent for a club player, in Sabaki or GoGui.");
   command_line.add_example("--lag-margin 1 --ponder --log games.log", "At full strength on a server.");
-  if (!command_line.parse(arguments)) return EXIT_SUCCESS;
+  command_line.add_example("--network kata1-b18c384nbt.bin.gz", "With one of KataGo's networks.");
+  command_line.add_user_config(UserConfig::kAll);
+  const auto apply = [&](const std::string& key, const std::string& value) {
+    return apply_katago_setting(key, value, options);
+  };
+  if (!KataGoFlags(apply).parse(command_line, arguments)) return EXIT_SUCCESS;
 
   ClientStreams client(options);
   if (is_terminal(kStandardInput))
@@ -73,6 +78,13 @@ void print_version() {
             << "backends: " << (built_with_cuda() ? "cuda, cpu" : "cpu") << '\n'
             << "weights: " << describe_embedded_weights() << '\n'
             << "network: " << describe_embedded_network() << '\n';
+  EngineOptions own;
+  read_user_config(UserConfig::kMachine, own);
+  for (const auto& [kind, file] :
+       {std::pair{"weights", own.evaluator.weights}, {"network", own.evaluator.network}}) {
+    if (!file.empty())
+      std::cout << fmt::format("{} in use: {}, by {}\n", kind, file, user_config_file().string());
+  }
 }
 
 bool is_usage_error(const std::exception& error) {
@@ -83,7 +95,7 @@ bool is_usage_error(const std::exception& error) {
 
 int dispatch(const Arguments& arguments) {
   const std::string first = arguments.empty() ? "" : arguments.front();
-  if (first == "--version") {
+  if (first == "--version" || first == "version") {
     print_version();
     return EXIT_SUCCESS;
   }

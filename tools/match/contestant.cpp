@@ -22,10 +22,16 @@
 namespace hayago::match {
 namespace {
 
+// The match also keeps a checksum of any file.
+std::string describe_network(const Weights& weights) {
+  return weights.outside ? weights.outside->name : describe_embedded_network();
+}
+
 class HayagoContestant final : public Contestant {
  public:
   HayagoContestant(const EngineOptions& options, const SharedEngine& shared, const StopFlag& stop)
       : player_(options, std::make_shared<SteadyClock>(), shared),
+        network_(describe_network(*shared.evaluator->weights())),
         own_seed_(options.seed.value_or(0)),
         stop_(stop) {}
   ~HayagoContestant() override { turn_has_come_ = true; }
@@ -36,8 +42,7 @@ class HayagoContestant final : public Contestant {
   }
 
   std::string version() override {
-    return fmt::format("{}; weights: {}; network: {}", HAYAGO_VERSION, describe_embedded_weights(),
-                       describe_embedded_network());
+    return fmt::format("{}; weights: {}; network: {}", HAYAGO_VERSION, describe_embedded_weights(), network_);
   }
 
   void catch_up(const Game& game, const GameClock& clock) override {
@@ -72,6 +77,7 @@ class HayagoContestant final : public Contestant {
   }
 
   Player player_;
+  std::string network_;
   std::uint64_t own_seed_;
   const StopFlag& stop_;
   std::atomic<bool> turn_has_come_ = false;

@@ -18,7 +18,6 @@ namespace {
 
 // For a player with no other limit. Unlike a time, it is fair however many games run at once.
 constexpr std::uint64_t kDefaultVisits = 1000;
-constexpr std::size_t kMaxWeightsMib = 256;
 
 std::pair<std::string, std::string> split_at_equals(const std::string& text) {
   const std::size_t equals = text.find('=');
@@ -27,7 +26,7 @@ std::pair<std::string, std::string> split_at_equals(const std::string& text) {
 }
 
 std::string checksum(const std::string& file) {
-  return file.empty() ? "" : fmt::format("{:016x}", mix_bytes(0, read_file(file, kMaxWeightsMib)));
+  return file.empty() ? "" : fmt::format("{:016x}", mix_bytes(0, read_file(file, kMaxNetworkFileMib)));
 }
 
 void enter(Entrant entrant, std::optional<EngineOptions> options, Plan& plan,

@@ -2,6 +2,7 @@
 # Usage: manual.sh TEMPLATE HAYAGO PAGE. Fills in the manual page from Hayago's help, as PAGE and PAGE.gz.
 set -eu
 template=$1 hayago=$2 page=$3
+export XDG_CONFIG_HOME=/nonexistent # Keeps the builder's own config file out.
 
 # describe COMMAND: its help as roff. The engine options are shared, so they are listed under gtp alone.
 describe() {

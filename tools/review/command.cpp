@@ -262,6 +262,7 @@ int run_review(const Arguments& arguments) {
                    });
   command_line.add_operands(operands);
   command_line.add_engine_options(settings.engine, {"rules", "encoding"});
+  command_line.add_user_config(UserConfig::kMachine);
   command_line.add_example("review game.sgf", "Writes game.review.html and game.review.sgf.");
   command_line.add_example("review games --out reviews", "Every game in a folder that has no review yet.");
   command_line.add_example("review games --player ann", "One player's mistakes, trend and problems.");

@@ -15,7 +15,6 @@
 namespace hayago::review {
 namespace {
 
-constexpr std::size_t kMaxHashedMib = 1024;
 // Searches that take turns end together, and a kill loses them all. This is a few seconds of a large card.
 constexpr std::uint64_t kVisitsUnderWay = 1'000'000;
 
@@ -35,7 +34,7 @@ constexpr double kRepeatWeight = 0.25;
 std::uint64_t hash_settings(const EngineOptions& options) {
   std::string text = HAYAGO_VERSION + describe_embedded_weights() + describe_embedded_network();
   for (const std::string& file : {options.evaluator.weights, options.evaluator.network}) {
-    if (std::filesystem::is_regular_file(file)) text += read_file(file, kMaxHashedMib);
+    if (std::filesystem::is_regular_file(file)) text += read_file(file, kMaxNetworkFileMib);
   }
   EngineOptions shaping{.search = options.search, .seed = options.seed};
   shaping.search.threads = 1;
@@ -57,16 +56,26 @@ EngineOptions review_options(EngineOptions options) {
   return options;
 }
 
-std::uint64_t default_visits(const BackendLimits& limits, bool has_value, BoardSize size) {
+std::uint64_t default_visits(const BackendLimits& limits, const ModelTraits& traits, BoardSize size) {
   constexpr int kOnCpu = 128;
   constexpr int kForEachResidentPosition = 8;  // Some 3,000 visits on an H100.
   constexpr int kPlayoutsInEvaluation = 60;    // What the network costs a CPU.
   constexpr int kFullSize = 19;
   constexpr int kSmallestGain = 9;
+  // With an outside network. A card's measured speed would do better, but it differs from run to run, and a
+  // review resumes only with the same visits.
+  constexpr double kBuiltInOnCard = 4000;
+  constexpr double kLeastOnCard = 64;
+  constexpr double kMostOnCard = 1000;
+  constexpr double kLeastOnCpu = 4;
+  if (!limits.is_cpu && traits.is_outside)
+    return std::lround(std::clamp(kBuiltInOnCard / traits.cost, kLeastOnCard, kMostOnCard));
   if (!limits.is_cpu) return std::uint64_t{kForEachResidentPosition} * limits.resident_positions;
   // A smaller board is searched in the same time.
   const int side = std::max(size.side(), kSmallestGain);
-  return kOnCpu * (has_value ? 1 : kPlayoutsInEvaluation) * kFullSize * kFullSize / (side * side);
+  const int visits =
+      kOnCpu * (traits.has_value ? 1 : kPlayoutsInEvaluation) * kFullSize * kFullSize / (side * side);
+  return std::lround(std::max(visits / traits.cost, kLeastOnCpu));
 }
 
 std::vector<std::size_t> pick_doubtful(const Review& review, const std::vector<bool>& deep,
@@ -109,7 +118,7 @@ Reviewer::Reviewer(const EngineOptions& options, Notify notify)
 std::uint64_t Reviewer::visits(BoardSize size) const {
   if (options_.move.visits) return *options_.move.visits;
   if (options_.move.playouts) return *options_.move.playouts;
-  return default_visits(analyst_.evaluator().info().limits, analyst_.model(size).traits().has_value, size);
+  return default_visits(analyst_.evaluator().info().limits, analyst_.model(size).traits(), size);
 }
 
 std::string Reviewer::key(const SgfGame& record) const {
@@ -154,9 +163,11 @@ std::future<Assessment> Reviewer::submit(const Game& run, std::size_t turn, std:
 
 void Reviewer::search(Work& work, const std::vector<std::size_t>& places, std::uint64_t visits) {
   const std::string key = fmt::format("{}-{}", work.key, visits);
-  std::vector<std::optional<Assessment>> known =
-      parse_progress(work.saved, key, work.turns.size(), work.turns.front().first->size());
-  const std::size_t ahead = std::max<std::size_t>(kVisitsUnderWay / visits, 2 * options_.search.threads);
+  const BoardSize size = work.turns.front().first->size();
+  std::vector<std::optional<Assessment>> known = parse_progress(work.saved, key, work.turns.size(), size);
+  const double cost = analyst_.model(size).traits().cost;
+  const std::size_t ahead =
+      std::max<std::size_t>(std::lround(kVisitsUnderWay / cost) / visits, 2 * options_.search.threads);
   std::vector<std::future<Assessment>> searches;
   std::string unsaved = "\n";  // Ends any line that a crash cut short.
   for (std::size_t index = 0; index < places.size(); ++index) {

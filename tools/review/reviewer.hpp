@@ -15,7 +15,7 @@ namespace hayago::review {
 EngineOptions review_options(EngineOptions options);
 
 // The mean visits for a position, at most, if the options set no limit.
-std::uint64_t default_visits(const BackendLimits& limits, bool has_value, BoardSize size);
+std::uint64_t default_visits(const BackendLimits& limits, const ModelTraits& traits, BoardSize size);
 
 // In visits.
 struct Progress {

@@ -102,7 +102,7 @@ double cost_of(const Program& program) {
     if (const auto* attend = std::get_if<Attend>(&step))
       products += kPoints * attend->heads * (attend->key_width + attend->value_width);
   }
-  return products / kProductsOfBuiltIn;
+  return std::max(products / kProductsOfBuiltIn, 1.0);
 }
 
 class OutsideModel final : public Model {
@@ -120,6 +120,7 @@ class OutsideModel final : public Model {
                                   ? kPlayoutsInCpuEvaluation * cost_
                                   : limits.playouts_per_second / limits.positions_per_second;
     return {.has_value = true,
+            .is_outside = true,
             .exploration = 0.4,
             .first_play = 0.1,
             .most_lead_shift = 0.02,
@@ -130,7 +131,7 @@ class OutsideModel final : public Model {
   // A batch passes through the layers together, so a small one takes nearly as long as a full one. It leaves
   // early only if fewer than two are running. A slow card is given less, so that a search stops promptly.
   Batching batching(const BackendLimits& limits, BoardSize size) const override {
-    constexpr double kLongestSeconds = 0.06;
+    constexpr double kLongestSeconds = 0.03;
     constexpr int kBatchesPending = 3;
     constexpr double kLargest = 2048;
     if (limits.is_cpu) return {1, 1};

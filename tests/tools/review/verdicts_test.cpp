@@ -164,9 +164,13 @@ TEST_CASE("progress is read back, except for lines that are cut short or of anot
 }
 
 TEST_CASE("the default effort follows the backend and the board") {
-  CHECK(default_visits({}, /*has_value=*/true, 19) == 128);
-  CHECK(default_visits({}, /*has_value=*/true, 9) == 570);
-  CHECK(default_visits({.resident_positions = 396, .is_cpu = false}, /*has_value=*/true, 19) == 3168);
+  CHECK(default_visits({}, {.has_value = true}, 19) == 128);
+  CHECK(default_visits({}, {.has_value = true}, 9) == 570);
+  CHECK(default_visits({.resident_positions = 396, .is_cpu = false}, {.has_value = true}, 19) == 3168);
+  const ModelTraits large{.has_value = true, .is_outside = true, .cost = 50};
+  CHECK(default_visits({}, large, 19) == 4);
+  CHECK(default_visits({}, large, 9) == 11);
+  CHECK(default_visits({.resident_positions = 396, .is_cpu = false}, large, 19) == 80);
 }
 
 }  // namespace

@@ -181,6 +181,9 @@ class LatestNetwork {
   void open() {
     opened_time_ = file_time();
     next_ = std::make_shared<Evaluator>(options_, print_message);
+    if (next_->weights()->outside)
+      throw UsageError(options_.network +
+                       " is one of KataGo's networks, and self-play takes only Hayago's own");
   }
 
   EvaluatorOptions options_;
