@@ -15,7 +15,7 @@ from command import positive, replacing, run
 from run_folder import RunFolder
 
 ROOT = Path(__file__).resolve().parents[2]
-OPENINGS = 8000  # Of each file. More would only take longer to read.
+OPENINGS = 6000  # Of each file. More would only take longer to read.
 # No game starts in a run's last seconds, so that those in progress end and are learnt from.
 LAST_SECONDS = 30
 MOST_LAST_SHARE = 0.4
@@ -85,9 +85,9 @@ def parse_options() -> argparse.Namespace:
     add("--play-minutes", type=positive(float), default=0.3, metavar="X", help="the length of a generation")
     add("--window", type=positive(int), default=24, metavar="N", help="most generations to train on")
     add("--reuse", type=positive(float), default=4, metavar="X", help="examples trained on for each new one")
-    add("--rate", type=positive(float), default=0.25, metavar="X", help="of a new network's learning rate")
+    add("--rate", type=positive(float), default=0.35, metavar="X", help="of a new network's learning rate")
     add("--first-positions", type=positive(float), default=11e6, metavar="N", help="for a new value head")
-    add("--batch", type=positive(int), default=1024, metavar="N", help="examples a step")
+    add("--batch", type=positive(int), default=2048, metavar="N", help="examples a step")
     add("--blocks", type=positive(int), metavar="N", help="grow the tower to so many")
     add("--selfplay", type=shlex.split, default="", metavar="FLAGS", help="more flags for hayago selfplay")
     return parser.parse_args()

@@ -20,7 +20,7 @@ from network import encode_network, read_network
 from run_folder import RunFolder
 
 # The optimisers start with no history, and the first games to end are few and on small boards.
-WARM_UP_STEPS = 500
+WARM_UP_STEPS = 300
 COOLING_SHARE = 0.4  # Of a run's time.
 # Once no more games start, the examples may be used so much more often.
 LAST_REUSE_GAIN = 1.25

@@ -107,6 +107,7 @@ TEST_CASE("the improved policy follows the points that a search found, as far as
     const std::vector<MovePrior> policy = improve_policy(priors, report, 9, {});
     CHECK(policy[0].move == move_at("B1"));
     CHECK(policy[1].move == move_at("C1"));
+    CHECK(policy[1].prior == 0.3F);
     return policy[0].prior / policy[2].prior;
   };
   CHECK(odds_of_better(1) == doctest::Approx(std::exp(0.6)));

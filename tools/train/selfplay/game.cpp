@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 #include <numeric>
 
 #include "engine/go/scoring.hpp"
@@ -122,28 +123,23 @@ Estimate expected_value(const std::vector<MovePrior>& policy, const SearchReport
 
 std::vector<MovePrior> improve_policy(std::vector<MovePrior> priors, const SearchReport& report,
                                       BoardSize size, const GameTerms& terms) {
-  if (priors.empty()) return priors;
   const Estimate usual = expected_value(priors, report);
-  const double highest = std::ranges::max(priors, {}, &MovePrior::prior).prior;
-  double listed = 0;
-  double total = 0;
+  double before = 0;
+  double after = std::numeric_limits<float>::min();
   for (auto& [move, prior] : priors) {
-    listed += prior;
     const auto found = std::ranges::find(report.candidates, move, &Candidate::move);
-    // Only these are flattened, or moves that no search looks at would rise for ever.
-    if (found != report.candidates.end()) {
-      const auto visits = static_cast<double>(found->visits);
-      const double points = found->score_lead - usual.area_lead +
-                            kWinInBoardWidths * size.side() * (found->win_rate - usual.win_rate);
-      double logit = std::clamp(kLogitPerPoint * points * visits / (visits + kDoubtedVisits), -10.0, 10.0);
-      if (move.is_pass()) logit += terms.counts_territory ? kPassLogitUnderTerritory : kPassLogitUnderArea;
-      prior =
-          static_cast<float>(highest * std::pow(prior / highest, 1 / kPriorTemperature) * std::exp(logit));
-    }
-    total += prior;
+    if (found == report.candidates.end()) continue;
+    const auto visits = static_cast<double>(found->visits);
+    const double points = found->score_lead - usual.area_lead +
+                          kWinInBoardWidths * size.side() * (found->win_rate - usual.win_rate);
+    double logit = std::clamp(kLogitPerPoint * points * visits / (visits + kDoubtedVisits), -10.0, 10.0);
+    if (move.is_pass()) logit += terms.counts_territory ? kPassLogitUnderTerritory : kPassLogitUnderArea;
+    before += prior;
+    after += prior = static_cast<float>(std::pow(prior, 1 / kPriorTemperature) * std::exp(logit));
   }
-  total += std::max(1 - listed, 0.0);
-  for (MovePrior& move : priors) move.prior /= static_cast<float>(total);
+  for (auto& [move, prior] : priors) {
+    if (was_visited(move, report)) prior = static_cast<float>(std::min(prior * before / after, 1.0));
+  }
   std::ranges::stable_sort(priors, std::greater(), &MovePrior::prior);
   return priors;
 }

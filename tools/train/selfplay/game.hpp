@@ -15,7 +15,7 @@ struct Effort {
 };
 
 // The prior, moved towards what the search found: Grill and others' regularised policy. A move that was not
-// visited is taken to be as good as the position. Best first.
+// visited keeps its share, or it would drift from one generation to the next with no evidence. Best first.
 std::vector<MovePrior> improve_policy(std::vector<MovePrior> priors, const SearchReport& report,
                                       BoardSize size, const GameTerms& terms);
 
