@@ -10,7 +10,6 @@ add_library(hayago_kernels STATIC
   cuda/queues.cpp
   playout/weights/embedded.cpp
   network/input.cpp
-  network/liberties.cpp
   network/network.cpp
   outside/layers.cpp
   outside/reader.cpp
@@ -46,7 +45,8 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   # Only the outside networks' loops use VNNI.
   add_vector_code(avx512 -mavx512f -mavx512vnni -mfma)
   target_sources(hayago_kernels PRIVATE cpu/routines_avx2.cpp)
-  set_source_files_properties(cpu/routines_avx2.cpp PROPERTIES COMPILE_OPTIONS "-mavx2;-mbmi;-mbmi2;-mpopcnt")
+  # Untuned, GCC clears and copies each set of points with a slow string instruction.
+  set_source_files_properties(cpu/routines_avx2.cpp PROPERTIES COMPILE_OPTIONS "-mavx2;-mbmi;-mbmi2;-mpopcnt;-mtune=skylake")
   # Few of these processors lack AVX2, and optimising the code for them fully takes a minute.
   set_source_files_properties(cpu/routines.cpp PROPERTIES COMPILE_OPTIONS -O2 COMPILE_DEFINITIONS HAYAGO_SPARE_INLINING)
   target_compile_definitions(hayago_kernels PRIVATE HAYAGO_HAS_AVX2_ROUTINES)

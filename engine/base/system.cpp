@@ -7,6 +7,7 @@
 #include <poll.h>
 #include <sched.h>
 #include <sys/ioctl.h>
+#include <sys/mman.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
@@ -189,6 +190,23 @@ std::filesystem::path user_config_file() {
   const std::filesystem::path folder = named != nullptr && *named == '/' ? named : with_home("~/.config");
   return folder.is_absolute() ? folder / "hayago/hayago.cfg" : "";
 }
+
+Pages::Pages(std::size_t bytes) : start_(nullptr, Unmap{bytes}) {
+  void* start =
+      mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  if (start == MAP_FAILED) throw std::bad_alloc();
+  start_.reset(static_cast<std::byte*>(start));
+}
+
+// Both calls are advice, which an older system may refuse.
+void Pages::populate() const {
+  madvise(data(), start_.get_deleter().bytes, MADV_HUGEPAGE);
+#ifdef MADV_POPULATE_WRITE
+  madvise(data(), start_.get_deleter().bytes, MADV_POPULATE_WRITE);
+#endif
+}
+
+void Pages::Unmap::operator()(std::byte* start) const { munmap(start, bytes); }
 
 std::uint64_t heap_bytes() {
   const auto heap = mallinfo2();

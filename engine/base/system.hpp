@@ -6,6 +6,7 @@
 #include <exception>
 #include <filesystem>
 #include <limits>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -74,7 +75,27 @@ std::string with_home(std::string_view path);
 // Where a user keeps the options for every run, by the XDG convention. Empty if there is no home.
 std::filesystem::path user_config_file();
 
-// What this process has allocated and not freed.
+// Zeroed memory, straight from the system. It takes up room only once it is used.
+class Pages {
+ public:
+  // Throws std::bad_alloc.
+  explicit Pages(std::size_t bytes);
+
+  std::byte* data() const { return start_.get(); }
+  // Takes up all of the room now, in huge pages where the system has them. That is far quicker than a fault
+  // for each small page, and so is every later access.
+  void populate() const;
+
+ private:
+  struct Unmap {
+    std::size_t bytes;
+    void operator()(std::byte* start) const;
+  };
+
+  std::unique_ptr<std::byte, Unmap> start_;
+};
+
+// What this process has allocated and not freed, apart from Pages.
 std::uint64_t heap_bytes();
 
 // Asks the driver for the queues that suit this much memory, unless the user has set their number. It changes

@@ -19,34 +19,62 @@ std::uint64_t EvaluationCache::key_of(const Question& question) {
   return key;
 }
 
-EvaluationCache::EvaluationCache(std::size_t max_bytes) {
-  constexpr std::size_t kLargest = sizeof(Slot) + sizeof(Evaluation) + sizeof(float) * 2 * kMaxPoints;
-  slots_per_shard_ = std::max<std::size_t>(max_bytes / kShards / kLargest, 1);
+// Two cache lines, and then any ownership.
+struct alignas(64) EvaluationCache::Slot {
+  std::uint64_t stamp;  // The key of this generation, or kLocked.
+  Verdict verdict;
+
+  float* ownership() { return reinterpret_cast<float*>(this + 1); }
+};
+
+EvaluationCache::Table::Table(std::size_t max_bytes, std::size_t bytes_per_slot)
+    : slot_bytes((bytes_per_slot + alignof(Slot) - 1) / alignof(Slot) * alignof(Slot)),
+      slots(std::max<std::size_t>(max_bytes / slot_bytes, 1)),
+      pages(slots * slot_bytes) {}
+
+EvaluationCache::EvaluationCache(std::size_t max_bytes)
+    : tables_{Table(max_bytes / 4, sizeof(Slot)),
+              Table(max_bytes / 4 * 3, sizeof(Slot) + sizeof(float) * kMaxPoints)} {}
+
+EvaluationCache::Slot& EvaluationCache::slot_of(std::uint64_t key, bool with_ownership) const {
+  const Table& table = tables_[with_ownership ? 1 : 0];
+  return *reinterpret_cast<Slot*>(table.pages.data() + key % table.slots * table.slot_bytes);
 }
 
-std::optional<Evaluation> EvaluationCache::find(std::uint64_t key) const {
-  const Shard& shard = shards_[key % kShards];
-  const std::scoped_lock lock(shard.mutex);
-  if (shard.slots.empty()) return std::nullopt;
-  const Slot& slot = shard.slots[slot_of(key)];
-  return slot.key == key && slot.evaluation ? std::optional(*slot.evaluation) : std::nullopt;
+void EvaluationCache::prefetch(std::uint64_t key, bool with_ownership) const {
+  const Slot& slot = slot_of(key, with_ownership);
+  __builtin_prefetch(&slot, 1);
+  __builtin_prefetch(&slot.verdict.priors, 1);
 }
 
-void EvaluationCache::store(std::uint64_t key, const Evaluation& evaluation) {
-  Shard& shard = shards_[key % kShards];
-  const std::scoped_lock lock(shard.mutex);
-  shard.slots.resize(slots_per_shard_);
-  Slot& slot = shard.slots[slot_of(key)];
-  if (!slot.evaluation) slot.evaluation = std::make_unique<Evaluation>();
-  *slot.evaluation = evaluation;
-  slot.key = key;
+template <class Use>
+bool EvaluationCache::try_slot(std::uint64_t key, bool with_ownership, Use use) const {
+  constexpr std::uint64_t kLocked = 1;
+  Slot& slot = slot_of(key, with_ownership);
+  const std::atomic_ref shared(slot.stamp);
+  std::uint64_t stamp = shared.exchange(kLocked, std::memory_order_acquire);
+  if (stamp == kLocked) return false;
+  const bool result = use(slot, stamp);
+  shared.store(stamp, std::memory_order_release);
+  return result;
 }
 
-void EvaluationCache::clear() {
-  for (Shard& shard : shards_) {
-    const std::scoped_lock lock(shard.mutex);
-    shard.slots = std::vector<Slot>();
-  }
+bool EvaluationCache::find(std::uint64_t key, Verdict& verdict, std::span<float> ownership) const {
+  return try_slot(key, !ownership.empty(), [&](Slot& slot, std::uint64_t stamp) {
+    if (stamp != key + generation_) return false;
+    verdict = slot.verdict;
+    std::copy_n(slot.ownership(), ownership.size(), ownership.begin());
+    return true;
+  });
+}
+
+void EvaluationCache::store(std::uint64_t key, const Verdict& verdict, std::span<const float> ownership) {
+  try_slot(key, !ownership.empty(), [&](Slot& slot, std::uint64_t& stamp) {
+    stamp = key + generation_;
+    slot.verdict = verdict;
+    std::ranges::copy(ownership, slot.ownership());
+    return true;
+  });
 }
 
 }  // namespace hayago

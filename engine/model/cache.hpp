@@ -3,15 +3,30 @@
 #pragma once
 
 #include <array>
+#include <atomic>
 #include <cstdint>
-#include <mutex>
-#include <optional>
+#include <span>
 
+#include "engine/base/system.hpp"
 #include "engine/model/model.hpp"
 
 namespace hayago {
 
-// Thread-safe. All its users must have the same model.
+// All that a search takes from the answer for a leaf, besides the ownership.
+struct Verdict {
+  static constexpr int kMoves = 16;
+
+  Estimate value;
+  float area_stdev = 0;
+  std::uint8_t move_count = 0;
+  bool has_all_moves = false;
+  // The likeliest moves, by Point::index. The pass follows the last point.
+  std::array<std::uint16_t, kMoves> places{};
+  std::array<float, kMoves> priors{};
+};
+
+// Thread-safe. All its users must have the same model. Answers with ownership are kept apart from those
+// without, which take a twentieth of the room.
 class EvaluationCache {
  public:
   // Of the whole state. Of the moves that led to it only the last counts, which shapes the policy most.
@@ -20,27 +35,31 @@ class EvaluationCache {
   // Memory is taken as it fills.
   explicit EvaluationCache(std::size_t max_bytes);
 
-  std::optional<Evaluation> find(std::uint64_t key) const;
+  void prefetch(std::uint64_t key, bool with_ownership) const;
+  bool find(std::uint64_t key, Verdict& verdict, std::span<float> ownership) const;
   // Replaces whatever has the key's slot.
-  void store(std::uint64_t key, const Evaluation& evaluation);
-  void clear();
+  void store(std::uint64_t key, const Verdict& verdict, std::span<const float> ownership);
+  void clear() { generation_ += kGenerationStep; }
 
  private:
-  static constexpr std::size_t kShards = 64;
+  static constexpr std::uint64_t kGenerationStep = 0x9e3779b97f4a7c15;
 
-  struct Slot {
-    std::uint64_t key = 0;
-    std::unique_ptr<Evaluation> evaluation;
+  struct Slot;
+  struct Table {
+    Table(std::size_t max_bytes, std::size_t bytes_per_slot);
+
+    std::size_t slot_bytes;
+    std::size_t slots;
+    Pages pages;
   };
-  struct Shard {
-    mutable std::mutex mutex;
-    std::vector<Slot> slots;  // Empty until the first is filled.
-  };
 
-  std::size_t slot_of(std::uint64_t key) const { return key / kShards % slots_per_shard_; }
+  Slot& slot_of(std::uint64_t key, bool with_ownership) const;
+  // Calls `use(slot, stamp)` under the slot's lock, unless another thread has that.
+  template <class Use>
+  bool try_slot(std::uint64_t key, bool with_ownership, Use use) const;
 
-  std::size_t slots_per_shard_;
-  std::array<Shard, kShards> shards_;
+  std::array<Table, 2> tables_;
+  std::atomic<std::uint64_t> generation_ = kGenerationStep;  // Is added to the keys.
 };
 
 }  // namespace hayago

@@ -1,8 +1,6 @@
 // Hayago's own network as a model, with what has been fitted to it.
 #include "kernels/network/network.hpp"
 
-#include <numeric>
-
 #include "engine/model/model.hpp"
 
 namespace hayago {
@@ -18,13 +16,14 @@ class OwnNetworkBatch final : public ModelBatch {
                                  inputs_[place])
                         .moves;
   }
-  void submit(BoardSize size, int count) override { batch_->submit(size, count); }
+  void submit(BoardSize size, int count) override { batch_->submit(size, count_ = count); }
   bool is_done() override { return batch_->is_done(); }
   void wait() override { batch_->wait(); }
 
   void decode(int place, const Question& question, Evaluation& evaluation) const override {
     const NetworkOutput& output = batch_->output(place);
     const Position& position = question.start.position;
+    if (place + 1 < count_) prefetch(place + 1, position.size);
     evaluation.moves = moves_[place];
     turn_back(output.logits, question, evaluation.logits);
     evaluation.logits.push_back(has_value_ ? output.pass_logit() : 0);
@@ -41,25 +40,44 @@ class OwnNetworkBatch final : public ModelBatch {
   }
 
  private:
+  // A card has written the answers, so the processor has none of them at hand.
+  void prefetch(int place, BoardSize size) const {
+    constexpr int kFloatsPerLine = 16;
+    const NetworkOutput& output = batch_->output(place);
+    for (int i = 0; i < size.points() + kFloatsPerLine; i += kFloatsPerLine) {
+      __builtin_prefetch(&output.logits[std::min(i, size.points() - 1)]);
+      __builtin_prefetch(&output.ownership[std::min(i, size.points() - 1)]);
+    }
+    __builtin_prefetch(&output.scalars);
+    __builtin_prefetch(&moves_[place]);
+  }
+
   static void turn_back(std::span<const float> seen, const Question& question, std::vector<float>& values) {
     const BoardSize size = question.start.position.size;
     const Symmetry::Strides strides = question.symmetry.strides(size);
     values.resize(size.points());
-    auto next = values.begin();
-    for (Point point; point.row < size.height; ++point.row) {
-      for (point.column = 0; point.column < size.width; ++point.column) *next++ = seen[strides.index(point)];
+    const std::ptrdiff_t width = size.width;
+    for (int row = 0; row < size.height; ++row) {
+      const float* const from = &seen[strides.index({row, 0})];
+      float* const to = &values[row * width];
+#pragma GCC unroll 4
+      for (std::ptrdiff_t column = 0; column < width; ++column) to[column] = from[column * strides.column];
     }
   }
 
   // A network whose sums overflow has nothing to say.
   static void silence_overflow(std::vector<float>& values) {
-    if (!std::isfinite(std::reduce(values.begin(), values.end()))) std::ranges::fill(values, 0.0F);
+    constexpr float kLargest = 1e30F;
+    int overflows = 0;
+    for (const float value : values) overflows += std::abs(value) < kLargest ? 0 : 1;
+    if (overflows > 0) std::ranges::fill(values, 0.0F);
   }
 
   std::unique_ptr<NetworkBatch> batch_;
   std::span<NetworkInput> inputs_;
   std::vector<PointSet> moves_;
   bool has_value_;
+  int count_ = 0;
 };
 
 class OwnNetwork final : public Model {

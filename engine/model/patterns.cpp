@@ -2,6 +2,7 @@
 #include <limits>
 
 #include "engine/model/model.hpp"
+#include "kernels/network/policy.hpp"
 #include "kernels/playout/heavy/prior.hpp"
 
 namespace hayago {
@@ -60,13 +61,13 @@ class PatternModel final : public Model {
 
 void make_pass_rare(Evaluation& evaluation, BoardSize size) {
   constexpr float kShareOfAverage = 0.05F;
-  double odds = std::numeric_limits<double>::min();
-  int moves = 1;
-  evaluation.moves.for_each([&](Point point) {
-    odds += std::exp(std::min(evaluation.logits[point.index(size)], kMaxPatternLogit));
-    ++moves;
-  });
-  evaluation.logits.back() = static_cast<float>(std::log(kShareOfAverage * odds / moves));
+  Odds odds;
+  evaluation.logits.back() = std::numeric_limits<float>::lowest();
+  find_odds(evaluation.logits, evaluation.moves, size, 1, odds);
+  evaluation.logits.back() =
+      odds.moves == 0
+          ? 0
+          : odds.highest_logit + std::log(kShareOfAverage * odds.sum / static_cast<float>(odds.moves + 1));
 }
 
 std::unique_ptr<Model> make_pattern_model(std::shared_ptr<const Weights> weights) {

@@ -65,9 +65,9 @@ double nearness(Point point, Move move) {
 class View {
  public:
   View(const Position& position, std::span<const float> ownership)
-      : position_(position), ownership_(ownership), liberties_(position) {
+      : position_(position), ownership_(ownership), liberties_(prepare_start(position)) {
     MoveList list;
-    list_moves(prepare_start(position), {}, list, Listing::kContested);
+    list_moves(prepare_start(position), {}, list);
     for (const MoveFeatures& features : list.moves()) {
       const int saved = features.risk == Risk::kLadder ? 0 : features.rescued;
       stones_at_stake_[features.move.point().index(position.size)] = features.captured + saved;

@@ -4,6 +4,7 @@
 #include <mutex>
 
 #include "engine/go/scoring.hpp"
+#include "kernels/playout/heavy/move_list.hpp"
 #include "kernels/playout/outcome.hpp"
 
 namespace hayago {
@@ -61,34 +62,45 @@ Backup::Backup(const SearchPlan& plan, Tree& tree, const Trail& trail, Arrival a
 
 void Backup::apply(LineSums& sums) {
   line_ = &sums;
+  if (arrival_.visits) prepare_nodes();
   // Other threads have written to these since the descent.
   for (const Step& step : trail_.steps) {
+    if (step.edge.page == nullptr) continue;
     if (step.node != nullptr) __builtin_prefetch(step.node, 1);
-    if (step.edge.page != nullptr) __builtin_prefetch(&step.edge.tally(), 1);
-  }
-  for (const Query& query : trail_.queries) {
-    if (arrival_.visits && query.node != nullptr) answer_node(query);
+    __builtin_prefetch(&step.edge.tally(), 1);
+    __builtin_prefetch(&step.edge.pending(), 1);
   }
   for (const int root : trail_.descents)
     merge_node(trail_.steps[root], plan_.request.position.to_move, 1, scratch_.front());
 }
 
-const Evaluation& Backup::answer_to(const Query& query) {
-  if (query.cached) return *query.cached;
-  trail_.cargo.decode(query.question, decoded_);
-  if (plan_.cache != nullptr && query.node == nullptr) plan_.cache->store(query.cache_key, decoded_);
-  return decoded_;
+// Widens those that asked, and takes the memory for the new ones.
+void Backup::prepare_nodes() {
+  for (const Query& query : trail_.queries) {
+    if (query.node != nullptr) {
+      answer_node(query);
+    } else if (query.wanted > 0) {
+      memory_.push_back(nullptr);
+    }
+  }
+  memory_.resize(tree_.take_memory(memory_).size());
+  std::ranges::reverse(memory_);
 }
 
 void Backup::answer_node(const Query& query) {
-  const Evaluation& evaluation = answer_to(query);
-  expander_.weigh(query, evaluation);
+  trail_.cargo.decode(query.question, decoded_);
+  expander_.weigh(query, decoded_, query.wanted);
   Node& node = *query.node;
   const std::scoped_lock guard(node.lock);
-  expander_.widen(node, query.wanted);
+  expander_.widen(node);
   node.is_widening = false;
   // Any node but the root has had a visit since it was a leaf.
-  if (node.total.visits() == 0) node.total.model = take_value(query, evaluation, 1);
+  if (node.total.visits() == 0)
+    node.total.model = take_value(query, {decoded_.value, decoded_.area_stdev}, ownership_in(decoded_), 1);
+}
+
+std::span<const float> Backup::ownership_in(const Evaluation& evaluation) const {
+  return plan_.request.collect_ownership ? evaluation.ownership : std::span<const float>();
 }
 
 Tally Backup::merge_node(const Step& into, Color mover, int depth, AmafSums& amaf) {
@@ -126,14 +138,14 @@ void Backup::adopt(Edge edge, Node& child) const {
   edge.child() = &child;
 }
 
-Sums Backup::take_value(const Query& query, const Evaluation& evaluation, int visits) {
+Sums Backup::take_value(const Query& query, const Verdict& verdict, std::span<const float> ownership,
+                        int visits) {
   if (!plan_.traits.has_value) return Sums{1, 0.5, 0} * visits;
-  const Position& position = query.position;
-  const float komi = position.to_move == Color::kBlack ? plan_.root.komi : -plan_.root.komi;
-  const Estimate value = position.passes >= 2 && plan_.request.passes_are_final
-                             ? count_exactly(position, komi)
-                             : evaluation.value;
-  line_->own.add_model(evaluation, value.area_lead, position.to_move, visits, plan_);
+  const float komi = query.mover == Color::kBlack ? plan_.root.komi : -plan_.root.komi;
+  const Estimate value = query.passes >= 2 && plan_.request.passes_are_final
+                             ? count_exactly(position_after(plan_.root.start, query.path.moves()), komi)
+                             : verdict.value;
+  line_->own.add_model(value.area_lead, verdict.area_stdev, ownership, query.mover, visits);
   return Sums{1, value.win_rate, value.area_lead} * visits;
 }
 
@@ -142,13 +154,28 @@ Sums Backup::end_visits(int index) {
   const Step& step = trail_.steps[index];
   if (step.query < 0) return Sums{1, 0.5, 0} * step.ending;
   const Query& query = trail_.queries[step.query];
-  const Evaluation& evaluation = answer_to(query);
-  if (Node* node = query.wanted > 0 ? tree_.allocate() : nullptr) {
-    expander_.weigh(query, evaluation);
-    expander_.widen(*node, query.wanted);
-    new_nodes_[index] = node;
+  const bool makes_node = query.wanted > 0 && !memory_.empty();
+  if (makes_node) Node::prefetch_room(memory_.back());
+
+  Verdict verdict;
+  std::span<const float> ownership;
+  if (query.verdict >= 0) {
+    const std::size_t points = plan_.request.collect_ownership ? plan_.size().points() : 0;
+    verdict = trail_.verdicts[query.verdict];
+    ownership = std::span(trail_.ownership).subspan(query.verdict * points, points);
+  } else {
+    if (query.cache_key != 0) plan_.cache->prefetch(query.cache_key, plan_.request.collect_ownership);
+    trail_.cargo.decode(query.question, decoded_);
+    verdict = expander_.judge(query, decoded_);
+    ownership = ownership_in(decoded_);
+    if (query.cache_key != 0) plan_.cache->store(query.cache_key, verdict, ownership);
   }
-  return take_value(query, evaluation, step.ending).for_opponent();
+  if (makes_node) {
+    new_nodes_[index] = new (memory_.back()) Node;
+    memory_.pop_back();
+    expander_.fill(*new_nodes_[index], query, verdict);
+  }
+  return take_value(query, verdict, ownership, step.ending).for_opponent();
 }
 
 Sums Backup::merge_playouts(const Step& step, Color mover, AmafSums& amaf) {

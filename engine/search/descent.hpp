@@ -42,17 +42,20 @@ class Descent {
   void gather(int visits, bool with_playouts);
 
  private:
-  void visit_node(int step);
-  Step plan_step(const Share& share);
-  void take_step(int index, Node& parent);
+  void share_out_from(int root);
+  void visit_node(int index);
+  Step plan_step(const Step& into, const Share& share);
+  void follow(int index);
   void add_leaves(Step& step);
-  void ask_for_moves(Node& node, int wanted);
+  void ask_for_moves(Step& into, int wanted);
   // False if the leaf repeats an earlier position.
   bool ask_about_leaf(Step& step);
+  void consult_cache();
   Symmetry draw_symmetry(std::uint64_t hash, int turn) const;
+  // For the position at the cursor.
   Question& pose(Query& query);
   bool repeats_position(std::uint64_t hash) const;
-  bool ends_path(Move move) const;
+  bool ends_path(const Step& into, Move move) const;
   std::span<const Move> path() const { return cursor_.moves(); }
 
   const SearchPlan& plan_;
@@ -66,6 +69,8 @@ class Descent {
   bool with_playouts_ = false;
   std::array<std::uint64_t, kMaxPathLength> hashes_;  // Of the nodes on the cursor's path.
   std::vector<Share> shares_;
+  std::vector<int> waiting_;  // The steps that lead to nodes.
+  std::vector<int> posed_;    // The queries, in the order of their questions.
 };
 
 }  // namespace hayago

@@ -79,6 +79,9 @@ SearchPlan::SearchPlan(SearchRequest asked, const SearchSettings& search_setting
   std::ranges::sort(request.history);
   root = {prepare_start(request.position), static_cast<float>(request.komi + request.extra_komi),
           request.passes_are_final};
+  move_at.resize(size().points() + 1);
+  for (int index = 0; index < size().points(); ++index)
+    move_at[index] = Move(Point::from_index(index, size()));
   const int stones = kUsualDepth + request.position.black.size() + request.position.white.size();
   filled = std::min(1.0 * stones / size().points(), 1.0);
 
@@ -132,6 +135,11 @@ bool SearchPlan::occurred_in_game(std::uint64_t hash) const {
 
 bool SearchPlan::repeats_position(Move root_move) const {
   return !root_move.is_pass() && occurred_in_game(hash_stones(position_after(root.start, {&root_move, 1})));
+}
+
+bool SearchPlan::has_bans_at(std::size_t depth) const {
+  return std::ranges::any_of(request.bans,
+                             [&](const MoveBan& ban) { return std::cmp_less(depth, ban.depth); });
 }
 
 bool SearchPlan::bans(Color color, Move move, std::size_t depth) const {

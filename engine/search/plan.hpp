@@ -25,6 +25,7 @@ struct SearchPlan {
   BoardSize size() const { return request.position.size; }
   bool occurred_in_game(std::uint64_t hash) const;
   bool repeats_position(Move root_move) const;
+  bool has_bans_at(std::size_t depth) const;
   bool bans(Color color, Move move, std::size_t depth) const;
   double temperature_at(std::size_t depth) const;
 
@@ -48,6 +49,7 @@ struct SearchPlan {
   EvaluationCache* cache = nullptr;  // May stay null.
   Pace pace;
   PlayoutRoot root;
+  std::vector<Move> move_at;  // By Point::index, and then the pass.
   FlightShape shape;
   Load room;                                           // Of one flight.
   int most_pending = std::numeric_limits<int>::max();  // Visits.

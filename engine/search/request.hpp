@@ -101,7 +101,6 @@ struct SearchProgress {
   std::uint64_t visits = 0;  // These three are of this run.
   std::uint64_t playouts = 0;
   std::uint64_t evaluations = 0;  // By the model, below the root.
-  Move best_move;
   std::uint64_t best_visits = 0;  // These two include what the reused tree held.
   std::uint64_t runner_up_visits = 0;
   double best_win_rate = 0;

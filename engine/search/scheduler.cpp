@@ -221,7 +221,7 @@ void Scheduler::land(Job& job, Trail& trail) {
     trail = job.spare.empty() ? Trail() : std::move(job.spare.back());
     if (!job.spare.empty()) job.spare.pop_back();
   }
-  take_late_playouts(job, kRoundsForPlayouts * job.max_flights, /*waits=*/true);
+  if (is_late) take_late_playouts(job, kRoundsForPlayouts * job.max_flights, /*waits=*/true);
   // A search of one thread has to repeat exactly, so it cannot go by what happens to be done.
   if (search.settings().threads > 1) take_late_playouts(job, 0, /*waits=*/false);
 
@@ -233,7 +233,10 @@ void Scheduler::land(Job& job, Trail& trail) {
 
 // Applies the oldest until only so many are left, or else until one would have to be waited for.
 void Scheduler::take_late_playouts(Job& job, std::size_t kept, bool waits) {
-  std::unique_lock lock(job.late_mutex);
+  // Asking a card is slow, and there is no use in waiting for a thread that does.
+  std::unique_lock lock(job.late_mutex, std::defer_lock);
+  if (waits) lock.lock();
+  if (!waits && !lock.try_lock()) return;
   while (job.late.size() > kept && (waits || job.late.front().cargo.playouts.is_done())) {
     Trail trail = std::move(job.late.front());
     job.late.pop_front();

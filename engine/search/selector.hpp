@@ -16,7 +16,10 @@ struct Share {
 // One for each thread.
 class Selector {
  public:
-  explicit Selector(const SearchPlan& plan) : plan_(plan) {}
+  explicit Selector(const SearchPlan& plan)
+      : plan_(plan),
+        visit_worth_(static_cast<float>(plan.visit_worth)),
+        virtual_loss_(static_cast<float>(plan.virtual_loss)) {}
 
   // Picks `visits` times, marking each pick as pending, and appends one share for each move picked. The
   // caller holds the node's lock.
@@ -26,22 +29,35 @@ class Selector {
 
  private:
   // A move's value is its worth over its evidence. A pending visit adds to the evidence alone.
-  struct Appraisal {
-    Edge edge;
-    float worth;
-    float evidence;
-    float visits;
+  struct Appraisals {
+    Node* page;
+    Node::PerMove<float> worth;
+    Node::PerMove<float> evidence;
+    Node::PerMove<float> visits;
+    Node::PerMove<float> urgency;
+  };
+  struct Contender {
+    const Appraisals* page;
+    int slot;
     float urgency;
+    int share = -1;
   };
 
-  std::span<Appraisal> appraise(Node& node, int visits);
-  float urgency(const Appraisal& move) const;
+  std::span<Appraisals> appraise(Node& node, int visits);
+  void appraise_page(Appraisals& moves, const Blend& blend, const Estimate& own, float untried) const;
+  void find_contenders(std::span<const Appraisals> pages, int visits);
+  // The two terms of a move's urgency, with so many visits pending.
+  float value(const Appraisals& moves, int slot, float pending) const;
+  float bonus(const Appraisals& moves, int slot, float pending) const;
 
   const SearchPlan& plan_;
+  float visit_worth_;
+  float virtual_loss_;
   // At the node in hand.
   float spread_ = 0;
   float exploration_ = 0;
-  std::vector<Appraisal> moves_;
+  std::vector<Appraisals> pages_;
+  std::vector<Contender> contenders_;
 };
 
 }  // namespace hayago

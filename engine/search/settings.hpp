@@ -78,6 +78,6 @@ inline std::size_t node_bytes(std::size_t memory_mib) {
 }
 
 // The part of that for the network's cache, where there is one.
-inline std::size_t cache_bytes(std::size_t bytes_for_nodes) { return bytes_for_nodes / 8; }
+inline std::size_t cache_bytes(std::size_t bytes_for_nodes) { return bytes_for_nodes / 16; }
 
 }  // namespace hayago

@@ -105,16 +105,16 @@ void LeafSums::add_playouts(const LeafResult& result, double playouts) {
                                playouts);
 }
 
-void LeafSums::add_model(const Evaluation& evaluation, double area_lead, Color mover, double visits,
-                         const SearchPlan& plan) {
+void LeafSums::add_model(double area_lead, double area_stdev, std::span<const float> ownership, Color mover,
+                         double visits) {
   const double for_black = mover == Color::kBlack ? 1 : -1;
   model_.weight += visits;
   model_.score.add(for_black * area_lead, visits);
-  model_.score.squares += visits * evaluation.area_stdev * evaluation.area_stdev;
-  if (!plan.request.collect_ownership) return;
-  model_.ownership.resize(evaluation.ownership.size());
+  model_.score.squares += visits * area_stdev * area_stdev;
+  if (ownership.empty()) return;
+  model_.ownership.resize(ownership.size());
   for (std::size_t i = 0; i < model_.ownership.size(); ++i)
-    model_.ownership[i].add(for_black * evaluation.ownership[i], visits);
+    model_.ownership[i].add(for_black * ownership[i], visits);
 }
 
 LeafSums& LeafSums::operator+=(const LeafSums& other) {
@@ -185,8 +185,7 @@ SearchProgress summarize_progress(Node& root, const SearchPlan& plan) {
     if (is_better(move, runner_up)) runner_up = move;
     if (is_better(runner_up, best)) std::swap(best, runner_up);
   });
-  return {.best_move = best.move,
-          .best_visits = static_cast<std::uint64_t>(best.visits),
+  return {.best_visits = static_cast<std::uint64_t>(best.visits),
           .runner_up_visits = static_cast<std::uint64_t>(runner_up.visits),
           .best_win_rate = best.estimate.win_rate,
           .runner_up_win_rate = runner_up.estimate.win_rate};

@@ -12,8 +12,8 @@ namespace hayago {
 class LeafSums {
  public:
   void add_playouts(const LeafResult& result, double playouts);
-  void add_model(const Evaluation& evaluation, double area_lead, Color mover, double visits,
-                 const SearchPlan& plan);
+  void add_model(double area_lead, double area_stdev, std::span<const float> ownership, Color mover,
+                 double visits);
   LeafSums& operator+=(const LeafSums& other);
 
   bool empty() const { return playouts_.weight + model_.weight == 0; }

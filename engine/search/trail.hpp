@@ -1,9 +1,9 @@
 // The part of the tree that one flight's visits came through, kept so that the results go back the same way.
 #pragma once
 
-#include <optional>
 #include <vector>
 
+#include "engine/model/cache.hpp"
 #include "engine/search/flight.hpp"
 #include "engine/search/tree.hpp"
 
@@ -12,6 +12,7 @@ namespace hayago {
 // The moves taken from one node lie side by side. A step that stands for the root has no edge.
 struct Step {
   Edge edge;
+  int depth = 0;  // The moves from the root, this one included.
   // The visits that are pending on the edge. Those that met a position on its way to the model bring back
   // nothing, and serve only to steer others away.
   int pending = 0;
@@ -24,28 +25,35 @@ struct Step {
   int leaf_count = 0;
   // The node behind the edge and the steps out of it, if the descent went on.
   Node* node = nullptr;
+  std::uint64_t node_hash = 0;
   double node_visits = 0;  // As the descent found them.
+  int widening = -1;       // The query for more of its moves.
   int first_step = 0;
   int step_count = 0;
 };
 
 // A position that the model is asked about.
 struct Query {
-  Leaf path;
+  Line path;
   // A node that asks for its `wanted` best moves. Null for a leaf, which becomes a node if it wants any.
   Node* node = nullptr;
   int wanted = 0;
   Symmetry symmetry;
-  Position position;
-  int question = -1;  // In the cargo, unless the cache had the answer.
-  std::uint64_t cache_key = 0;
-  std::optional<Evaluation> cached;
+  // Of the position.
+  Color mover = Color::kBlack;
+  int passes = 0;
+  std::uint64_t hash = 0;
+  int question = -1;            // In the cargo, unless the cache had the answer.
+  int verdict = -1;             // Then it is in the trail.
+  std::uint64_t cache_key = 0;  // 0 if the answer is not for the cache.
 };
 
 struct Trail {
   std::vector<Step> steps;
   std::vector<int> descents;  // The steps that stand for the root.
   std::vector<Query> queries;
+  std::vector<Verdict> verdicts;
+  std::vector<float> ownership;  // A map for each verdict, if the request collects it.
   Cargo cargo;
   int visits = 0;
   std::uint64_t playouts = 0;
@@ -54,6 +62,8 @@ struct Trail {
     steps.clear();
     descents.clear();
     queries.clear();
+    verdicts.clear();
+    ownership.clear();
     cargo.questions.clear();
     cargo.leaves.clear();
     cargo.answers = {};

@@ -10,6 +10,7 @@
 #include <thread>
 #include <vector>
 
+#include "engine/base/system.hpp"
 #include "engine/search/tally.hpp"
 
 namespace hayago {
@@ -45,8 +46,14 @@ struct alignas(64) Node {
 
   // A large tree is not in the processor's cache. This starts the loads that a descent will need.
   void prefetch() const {
-    for (const void* part : std::array<const void*, 6>{this, &is_asked, &prior, &pending, &move, &tally})
+    for (const void* part : std::array<const void*, 9>{this, &is_asked, &prior, &pending, &move, &child,
+                                                       &tally[0], &tally[2], &tally[3]})
       __builtin_prefetch(part);
+  }
+  // Likewise, for a node that is about to be constructed.
+  static void prefetch_room(const void* memory) {
+    for (std::size_t byte = 0; byte < sizeof(Node); byte += alignof(Node))
+      __builtin_prefetch(static_cast<const std::byte*>(memory) + byte, 1);
   }
 
   SpinLock lock;
@@ -104,7 +111,7 @@ class NodePool {
   struct Slab {
     alignas(Node) std::array<std::byte, kSlabNodes * sizeof(Node)> bytes;
   };
-  using Slabs = std::vector<std::unique_ptr<Slab>>;
+  using Slabs = std::vector<Slab*>;
 
   explicit NodePool(std::size_t max_bytes) : max_slabs_(max_bytes / sizeof(Slab)) {}
 
@@ -113,18 +120,24 @@ class NodePool {
   // it gets no more than an equal share, so that a long search leaves room for those that come later.
   bool grow(Slabs& slabs);
   void take_back(Slabs& slabs);
+  // Gets memory ready for a pool that is growing fast. That takes a while, so call it with no lock held.
+  void stock_up();
 
   std::size_t bytes_held() const;
 
  private:
+  void add_block(Pages block, std::size_t slabs);
+
   mutable std::mutex mutex_;
   std::size_t max_slabs_;
+  std::size_t made_ = 0;  // With those that are being got ready.
   std::size_t lent_ = 0;
   std::size_t trees_ = 0;
+  std::vector<Pages> blocks_;
   Slabs spare_;
 };
 
-// Only `allocate` and `is_full` may be called while the tree is being searched.
+// Only `allocate`, `take_memory` and `is_full` may be called while the tree is being searched.
 class Tree {
  public:
   explicit Tree(std::shared_ptr<NodePool> pool);
@@ -134,6 +147,8 @@ class Tree {
 
   // A blank node, or null when memory has run out.
   Node* allocate();
+  // Room for several nodes at once, each still to be constructed. Returns the part that it could fill.
+  std::span<void*> take_memory(std::span<void*> room);
   bool is_full() const { return full_.load(std::memory_order_relaxed); }
 
   void clear();
@@ -150,7 +165,7 @@ class Tree {
     std::vector<Node*> waiting;  // Kept, with children that are still to be looked at.
   };
 
-  void* take_memory();
+  std::size_t take_discarded(std::span<void*> room);
   void start_sweep();
 
   SpinLock lock_;

@@ -15,20 +15,28 @@ class Ladder {
  public:
   explicit Ladder(const FastBoard<Rows>& board) : board_(board) {}
 
-  // Whether the mover catches a chain that this move puts in atari.
-  bool catches(const Trial<Rows>& atari, Rows chain) {
+  // The stones that this move puts in atari, if they can neither capture their way out nor run.
+  int traps(Rows stone, Rows pressed) {
+    Rows chain = flood(pressed, board_.foe());
+    touched_ |= chain;
+    // Of several chains, the network was trained on the first.
+    if (count(pressed) > 1) chain = flood(first_only(chain), chain);
     Stones stones{.runners = board_.foe(), .chasers = board_.own(), .safe = board_.own() & ~board_.atari()};
-    stones.ko = play(atari.stone, stones.chasers, stones.runners);
-    return !escapes(stones, chain);
+    stones.ko = play(stone, stones.chasers, stones.runners);
+    return escapes(stones, chain) ? 0 : count(chain);
   }
 
   // Whether the mover's chain is caught after this run, which has two liberties and captures nothing.
   bool dies_after(const Trial<Rows>& run) {
+    touched_ |= run.chain.stones;
     return is_caught({.runners = board_.own() | run.stone,
                       .chasers = board_.foe(),
                       .safe = board_.foe() & ~board_.atari() & ~run.around},
                      run.chain.stones);
   }
+
+  // The answer depends on no others.
+  Rows points_seen() const { return touched_ | adjacent(touched_); }
 
  private:
   // Enough to cross the largest board twice.
@@ -46,23 +54,26 @@ class Ladder {
 
   // Those chains of `stones` through the suspects that have at most so many liberties.
   template <int kMost>
-  static Rows short_chains(Rows suspects, Rows stones, Rows open) {
+  Rows short_chains(Rows suspects, Rows stones, Rows open) {
     static_assert(kMost <= 1);
     const Rows roomy =
         kMost == 0 ? adjacent(open) : two_or_more(from_above(open), from_below(open), open << 1, open >> 1);
+    touched_ |= suspects | (adjacent(suspects) & stones);
     suspects &= ~grow(roomy & stones, stones);
     Rows found;
     while (any(suspects)) {
       const Chain<Rows> chain = follow<kMost>(grow(first_only(suspects), stones), stones, open);
       if (chain.liberty_count <= kMost) found |= chain.stones;
+      touched_ |= chain.stones;
       suspects &= ~chain.stones;
     }
     return found;
   }
 
   // Returns the ko that the move makes, if any. A suicide stays on the board.
-  Rows play(Rows stone, Rows& own, Rows& foe) const {
+  Rows play(Rows stone, Rows& own, Rows& foe) {
     own |= stone;
+    touched_ |= stone;
     const Rows captured = short_chains<0>(adjacent(stone) & foe, foe, empty(own, foe));
     if (!any(captured)) return {};
     const bool is_ko = count(captured) == 1 && !any(adjacent(stone) & board_.on_board() & ~foe);
@@ -78,6 +89,7 @@ class Ladder {
     play(extension, extended.runners, extended.chasers);
     const Chain<Rows> run =
         follow(grow(chain | extension, extended.runners), extended.runners, empty(extended));
+    touched_ |= run.stones;
     if (run.liberty_count > kWeakLiberties) return true;
 
     const Rows prey = short_chains<1>(adjacent(chain) & stones.chasers & ~stones.safe, stones.chasers, open);
@@ -99,6 +111,7 @@ class Ladder {
     if (liberty_count > kWeakLiberties || --turns_left_ < 0) return false;
     const Rows blocks = liberties & ~stones.ko;
     if (liberty_count == 1) return any(blocks);
+    touched_ |= liberties;
     for (Rows left = blocks; any(left); left &= ~first_only(left)) {
       const Rows block = first_only(left);
       const bool leaves_room = count(adjacent(liberties ^ block) & open & ~block) > kWeakLiberties;
@@ -112,6 +125,7 @@ class Ladder {
   }
 
   const FastBoard<Rows>& board_;
+  Rows touched_;  // The points whose neighbours were looked at.
   int turns_left_ = kMostTurns;
 };
 

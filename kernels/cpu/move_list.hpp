@@ -3,7 +3,7 @@
 
 #include <algorithm>
 
-#include "kernels/cpu/ladder.hpp"
+#include "kernels/cpu/ladder_memory.hpp"
 #include "kernels/cpu/weight_map.hpp"
 #include "kernels/playout/heavy/move_list.hpp"
 
@@ -37,15 +37,16 @@ Start start_after(const Start& start, std::span<const Move> path) {
   return {position, board.atari().points(), board.weak().points()};
 }
 
-// The stones that this move puts in atari, if they can neither capture their way out nor run.
+inline constexpr int kMostCountedStones = 255;
+
 template <class Rows>
-int trapped_stones(const FastBoard<Rows>& board, const Trial<Rows>& move) {
-  const Rows pressed = move.around & board.foe() & board.weak() & ~board.atari();
+std::uint8_t trapped_stones(const FastBoard<Rows>& board, Cell cell) {
+  const Rows pressed = Rows::around(cell) & board.foe() & board.weak() & ~board.atari();
   if (!any(pressed)) return 0;
-  Rows chain = flood(pressed, board.foe());
-  // Of several chains, the network was trained on the first.
-  if (count(pressed) > 1) chain = flood(first_only(chain), chain);
-  return Ladder(board).catches(move, chain) ? count(chain) : 0;
+  return LadderMemory<Rows>::of_this_thread().answer(
+      board, cell, LadderQuestion::kTrap, [&](Ladder<Rows>& ladder) {
+        return std::min(ladder.traps(Rows::single(cell), pressed), kMostCountedStones);
+      });
 }
 
 // As risk_of, but a run from atari is read out.
@@ -53,12 +54,16 @@ template <class Rows>
 Risk read_risk(const FastBoard<Rows>& board, const Trial<Rows>& move) {
   if (!runs_from_atari(board, move) || move.captures) return risk_of(board, move);
   if (spoils_seki(board, move)) return Risk::kBlunder;
-  return Ladder(board).dies_after(move) ? Risk::kLadder : Risk::kNone;
+  const int dies = LadderMemory<Rows>::of_this_thread().answer(
+      board, move.cell, LadderQuestion::kRun, [&](Ladder<Rows>& ladder) { return ladder.dies_after(move); });
+  return dies != 0 ? Risk::kLadder : Risk::kNone;
 }
 
 template <class Rows>
 void read_fight(const FastBoard<Rows>& board, Cell cell, MoveFeatures& features) {
-  const auto capped = [](int stones) { return static_cast<std::uint8_t>(std::min(stones, 255)); };
+  const auto capped = [](int stones) {
+    return static_cast<std::uint8_t>(std::min(stones, kMostCountedStones));
+  };
   const Trial<Rows> move = board.try_move(cell);
   features.risk = read_risk(board, move);
   if (features.risk == Risk::kLadder) features.laddered = capped(count(move.chain.stones));
@@ -66,17 +71,15 @@ void read_fight(const FastBoard<Rows>& board, Cell cell, MoveFeatures& features)
   const Rows relieved = (move.around | adjacent(move.captured)) & board.own() & board.atari();
   if (features.risk == Risk::kNone && any(relieved))
     features.rescued = capped(count(flood(relieved, board.own())));
-  features.trapped = capped(trapped_stones(board, move));
+  features.trapped = trapped_stones(board, cell);
 }
 
 template <class Rows>
-void list_moves(const Start& start, std::span<const Move> path, MoveList& move_list, Listing listing) {
+void list_moves(const Start& start, std::span<const Move> path, MoveList& move_list) {
   FastBoard<Rows> board(start);
-  move_list.position = replay(board, start.position, path);
+  move_list.position = path.empty() ? start.position : replay(board, start.position, path);
 
-  Rows legal = board.legal_points();
-  if (listing == Listing::kContested)
-    legal &= adjacent(board.atari() | (board.foe() & board.weak())) | ~adjacent(board.empty());
+  const Rows legal = board.legal_points();
   const PatternReader<Rows> patterns(pattern_planes(board));
   std::array<std::array<MoveFeatures*, kMaxBoardSize + 1>, Rows::kRows> features_at;
   move_list.move_count = 0;
@@ -87,7 +90,6 @@ void list_moves(const Start& start, std::span<const Move> path, MoveList& move_l
   });
   for_each_cell(legal & adjacent(board.weak()),
                 [&](Cell cell) { read_fight(board, cell, *features_at[cell.row][cell.column]); });
-  if (listing == Listing::kContested) return;
   find_tactics(board, [&](Rows points, int motive) {
     for_each_cell(points & legal,
                   [&](Cell cell) { features_at[cell.row][cell.column]->tactics |= 1U << motive; });

@@ -4,6 +4,8 @@
 #include "kernels/cpu/chains.hpp"
 #include "kernels/cpu/move_list.hpp"
 #include "kernels/cpu/philox.hpp"
+#include "kernels/cpu/planes.hpp"
+#include "kernels/cpu/policy.hpp"
 #include "kernels/cpu/routines.hpp"
 #include "kernels/cpu/weight_map.hpp"
 #include "kernels/playout/light/playout.hpp"
@@ -99,7 +101,9 @@ const Routines& smallest_instance(BoardSize size) {
   } else {
     static_assert(Fitted::kMaxSize >= kMaxBoardSize);
   }
-  static constexpr Routines kRoutines{prepare<Fitted>, start_after<Fitted>, list_moves<Fitted>,
+  static constexpr Routines kRoutines{prepare<Fitted>,           start_after<Fitted>,
+                                      list_moves<Fitted>,        describe<Fitted>,
+                                      Policy<kLanes>::find_odds, Policy<kLanes>::find_likeliest,
                                       play_leaf<Fitted>};
   return kRoutines;
 }

@@ -25,8 +25,17 @@ Start start_after(const Start& start, std::span<const Move> path) {
   return cpu::routines(start.position.size).start_after(start, path);
 }
 
-void list_moves(const Start& start, std::span<const Move> path, MoveList& move_list, Listing listing) {
-  cpu::routines(start.position.size).list_moves(start, path, move_list, listing);
+void list_moves(const Start& start, std::span<const Move> path, MoveList& move_list) {
+  cpu::routines(start.position.size).list_moves(start, path, move_list);
+}
+
+void find_odds(std::span<const float> logits, const PointSet& moves, BoardSize size, float temperature,
+               Odds& odds) {
+  cpu::routines(size).find_odds(logits, moves, size, temperature, odds);
+}
+
+int find_likeliest(const Odds& odds, std::span<std::uint16_t> places) {
+  return cpu::routines(kMaxBoardSize).find_likeliest(odds, places);
 }
 
 }  // namespace hayago

@@ -4,6 +4,8 @@
 #include <span>
 #include <vector>
 
+#include "kernels/network/input.hpp"
+#include "kernels/network/policy.hpp"
 #include "kernels/playout/heavy/move_list.hpp"
 #include "kernels/playout/heavy/tables.hpp"
 #include "kernels/playout/job.hpp"
@@ -30,7 +32,12 @@ struct LeafTask {
 struct Routines {
   Start (*prepare)(const Position&);
   Start (*start_after)(const Start&, std::span<const Move>);
-  void (*list_moves)(const Start&, std::span<const Move>, MoveList&, Listing);
+  void (*list_moves)(const Start&, std::span<const Move>, MoveList&);
+  // Overwrites every point with its stones and liberties. Given `moves`, it adds the fights, and finds those
+  // worth searching.
+  void (*describe)(const Start&, PlaneWriter, PointSet* moves);
+  decltype(hayago::find_odds)* find_odds;
+  decltype(hayago::find_likeliest)* find_likeliest;
   void (*play_leaf)(const LeafTask&, const LeafSums&);
 };
 

@@ -35,9 +35,7 @@ class Rows {
   static constexpr int kMaxSize = kRows - 2;
 
   static Rows load(const PointSet& set) {
-    Rows rows;
-    for (int row = 0; row < kRows; ++row) rows.vectors_[row % kVectors][row / kVectors] = set.words[row];
-    return rows;
+    return make([&](int i) { return make_lanes([&](int lane) { return set.words[lane * kVectors + i]; }); });
   }
 
   static Rows board(BoardSize size) {
@@ -49,12 +47,12 @@ class Rows {
   static Rows single(Cell cell) { return in_row(cell.row, 1U << cell.column); }
   static Rows around(Cell cell) { return adjacent(single(cell)); }
 
-  std::uint32_t word(int row) const { return vectors_[row % kVectors][row / kVectors]; }
+  std::uint32_t word(unsigned row) const { return vectors_[row % kVectors][row / kVectors]; }
 
   PointSet points() const {
-    PointSet set;
-    for (int row = 0; row < kRows; ++row) set.words[row] = word(row);
-    return set;
+    return [&]<int... kRow>(std::integer_sequence<int, kRow...>) {
+      return PointSet{{word(kRow)...}};
+    }(std::make_integer_sequence<int, kRows>{});
   }
 
   friend Rows operator&(Rows a, Rows b) {

@@ -58,6 +58,29 @@ struct NetworkInput {
   std::array<float, kScalars> scalars;           // The terms, the colour, the size and a last pass.
 };
 
+// Writes the points' words as they are seen through a symmetry.
+class PlaneWriter {
+ public:
+  PlaneWriter(std::span<std::uint32_t> planes, BoardSize size, Symmetry symmetry)
+      : planes_(planes.data()), strides_(symmetry.strides(size)) {}
+
+  std::uint32_t& at(Point point) const { return planes_[strides_.index(point)]; }
+  template <class WordAt>
+  void write_row(int row, int width, WordAt word_at) const {
+    std::uint32_t* const first = &at({row, 0});
+    const std::ptrdiff_t step = strides_.column;
+#pragma GCC unroll 4
+    for (std::ptrdiff_t column = 0; column < width; ++column) first[column * step] = word_at(column);
+  }
+  void set(Move move, int plane) const {
+    if (!move.is_pass()) at(move.point()) |= 1U << plane;
+  }
+
+ private:
+  std::uint32_t* planes_;
+  Symmetry::Strides strides_;
+};
+
 // What encoding finds out on its way, and a search needs too. It is not turned by the symmetry.
 struct EncodedPosition {
   Position position;

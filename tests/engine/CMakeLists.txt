@@ -3,7 +3,6 @@ find_package(nlohmann_json REQUIRED)
 hayago_add_tests(engine
   SOURCES
     analyst_test.cpp
-    best_moves_test.cpp
     capture_reader_test.cpp
     counting_test.cpp
     device_fault_test.cpp

@@ -119,7 +119,7 @@ TEST_CASE("a search with the network goes on when its memory is full, and in a t
     const SearchProgress done = run(search, request_for(game, 3000));
     CHECK(done.playouts == 3000);
     CHECK(done.evaluations > 100);
-    game.play(game.to_move(), done.best_move);
+    game.play(game.to_move(), search.search.report().candidates.front().move);
   }
 }
 

@@ -155,7 +155,6 @@ TEST_CASE("the monitor sees progress and stops the search") {
                         [](const SearchProgress& progress) { return progress.playouts < 300; }});
   const SearchProgress done = search.search.progress();
   CHECK(done.playouts >= 300);
-  CHECK(done.best_move == search.search.report().candidates.at(0).move);
   CHECK(done.best_visits == search.search.report().candidates.at(0).visits);
   CHECK(done.runner_up_visits == search.search.report().candidates.at(1).visits);
 }

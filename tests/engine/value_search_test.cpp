@@ -237,8 +237,9 @@ TEST_CASE("a cache spares the network the leaves that it has seen, under the sam
   const auto cache = std::make_shared<EvaluationCache>(16 * kMebibyte);
   SearchRequest request = request_for(Game(7, 0.5), 10);
   SearchReport report;
+  SearchSettings settings = with_weight(1);
   const auto evaluations = [&] {
-    Search search(with_weight(1), std::make_shared<NodePool>(0), cache);
+    Search search(settings, std::make_shared<NodePool>(0), cache);
     searcher.scheduler.run({&search, request});
     report = search.report();
     return search.progress().evaluations;
@@ -255,6 +256,15 @@ TEST_CASE("a cache spares the network the leaves that it has seen, under the sam
   request.counts_territory = true;
   CHECK(evaluations() > 5);
   cache->clear();
+  CHECK(evaluations() > 5);
+
+  // It holds priors, so what changes those must not meet them.
+  request.bans = {{kWhite, {report.candidates.front().variation.at(1)}, 2}};
+  CHECK(evaluations() > 0);
+  CHECK(report.candidates.front().variation.at(1) != request.bans.front().moves.front());
+  request.bans.clear();
+  CHECK(evaluations() == 0);
+  settings.tuning.prior_temperature = 1.3;
   CHECK(evaluations() > 5);
 }
 

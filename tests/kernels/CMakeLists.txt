@@ -8,6 +8,7 @@ hayago_add_tests(kernels
     network_test.cpp
     outside_test.cpp
     playouts_test.cpp
+    policy_test.cpp
     tactics_test.cpp
     weights_test.cpp
   LIBRARIES hayago_engine ZLIB::ZLIB

@@ -2,6 +2,7 @@
 #include <doctest/doctest.h>
 
 #include <algorithm>
+#include <future>
 #include <iterator>
 
 #include "engine/go/notation.hpp"
@@ -108,22 +109,54 @@ TEST_CASE("an atari traps the stones that cannot escape, and no others") {
   CHECK(std::ranges::min(ataris) > 200);
 }
 
-TEST_CASE("the contested moves are all that have a stake, or are not worth searching") {
+TEST_CASE("the network's input has the fights of the full list, and the moves that are worth searching") {
   std::size_t left_out = 0;
   for (int seed = 0; seed < kGames; ++seed) {
     const Game game = middle_game(seed);
-    const Position position = game.board().position(game.to_move());
+    const Position position = game.position();
+    NetworkInput input;
+    const PointSet moves = encode_input(prepare_start(position), {}, {}, {}, {}, input).moves;
     const MoveList all = test::list_for(position);
-    const MoveList contested = test::list_for(position, Listing::kContested);
+    PointSet expected;
     for (const MoveFeatures& move : all.moves()) {
-      if (std::ranges::count(contested.moves(), move.move, &MoveFeatures::move) > 0) continue;
-      ++left_out;
+      const Point point = move.move.point();
+      const auto has = [&](int bit) {
+        return (input.planes[point.index(position.size)] >> (plane::kMover + bit) & 1) != 0;
+      };
       CAPTURE(seed);
-      REQUIRE(move.captured + move.rescued + move.trapped + move.laddered == 0);
-      REQUIRE(is_worth_searching(move, position));
+      REQUIRE(has(plane::kRunsIntoLadder) == (move.risk == Risk::kLadder));
+      REQUIRE(has(plane::kTraps) == (move.trapped > 0));
+      REQUIRE(has(plane::kRescues) == (move.rescued > 0));
+      REQUIRE(has(plane::kLargeStake) ==
+              (move.captured + move.rescued + move.trapped >= plane::kLargeStakeStones));
+      if (is_worth_searching(move, position)) expected.insert(point);
     }
+    REQUIRE(moves == expected);
+    left_out += all.move_count - moves.size();
   }
   CHECK(left_out > 0);
+}
+
+TEST_CASE("a ladder that was read before a stone was added gets the answer of a new reading") {
+  const auto ladders_in = [](const Position& position) {
+    const MoveList list = test::list_for(position);
+    std::vector<int> stones;
+    for (const MoveFeatures& move : list.moves()) stones.insert(stones.end(), {move.trapped, move.laddered});
+    return stones;
+  };
+  for (int seed = 1; seed < kGames / 10; seed += 2) {
+    const Game game = middle_game(seed);
+    const Board& board = game.board();
+    for (const Point point : board.points()) {
+      const Color color = (point.row + seed / 2) % 2 == 0 ? Color::kBlack : Color::kWhite;
+      if (board.check(color, Move(point)) != Legality::kLegal) continue;
+      ladders_in(board.position(Color::kBlack));
+      const Position next = board_after(board, color, point).position(Color::kBlack);
+      CAPTURE(seed);
+      // A new thread remembers nothing.
+      REQUIRE(ladders_in(next) == std::async(std::launch::async, ladders_in, next).get());
+    }
+  }
 }
 
 TEST_CASE("a block that can be captured ends no ladder") {

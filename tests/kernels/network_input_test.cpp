@@ -65,6 +65,18 @@ TEST_CASE("the input's stones, legal moves, liberties and ko are those of the ru
   CHECK(kos > 0);
 }
 
+TEST_CASE("liberties that are far apart all count") {
+  // A wall on the edge, with three liberties. Two of them share a bit in a folded word.
+  Board board(BoardSize(15, 2));
+  for (const Point point : board.points()) board.set(point, point.row == 0 ? Color::kBlack : Color::kWhite);
+  for (const Point point : {Point{0, 14}, Point{1, 0}, Point{1, 7}}) board.set(point, std::nullopt);
+  const std::vector<std::uint32_t> words = encode(board.position(Color::kBlack));
+  for (const Point point : board.points()) {
+    const std::uint32_t planes = words[point.index(board.size())] >> plane::kMover;
+    CHECK(planes % (1U << plane::kRunsIntoLadder) == plain_planes(board, Color::kBlack, point));
+  }
+}
+
 TEST_CASE("the input shows a ladder to both players, until it is broken") {
   Board board = parse_diagram(R"(
       . . . . . . . . .

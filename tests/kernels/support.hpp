@@ -34,9 +34,9 @@ inline Game game_after(BoardSize size, int moves, std::uint64_t seed) {
   return game;
 }
 
-inline MoveList list_for(const Position& position, Listing listing = Listing::kAll) {
+inline MoveList list_for(const Position& position) {
   MoveList list;
-  list_moves(prepare_start(position), {}, list, listing);
+  list_moves(prepare_start(position), {}, list);
   return list;
 }
 

@@ -210,9 +210,7 @@ Measurement measure_search(const std::shared_ptr<Evaluator>& evaluator, const Ta
       evaluator->info().limits.is_cpu ? task.settings.threads : kDeviceWarmUpVisits;
   run_all(scheduler, searches, request,
           [&](const SearchProgress& progress) { return progress.visits < warm_up_visits; });
-  const auto bytes_beyond_nodes = [&] {
-    return static_cast<double>(heap_bytes()) - static_cast<double>(pool->bytes_held());
-  };
+  const auto bytes_beyond_nodes = [] { return static_cast<double>(heap_bytes()); };
   const double bytes_of_one = bytes_beyond_nodes();
 
   SearchSettings settings = task.settings;

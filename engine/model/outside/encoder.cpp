@@ -35,10 +35,11 @@ constexpr std::array<std::uint32_t, LibertyMap::kMany + 1> planes_of_stone(Plane
 }
 
 // Overwrites every point. Returns the empty ones that are no suicide.
-PointSet write_stones(const Position& position, PlaneWriter writer) {
+PointSet write_stones(const Start& start, PlaneWriter writer) {
   static constexpr auto kOwn = planes_of_stone(kOwnStones);
   static constexpr auto kOther = planes_of_stone(kOtherStones);
-  const LibertyMap liberties(position);
+  const LibertyMap liberties(start);
+  const Position& position = start.position;
   const Color mover = position.to_move;
   const BoardSize size = position.size;
   PointSet playable;
@@ -105,7 +106,7 @@ PointSet Encoder::encode(const Question& question, Input& input) const {
   const Standing standing = question.past->after(question.path.moves());
   const PlaneWriter writer(input, position.size, question.symmetry);
 
-  PointSet moves = write_stones(position, writer);
+  PointSet moves = write_stones(start, writer);
   PointSet forbidden = standing.repetitions;
   if (!position.ko.is_pass()) forbidden.insert(position.ko.point());
   writer.set(forbidden, kForbiddenByKo);

@@ -42,15 +42,7 @@ inline Position position_after(const Start& start, std::span<const Move> path) {
 // network has seen too few of them to stop the run.
 bool is_worth_searching(const MoveFeatures& move, const Position& position);
 
-enum class Listing : std::uint8_t {
-  kAll,
-  // Only the moves that give atari, lie beside one, or have no empty neighbour, and without their tactics.
-  // Any other is worth searching, runs into no ladder and has nothing at stake.
-  kContested,
-};
-
 // Describes the legal moves there, in row order.
-void list_moves(const Start& start, std::span<const Move> path, MoveList& move_list,
-                Listing listing = Listing::kAll);
+void list_moves(const Start& start, std::span<const Move> path, MoveList& move_list);
 
 }  // namespace hayago
