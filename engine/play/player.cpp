@@ -76,27 +76,8 @@ ThinkingLimits limits_for_move(const EngineOptions& options, const GameClock& cl
 }
 
 Evaluation ask_once(Evaluator& evaluator, const SearchRequest& request, Symmetry symmetry) {
-  const BoardSize size = request.position.size;
-  const Question question{prepare_start(request.position),
-                          request.recent_moves,
-                          request.terms(),
-                          0,
-                          symmetry,
-                          request.past.get()};
-  for (;;) {
-    const Devices& devices = evaluator.devices();
-    try {
-      const auto batch = evaluator.model_for(PriorSource::kNetwork, size).make_batch(*devices.front(), 1);
-      batch->encode(0, question);
-      batch->submit(size, 1);
-      batch->wait();
-      Evaluation evaluation;
-      batch->decode(0, question, evaluation);
-      return evaluation;
-    } catch (const BackendError& error) {
-      if (!evaluator.fall_back(devices, error)) throw;
-    }
-  }
+  return evaluator.ask_network({prepare_start(request.position), request.recent_moves, request.terms(), 0,
+                                symmetry, request.past.get()});
 }
 
 bool cannot_afford_look(const TimeBudget& time, double look) {

@@ -114,10 +114,30 @@ bool Evaluator::play_out(std::span<Cargo> cargoes, bool collect_ownership) {
                            .seed = 1};
   std::vector<Cargo*> all;
   for (Cargo& cargo : cargoes) all.push_back(&cargo);
+  return try_on_device([&](Backend& device) {
+    queues_.send_leaves(device, shape, all);
+    for (const Cargo& cargo : cargoes) cargo.playouts.wait();
+  });
+}
+
+Evaluation Evaluator::ask_network(const Question& question) {
+  const BoardSize size = question.start.position.size;
+  Evaluation evaluation;
+  const auto ask = [&](Backend& device) {
+    const auto batch = model_for(PriorSource::kNetwork, size).make_batch(device, 1);
+    batch->encode(0, question);
+    batch->submit(size, 1);
+    batch->wait();
+    batch->decode(0, question, evaluation);
+  };
+  while (!try_on_device(ask)) continue;
+  return evaluation;
+}
+
+bool Evaluator::try_on_device(const std::function<void(Backend&)>& work) {
   const Devices& chosen = devices();
   try {
-    queues_.send_leaves(*chosen.front(), shape, all);
-    for (const Cargo& cargo : cargoes) cargo.playouts.wait();
+    work(*chosen.front());
     return true;
   } catch (const BackendError& error) {
     if (!fall_back(chosen, error)) throw;

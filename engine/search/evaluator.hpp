@@ -62,11 +62,15 @@ class Evaluator {
   // Heavy playouts without a tree, which come out the same on every backend. False if a move to the CPU cut
   // them short.
   bool play_out(std::span<Cargo> cargoes, bool collect_ownership);
+  // One position, outside any search.
+  Evaluation ask_network(const Question& question);
 
  private:
   Evaluator(const EvaluatorOptions& options, std::shared_ptr<const Weights> weights, Notify notify,
             std::shared_ptr<Backend> given);
   const Devices& cpu();
+  // False if the device failed, and the CPU has taken its place.
+  bool try_on_device(const std::function<void(Backend&)>& work);
 
   std::shared_ptr<const Weights> weights_;
   std::unique_ptr<Model> patterns_;

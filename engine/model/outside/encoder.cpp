@@ -106,7 +106,7 @@ PointSet Encoder::encode(const Question& question, Input& input) const {
   const Standing standing = question.past->after(question.path.moves());
   const PlaneWriter writer(input, position.size, question.symmetry);
 
-  PointSet moves = write_stones(start, writer);
+  PointSet moves = write_stones(question.start, writer);
   PointSet forbidden = standing.repetitions;
   if (!position.ko.is_pass()) forbidden.insert(position.ko.point());
   writer.set(forbidden, kForbiddenByKo);
