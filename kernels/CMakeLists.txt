@@ -58,10 +58,15 @@ if(HAYAGO_WITH_CUDA)
     cuda/balancer.cu
     cuda/network_batch.cpp
     cuda/network_kernel.cu
+    cuda/outside/attention.cu
+    cuda/outside/board_steps.cu
+    cuda/outside/convolution.cu
+    cuda/outside/runner.cpp
+    cuda/outside/weights.cpp
     cuda/playout_kernel.cu
     cuda/runtime.cpp)
-  # Its instructions exist in one generation alone, so every build has it for that one.
-  add_library(hayago_hopper OBJECT cuda/hopper_kernel.cu)
+  # Their instructions exist in one generation alone, so every build has them for that one.
+  add_library(hayago_hopper OBJECT cuda/hopper_kernel.cu cuda/outside/hopper_convolution.cu)
   set_target_properties(hayago_hopper PROPERTIES CUDA_ARCHITECTURES OFF)
   target_compile_options(hayago_hopper PRIVATE
     -gencode=arch=compute_90a,code=sm_90a -gencode=arch=compute_90a,code=compute_90a)

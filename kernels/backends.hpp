@@ -33,5 +33,6 @@ bool built_with_cuda();
 // gives the rate a second of the best.
 double time_playouts(Backend& backend, int count);
 double time_network(Backend& backend, int count);
+double time_outside_network(Backend& backend, int count);
 
 }  // namespace hayago

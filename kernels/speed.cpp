@@ -21,6 +21,14 @@ double best_rate(int count, Launch launch) {
   return best;
 }
 
+template <class Input, class Output>
+double time_positions(PositionBatch<Input, Output>& batch, int count) {
+  return best_rate(count, [&] {
+    batch.submit(BackendLimits::kTimedSize, count);
+    batch.wait();
+  });
+}
+
 }  // namespace
 
 double time_playouts(Backend& backend, int count) {
@@ -36,12 +44,10 @@ double time_playouts(Backend& backend, int count) {
   });
 }
 
-double time_network(Backend& backend, int count) {
-  const std::unique_ptr<NetworkBatch> batch = backend.make_network_batch(count);
-  return best_rate(count, [&] {
-    batch->submit(BackendLimits::kTimedSize, count);
-    batch->wait();
-  });
+double time_network(Backend& backend, int count) { return time_positions(*backend.make_network_batch(count), count); }
+
+double time_outside_network(Backend& backend, int count) {
+  return time_positions(*backend.make_outside_batch(count), count);
 }
 
 }  // namespace hayago

@@ -6,6 +6,7 @@
 
 #include "kernels/backends.hpp"
 #include "kernels/cuda/network_batch.hpp"
+#include "kernels/cuda/outside/runner.hpp"
 #include "kernels/cuda/playout_kernel.hpp"
 #include "kernels/cuda/queues.hpp"
 #include "kernels/cuda/runtime.hpp"
@@ -117,11 +118,20 @@ class CudaBackend final : public Backend {
     copy_to_device(patterns_.get(), compiled.tables().patterns, kPatternCodes);
     tables_ = compiled.tables();
     tables_.patterns = patterns_.get();
-    if (!weights.network) return;
-    network_.emplace(*weights.network, device, card, kernel);
+
     BackendLimits& limits = info_.limits;
+    if (weights.network) {
+      network_.emplace(*weights.network, device, card, kernel);
+      limits.positions_per_second = time_network(*this, limits.resident_positions);
+    } else if (weights.outside) {
+      limits.resident_positions = card.multiProcessorCount;
+      const bool is_on_hopper = kernel == NetworkKernel::kFastest && card.major == kHopperGeneration;
+      outside_.emplace(*weights.outside, device, is_on_hopper, limits.resident_positions);
+      limits.positions_per_second = time_outside_network(*this, limits.resident_positions);
+    } else {
+      return;
+    }
     limits.playouts_per_second = time_playouts(*this, limits.resident_playouts);
-    limits.positions_per_second = time_network(*this, limits.resident_positions);
   }
 
   const BackendInfo& info() const override { return info_; }
@@ -136,12 +146,17 @@ class CudaBackend final : public Backend {
     return network_->make_batch(max_positions);
   }
 
+  std::unique_ptr<outside::Batch> make_outside_batch(int max_positions) override {
+    return outside_ ? outside_->make_batch(max_positions) : Backend::make_outside_batch(max_positions);
+  }
+
  private:
   BackendInfo info_;
   DeviceArray<std::uint32_t> patterns_;
   PatternTables tables_;
   StreamPool streams_;
   std::optional<DeviceNetwork> network_;
+  std::optional<steps::Runner> outside_;
 };
 
 }  // namespace
