@@ -35,15 +35,21 @@ class WarpSums {
         cells_(cells),
         first_cell_(first_cell + lane() / 4),
         first_chunk_(first_output / kChunkChannels + lane() % 4) {
+    // All loads come before the first use, so that they are under way together.
+    std::array<std::array<Chunk, kRows>, kSlabs> starts{};
+    if (step.addend != kNoTensor) {
 #pragma unroll
-    for (int slab = 0; slab < kSlabs; ++slab) {
-      const bool adds = step.addend != kNoTensor && is_output(slab);
-#pragma unroll
-      for (int row = 0; row < kRows; ++row) {
-        const Eight start = unpack(adds ? cells.at(step.addend)[place(chunk(slab), row)] : Chunk{});
-#pragma unroll
-        for (int i = 0; i < kChunkChannels; ++i) at(slab, row, i) = start[i];
+      for (int i = 0; i < kSlabs * kRows; ++i) {
+        const int slab = i / kRows;
+        starts[slab][i % kRows] = cells.at(step.addend)[place(is_output(slab) ? chunk(slab) : 0, i % kRows)];
       }
+    }
+    points_ = find_points();
+#pragma unroll
+    for (int i = 0; i < kSlabs * kRows; ++i) {
+      const Eight start = unpack(starts[i / kRows][i % kRows]);
+#pragma unroll
+      for (int channel = 0; channel < kChunkChannels; ++channel) at(i / kRows, i % kRows, channel) = start[channel];
     }
   }
 
@@ -125,7 +131,7 @@ class WarpSums {
   const Cells& cells_;
   int first_cell_;
   int first_chunk_;
-  unsigned points_ = find_points();  // A bit for each of the lane's rows.
+  unsigned points_;  // A bit for each of the lane's rows.
 };
 
 }  // namespace hayago::gpu::steps
