@@ -13,62 +13,59 @@ constexpr int kWarpQueries = kWarpTiles * kTileRows;
 constexpr int kBlockQueries = kThreads / kWarpSize * kWarpQueries;
 constexpr int kStrideKeys = 64;  // Between two updates of the softmax.
 
-// A block's queries, keys and values. A narrow head is padded with zeros.
-class Head {
+// A block's queries, keys and values at one point. Beyond the last point, and beyond a narrow head's last
+// chunk, it repeats the last: loads that need no branch are under way together.
+class HeadAt {
  public:
-  __device__ Head(const Attend& step, const Cells& cells)
+  __device__ __forceinline__ HeadAt(const Attend& step, const Cells& cells, int point)
       : step_(step),
         cells_(cells),
-        head_(static_cast<int>(blockIdx.x)),
-        key_head_(head_ * step.key_heads / step.heads),
-        key_chunks_(step.key_width / kChunkChannels),
-        value_chunks_(step.value_width / kChunkChannels) {}
+        is_on_board_(point < cells.size.points()),
+        point_(Point::from_index(min(point, cells.size.points() - 1), cells.size)),
+        cell_(cells.of(static_cast<int>(blockIdx.y), point_)) {}
 
-  __device__ std::uint32_t query(int point, int chunk, int pair) const {
-    if (point >= points() || chunk >= key_chunks_) return 0;
-    const Chunk* const whole = cells_.at(step_.source) + place(head_ * key_chunks_ + chunk, point);
-    return turn(reinterpret_cast<const std::uint32_t*>(whole)[pair], point, 4 * chunk + pair);
+  __device__ __forceinline__ std::uint32_t query(int chunk, int pair) const {
+    const int real = min(chunk, key_chunks() - 1);
+    const std::uint32_t turned = turn(pairs(step_.source + head() * key_chunks() + real)[pair], 4 * real + pair);
+    return chunk == real ? turned : 0;
   }
 
-  __device__ Chunk key(int point, int chunk) const {
-    if (point >= points() || chunk >= key_chunks_) return {};
-    const Chunk x = cells_.at(step_.source)[place((step_.heads + key_head_) * key_chunks_ + chunk, point)];
-    return {turn(x.x, point, 4 * chunk), turn(x.y, point, 4 * chunk + 1), turn(x.z, point, 4 * chunk + 2),
-            turn(x.w, point, 4 * chunk + 3)};
+  __device__ __forceinline__ Chunk key(int chunk) const {
+    const int real = min(chunk, key_chunks() - 1);
+    const Chunk x = __ldg(cells_.at(step_.source + (step_.heads + key_head()) * key_chunks() + real) + cell_);
+    return {turn(x.x, 4 * real), turn(x.y, 4 * real + 1), turn(x.z, 4 * real + 2), turn(x.w, 4 * real + 3)};
   }
 
-  __device__ Chunk value(int point, int chunk) const {
-    if (point >= points() || chunk >= value_chunks_) return {};
-    const int first = (step_.heads + step_.key_heads) * key_chunks_ + key_head_ * value_chunks_;
-    return cells_.at(step_.source)[place(first + chunk, point)];
+  __device__ __forceinline__ Chunk value(int chunk) const {
+    const int first = (step_.heads + step_.key_heads) * key_chunks() + key_head() * value_chunks();
+    return __ldg(cells_.at(step_.source + first + min(chunk, value_chunks() - 1)) + cell_);
   }
 
-  __device__ void store(int point, int chunk, int pair, std::uint32_t result) const {
-    if (point >= points() || chunk >= value_chunks_) return;
-    reinterpret_cast<std::uint32_t*>(cells_.at(step_.target) + place(head_ * value_chunks_ + chunk, point))[pair] = result;
+  __device__ __forceinline__ void store(int chunk, int pair, std::uint32_t result) const {
+    if (is_on_board_ && chunk < value_chunks()) pairs(step_.target + head() * value_chunks() + chunk)[pair] = result;
   }
-
-  __device__ int points() const { return cells_.size.points(); }
 
  private:
-  __device__ int place(int chunk, int point) const {
-    return chunk * cells_.room + cells_.of(static_cast<int>(blockIdx.y), point);
+  __device__ static int head() { return static_cast<int>(blockIdx.z * gridDim.x + blockIdx.x); }
+  __device__ static int key_head() { return static_cast<int>(blockIdx.z); }
+  __device__ int key_chunks() const { return step_.key_width / kChunkChannels; }
+  __device__ int value_chunks() const { return step_.value_width / kChunkChannels; }
+  __device__ std::uint32_t* pairs(Tensor chunk) const {
+    return reinterpret_cast<std::uint32_t*>(cells_.at(chunk) + cell_);
   }
 
-  __device__ std::uint32_t turn(std::uint32_t halves, int point, int pair) const {
-    const Point at = Point::from_index(point, cells_.size);
-    const float2 frequency = __ldg(step_.frequencies + (key_head_ * 4 * key_chunks_ + pair));
-    const float angle = frequency.x * static_cast<float>(at.column) + frequency.y * static_cast<float>(at.row);
+  __device__ __forceinline__ std::uint32_t turn(std::uint32_t halves, int pair) const {
+    const float2 frequency = __ldg(step_.frequencies + (key_head() * 4 * key_chunks() + pair));
+    const float angle = frequency.x * static_cast<float>(point_.column) + frequency.y * static_cast<float>(point_.row);
     const float2 x = unpack(halves);
     return pack(x.x * __cosf(angle) - x.y * __sinf(angle), x.x * __sinf(angle) + x.y * __cosf(angle));
   }
 
   const Attend& step_;
   const Cells& cells_;
-  int head_;
-  int key_head_;
-  int key_chunks_;
-  int value_chunks_;
+  bool is_on_board_;
+  Point point_;
+  int cell_;
 };
 
 // As many keys and values as shared memory holds on every card: those of 19x19, at the usual width.
@@ -76,12 +73,16 @@ template <int kChunks>
 struct Segment {
   static constexpr int kKeys = 1536 / kChunks;
 
-  __device__ __forceinline__ void load(const Head& head, int first, int count) {
-    for (int i = thread(); i < (count + kStrideKeys - 1) / kStrideKeys * kStrideKeys; i += kThreads) {
+  __device__ __forceinline__ void load(const Attend& step, const Cells& cells, int first) {
+#pragma unroll
+    for (int round = 0; round < (kKeys + kThreads - 1) / kThreads; ++round) {
+      const int i = min(round * kThreads + thread(), kKeys - 1);
+      if (first + round * kThreads >= cells.size.points()) break;
+      const HeadAt head(step, cells, first + i);
 #pragma unroll
       for (int chunk = 0; chunk < kChunks; ++chunk) {
-        keys[chunk][i] = head.key(first + i, chunk);
-        values[chunk][i] = head.value(first + i, chunk);
+        keys[chunk][i] = head.key(chunk);
+        values[chunk][i] = head.value(chunk);
       }
     }
   }
@@ -94,11 +95,13 @@ struct Segment {
 template <int kChunks>
 class Queries {
  public:
-  __device__ __forceinline__ Queries(const Head& head, int first, float to_exponent)
-      : first_(first + lane() / 4), to_exponent_(to_exponent) {
+  __device__ __forceinline__ Queries(const Attend& step, const Cells& cells, int first)
+      : first_(first + lane() / 4),
+        to_exponent_(kLog2OfE / (kStoredScale * kStoredScale) * rsqrtf(static_cast<float>(step.key_width))) {
 #pragma unroll
     for (int tile = 0; tile < kWarpTiles; ++tile) {
-      const auto at = [&](int half, int chunk) { return head.query(point(tile, half), chunk, lane() % 4); };
+      const std::array heads{HeadAt(step, cells, point(tile, 0)), HeadAt(step, cells, point(tile, 1))};
+      const auto at = [&](int half, int chunk) { return heads[half].query(chunk, lane() % 4); };
 #pragma unroll
       for (int i = 0; i < kChunks / 2; ++i)
         queries_[tile][i] = {at(0, 2 * i), at(1, 2 * i), at(0, 2 * i + 1), at(1, 2 * i + 1)};
@@ -118,22 +121,23 @@ class Queries {
     add_values(logits, segment, first);
   }
 
-  __device__ __forceinline__ void store(const Head& head) {
+  __device__ __forceinline__ void store(const Attend& step, const Cells& cells) {
 #pragma unroll
     for (int row = 0; row < 2 * kWarpTiles; ++row) {
-      float total = totals_[row / 2][row % 2];
-      total += __shfl_xor_sync(~0U, total, 1);
-      const float share = quick_inverse(total + __shfl_xor_sync(~0U, total, 2));
+      const HeadAt head(step, cells, point(row / 2, row % 2));
+      const float share = quick_inverse(half_of(answers_[row / 2][kTotal], row % 2).x);
 #pragma unroll
       for (int chunk = 0; chunk < kChunks; ++chunk) {
         const float2 sums = half_of(answers_[row / 2][chunk], row % 2);
-        head.store(point(row / 2, row % 2), chunk, lane() % 4, pack(share * sums.x, share * sums.y));
+        head.store(chunk, lane() % 4, pack(share * sums.x, share * sums.y));
       }
     }
   }
 
  private:
   static constexpr int kKeyTiles = kStrideKeys / 8;
+  // One more chunk of answers, whose values are all 1, has the tensor cores add up the weights.
+  static constexpr int kTotal = kChunks;
   using TileLogits = std::array<SumTile, kKeyTiles>;
   using Logits = std::array<TileLogits, kWarpTiles>;
 
@@ -189,30 +193,31 @@ class Queries {
 
     const float kept = weight(highest_[tile][kHalf]);
     highest_[tile][kHalf] = highest;
-    totals_[tile][kHalf] *= kept;
 #pragma unroll
     for (SumTile& sums : answers_[tile])
       set_half(sums, kHalf, kept * half_of(sums, kHalf).x, kept * half_of(sums, kHalf).y);
 #pragma unroll
-    for (SumTile& part : logits) {
-      set_half(part, kHalf, weight(half_of(part, kHalf).x), weight(half_of(part, kHalf).y));
-      totals_[tile][kHalf] += half_of(part, kHalf).x + half_of(part, kHalf).y;
-    }
+    for (SumTile& part : logits) set_half(part, kHalf, weight(half_of(part, kHalf).x), weight(half_of(part, kHalf).y));
   }
 
   __device__ __forceinline__ void add_values(const Logits& weights, const Segment<kChunks>& segment, int first) {
 #pragma unroll
     for (int i = 0; i < kKeyTiles; i += 2) {
+      std::array<LeftTile, kWarpTiles> lefts;
+#pragma unroll
+      for (int tile = 0; tile < kWarpTiles; ++tile) {
+        const SumTile& near = weights[tile][i];
+        const SumTile& far = weights[tile][i + 1];
+        lefts[tile] = {pack(near.x, near.y), pack(near.z, near.w), pack(far.x, far.y), pack(far.z, far.w)};
+        multiply_add(answers_[tile][kTotal], lefts[tile], {pack(1, 1), pack(1, 1)});
+      }
 #pragma unroll
       for (int chunk = 0; chunk < kChunks; chunk += 2) {
         const auto [low, high] = load_right_tiles(&segment.values[chunk + lane() / 16][first + 8 * i + lane() % 16]);
 #pragma unroll
         for (int tile = 0; tile < kWarpTiles; ++tile) {
-          const SumTile& near = weights[tile][i];
-          const SumTile& far = weights[tile][i + 1];
-          const LeftTile left{pack(near.x, near.y), pack(near.z, near.w), pack(far.x, far.y), pack(far.z, far.w)};
-          multiply_add(answers_[tile][chunk], left, low);
-          multiply_add(answers_[tile][chunk + 1], left, high);
+          multiply_add(answers_[tile][chunk], lefts[tile], low);
+          multiply_add(answers_[tile][chunk + 1], lefts[tile], high);
         }
       }
     }
@@ -221,9 +226,8 @@ class Queries {
   int first_;
   float to_exponent_;
   std::array<std::array<LeftTile, kChunks / 2>, kWarpTiles> queries_;
-  std::array<std::array<SumTile, kChunks>, kWarpTiles> answers_{};
+  std::array<std::array<SumTile, kTotal + 1>, kWarpTiles> answers_{};
   std::array<std::array<float, 2>, kWarpTiles> highest_;
-  std::array<std::array<float, 2>, kWarpTiles> totals_{};  // Of this lane's weights.
 };
 
 template <int kChunks>
@@ -231,22 +235,20 @@ __global__ __launch_bounds__(kThreads, 12 / kChunks) void attend(const __grid_co
                                                                  const __grid_constant__ Cells cells) {
   constexpr int kKeys = Segment<kChunks>::kKeys;
   __shared__ Segment<kChunks> segment;
-  const Head head(step, cells);
-  const float to_exponent = kLog2OfE / (kStoredScale * kStoredScale) * rsqrtf(static_cast<float>(step.key_width));
-  for (int round = 0; round < head.points(); round += kBlockQueries) {
+  const int points = cells.size.points();
+  for (int round = 0; round < points; round += kBlockQueries) {
     const int first_query = round + warp() * kWarpQueries;
-    Queries<kChunks> queries(head, first_query, to_exponent);
-    for (int first_key = 0; first_key < head.points(); first_key += kKeys) {
-      const int keys = min(head.points() - first_key, kKeys);
-      if (round == 0 || head.points() > kKeys) {
+    Queries<kChunks> queries(step, cells, first_query);
+#pragma unroll 1
+    for (int key = 0; key < points; key += kStrideKeys) {
+      if (key % kKeys == 0 && (round == 0 || points > kKeys)) {
         __syncthreads();
-        segment.load(head, first_key, keys);
+        segment.load(step, cells, key);
         __syncthreads();
       }
-#pragma unroll 1
-      for (int i = 0; first_query < head.points() && i < keys; i += kStrideKeys) queries.attend(segment, i, keys - i);
+      if (first_query < points) queries.attend(segment, key % kKeys, points - key);
     }
-    queries.store(head);
+    queries.store(step, cells);
   }
 }
 
@@ -255,7 +257,7 @@ __global__ __launch_bounds__(kThreads, 12 / kChunks) void attend(const __grid_co
 cudaError_t launch(const Attend& step, const Cells& cells, cudaStream_t stream) {
   static_assert(outside::Attend::kMostWidth == 8 * kChunkChannels);
   const bool is_wide = std::max(step.key_width, step.value_width) > 4 * kChunkChannels;
-  return launch_kernel(is_wide ? attend<8> : attend<4>, dim3(step.heads, cells.boards), kThreads, 0, stream, step, cells);
+  return launch_kernel(is_wide ? attend<8> : attend<4>, dim3(step.heads / step.key_heads, cells.boards, step.key_heads), kThreads, 0, stream, step, cells);
 }
 
 }  // namespace hayago::gpu::steps

@@ -38,9 +38,10 @@ struct Cells {
   HAYAGO_INLINE Chunk* at(Tensor tensor) const { return workspace + static_cast<std::ptrdiff_t>(tensor) * room; }
   HAYAGO_INLINE int pitch() const { return size.width + 1; }
   HAYAGO_INLINE int per_board() const { return (size.height + 1) * pitch(); }
-  HAYAGO_INLINE int of(int board, int point) const {
-    return kMargin + board * per_board() + point + point / size.width;
+  HAYAGO_INLINE int of(int board, Point point) const {
+    return kMargin + board * per_board() + point.row * pitch() + point.column;
   }
+  HAYAGO_INLINE int of(int board, int point) const { return of(board, Point::from_index(point, size)); }
   HAYAGO_INLINE bool is_point(int cell) const {
     const int in_board = (cell - kMargin) % per_board();
     return in_board < size.height * pitch() && in_board % pitch() != size.width;
