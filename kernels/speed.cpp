@@ -44,7 +44,9 @@ double time_playouts(Backend& backend, int count) {
   });
 }
 
-double time_network(Backend& backend, int count) { return time_positions(*backend.make_network_batch(count), count); }
+double time_network(Backend& backend, int count) {
+  return time_positions(*backend.make_network_batch(count), count);
+}
 
 double time_outside_network(Backend& backend, int count) {
   return time_positions(*backend.make_outside_batch(count), count);

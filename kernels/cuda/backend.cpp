@@ -124,7 +124,8 @@ class CudaBackend final : public Backend {
       network_.emplace(*weights.network, device, card, kernel);
       limits.positions_per_second = time_network(*this, limits.resident_positions);
     } else if (weights.outside) {
-      limits.resident_positions = card.multiProcessorCount;
+      // Several such batches fill the card together, and small ones keep their tensors in its cache.
+      limits.resident_positions = (card.multiProcessorCount + 1) / 2;
       const bool is_on_hopper = kernel == NetworkKernel::kFastest && card.major == kHopperGeneration;
       outside_.emplace(*weights.outside, device, is_on_hopper, limits.resident_positions);
       limits.positions_per_second = time_outside_network(*this, limits.resident_positions);

@@ -6,6 +6,7 @@
 #include "kernels/cpu/outside_batch.hpp"
 #include "tests/kernels/outside_reference.hpp"
 #include "tests/support/errors.hpp"
+#include "tests/support/gpu.hpp"
 #include "tests/support/temporary_folder.hpp"
 
 namespace hayago {
@@ -16,6 +17,17 @@ using test::OutsideShape;
 
 // Every kind of layer, and the fewest weights.
 const OutsideShape kEveryLayer{.version = 17, .blocks = "r(p)af", .trunk = 8, .middle = 8, .head = 8};
+
+std::vector<OutsideShape> each_kind_of_block() {
+  using enum outside::Activation;
+  return {
+      {.blocks = "rpr", .trunk = 40, .stem_side = 5},
+      {.blocks = "(pr)(r(r))", .middle = 16, .pooled = 40, .head = 24, .activation = kMish},
+      {.blocks = "r", .stem_side = 1, .activation = kNone, .tip = OutsideShape::kPointNorm},
+      {.blocks = "afr", .rotation = OutsideShape::kFixed, .key_width = 32, .value_width = 48},
+      {.blocks = "(af)", .activation = kSilu, .tip = OutsideShape::kBoardNorm, .heads = 4, .key_heads = 2},
+      {.blocks = "fa", .middle = 72, .rotation = OutsideShape::kNoRotation, .heads = 1, .key_width = 64}};
+}
 
 void fill_randomly(std::span<outside::Input> inputs) {
   std::minstd_rand random;
@@ -74,23 +86,7 @@ TEST_CASE("the CPU runs each model version of an outside network") {
 }
 
 TEST_CASE("the CPU runs each kind of outside block") {
-  using enum outside::Activation;
-  for (const OutsideShape& shape : std::initializer_list<OutsideShape>{
-           {.blocks = "rpr", .trunk = 40, .stem_side = 5},
-           {.blocks = "(pr)(r(r))", .middle = 16, .pooled = 40, .head = 24, .activation = kMish},
-           {.blocks = "r", .stem_side = 1, .activation = kNone, .tip = OutsideShape::kPointNorm},
-           {.blocks = "afr", .rotation = OutsideShape::kFixed, .key_width = 32, .value_width = 48},
-           {.blocks = "(af)",
-            .activation = kSilu,
-            .tip = OutsideShape::kBoardNorm,
-            .heads = 4,
-            .key_heads = 2},
-           {.blocks = "fa",
-            .middle = 72,
-            .rotation = OutsideShape::kNoRotation,
-            .heads = 1,
-            .key_width = 64}})
-    check_against_reference(shape, {{7, 5}});
+  for (const OutsideShape& shape : each_kind_of_block()) check_against_reference(shape, {{7, 5}});
 }
 
 TEST_CASE("the CPU runs an outside network on every shape of board") {
@@ -221,6 +217,57 @@ TEST_CASE("a small file cannot unpack into a large network") {
   for (int i = 0; i < 25; ++i) bomb += mebibyte;
   check_not_loaded("unpacks to over 20 times its size", bomb);
   check_not_loaded("it is cut off", start);
+}
+
+// With both kernels, and one batch for all sizes, so that each finds what the last left in its workspace.
+void check_gpu_against_cpu(const OutsideShape& shape, std::initializer_list<BoardSize> sizes, int count) {
+  constexpr float kTolerance = 0.03F;
+  CAPTURE(shape.blocks);
+  const auto weights = test::weights_with(shape);
+  for (const NetworkKernel kernel : {NetworkKernel::kFastest, NetworkKernel::kGeneral}) {
+    const auto cuda = test::cuda_or_skip(*weights, kernel);
+    if (cuda == nullptr) return;
+    const auto cpu = make_cpu_backend(*weights);
+    const auto found = cuda->make_outside_batch(count);
+    const auto expected = cpu->make_outside_batch(count);
+    fill_randomly(found->inputs());
+    fill_randomly(expected->inputs());
+    for (const BoardSize size : sizes) {
+      CAPTURE(kernel);
+      CAPTURE(size.points());
+      answer(*found, size, count);
+      answer(*expected, size, count);
+      const auto is_near = [](float a, float b) { return std::abs(a - b) < kTolerance; };
+      for (int i = 0; i < count; ++i) {
+        REQUIRE(std::ranges::equal(numbers_of(found->output(i), size), numbers_of(expected->output(i), size),
+                                   is_near));
+      }
+    }
+  }
+}
+
+TEST_SUITE("gpu") {
+  TEST_CASE("the GPU runs each kind of outside block as the CPU does") {
+    for (const OutsideShape& shape : each_kind_of_block())
+      check_gpu_against_cpu(shape, {19, 2, 25, {13, 7}, 9, 13, {2, 25}}, 5);
+  }
+
+  TEST_CASE("the GPU runs outside networks of the published widths") {
+    check_gpu_against_cpu(
+        {.blocks = "(pr)", .trunk = 512, .middle = 256, .activation = outside::Activation::kMish}, {19}, 2);
+    check_gpu_against_cpu({.blocks = "(af)",
+                           .trunk = 384,
+                           .middle = 192,
+                           .heads = 6,
+                           .key_heads = 6,
+                           .key_width = 32,
+                           .value_width = 32},
+                          {19}, 2);
+  }
+
+  TEST_CASE("the GPU takes an outside batch that outgrows its workspace") {
+    check_gpu_against_cpu({.blocks = "p", .trunk = 8, .middle = 8, .head = 8}, {25}, 400);
+  }
 }
 
 }  // namespace

@@ -26,7 +26,8 @@ class HeadAt {
 
   __device__ __forceinline__ std::uint32_t query(int chunk, int pair) const {
     const int real = min(chunk, key_chunks() - 1);
-    const std::uint32_t turned = turn(pairs(step_.source + head() * key_chunks() + real)[pair], 4 * real + pair);
+    const std::uint32_t turned =
+        turn(pairs(step_.source + head() * key_chunks() + real)[pair], 4 * real + pair);
     return chunk == real ? turned : 0;
   }
 
@@ -42,7 +43,8 @@ class HeadAt {
   }
 
   __device__ __forceinline__ void store(int chunk, int pair, std::uint32_t result) const {
-    if (is_on_board_ && chunk < value_chunks()) pairs(step_.target + head() * value_chunks() + chunk)[pair] = result;
+    if (is_on_board_ && chunk < value_chunks())
+      pairs(step_.target + head() * value_chunks() + chunk)[pair] = result;
   }
 
  private:
@@ -56,7 +58,8 @@ class HeadAt {
 
   __device__ __forceinline__ std::uint32_t turn(std::uint32_t halves, int pair) const {
     const float2 frequency = __ldg(step_.frequencies + (key_head() * 4 * key_chunks() + pair));
-    const float angle = frequency.x * static_cast<float>(point_.column) + frequency.y * static_cast<float>(point_.row);
+    const float angle =
+        frequency.x * static_cast<float>(point_.column) + frequency.y * static_cast<float>(point_.row);
     const float2 x = unpack(halves);
     return pack(x.x * __cosf(angle) - x.y * __sinf(angle), x.x * __sinf(angle) + x.y * __cosf(angle));
   }
@@ -157,7 +160,8 @@ class Queries {
 #pragma unroll
       for (int step = 0; step < kChunks / 2; ++step) {
         // Sixteen keys as the rows of a LeftTile are also the columns of two RightTiles.
-        const LeftTile keys = load_left_tile(&segment.keys[2 * step + lane() / 16][first + 8 * i + lane() % 16]);
+        const LeftTile keys =
+            load_left_tile(&segment.keys[2 * step + lane() / 16][first + 8 * i + lane() % 16]);
 #pragma unroll
         for (int tile = 0; tile < kWarpTiles; ++tile) {
           multiply_add(logits[tile][i], queries_[tile][step], {keys.x, keys.z});
@@ -180,12 +184,14 @@ class Queries {
     }
   }
 
-  // Turns a row's logits into weights, relative to its highest so far, and scales what it has summed to match.
+  // Turns a row's logits into weights, relative to its highest so far, and scales what it has summed to
+  // match.
   template <int kHalf>
   __device__ __forceinline__ void weigh(int tile, TileLogits& logits) {
     float highest = highest_[tile][kHalf];
 #pragma unroll
-    for (const SumTile& part : logits) highest = fmaxf(highest, fmaxf(half_of(part, kHalf).x, half_of(part, kHalf).y));
+    for (const SumTile& part : logits)
+      highest = fmaxf(highest, fmaxf(half_of(part, kHalf).x, half_of(part, kHalf).y));
     highest = fmaxf(highest, __shfl_xor_sync(~0U, highest, 1));
     highest = fmaxf(highest, __shfl_xor_sync(~0U, highest, 2));
     const float offset = -highest * to_exponent_;
@@ -197,10 +203,12 @@ class Queries {
     for (SumTile& sums : answers_[tile])
       set_half(sums, kHalf, kept * half_of(sums, kHalf).x, kept * half_of(sums, kHalf).y);
 #pragma unroll
-    for (SumTile& part : logits) set_half(part, kHalf, weight(half_of(part, kHalf).x), weight(half_of(part, kHalf).y));
+    for (SumTile& part : logits)
+      set_half(part, kHalf, weight(half_of(part, kHalf).x), weight(half_of(part, kHalf).y));
   }
 
-  __device__ __forceinline__ void add_values(const Logits& weights, const Segment<kChunks>& segment, int first) {
+  __device__ __forceinline__ void add_values(const Logits& weights, const Segment<kChunks>& segment,
+                                             int first) {
 #pragma unroll
     for (int i = 0; i < kKeyTiles; i += 2) {
       std::array<LeftTile, kWarpTiles> lefts;
@@ -213,7 +221,8 @@ class Queries {
       }
 #pragma unroll
       for (int chunk = 0; chunk < kChunks; chunk += 2) {
-        const auto [low, high] = load_right_tiles(&segment.values[chunk + lane() / 16][first + 8 * i + lane() % 16]);
+        const auto [low, high] =
+            load_right_tiles(&segment.values[chunk + lane() / 16][first + 8 * i + lane() % 16]);
 #pragma unroll
         for (int tile = 0; tile < kWarpTiles; ++tile) {
           multiply_add(answers_[tile][chunk], lefts[tile], low);
@@ -257,7 +266,9 @@ __global__ __launch_bounds__(kThreads, 12 / kChunks) void attend(const __grid_co
 cudaError_t launch(const Attend& step, const Cells& cells, cudaStream_t stream) {
   static_assert(outside::Attend::kMostWidth == 8 * kChunkChannels);
   const bool is_wide = std::max(step.key_width, step.value_width) > 4 * kChunkChannels;
-  return launch_kernel(is_wide ? attend<8> : attend<4>, dim3(step.heads / step.key_heads, cells.boards, step.key_heads), kThreads, 0, stream, step, cells);
+  return launch_kernel(is_wide ? attend<8> : attend<4>,
+                       dim3(step.heads / step.key_heads, cells.boards, step.key_heads), kThreads, 0, stream,
+                       step, cells);
 }
 
 }  // namespace hayago::gpu::steps

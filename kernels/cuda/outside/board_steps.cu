@@ -1,4 +1,5 @@
-// The steps that have little arithmetic: the input, pooling, normalisation and the heads. Block x takes board x.
+// The steps that have little arithmetic: the input, pooling, normalisation and the heads. Block x takes board
+// x.
 #include "kernels/cuda/outside/chunks.cuh"
 
 namespace hayago::gpu::steps {
@@ -18,7 +19,8 @@ __device__ __forceinline__ int board() { return static_cast<int>(blockIdx.x); }
 template <class Join>
 __device__ __forceinline__ float across_warp(float x, Join join) {
 #pragma unroll
-  for (int distance = kWarpSize / 2; distance > 0; distance /= 2) x = join(x, __shfl_xor_sync(~0U, x, distance));
+  for (int distance = kWarpSize / 2; distance > 0; distance /= 2)
+    x = join(x, __shfl_xor_sync(~0U, x, distance));
   return x;
 }
 __device__ __forceinline__ float warp_sum(float x) { return across_warp(x, std::plus{}); }
@@ -40,12 +42,14 @@ __global__ __launch_bounds__(kThreads, kResidentBlocks) void unfold(const __grid
     int waiting = 0;
     const auto plane = [&](int i) { return (bits >> i & 1) != 0 ? kStoredScale : 0; };
     const auto emit = [&](auto channel) {
-      *target = pack({channel(0), channel(1), channel(2), channel(3), channel(4), channel(5), channel(6), channel(7)});
+      *target = pack(
+          {channel(0), channel(1), channel(2), channel(3), channel(4), channel(5), channel(6), channel(7)});
       target += cells.room;
     };
     for (int row = centre.row - step.side / 2; row <= centre.row + step.side / 2; ++row) {
       for (int column = centre.column - step.side / 2; column <= centre.column + step.side / 2; ++column) {
-        if (const Point near{row, column}; near.is_on(size)) bits |= input.planes[near.index(size)] << waiting;
+        if (const Point near{row, column}; near.is_on(size))
+          bits |= input.planes[near.index(size)] << waiting;
         for (waiting += Input::kPlanes; waiting >= kChunkChannels; waiting -= kChunkChannels) {
           emit(plane);
           bits >>= kChunkChannels;
@@ -64,8 +68,8 @@ __global__ __launch_bounds__(kThreads, kResidentBlocks) void unfold(const __grid
 enum class ThirdPooling : std::uint8_t { kMaximum, kMeanBySquare };
 
 // Finishes the channels from `source` on, and writes their three poolings. All threads take part.
-__device__ void pool_channels(const Chunk* source, const Finish& finish, const Cells& cells, ThirdPooling third,
-                              float* pooled) {
+__device__ void pool_channels(const Chunk* source, const Finish& finish, const Cells& cells,
+                              ThirdPooling third, float* pooled) {
   const int points = cells.size.points();
   const float size_feature = (sqrtf(static_cast<float>(points)) - 14) / 10;
   for (int chunk = warp(); chunk < finish.channels / kChunkChannels; chunk += kWarps) {
@@ -87,7 +91,8 @@ __device__ void pool_channels(const Chunk* source, const Finish& finish, const C
 #pragma unroll
     for (int i = 0; i < kChunkChannels; ++i) {
       const float mean = warp_sum(sums[i]) / (kStoredScale * static_cast<float>(points));
-      const float maximum = across_warp(maxima[i], [](float a, float b) { return fmaxf(a, b); }) / kStoredScale;
+      const float maximum =
+          across_warp(maxima[i], [](float a, float b) { return fmaxf(a, b); }) / kStoredScale;
       if (lane() != 0) continue;
       const int channel = chunk * kChunkChannels + i;
       pooled[channel] = mean;
@@ -157,8 +162,9 @@ __global__ __launch_bounds__(kThreads, kResidentBlocks) void pool(const __grid_c
   const Finish finish = steer_by_pool(step, cells, vectors + step.kept.channels, vectors);
   for (int point = thread(); point < cells.size.points(); point += kThreads) {
     const int cell = cells.of(board(), point);
-    finish_cell(cells.at(step.source) + cell, cells.room, 1, finish,
-                [&](int chunk, const Eight& x) { cells.at(step.target)[chunk * cells.room + cell] = pack(x); });
+    finish_cell(cells.at(step.source) + cell, cells.room, 1, finish, [&](int chunk, const Eight& x) {
+      cells.at(step.target)[chunk * cells.room + cell] = pack(x);
+    });
   }
 }
 
@@ -184,8 +190,10 @@ __global__ __launch_bounds__(kThreads, kResidentBlocks) void normalise(const __g
   }
   for (int point = thread(); point < points; point += kThreads) {
     const int cell = cells.of(board(), point);
-    finish_cell(cells.at(step.source) + cell, cells.room, rsqrtf((step.is_over_board ? over_board : mean_square(point)) + step.epsilon),
-                step.finish, [&](int chunk, const Eight& x) { cells.at(step.target)[chunk * cells.room + cell] = pack(x); });
+    finish_cell(
+        cells.at(step.source) + cell, cells.room,
+        rsqrtf((step.is_over_board ? over_board : mean_square(point)) + step.epsilon), step.finish,
+        [&](int chunk, const Eight& x) { cells.at(step.target)[chunk * cells.room + cell] = pack(x); });
   }
 }
 
@@ -197,15 +205,17 @@ __device__ __forceinline__ float weigh(const Eight& stored, const float* weights
   return sum / kStoredScale;
 }
 
-__global__ __launch_bounds__(kThreads, kResidentBlocks) void write_heads(const __grid_constant__ Heads step,
-                                                                         const __grid_constant__ Cells cells) {
+__global__ __launch_bounds__(kThreads,
+                             kResidentBlocks) void write_heads(const __grid_constant__ Heads step,
+                                                               const __grid_constant__ Cells cells) {
   static_assert(outside::Heads::kPolicies == 2);
   extern __shared__ __align__(16) float vectors[];
   float* const spare = vectors;
   float* const pooled = vectors + step.longest_vector;
   const int points = cells.size.points();
   const Chunk* const value_source =
-      cells.at(step.policy.source) + (step.policy.kept.channels + step.policy.pooled.channels) / kChunkChannels * cells.room;
+      cells.at(step.policy.source) +
+      (step.policy.kept.channels + step.policy.pooled.channels) / kChunkChannels * cells.room;
   Output& output = step.outputs[board()];
 
   const Finish policy = steer_by_pool(step.policy, cells, pooled, spare);
@@ -250,7 +260,8 @@ cudaError_t launch(const Normalise& step, const Cells& cells, cudaStream_t strea
 }
 
 cudaError_t launch(const Heads& step, const Cells& cells, cudaStream_t stream) {
-  return launch_kernel(write_heads, cells.boards, kThreads, 2 * sizeof(float) * step.longest_vector, stream, step, cells);
+  return launch_kernel(write_heads, cells.boards, kThreads, 2 * sizeof(float) * step.longest_vector, stream,
+                       step, cells);
 }
 
 }  // namespace hayago::gpu::steps

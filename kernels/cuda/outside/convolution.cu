@@ -28,7 +28,8 @@ struct Slab {
     for (int i = 0; i < kSlabChunks * kCells / kThreads; ++i) {
       const int chunk = (i * kThreads + thread()) / kCells;
       const int cell = (i * kThreads + thread()) % kCells;
-      __pipeline_memcpy_async(&chunks[chunk][cell], first_cell + (chunk * room + cell - kMargin), sizeof(Chunk));
+      __pipeline_memcpy_async(&chunks[chunk][cell], first_cell + (chunk * room + cell - kMargin),
+                              sizeof(Chunk));
     }
     __pipeline_commit();
   }
@@ -60,7 +61,8 @@ class WeightStream {
 // GeForce cards multiply twice as fast into half precision. That is exact enough for one row of taps, whose
 // sums then join the others in single precision.
 template <int kSide>
-__device__ __forceinline__ void multiply_row(const Slab<kSide>& slab, int first, WeightStream& weights, Sums& sums) {
+__device__ __forceinline__ void multiply_row(const Slab<kSide>& slab, int first, WeightStream& weights,
+                                             Sums& sums) {
   std::array<std::array<HalfSumTile, kSlabChunks>, kWarpTiles> partial{};
 #pragma unroll
   for (int column = 0; column < kSide; ++column) {
@@ -101,18 +103,20 @@ __global__ __launch_bounds__(kThreads, kResidentBlocks) void convolve(const __gr
 
   slabs[0].fetch(cells.at(step.source) + first_cell, cells.room);
   finish.load(step, static_cast<int>(blockIdx.x) * kColumns);
-  WeightStream weights(step.weights +
-                       (has_outputs ? output_slab * step.slabs * kSide * kSide * WeightStream::kTapChunks : 0));
+  WeightStream weights(
+      step.weights + (has_outputs ? output_slab * step.slabs * kSide * kSide * WeightStream::kTapChunks : 0));
   Sums sums(step, cells, first_cell + in_tile, output_slab * kSlabChannels);
 #pragma unroll 1
   for (int slab = 0; slab < step.slabs; ++slab) {
     __pipeline_wait_prior(0);
     __syncthreads();
     if (slab + 1 < step.slabs)
-      slabs[(slab + 1) % 2].fetch(cells.at(step.source) + ((slab + 1) * kSlabChunks * cells.room + first_cell), cells.room);
+      slabs[(slab + 1) % 2].fetch(
+          cells.at(step.source) + ((slab + 1) * kSlabChunks * cells.room + first_cell), cells.room);
 #pragma unroll 1
     for (int row = -kSide / 2; has_outputs && row <= kSide / 2; ++row)
-      multiply_row(slabs[slab % 2], Slab<kSide>::kMargin + in_tile + row * cells.pitch() - kSide / 2, weights, sums);
+      multiply_row(slabs[slab % 2], Slab<kSide>::kMargin + in_tile + row * cells.pitch() - kSide / 2, weights,
+                   sums);
   }
   sums.store(finish);
 }
@@ -121,7 +125,8 @@ __global__ __launch_bounds__(kThreads, kResidentBlocks) void convolve(const __gr
 
 cudaError_t launch(const Convolve& step, const Cells& cells, cudaStream_t stream) {
   return launch_kernel(step.side == 1 ? convolve<1> : convolve<3>,
-                       dim3((step.outputs + kColumns - 1) / kColumns, cells.tiles()), kThreads, 0, stream, step, cells);
+                       dim3((step.outputs + kColumns - 1) / kColumns, cells.tiles()), kThreads, 0, stream,
+                       step, cells);
 }
 
 }  // namespace hayago::gpu::steps

@@ -34,8 +34,9 @@ struct Shared {
 };
 
 template <int kSide, int kColumns>
-__global__ __launch_bounds__(warpgroup::kThreads, kResidentBlocks) void convolve(
-    const __grid_constant__ Convolve step, const __grid_constant__ Cells cells) {
+__global__ __launch_bounds__(warpgroup::kThreads,
+                             kResidentBlocks) void convolve(const __grid_constant__ Convolve step,
+                                                            const __grid_constant__ Cells cells) {
   using Load = Stage<kSide, kColumns>;
   constexpr int kSlots = Shared<kSide, kColumns>::kSlots;
   extern __shared__ __align__(128) Chunk memory[];
@@ -48,12 +49,13 @@ __global__ __launch_bounds__(warpgroup::kThreads, kResidentBlocks) void convolve
     if (thread() != 0 || stage >= stages) return;
     auto& slot = shared.slots[stage % kSlots];
     slot.expect_load();
-    slot.fetch_part(slot.load.weights,
-                    reinterpret_cast<const typename Load::Weights*>(step.weights) + (blockIdx.x * stages + stage));
+    slot.fetch_part(slot.load.weights, reinterpret_cast<const typename Load::Weights*>(step.weights) +
+                                           (blockIdx.x * stages + stage));
 #pragma unroll
     for (int chunk = 0; chunk < Load::kChunks; ++chunk) {
       const int first = (stage * Load::kChunks + chunk) * cells.room + first_cell - Load::kMargin;
-      slot.fetch_part(slot.load.source[chunk], reinterpret_cast<const typename Load::Line*>(cells.at(step.source) + first));
+      slot.fetch_part(slot.load.source[chunk],
+                      reinterpret_cast<const typename Load::Line*>(cells.at(step.source) + first));
     }
   };
   if (thread() == 0) {
@@ -62,7 +64,7 @@ __global__ __launch_bounds__(warpgroup::kThreads, kResidentBlocks) void convolve
   for (int stage = 0; stage < kSlots - 1; ++stage) fetch(stage);
   shared.finish.load(step, first_output);
   WarpSums<kTiles, warpgroup::kTileRows, kColumns / kSlabChannels> sums(step, cells, first_cell + 16 * warp(),
-                                                                         first_output);
+                                                                        first_output);
   __syncthreads();
 
   for (auto& tile : sums.tiles) warpgroup::pin(tile);
@@ -113,8 +115,8 @@ constexpr std::array kVariants{kVariant<1, 96>, kVariant<1, 128>, kVariant<3, 96
 
 cudaError_t prepare() {
   for (const Variant& variant : kVariants) {
-    const cudaError_t status =
-        cudaFuncSetAttribute(variant.kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, variant.shared_bytes);
+    const cudaError_t status = cudaFuncSetAttribute(
+        variant.kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, variant.shared_bytes);
     if (status != cudaSuccess) return status;
   }
   return cudaSuccess;

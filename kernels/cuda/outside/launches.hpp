@@ -22,8 +22,8 @@ inline constexpr float kStoredScale = 0.125F;
 using Tensor = int;
 inline constexpr Tensor kNoTensor = -1;
 
-// Where the boards' points lie in a tensor. A cell of zeros follows each row, and a row of them each board, so
-// a neighbour is always a fixed number of cells away and a convolution is a sum of shifted products.
+// Where the boards' points lie in a tensor. A cell of zeros follows each row, and a row of them each board,
+// so a neighbour is always a fixed number of cells away and a convolution is a sum of shifted products.
 struct Cells {
   static constexpr int kTile = 192;  // What a block of a convolution computes.
   static constexpr int kMargin = 32;
@@ -35,7 +35,9 @@ struct Cells {
   int room = 0;  // The cells of a chunk.
   Chunk* workspace = nullptr;
 
-  HAYAGO_INLINE Chunk* at(Tensor tensor) const { return workspace + static_cast<std::ptrdiff_t>(tensor) * room; }
+  HAYAGO_INLINE Chunk* at(Tensor tensor) const {
+    return workspace + static_cast<std::ptrdiff_t>(tensor) * room;
+  }
   HAYAGO_INLINE int pitch() const { return size.width + 1; }
   HAYAGO_INLINE int per_board() const { return (size.height + 1) * pitch(); }
   HAYAGO_INLINE int of(int board, Point point) const {
@@ -83,7 +85,9 @@ struct Unfold {
 };
 
 // A convolution's columns are its outputs, in an order that leaves each lane with the sums of whole chunks.
-constexpr int output_of_column(int column) { return (column & ~0b11110) | (column >> 2 & 6) | (column & 6) << 2; }
+constexpr int output_of_column(int column) {
+  return (column & ~0b11110) | (column >> 2 & 6) | (column & 6) << 2;
+}
 
 struct Convolve {
   int side = 0;
@@ -153,7 +157,9 @@ cudaError_t launch(const Convolve& step, const Cells& cells, cudaStream_t stream
 namespace hopper {
 
 // The columns that a block takes: whichever width wastes fewer.
-constexpr int block_columns(int outputs) { return (outputs + 95) / 96 * 96 < (outputs + 127) / 128 * 128 ? 96 : 128; }
+constexpr int block_columns(int outputs) {
+  return (outputs + 95) / 96 * 96 < (outputs + 127) / 128 * 128 ? 96 : 128;
+}
 // The input chunks that a block holds at a time, with the weights of all their taps.
 constexpr int stage_chunks(int side) { return side == 1 ? 4 : 2; }
 

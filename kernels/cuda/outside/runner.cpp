@@ -3,17 +3,14 @@
 namespace hayago::gpu::steps {
 namespace {
 
-#ifndef LANES
-constexpr int kLanes = 3;
-#else
-const int& kLanes = LANES;
-#endif
+constexpr int kLanes = 4;
 
 using Event = std::unique_ptr<CUevent_st, Releaser<cudaEventDestroy>>;
 
 Event make_event() {
   cudaEvent_t event = nullptr;
-  check(cudaEventCreateWithFlags(&event, cudaEventBlockingSync | cudaEventDisableTiming), "to create an event");
+  check(cudaEventCreateWithFlags(&event, cudaEventBlockingSync | cudaEventDisableTiming),
+        "to create an event");
   return Event(event);
 }
 
@@ -73,7 +70,8 @@ std::unique_ptr<outside::Batch> Runner::make_batch(int max_positions) {
   return std::make_unique<RunnerBatch>(*this, max_positions);
 }
 
-void Runner::start(BoardSize size, std::span<const outside::Input> inputs, outside::Output* outputs, cudaEvent_t done) {
+void Runner::start(BoardSize size, std::span<const outside::Input> inputs, outside::Output* outputs,
+                   cudaEvent_t done) {
   check(cudaSetDevice(device_), "to select the GPU");
   Lane& lane = lanes_[started_++ % lanes_.size()];
   const std::scoped_lock lock(lane.mutex);

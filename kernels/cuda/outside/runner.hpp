@@ -16,7 +16,8 @@ class Runner {
 
   std::unique_ptr<outside::Batch> make_batch(int max_positions);
   // Queues all steps for these positions, and then the event.
-  void start(BoardSize size, std::span<const outside::Input> inputs, outside::Output* outputs, cudaEvent_t done);
+  void start(BoardSize size, std::span<const outside::Input> inputs, outside::Output* outputs,
+             cudaEvent_t done);
 
  private:
   // A workspace is large, so batches take turns at a few. Those of different lanes run side by side, which
@@ -28,7 +29,8 @@ class Runner {
     Stream stream;
   };
 
-  void launch_steps(const Cells& cells, const outside::Input* inputs, outside::Output* outputs, cudaStream_t stream) const;
+  void launch_steps(const Cells& cells, const outside::Input* inputs, outside::Output* outputs,
+                    cudaStream_t stream) const;
 
   int device_;
   bool is_on_hopper_;

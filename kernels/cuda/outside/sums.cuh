@@ -30,7 +30,8 @@ template <int kTiles, int kDistance, int kSlabs>
 class WarpSums {
  public:
   // The sums start from the addend, whose loads thereby overlap those of the first factors.
-  __device__ __forceinline__ WarpSums(const Convolve& step, const Cells& cells, int first_cell, int first_output)
+  __device__ __forceinline__ WarpSums(const Convolve& step, const Cells& cells, int first_cell,
+                                      int first_output)
       : step_(step),
         cells_(cells),
         first_cell_(first_cell + lane() / 4),
@@ -49,7 +50,8 @@ class WarpSums {
     for (int i = 0; i < kSlabs * kRows; ++i) {
       const Eight start = unpack(starts[i / kRows][i % kRows]);
 #pragma unroll
-      for (int channel = 0; channel < kChunkChannels; ++channel) at(i / kRows, i % kRows, channel) = start[channel];
+      for (int channel = 0; channel < kChunkChannels; ++channel)
+        at(i / kRows, i % kRows, channel) = start[channel];
     }
   }
 
@@ -123,7 +125,8 @@ class WarpSums {
       const Eight gates = apply(x, activate);
       const auto product = [&](int i) { return gates[2 * i] * x[2 * i + 1] * (1 / kStoredScale); };
       const Chunk four = if_point(row, {pack(product(0), product(1)), pack(product(2), product(3)), 0, 0});
-      reinterpret_cast<uint2*>(cells_.at(step_.finished) + place(chunk / 2, row))[chunk % 2] = {four.x, four.y};
+      reinterpret_cast<uint2*>(cells_.at(step_.finished) + place(chunk / 2, row))[chunk % 2] = {four.x,
+                                                                                                four.y};
     });
   }
 

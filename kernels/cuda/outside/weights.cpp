@@ -52,7 +52,8 @@ std::vector<__half> arrange_for_hopper(const PaddedWeights& weights, int stage_c
     for (int stage = 0; stage < weights.slabs() * kSlabChunks; stage += stage_chunks) {
       for (int i = 0; i < weights.taps() * stage_chunks; ++i) {
         for (int column = first; column < first + columns; ++column)
-          weights.append(halves, column, i / stage_chunks, (stage + i % stage_chunks) * kChunkChannels, kChunkChannels);
+          weights.append(halves, column, i / stage_chunks, (stage + i % stage_chunks) * kChunkChannels,
+                         kChunkChannels);
       }
     }
   }
@@ -61,7 +62,8 @@ std::vector<__half> arrange_for_hopper(const PaddedWeights& weights, int stage_c
 
 class Uploader {
  public:
-  Uploader(const outside::Program& program, bool is_for_hopper) : channels_(program.tensors), is_for_hopper_(is_for_hopper) {
+  Uploader(const outside::Program& program, bool is_for_hopper)
+      : channels_(program.tensors), is_for_hopper_(is_for_hopper) {
     for (const int channels : channels_) {
       places_.push_back(result_.workspace_chunks);
       result_.workspace_chunks += parts_of(channels, kSlabChannels) * kSlabChunks;
@@ -74,7 +76,9 @@ class Uploader {
   Uploaded take() { return std::move(result_); }
 
  private:
-  Tensor place(outside::Tensor tensor) const { return tensor == outside::kNoTensor ? kNoTensor : places_[tensor]; }
+  Tensor place(outside::Tensor tensor) const {
+    return tensor == outside::kNoTensor ? kNoTensor : places_[tensor];
+  }
 
   template <class T>
   const T* put(const std::vector<T>& values) {
@@ -95,7 +99,8 @@ class Uploader {
     const std::size_t outputs = layer.biases.size();
     const std::size_t inputs = layer.weights.size() / outputs;
     std::vector<float> by_output(layer.weights.size());
-    for (std::size_t i = 0; i < by_output.size(); ++i) by_output[i] = layer.weights[i % inputs * outputs + i / inputs];
+    for (std::size_t i = 0; i < by_output.size(); ++i)
+      by_output[i] = layer.weights[i % inputs * outputs + i / inputs];
     return {static_cast<int>(inputs), layer.outputs(), put(by_output), put(layer.biases), layer.activation};
   }
 
@@ -103,8 +108,9 @@ class Uploader {
 
   Convolve put(const outside::Convolve& step) {
     const PaddedWeights weights(step, channels_[step.source]);
-    const __half* const arranged = put(is_for_hopper_ ? arrange_for_hopper(weights, hopper::stage_chunks(step.side))
-                                                      : arrange_for_any_card(weights));
+    const __half* const arranged =
+        put(is_for_hopper_ ? arrange_for_hopper(weights, hopper::stage_chunks(step.side))
+                           : arrange_for_any_card(weights));
     return {.side = step.side,
             .slabs = weights.slabs(),
             .outputs = step.outputs,
@@ -126,8 +132,9 @@ class Uploader {
   }
 
   Attend put(const outside::Attend& step) {
-    return {place(step.source), step.heads, step.key_heads, step.key_width, step.value_width,
-            reinterpret_cast<const float2*>(put(step.frequencies)), place(step.target)};
+    return {place(step.source), step.heads,       step.key_heads,
+            step.key_width,     step.value_width, reinterpret_cast<const float2*>(put(step.frequencies)),
+            place(step.target)};
   }
 
   Heads put(const outside::Heads& heads) {
@@ -142,7 +149,8 @@ class Uploader {
     };
     const Heads::Layers to_pass = put_layers(heads.to_pass);
     const Heads::Layers to_scalars = put_layers(heads.to_scalars);
-    return {put(heads.policy), put(heads.logits), to_pass, put(heads.value), put(heads.ownership), to_scalars, longest};
+    return {put(heads.policy),    put(heads.logits), to_pass, put(heads.value),
+            put(heads.ownership), to_scalars,        longest};
   }
 
   const std::vector<int>& channels_;
@@ -153,6 +161,8 @@ class Uploader {
 
 }  // namespace
 
-Uploaded upload(const outside::Program& program, bool is_for_hopper) { return Uploader(program, is_for_hopper).take(); }
+Uploaded upload(const outside::Program& program, bool is_for_hopper) {
+  return Uploader(program, is_for_hopper).take();
+}
 
 }  // namespace hayago::gpu::steps
