@@ -38,7 +38,8 @@ def search(engine: Engine, position: str, seconds: float) -> Search:
         text, patterns = engine.messages(), (r"NN rows: (\d+)", r"New playouts: (\d+)")
     else:
         text, patterns = engine.ask("gomill-explain_last_move"), (r"(\d+) evaluations", r"(\d+) visits")
-    evaluations, visits = (int(re.findall(pattern, text)[-1]) for pattern in patterns)
+    # Hayago leaves out a count of no evaluations.
+    evaluations, visits = (int([0, *re.findall(pattern, text)][-1]) for pattern in patterns)
     return Search(evaluations, visits, elapsed)
 
 
