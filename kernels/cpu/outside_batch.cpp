@@ -66,7 +66,7 @@ PackedProgram::Step pack_convolve(const outside::Convolve& step, int channels, c
     std::copy_n(
         &step.weights[row * channels], channels,
         &weights[(packed_place(row / taps, step.is_gated, loops.lanes) * taps + row % taps) * inputs]);
-  PackedProgram::Step packed{AlignedPairs((outputs * cells + 8 * kPanelOutputs) * inputs / 2),
+  PackedProgram::Step packed{AlignedPairs((outputs * cells + std::ptrdiff_t{2} * kPanelOutputs) * inputs / 2),
                              AlignedFloats(outputs * cells)};
   packed.filter = {cells, inputs, outputs, packed.pairs.data(), packed.floats.data()};
   loops.pack(weights.data(), packed.filter, AlignedFloats(inputs * cells * kPanelOutputs).data());
@@ -132,7 +132,7 @@ class CpuOutsideBatch final : public outside::Batch {
 
   std::ptrdiff_t points() const { return size_.points(); }
 
-  // From a position on. A spare panel follows: see FinishTask::target.
+  // From a position on.
   Matrix tensor(outside::Tensor index, int position = 0) {
     if (index == kNoTensor) return {};
     const std::ptrdiff_t width = row_width(program_.tensors[index]);
@@ -185,14 +185,14 @@ class CpuOutsideBatch final : public outside::Batch {
     const std::ptrdiff_t rows = step.side == 1
                                     ? ConvolveTask::kPointsAtOnce
                                     : kWindowCells * (positions_ * Tiling{size_}.tiles() + kTilesAtOnce);
-    float* sums = tensor(step.sums).values;
     loops_.convolve(
         {.size = size_,
          .positions = positions_,
          .filter = filter,
          .source = tensor(step.source),
-         .added = step.adds ? sums : nullptr,
-         .sums = step.keeps_sums ? sums : nullptr,
+         .sums = tensor(step.sums).values,
+         .adds = step.adds,
+         .keeps_sums = step.keeps_sums,
          .finish = row_finish(step.finish, 1, {}, step.is_gated),
          .finished = tensor(step.finished),
          .is_gated = step.is_gated,

@@ -205,6 +205,7 @@ Bits add_products(Bits sums, Integers a, Integers b) {
     std::array<Sums, kTilesAtOnce> sums{};
     const Pair* weights = panel;
     const Pair* const block = inputs.pairs + first * pairs;
+#pragma GCC unroll 2
     for (Index i = 0; i < pairs; ++i, weights += kPanel, ahead += pace) {
       __builtin_prefetch(ahead, 0, 2);
       const Integers low = *reinterpret_cast<const Integers*>(weights);
@@ -227,11 +228,16 @@ Bits add_products(Bits sums, Integers a, Integers b) {
   }
 }
 
+// For a pass down some columns of a tensor, which the next pass will continue. The processor does not foresee
+// that.
+void fetch_next(const float* place) { __builtin_prefetch(place + kPanelOutputs, 0, 2); }
+
 // Takes the panels of `count` consecutive points to where the step wants them.
 void deliver(const ConvolveTask& shared, Index point, Index count, Index output, const float* panels) {
   const ConvolveTask task = shared;  // Stores cannot change a copy, so it may stay in registers.
   for (const Index end = point + count; point < end; ++point, panels += kPanel) {
     if (task.is_gated) {
+      fetch_next(task.finished.row(point) + output / 2);
       store(task.finished.row(point) + output / 2,
             finished(task.finish, output, load(panels)) * load(panels + kLanes));
       continue;
@@ -239,9 +245,12 @@ void deliver(const ConvolveTask& shared, Index point, Index count, Index output,
 #pragma GCC unroll 2
     for (Index i = 0; i < kPanel; i += kLanes) {
       const Index place = point * task.filter.outputs + output + i;
-      const Vector sum = task.added ? load(panels + i) + load(task.added + place) : load(panels + i);
-      if (task.sums) store(task.sums + place, sum);
-      if (task.finished.values) store(task.finished.values + place, finished(task.finish, output + i, sum));
+      const Vector sum = task.adds ? load(panels + i) + load(task.sums + place) : load(panels + i);
+      if (task.sums) fetch_next(task.sums + place);
+      if (task.keeps_sums) store(task.sums + place, sum);
+      if (!task.finished.values) continue;
+      fetch_next(task.finished.values + place);
+      store(task.finished.values + place, finished(task.finish, output + i, sum));
     }
   }
 }
@@ -323,12 +332,17 @@ void convolve_any(const ConvolveTask& task) {
   task.filter.cells == 1 ? convolve_points(task) : convolve_tiles(task);
 }
 
+constexpr int kSumsAtOnce = kLanes == 16 ? 8 : 4;  // Of panels: they take half the registers.
+
 // Turns a head's query or key by the angles of its point.
 void turn(const AttendTask& task, int point, int key_head, const float* head, float* target) {
   const Index channels = Index{task.key_heads} * task.key_width;
+  const std::array lines{point % task.size.width, kMaxBoardSize + point / task.size.width};
   for (Index i = 0; i < task.key_width; i += kLanes) {
     Vector x = load(head + i);
-    for (const int line : {point % task.size.width, kMaxBoardSize + point / task.size.width}) {
+    fetch_next(head + i);
+#pragma GCC unroll 2
+    for (const int line : lines) {
       const float* cosines = task.turns + 2 * channels * line + key_head * task.key_width + i;
       const auto swapped = Vector(PairsOfLanes(x) << 32 | PairsOfLanes(x) >> 32);
       x = x * load(cosines) + swapped * load(cosines + channels);
@@ -337,15 +351,14 @@ void turn(const AttendTask& task, int point, int key_head, const float* head, fl
   }
 }
 
-// Sums `count` panels kRows times over. Sum r weighs panel i by weights[r * row_step + i * step].
-template <int kRows>
-[[gnu::always_inline]] inline std::array<Panel, kRows> weigh_panels(const float* panels, Index count,
-                                                                    const float* weights, Index row_step,
-                                                                    Index step) {
-  std::array<Panel, kRows> sums{};
+// Sums `count` panels kSumsAtOnce times over. Sum r weighs panel i by weights[r * row_step + i * step].
+[[gnu::always_inline]] inline std::array<Panel, kSumsAtOnce> weigh_panels(const float* panels, Index count,
+                                                                          const float* weights,
+                                                                          Index row_step, Index step) {
+  std::array<Panel, kSumsAtOnce> sums{};
   for (Index i = 0; i < count; ++i, panels += kPanel, weights += step) {
 #pragma GCC unroll 8
-    for (int row = 0; row < kRows; ++row) {
+    for (int row = 0; row < kSumsAtOnce; ++row) {
       sums[row][0].values += weights[row * row_step] * load(panels);
       sums[row][1].values += weights[row * row_step] * load(panels + kLanes);
     }
@@ -355,7 +368,6 @@ template <int kRows>
 
 // Each lane has a query of its own, so that the softmax never looks across lanes.
 void attend_panel(const AttendTask& task, int head, int first, Matrix keys, Matrix values, float* scratch) {
-  constexpr int kAtOnce = kLanes == 16 ? 8 : 4;
   const int points = task.size.points();
   const int count = points - first < kPanel ? points - first : kPanel;
   float* const queries = scratch;  // [channel][query], and in the end their results.
@@ -368,10 +380,10 @@ void attend_panel(const AttendTask& task, int head, int first, Matrix keys, Matr
   }
 
   Panel most{{{repeated(-__builtin_inff())}, {repeated(-__builtin_inff())}}};
-  for (int key = 0; key < points; key += kAtOnce) {
-    const auto logits = weigh_panels<kAtOnce>(queries, keys.width, keys.row(key), keys.width, 1);
+  for (int key = 0; key < points; key += kSumsAtOnce) {
+    const auto logits = weigh_panels(queries, keys.width, keys.row(key), keys.width, 1);
 #pragma GCC unroll 16
-    for (int i = 0; i < 2 * kAtOnce; ++i) {
+    for (int i = 0; i < 2 * kSumsAtOnce; ++i) {
       store(weights + key * kPanel + i * kLanes, logits[i / 2][i % 2].values);
       most[i % 2].values = greater(most[i % 2].values, logits[i / 2][i % 2].values);
     }
@@ -386,10 +398,10 @@ void attend_panel(const AttendTask& task, int head, int first, Matrix keys, Matr
       totals[i].values += weight;
     }
   }
-  for (Index channel = 0; channel < values.width; channel += kAtOnce) {
-    const auto sums = weigh_panels<kAtOnce>(weights, points, values.values + channel, 1, values.width);
+  for (Index channel = 0; channel < values.width; channel += kSumsAtOnce) {
+    const auto sums = weigh_panels(weights, points, values.values + channel, 1, values.width);
 #pragma GCC unroll 16
-    for (int i = 0; i < 2 * kAtOnce; ++i)
+    for (int i = 0; i < 2 * kSumsAtOnce; ++i)
       store(queries + channel * kPanel + i * kLanes, sums[i / 2][i % 2].values * (1 / totals[i % 2].values));
   }
   for (int query = 0; query < count; ++query)
@@ -399,7 +411,7 @@ void attend_panel(const AttendTask& task, int head, int first, Matrix keys, Matr
 
 void attend(const AttendTask& task) {
   const int points = task.size.points();
-  const int rows = points + 8;
+  const int rows = points + kSumsAtOnce;
   const Matrix keys{task.scratch, task.key_width};
   const Matrix values{keys.row(rows), task.value_width};
   const int group = task.heads / task.key_heads;

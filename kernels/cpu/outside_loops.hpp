@@ -13,7 +13,8 @@
 
 namespace hayago::cpu {
 
-// A tensor has a row for each point of each position. Zeros fill it up to a multiple of kPanelOutputs.
+// A tensor has a row for each point of each position, which zeros fill up to a multiple of kPanelOutputs. As
+// many spare floats follow the last row.
 struct Matrix {
   float* values = nullptr;
   std::ptrdiff_t width = 0;
@@ -42,7 +43,7 @@ struct PackedFilter {
   int cells = 0;
   std::ptrdiff_t inputs = 0;
   std::ptrdiff_t outputs = 0;
-  Pair* pairs = nullptr;    // [panel][cell][pair of inputs][output], and a spare cell for prefetches.
+  Pair* pairs = nullptr;    // [panel][cell][pair of inputs][output], and two spare cells for prefetches.
   float* scales = nullptr;  // [panel][cell][output]
 };
 
@@ -53,8 +54,9 @@ struct ConvolveTask {
   int positions;
   PackedFilter filter;
   Matrix source;
-  const float* added;  // These two may be null, and are as wide as the filter's outputs.
-  float* sums;
+  float* sums;  // May be null. It is as wide as the filter's outputs.
+  bool adds;
+  bool keeps_sums;
   RowFinish finish;
   Matrix finished;  // May be null.
   bool is_gated;    // A panel's first vector, finished, is then multiplied by its second.
