@@ -57,9 +57,11 @@ std::vector<float> answer(const Weights& weights) {
   return answer(*batch, 5);
 }
 
+// For outputs near 1, after products of 16 bits.
+bool are_close_outputs(float a, float b) { return std::abs(a - b) < 0.003F; }
+
 // The second of two positions, with each instruction set, and with one batch for all sizes.
 void check_against_reference(const OutsideShape& shape, std::initializer_list<BoardSize> sizes) {
-  constexpr float kTolerance = 0.003F;  // Of outputs near 1, after products of 16 bits.
   CAPTURE(shape.version);
   CAPTURE(shape.blocks);
   const OutsideFile file(shape);
@@ -73,10 +75,8 @@ void check_against_reference(const OutsideShape& shape, std::initializer_list<Bo
     CAPTURE(size.points());
     const std::vector<float> expected =
         numbers_of(test::OutsideReference(shape, file, size).evaluate(batches[0]->inputs()[1]), size);
-    for (const auto& batch : batches) {
-      const auto is_near = [](float a, float b) { return std::abs(a - b) < kTolerance; };
-      CHECK(std::ranges::equal(answer(*batch, size, 2), expected, is_near));
-    }
+    for (const auto& batch : batches)
+      CHECK(std::ranges::equal(answer(*batch, size, 2), expected, are_close_outputs));
   }
 }
 
@@ -93,6 +93,25 @@ TEST_CASE("the CPU runs an outside network on every shape of board") {
   check_against_reference({.blocks = "p", .trunk = 8, .middle = 8, .head = 8, .stem_side = 1},
                           {2, 25, {25, 2}, 19});
   check_against_reference({.blocks = "a", .trunk = 8, .head = 8, .heads = 1}, {2, {25, 5}, {2, 25}, 4});
+}
+
+// Weights in step with the inputs give the largest sums, and a lone weight gives the largest 16-bit value.
+TEST_CASE("the CPU's integer products do not overflow") {
+  constexpr int kInputs = outside::Input::kPlanes + outside::Input::kNumbers;
+  const auto answer_with = [](const cpu::OutsideLoops* loops, int used) {
+    outside::Program program = *test::outside_program(OutsideFile({.blocks = "r", .stem_side = 1}).bytes);
+    auto& stem = std::get<outside::Convolve>(program.steps[1]);
+    for (int i = 0; i < std::ssize(stem.weights); ++i)
+      stem.weights[i] = i % program.tensors[stem.source] < used ? 1 / static_cast<float>(used) : 0;
+    const auto batch =
+        cpu::make_outside_batch(cpu::pack_program(std::make_shared<outside::Program>(program), loops), 1);
+    batch->inputs()[0].planes.fill((1 << outside::Input::kPlanes) - 1);
+    batch->inputs()[0].numbers.fill(1);
+    return answer(*batch, 2);
+  };
+  for (const cpu::OutsideLoops* loops : cpu::usable_outside_loops())
+    for (const int used : {1, kInputs})
+      CHECK(std::ranges::equal(answer_with(loops, used), answer_with(loops, kInputs / 2), are_close_outputs));
 }
 
 TEST_CASE("an outside network's answer does not depend on the rest of its batch") {
@@ -237,10 +256,10 @@ void check_gpu_against_cpu(const OutsideShape& shape, std::initializer_list<Boar
       CAPTURE(size.points());
       answer(*found, size, count);
       answer(*expected, size, count);
-      const auto is_near = [](float a, float b) { return std::abs(a - b) < kTolerance; };
+      const auto are_close_outputs = [](float a, float b) { return std::abs(a - b) < kTolerance; };
       for (int i = 0; i < count; ++i) {
         REQUIRE(std::ranges::equal(numbers_of(found->output(i), size), numbers_of(expected->output(i), size),
-                                   is_near));
+                                   are_close_outputs));
       }
     }
   }
