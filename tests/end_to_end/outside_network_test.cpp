@@ -82,7 +82,9 @@ TEST_CASE("the user's config file names the network for play and study") {
   CHECK(mentions(run_to_end("--version"), "net.bin"));
   home.folder.write("game.sgf", "(;SZ[5]KM[7];B[cc];W[bb])");
   CHECK(mentions(run_to_end("review ~/game.sgf --visits 2"), "random-net"));
-  CHECK(mentions(run_to_end("bench --inference --size 5 --seconds 0.001"), "random-net"));
+  const auto tables = run_to_end("bench --size 5 --seconds 0.001");
+  CHECK(mentions(tables, "random-net"));
+  CHECK(mentions(tables, "Whole search"));
 
   home.configure("network = ~/net.bin\nvists = 9\n");
   CHECK(mentions(run_to_end("", 2), "hayago.cfg:2: unknown option 'vists'"));

@@ -61,6 +61,20 @@ TEST_CASE("the bench adds up many searches") {
   check_refusal("bench --searches 3", 2, "--search");
 }
 
+TEST_CASE("by default the bench shows playouts, the network and the whole search, each under its name") {
+  const std::string text = output_of("bench --size 9 --threads 1 --seconds 0.001");
+  std::size_t place = 0;
+  for (const char* next :
+       {"Playouts on", "playouts/s", "9x9  light", "9x9  heavy", "Network on", "positions/s", "9x9",
+        "Whole search on", "visits/s", "positions/s", "playouts/s", "9x9  heavy", "1 thread", "To play"}) {
+    place = text.find(next, place);
+    REQUIRE_MESSAGE(place != std::string::npos, next, " is missing from\n", text);
+  }
+  CHECK(text.find("makes 0 visits") == std::string::npos);
+  CHECK(output_of("bench --backend cpu --size 9 --policy light --seconds 0.001").find("Network") ==
+        std::string::npos);
+}
+
 TEST_CASE("the bench ends with flags that work") {
   const std::string table = output_of("bench --size 5 --policy light --threads 1 --playouts 50");
   const std::string advice = "To play: hayago ";

@@ -29,9 +29,12 @@ struct Row {
   std::optional<int> suggested_threads;
   // The time that a card would take for the search's work if nothing held it up, as a share of the search's.
   std::optional<double> gpu_share;
+
+  bool uses_network() const { return task.settings.prior == PriorSource::kNetwork; }
 };
 
-constexpr std::string_view kColumns = "{:>7}  {:<6} {:>11} {:>10} {:>10}  {:>9} {:>9}";
+constexpr std::string_view kPlayoutColumns = "{:>7}  {:<6} {:>11} {:>10} {:>10}  {:>9} {:>9}";
+constexpr std::string_view kSearchColumns = "{:>7}  {:<6} {:>11} {:>12} {:>11}  {:>9} {:>11}";
 constexpr std::string_view kInferenceColumns = "{:>7}  {:>11}";
 
 std::string abbreviate(double number) {
@@ -53,21 +56,30 @@ std::string title(std::string_view subject, const BackendInfo& backend, int thre
 std::string_view policy_name(PlayoutKind policy) { return policy == PlayoutKind::kLight ? "light" : "heavy"; }
 
 std::string table_heading(const BackendInfo& backend, bool search, int threads) {
-  return title(search ? "Whole search" : "Playouts", backend, threads) +
-         fmt::format(kColumns, "board", "policy", "playouts/s", search ? "visits/s" : "moves",
-                     search ? "try" : "Black wins", "vs. CPU", "per joule");
+  if (search) {
+    return title("Whole search", backend, threads) + fmt::format(kSearchColumns, "board", "policy",
+                                                                 "visits/s", "positions/s", "playouts/s",
+                                                                 "vs. CPU", "try");
+  }
+  return title("Playouts", backend, threads) + fmt::format(kPlayoutColumns, "board", "policy", "playouts/s",
+                                                           "moves", "Black wins", "vs. CPU", "per joule");
 }
 
 std::string table_line(const Row& row) {
   const Measurement& measured = row.measurement;
+  const std::string board = format_size(row.task.position.size);
+  const std::string_view policy = policy_name(row.task.settings.playout_kind);
+  const std::string playouts = abbreviate(measured.per_second(measured.playouts));
+  const std::string ratio = row.cpu_rate ? fmt::format("{:.1f}x", measured.rate() / *row.cpu_rate) : "-";
+  if (row.search) {
+    return fmt::format(kSearchColumns, board, policy, abbreviate(measured.rate()),
+                       row.uses_network() ? abbreviate(measured.per_second(measured.evaluations)) : "-",
+                       playouts, ratio,
+                       row.suggested_threads ? count_of(*row.suggested_threads, "thread") : "-");
+  }
   const std::optional<double> per_joule = playouts_per_joule(measured);
-  const std::string advice = row.suggested_threads ? fmt::format("{} threads", *row.suggested_threads) : "-";
-  return fmt::format(kColumns, format_size(row.task.position.size),
-                     policy_name(row.task.settings.playout_kind),
-                     abbreviate(measured.per_second(measured.playouts)),
-                     row.search ? abbreviate(measured.rate()) : fmt::format("{:.2f}", measured.mean_moves),
-                     row.search ? advice : fmt::format("{:.2f}%", 100 * measured.black_win_rate),
-                     row.cpu_rate ? fmt::format("{:.1f}x", measured.rate() / *row.cpu_rate) : "-",
+  return fmt::format(kPlayoutColumns, board, policy, playouts, fmt::format("{:.2f}", measured.mean_moves),
+                     fmt::format("{:.2f}%", 100 * measured.black_win_rate), ratio,
                      per_joule ? abbreviate(*per_joule) : "-");
 }
 
@@ -88,8 +100,7 @@ std::string json_line(const Row& row) {
     line["visits_per_second"] = measured.rate();
     line["searches"] = row.task.searches;
     if (measured.bytes_per_search) line["bytes_per_search"] = *measured.bytes_per_search;
-    if (row.task.settings.prior == PriorSource::kNetwork)
-      line["positions_per_second"] = static_cast<double>(measured.evaluations) / measured.seconds;
+    if (row.uses_network()) line["positions_per_second"] = measured.per_second(measured.evaluations);
   } else {
     line["mean_moves"] = measured.mean_moves;
     line["black_win_rate"] = measured.black_win_rate;
@@ -133,6 +144,7 @@ std::string json_line(const InferenceRow& row) {
 }
 
 constexpr double kDefaultSeconds = 2;
+constexpr double kOverviewSeconds = 1;
 // The side measurements, for the CPU's rate and the thread count, take this share of a row's time each.
 constexpr double kSideShare = 0.25;
 // The fewest threads that reach this share of the full rate are suggested.
@@ -142,6 +154,7 @@ constexpr int kMaxSearches = 4096;
 struct Settings {
   std::vector<BoardSize> sizes{9, 13, 19};
   std::vector<PlayoutKind> policies;
+  bool is_overview = false;  // Of playouts, the network and the search.
   bool search = false;
   bool inference = false;
   bool general_kernel = false;
@@ -166,12 +179,15 @@ std::vector<PlayoutKind> parse_policies(const std::string& text) {
 
 bool parse_settings(const Arguments& arguments, Settings& settings) {
   CommandLine line(
-      "Usage: hayago bench [OPTIONS]\n\nMeasures playouts a second. --seconds (2) or --playouts sets the "
-      "length of each row.");
+      "Usage: hayago bench [OPTIONS]\n\nMeasures playouts, the network and the whole search, for a second a "
+      "row.\n"
+      "--search or --inference picks one of them, and --policy, --playouts, --no-amaf or --json the "
+      "playouts.\n"
+      "Rows then take two seconds. --seconds or --playouts sets another length.");
   line.add_sizes("board sizes, such as 13x9 (default 9,13,19)", settings.sizes);
   line.add({"policy", "light,heavy", "kinds of playout (default both, or heavy with --search)"},
            [&](const std::string& text) { settings.policies = parse_policies(text); });
-  line.add_switch("search", "measure the whole search rather than playouts alone", settings.search);
+  line.add_switch("search", "measure the whole search alone", settings.search);
   line.add_number({"searches", "N", "with --search, run so many at once"}, settings.searches, 1,
                   kMaxSearches);
   line.add_switch("inference", "measure the network alone, in positions a second", settings.inference);
@@ -194,6 +210,10 @@ bool parse_settings(const Arguments& arguments, Settings& settings) {
   if (settings.searches > 1 && !settings.search) throw UsageError("--searches goes with --search");
   if (settings.inference && (settings.search || settings.engine.move.playouts))
     throw UsageError("--inference goes with neither --search nor --playouts");
+  settings.is_overview = !settings.search && !settings.inference && settings.policies.empty() &&
+                         !settings.engine.move.playouts && !settings.no_amaf && !settings.json;
+  if (settings.is_overview)
+    settings.engine.move.seconds = settings.engine.move.seconds.value_or(kOverviewSeconds);
   if (settings.policies.empty()) {
     settings.policies = settings.search ? std::vector{PlayoutKind::kHeavy}
                                         : std::vector{PlayoutKind::kLight, PlayoutKind::kHeavy};
@@ -268,18 +288,20 @@ Row measure_row(const Settings& settings, const std::shared_ptr<Evaluator>& eval
           settings.opening_moves, measure(evaluator, task)};
   // Naming a backend asks for that measurement alone.
   if (engine.evaluator.backend == BackendChoice::kAuto && !row.backend.limits.is_cpu) {
-    EvaluatorOptions on_cpu = engine.evaluator;
-    on_cpu.backend = BackendChoice::kCpu;
-    const auto cpu = std::make_shared<Evaluator>(on_cpu, print_message);
+    const auto cpu = std::make_shared<Evaluator>(
+        EvaluatorOptions{}, print_message,
+        LoadedBackend{make_cpu_backend(*evaluator->weights()), evaluator->weights()});
     row.cpu_rate = measure(cpu, side_task(task, task.settings.threads)).rate();
-    if (settings.search) row.gpu_share = gpu_share(evaluator, task, row.measurement);
+    if (settings.search && settings.json) row.gpu_share = gpu_share(evaluator, task, row.measurement);
   }
-  if (engine.evaluator.backend == BackendChoice::kAuto && settings.search)
+  const bool gives_advice = settings.search && (!settings.is_overview || size == settings.sizes.back());
+  if (engine.evaluator.backend == BackendChoice::kAuto && gives_advice)
     row.suggested_threads = suggest_threads(evaluator, task);
   return row;
 }
 
-void bench_playouts(const Settings& settings, const std::shared_ptr<Evaluator>& evaluator) {
+// Of playouts or of searches. Returns the last row that is a player's search.
+std::optional<Row> bench_rows(const Settings& settings, const std::shared_ptr<Evaluator>& evaluator) {
   if (!settings.json) {
     std::cout << table_heading(evaluator->info(), settings.search, host_threads(settings, evaluator))
               << std::endl;
@@ -298,16 +320,7 @@ void bench_playouts(const Settings& settings, const std::shared_ptr<Evaluator>& 
       if (row.search && settings.searches == 1 && policy == settings.engine.search.playout_kind) search = row;
     }
   }
-  if (settings.json || settings.engine.evaluator.backend != BackendChoice::kAuto) return;
-  if (!search) {
-    console.show_progress("Measuring a search");
-    Settings as_player = settings;
-    as_player.search = true;
-    as_player.searches = 1;
-    search = measure_row(as_player, evaluator, settings.sizes.back(), settings.engine.search.playout_kind);
-    console.clear_progress();
-  }
-  std::cout << closing_lines(*search);
+  return search;
 }
 
 void bench_inference(const Settings& settings, const std::shared_ptr<Evaluator>& evaluator) {
@@ -317,6 +330,30 @@ void bench_inference(const Settings& settings, const std::shared_ptr<Evaluator>&
     const InferenceRow row = measure_inference(*evaluator, make_task(settings, evaluator, size));
     std::cout << (settings.json ? json_line(row) : table_line(row)) << std::endl;
   }
+}
+
+void print_tables(const Settings& settings, const std::shared_ptr<Evaluator>& evaluator) {
+  if (settings.inference) return bench_inference(settings, evaluator);
+  Settings as_player = settings;
+  as_player.search = true;
+  as_player.searches = 1;
+  as_player.policies = {settings.engine.search.playout_kind};
+
+  std::optional<Row> search = bench_rows(settings, evaluator);
+  if (settings.is_overview) {
+    std::cout << '\n';
+    bench_inference(settings, evaluator);
+    std::cout << '\n';
+    search = bench_rows(as_player, evaluator);
+  }
+  if (settings.json || settings.engine.evaluator.backend != BackendChoice::kAuto) return;
+  if (!search) {
+    Console console;
+    console.show_progress("Measuring a search");
+    search = measure_row(as_player, evaluator, settings.sizes.back(), as_player.policies.front());
+    console.clear_progress();
+  }
+  std::cout << closing_lines(*search);
 }
 
 }  // namespace
@@ -333,6 +370,6 @@ int hayago::run_bench(const Arguments& arguments) {
   }
   request_gpu_queues(settings.engine.search.memory_mib);
   const auto evaluator = std::make_shared<Evaluator>(settings.engine.evaluator, print_message);
-  (settings.inference ? bench_inference : bench_playouts)(settings, evaluator);
+  print_tables(settings, evaluator);
   return 0;
 }

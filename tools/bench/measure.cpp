@@ -202,7 +202,8 @@ Measurement measure_playouts(const std::shared_ptr<Evaluator>& evaluator, const 
 
 Measurement measure_search(const std::shared_ptr<Evaluator>& evaluator, const Task& task) {
   Scheduler scheduler(evaluator, task.settings.threads, /*is_shared=*/false);
-  const auto pool = std::make_shared<NodePool>(node_bytes(task.settings.memory_mib));
+  const std::size_t bytes = node_bytes(task.settings.memory_mib);
+  const auto pool = std::make_shared<NodePool>(bytes - cache_bytes(bytes));
   const SearchRequest request = request_for(task);
   std::deque<Search> searches;
   searches.emplace_back(task.settings, pool);
@@ -210,16 +211,18 @@ Measurement measure_search(const std::shared_ptr<Evaluator>& evaluator, const Ta
       evaluator->info().limits.is_cpu ? task.settings.threads : kDeviceWarmUpVisits;
   run_all(scheduler, searches, request,
           [&](const SearchProgress& progress) { return progress.visits < warm_up_visits; });
-  const auto bytes_beyond_nodes = [] { return static_cast<double>(heap_bytes()); };
-  const double bytes_of_one = bytes_beyond_nodes();
 
   SearchSettings settings = task.settings;
   if (task.searches > 1) settings.threads = 1;
   searches.clear();
-  for (; std::ssize(searches) < task.searches; ++settings.seed) searches.emplace_back(settings, pool);
+  // As a player has. Several searches of one position would only answer each other's questions.
+  const auto cache = task.searches == 1 ? std::make_shared<EvaluationCache>(cache_bytes(bytes)) : nullptr;
+  for (; std::ssize(searches) < task.searches; ++settings.seed) searches.emplace_back(settings, pool, cache);
   const Stopwatch stopwatch(evaluator->info());
-  run_all(scheduler, searches, request,
-          [&](const SearchProgress& /*progress*/) { return stopwatch.seconds() < task.seconds; });
+  // A large network on a CPU may need more than the whole time for one visit.
+  run_all(scheduler, searches, request, [&](const SearchProgress& progress) {
+    return progress.visits == 0 || stopwatch.seconds() < task.seconds;
+  });
 
   Measurement measurement;
   stopwatch.stop(measurement);
@@ -229,8 +232,10 @@ Measurement measure_search(const std::shared_ptr<Evaluator>& evaluator, const Ta
     measurement.visits += done.visits;
     measurement.evaluations += done.evaluations;
   }
+  const auto bytes_with_searches = static_cast<double>(heap_bytes());  // The nodes are not on the heap.
+  searches.clear();
   if (task.searches > 1)
-    measurement.bytes_per_search = (bytes_beyond_nodes() - bytes_of_one) / (task.searches - 1);
+    measurement.bytes_per_search = (bytes_with_searches - static_cast<double>(heap_bytes())) / task.searches;
   return measurement;
 }
 

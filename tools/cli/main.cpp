@@ -56,7 +56,7 @@ constexpr Subcommand kSubcommands[] = {
     {"gtp", "Speak GTP on standard input and output (the default).", run_gtp},
     {"review", "Mark the mistakes in a game, in an SGF file and a page.", run_review},
     {"solve", "Say whether a group lives or dies.", run_solve},
-    {"bench", "Measure playouts a second.", run_bench},
+    {"bench", "Measure the speed of playouts, the network and the search.", run_bench},
     {"analysis", "Answer queries in KataGo's JSON protocol, for KaTrain and scripts.", run_analysis},
     {"match", "Play a tournament between settings of Hayago and other engines.", run_match},
     {"selfplay", "Play games for the network to learn from.", run_selfplay},
