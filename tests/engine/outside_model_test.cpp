@@ -73,7 +73,7 @@ constexpr std::string_view kSendingTwo = R"(
   . O . O .)";
 
 TEST_CASE("an outside network sees stones, liberties and the last five moves from the mover's side") {
-  const Asked asked(played(Game({5, 4}), "E4 A1 B1 pass C3 E3"), "C1");
+  const Asked asked(played(Game(BoardSize(5, 4)), "E4 A1 B1 pass C3 E3"), "C1");
   CHECK(asked.plane(kOwnStones) == "A1 E3");
   CHECK(asked.plane(kOtherStones) == "B1 C1 C3 E4");
   CHECK(asked.plane(kLiberties) == "A1 E4");
@@ -118,10 +118,13 @@ TEST_CASE("an outside network sees the ladders of three boards, wherever the roo
 
   // White's A2 cannot run, but can take A3.
   const Asked capture(game_from(R"(
-    . . . .
-    X O . .
-    O X . .
-    . X . .)"));
+    . . . . .
+    . . . . .
+    . . . . .
+    . O . . .
+    X O . . .
+    O X . . .
+    . X . . .)"));
   CHECK(capture.plane(kCaught).find("A2") == std::string::npos);
 }
 

@@ -27,11 +27,12 @@ class LadderBoard {
     runner_ = place_of(Move(stone));
     const Liberties liberties = trace(runner_, kEnough);
     for (const int place : traced()) done.insert(point_of(place));
-    bool is_caught = liberties.count == 1 && fails_in_time();
+    bool is_caught = liberties.count == 1 && fails_in_time(liberties.places[0], {});
     for (int i = 0; liberties.count == 2 && i < 2; ++i) {
       const int atari = liberties.places[i];
-      if (atari == place_of(position.ko) || !blocks(atari, liberties.places[1 - i])) continue;
-      if (!after(atari, chaser(), [&](int /*ko*/) { return fails_in_time(); })) continue;
+      const int exit = liberties.places[1 - i];
+      if (atari == place_of(position.ko) || !blocks(atari, exit)) continue;
+      if (!after(atari, chaser(), [&](Taken taken) { return fails_in_time(exit, taken); })) continue;
       is_caught = true;
       if (position.stone_at(stone) != position.to_move) ladders.starts.insert(point_of(atari));
     }
@@ -52,6 +53,11 @@ class LadderBoard {
   struct Liberties {
     int count = 0;
     std::array<int, kEnough> places{};
+  };
+
+  struct Taken {
+    bool any = false;
+    int ko = 0;
   };
 
   static int place_of(Move move) { return std::bit_cast<std::uint16_t>(move); }
@@ -90,20 +96,33 @@ class LadderBoard {
   }
   std::span<const std::uint16_t> traced() const { return std::span(chain_).first(chain_size_); }
 
-  // Calls `judge(ko)` with the move on the board. A suicide is false.
+  bool has_liberty(int stone) { return count_beside(stone, kEmpty) > 0 || trace(stone, 1).count > 0; }
+
+  // After an extension that takes nothing and joins nothing, a long runner need not be traced.
+  Liberties liberties_after(int extension, Taken taken) {
+    if (taken.any || count_beside(extension, runner()) > 1) return trace(runner_, kEnough);
+    Liberties liberties;
+    for (const int side : kSides) {
+      if (contents_[extension + side] == kEmpty) liberties.places[liberties.count++] = extension + side;
+    }
+    return liberties;
+  }
+
+  // Calls `judge(taken)` with the move on the board. A suicide is false.
   template <class Judge>
   bool after(int move, Content color, Judge judge) {
     const std::size_t before = captured_.size();
     contents_[move] = color;
     for (const int side : kSides) {
-      if (contents_[move + side] != other(color) || trace(move + side, 1).count > 0) continue;
+      if (contents_[move + side] != other(color) || has_liberty(move + side)) continue;
       for (const int stone : traced()) contents_[captured_.emplace_back(stone)] = kEmpty;
     }
-    const bool is_ko =
-        captured_.size() == before + 1 && count_beside(move, color) == 0 && count_beside(move, kEmpty) == 1;
+    Taken taken{captured_.size() > before};
+    if (captured_.size() == before + 1 && count_beside(move, color) == 0 && count_beside(move, kEmpty) == 1)
+      taken.ko = captured_.back();
     --moves_left_;
     ++depth_;
-    const bool verdict = trace(move, 1).count > 0 && judge(is_ko ? captured_.back() : 0);
+    const bool verdict = has_liberty(move) && judge(taken);
     --depth_;
     for (; captured_.size() > before; captured_.pop_back()) contents_[captured_.back()] = other(color);
     contents_[move] = kEmpty;
@@ -119,42 +138,51 @@ class LadderBoard {
   // Where the runner, with fewer than enough liberties, can take a neighbour.
   std::vector<int> find_captures() {
     trace(runner_, kEnough);
-    std::vector<int> captures;
-    for (const int stone : std::vector(traced().begin(), traced().end())) {
+    const Content foe = chaser();
+    std::array<std::uint16_t, kMaxPoints + 1> neighbors;
+    std::size_t count = 0;
+    const std::uint32_t turn = ++traces_;
+    for (const int stone : traced()) {
       for (const int side : kSides) {
-        if (contents_[stone + side] != chaser() || count_beside(stone + side, kEmpty) > 1) continue;
-        const Liberties prey = trace(stone + side, 2);
-        if (prey.count == 1 && std::ranges::count(captures, prey.places[0]) == 0)
-          captures.push_back(prey.places[0]);
+        neighbors[count] = stone + side;
+        count += (contents_[stone + side] == foe) & (std::exchange(seen_[stone + side], turn) != turn);
       }
+    }
+    std::vector<int> captures;
+    for (const int neighbor : std::span(neighbors).first(count)) {
+      if (count_beside(neighbor, kEmpty) > 1) continue;
+      const Liberties prey = trace(neighbor, 2);
+      if (prey.count == 1 && std::ranges::count(captures, prey.places[0]) == 0)
+        captures.push_back(prey.places[0]);
     }
     return captures;
   }
 
-  bool fails_in_time() {
+  // The first atari may take a ko.
+  bool fails_in_time(int exit, Taken taken) {
     moves_left_ = kMostMoves;
-    return !escapes() && moves_left_ > 0;
+    return !escapes(exit, taken) && moves_left_ > 0;
   }
 
-  // With the runner to move.
-  bool escapes() {
-    const Liberties liberties = trace(runner_, 2);
-    if (liberties.count == 2 || moves_left_ <= 0) return true;
-    const int exit = liberties.places[0];
-    const auto saves = [&](int move) { return after(move, runner(), [&](int ko) { return !catches(ko); }); };
+  // With the runner to move. `exit` is its one liberty, unless the atari has taken stones beside it.
+  bool escapes(int exit, Taken by_atari) {
+    if (moves_left_ <= 0 || (by_atari.any && trace(runner_, 2).count == 2)) return true;
+    const auto saves = [&](int move) {
+      return after(move, runner(),
+                   [&](Taken taken) { return !catches(liberties_after(move, taken), taken.ko); });
+    };
     if (count_beside(exit, kEmpty) >= kEnough || saves(exit)) return true;
     return std::ranges::any_of(find_captures(), [&](int move) { return move != exit && saves(move); });
   }
 
   // With the chaser to move. A runner who goes round in circles is caught.
-  bool catches(int ko) {
-    const Liberties liberties = trace(runner_, kEnough);
+  bool catches(Liberties liberties, int ko) {
     if (liberties.count != 2 || depth_ >= most_depth_) return liberties.count < kEnough;
     const auto [one, two, unused] = liberties.places;
     if (is_ko_mouth(one) && is_ko_mouth(two) && find_captures().empty()) return true;
     const auto works = [&](int atari, int exit) {
       return atari != ko && blocks(atari, exit) &&
-             after(atari, chaser(), [&](int new_ko) { return new_ko == 0 && !escapes(); });
+             after(atari, chaser(), [&](Taken taken) { return taken.ko == 0 && !escapes(exit, taken); });
     };
     return works(one, two) || works(two, one);
   }
@@ -169,7 +197,7 @@ class LadderBoard {
         stones_in_atari += chain_size_;
     }
     return stones_in_atari == 1 &&
-           !after(mouth, runner(), [&](int /*ko*/) { return trace(mouth, kEnough).count == kEnough; });
+           !after(mouth, runner(), [&](Taken /*taken*/) { return trace(mouth, kEnough).count == kEnough; });
   }
 
   std::array<Content, kPlaces> contents_{};
