@@ -156,12 +156,14 @@ std::optional<double> Player::seconds_in_last_instants(const Game& game, Color c
 double Player::seconds_for_look(BoardSize size) {
   Evaluator& evaluator = engine_->evaluator();
   if (!engine_->model(size).traits().is_outside || !evaluator.info().limits.is_cpu) return 0;
-  if (!seconds_per_point_) {
+  if (!timed_look_) {
+    ask_network(make_request(Game(kMinBoardSize), Color::kBlack), {});  // The first makes the weights ready.
     const double start = clock_->now();
     ask_network(make_request(Game(kSizeOfTimedLook), Color::kBlack), {});
-    seconds_per_point_ = (clock_->now() - start) / kSizeOfTimedLook.points();
+    timed_look_ = clock_->now() - start;
   }
-  return *seconds_per_point_ * size.points();
+  // A small board has as many weights to read.
+  return *timed_look_ * std::max(1.0 * size.points() / kSizeOfTimedLook.points(), 1.0);
 }
 
 void Player::set_options(const EngineOptions& options) {

@@ -104,7 +104,7 @@ class Player {
   std::array<GameClock, 2> game_clocks_;
   DynamicKomi dynamic_komi_;
   Resignation resignation_;
-  std::optional<double> seconds_per_point_;  // Of one look.
+  std::optional<double> timed_look_;  // Seconds.
   double overrun_ = kLeastOverrun;
   double ponder_seconds_left_ = kMaxPonderSeconds;
 };
