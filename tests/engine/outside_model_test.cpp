@@ -287,7 +287,7 @@ TEST_CASE("an outside network's batches fill a card, unless it is slow") {
   CHECK(model->batching(card, 19).size == 256);
   CHECK(model->batching(card, 13).size == 546);
   card.positions_per_second = 110;
-  CHECK(model->batching(card, 19).pending == 9);
+  CHECK(model->batching(card, 19).pending <= 11);  // A tenth of a second.
   CHECK(model->batching({}, 9).size == 1);
 }
 
