@@ -131,8 +131,8 @@ class OutsideModel final : public Model {
   // A batch passes through the layers together, so a small one takes nearly as long as a full one. It leaves
   // early only if the card runs short. A slow card is given less, so that a search stops promptly.
   Batching batching(const BackendLimits& limits, BoardSize size) const override {
-    constexpr double kLongestSeconds = 0.02;
-    constexpr int kBatchesPending = 5;
+    constexpr double kLongestSeconds = 0.0125;
+    constexpr int kBatchesPending = 8;
     constexpr double kLargest = 2048;
     if (limits.is_cpu) return {1, 1};
     constexpr double kTimedPoints = BackendLimits::kTimedSize * BackendLimits::kTimedSize;

@@ -148,9 +148,10 @@ class Queries {
   __device__ static float2 half_of(SumTile tile, int half) {
     return half == 0 ? float2{tile.x, tile.y} : float2{tile.z, tile.w};
   }
-  __device__ static void set_half(SumTile& tile, int half, float low, float high) {
-    (half == 0 ? tile.x : tile.z) = low;
-    (half == 0 ? tile.y : tile.w) = high;
+  template <class Change>
+  __device__ static void change_half(SumTile& tile, int half, Change change) {
+    tile = half == 0 ? SumTile{change(tile.x), change(tile.y), tile.z, tile.w}
+                     : SumTile{tile.x, tile.y, change(tile.z), change(tile.w)};
   }
 
   __device__ __forceinline__ Logits find_logits(const Segment<kChunks>& segment, int first) const {
@@ -174,7 +175,8 @@ class Queries {
 
   __device__ __forceinline__ static void hide(Logits& logits, int count) {
 #pragma unroll
-    for (TileLogits& tile : logits) {
+    for (int index = 0; index < kWarpTiles; ++index) {
+      TileLogits& tile = logits[index];
 #pragma unroll
       for (int i = 0; i < kKeyTiles; ++i) {
         const int key = 8 * i + 2 * (lane() % 4);
@@ -190,8 +192,8 @@ class Queries {
   __device__ __forceinline__ void weigh(int tile, TileLogits& logits) {
     float highest = highest_[tile][kHalf];
 #pragma unroll
-    for (const SumTile& part : logits)
-      highest = fmaxf(highest, fmaxf(half_of(part, kHalf).x, half_of(part, kHalf).y));
+    for (int i = 0; i < kKeyTiles; ++i)
+      highest = fmaxf(highest, fmaxf(half_of(logits[i], kHalf).x, half_of(logits[i], kHalf).y));
     highest = fmaxf(highest, __shfl_xor_sync(~0U, highest, 1));
     highest = fmaxf(highest, __shfl_xor_sync(~0U, highest, 2));
     const float offset = -highest * to_exponent_;
@@ -200,11 +202,10 @@ class Queries {
     const float kept = weight(highest_[tile][kHalf]);
     highest_[tile][kHalf] = highest;
 #pragma unroll
-    for (SumTile& sums : answers_[tile])
-      set_half(sums, kHalf, kept * half_of(sums, kHalf).x, kept * half_of(sums, kHalf).y);
+    for (int i = 0; i <= kTotal; ++i)
+      change_half(answers_[tile][i], kHalf, [&](float sum) { return kept * sum; });
 #pragma unroll
-    for (SumTile& part : logits)
-      set_half(part, kHalf, weight(half_of(part, kHalf).x), weight(half_of(part, kHalf).y));
+    for (int i = 0; i < kKeyTiles; ++i) change_half(logits[i], kHalf, weight);
   }
 
   __device__ __forceinline__ void add_values(const Logits& weights, const Segment<kChunks>& segment,
