@@ -145,10 +145,8 @@ def draw_positions(files: list[Path], count: int) -> list[Position]:
 def answers(command: str, positions: list[Position]) -> Iterator[Answer]:
     with gtp_engine(command) as engine:
         for position in positions:
-            for line in position.commands:
-                engine.ask(line)
             answer: Answer = {}
-            for word in engine.ask("kata-raw-nn 0").split():
+            for word in engine.ask(*position.commands, "kata-raw-nn 0").split():
                 if word[0].islower():
                     numbers = answer[word] = []
                 else:

@@ -21,21 +21,24 @@ class Engine:
     process: subprocess.Popen[str]
     folder: Path  # For scratch files.
 
-    def offer(self, command: str) -> tuple[bool, str]:
-        """Whether the command succeeded, and the reply's text."""
+    def offer(self, *commands: str) -> tuple[bool, str]:
+        """Whether all the commands succeeded, and the text of the first refusal or the last reply."""
         assert self.process.stdin and self.process.stdout
         with contextlib.suppress(BrokenPipeError):
-            self.process.stdin.write(command + "\n")
+            self.process.stdin.write("\n".join(commands) + "\n")
             self.process.stdin.flush()
-        reply = "".join(itertools.takewhile(str.strip, self.process.stdout))
-        if not reply:
-            raise SystemExit(f"{command}: the engine gave no reply\n{self.messages()}".strip())
+        replies = ["".join(itertools.takewhile(str.strip, self.process.stdout)) for _ in commands]
+        if not all(replies):
+            raise SystemExit(
+                f"{commands[replies.index('')]}: the engine gave no reply\n{self.messages()}".strip()
+            )
+        reply = next((one for one in replies if not one.startswith("=")), replies[-1])
         return reply.startswith("="), reply[1:].strip()
 
-    def ask(self, command: str) -> str:
-        succeeded, text = self.offer(command)
+    def ask(self, *commands: str) -> str:
+        succeeded, text = self.offer(*commands)
         if not succeeded:
-            raise SystemExit(f"{command}: {text}")
+            raise SystemExit(f"{'; '.join(commands)}: {text}")
         return text
 
     def load(self, sgf: str) -> None:
