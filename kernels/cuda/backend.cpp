@@ -16,9 +16,16 @@ namespace hayago {
 namespace gpu {
 namespace {
 
+// A search that wants AMAF counts fills the card with playouts, so the network must be able to pass them.
+// Other playouts are few, and get the room beside the built-in network's blocks only if they go first.
+struct PlayoutStreams {
+  StreamPool with_amaf;
+  StreamPool others;
+};
+
 class CudaBatch final : public Batch {
  public:
-  CudaBatch(int resident_blocks, StreamPool& streams, const PatternTables& tables, int max_leaves)
+  CudaBatch(int resident_blocks, PlayoutStreams& streams, const PatternTables& tables, int max_leaves)
       : resident_blocks_(resident_blocks),
         max_leaves_(max_leaves),
         leaves_(make_mapped_array<Leaf>(max_leaves)),
@@ -26,13 +33,13 @@ class CudaBatch final : public Batch {
         staged_roots_(make_mapped_array<PlayoutRoot>(max_leaves)),
         roots_(make_device_array<PlayoutRoot>(max_leaves)),
         launch_{.tables = tables, .roots = roots_.get(), .leaves = leaves_.get()},
-        stream_(streams) {}
+        streams_(streams) {}
 
   std::span<Leaf> leaves() override { return {leaves_.get(), max_leaves_}; }
 
   void submit(const PlayoutJob& job, int leaf_count) override {
     check_job(job, leaf_count, leaves());
-    cudaStream_t stream = stream_.begin();
+    cudaStream_t stream = stream_.begin(job.collect_amaf ? streams_.with_amaf : streams_.others);
     upload_roots(job.roots, stream);
     const int points = job.board_size().points();
     launch_.layout = {job.collect_amaf ? points : 0, job.collect_ownership ? points : 0};
@@ -89,24 +96,22 @@ class CudaBatch final : public Batch {
   MappedArray<PlayoutRoot> staged_roots_;
   DeviceArray<PlayoutRoot> roots_;
   PlayoutLaunch launch_;
+  PlayoutStreams& streams_;
   StreamLoan stream_;
 };
 
 class CudaBackend final : public Backend {
  public:
   CudaBackend(const Weights& weights, int device, NetworkKernel kernel)
-      : streams_(device, StreamPriority::kNormal) {
+      : streams_{{device, StreamPriority::kNormal},
+                 {device, weights.network ? StreamPriority::kMostUrgent : StreamPriority::kNormal}} {
     const cudaDeviceProp card = open_device(device);
     int blocks = 0;
     check(resident_blocks_per_multiprocessor(blocks), "to load the playout kernel");
-    int network_blocks = 0;
-    check(resident_network_blocks(weights.network ? weights.network->channels : Network::kChannels.back(),
-                                  network_blocks),
-          "to load the network's kernel");
     info_ = {.name = "cuda",
              .device = card.name,
              .limits = {.resident_playouts = blocks * card.multiProcessorCount,
-                        .resident_positions = network_blocks * card.multiProcessorCount,
+                        .resident_positions = kResidentPositions * card.multiProcessorCount,
                         .batches_in_flight = 2,
                         .is_cpu = false},
              .pci_address =
@@ -138,7 +143,7 @@ class CudaBackend final : public Backend {
   const BackendInfo& info() const override { return info_; }
 
   std::unique_ptr<Batch> make_batch(int max_leaves) override {
-    streams_.select_device();
+    streams_.others.select_device();
     return std::make_unique<CudaBatch>(info_.limits.resident_playouts, streams_, tables_, max_leaves);
   }
 
@@ -155,7 +160,7 @@ class CudaBackend final : public Backend {
   BackendInfo info_;
   DeviceArray<std::uint32_t> patterns_;
   PatternTables tables_;
-  StreamPool streams_;
+  PlayoutStreams streams_;
   std::optional<DeviceNetwork> network_;
   std::optional<steps::Runner> outside_;
 };

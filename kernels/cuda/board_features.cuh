@@ -6,43 +6,80 @@
 
 namespace hayago::gpu::network {
 
+// Divides a board's threads into crews of neighbouring lanes, one for each of `tasks` sums.
+struct Crew {
+  __device__ explicit Crew(int tasks)
+      : size_bits(bits_for(tasks)),
+        task(thread() >> size_bits),
+        member(thread() - (task << size_bits)),
+        is_busy(task < tasks) {}
+
+  __device__ static int bits_for(int tasks) { return 31 - __clz(min(threads() / tasks, kWarpSize)); }
+
+  // Calls `visit` with this member's share of the numbers below `count`.
+  template <class Visit>
+  __device__ __forceinline__ void share(int count, Visit visit) const {
+    const int turns = is_busy ? (count - member + (1 << size_bits) - 1) >> size_bits : 0;
+#pragma unroll 6
+    for (int turn = 0; turn < turns; ++turn) visit(member + (turn << size_bits));
+  }
+
+  // Idle lanes take part too.
+  template <class Merge>
+  __device__ __forceinline__ float reduce(float value, Merge merge) const {
+#pragma unroll
+    for (int distance = 1; distance < kWarpSize; distance *= 2) {
+      const float other = __shfl_xor_sync(~0U, value, distance);
+      if (distance < 1 << size_bits) value = merge(value, other);
+    }
+    return value;
+  }
+  __device__ __forceinline__ float sum(float value) const {
+    return reduce(value, [](float a, float b) { return a + b; });
+  }
+  __device__ __forceinline__ float most(float value) const {
+    return reduce(value, [](float a, float b) { return fmaxf(a, b); });
+  }
+  __device__ bool leads() const { return is_busy && member == 0; }
+
+  int size_bits;
+  int task;
+  int member;
+  bool is_busy;
+};
+
 // Each call uses up the next of NetworkLaunch::floats. All threads of the block take part in every call.
-// A source gives `four(point, channel)`.
-template <int kChannels, int kThreads>
+// A source gives `chunk(cell, index)`. Its rows have `row_cells()`, and those beyond the board are zeros.
+template <int kChannels>
 class BoardFeatures {
   static constexpr int kPooled = kPoolings * kChannels;
-  static constexpr int kFours = kChannels / 4;
-  static constexpr int kPoolers = kThreads / kFours;  // Threads that share the points for four channels.
-  static_assert(kChannels <= kThreads);
+  static constexpr int kChunks = kChannels / kChunkHalves;
 
  public:
   struct Shared {
     alignas(16) std::array<float, kChannels> results;
     std::array<float, kPooled + NetworkInput::kScalars> features;
-    alignas(16) std::array<std::array<float, kChannels>, kPoolers> sums;
-    alignas(16) std::array<std::array<float, kChannels>, kPoolers> maxima;
   };
 
-  __device__ BoardFeatures(Shared& shared, const NetworkLaunch& launch, const NetworkInput& input)
-      : shared_(shared), launch_(launch), points_(launch.size.points()), floats_(launch.floats) {
-    if (thread() < NetworkInput::kScalars) shared.features[kPooled + thread()] = input.scalars[thread()];
+  __device__ BoardFeatures(Shared& shared, const NetworkLaunch& launch)
+      : shared_(shared), launch_(launch), floats_(launch.floats) {
+    if (thread() < NetworkInput::kScalars)
+      shared.features[kPooled + thread()] = launch.inputs[position(launch)].scalars[thread()];
     __syncthreads();
   }
 
-  __device__ const float* biases() { return take(kChannels); }
-  __device__ const float* stem_biases() {
-    return has_context(0) ? dense<NetworkInput::kScalars>(&shared_.features[kPooled]) : biases();
-  }
-  // For a block's second layer, from the output of its first.
+  // `source` is the output of the layer before.
   template <class Source>
-  __device__ __forceinline__ const float* closing_biases(int block, const Source& branch) {
-    if (!has_context(block)) return biases();
-    pool(branch);
+  __device__ __forceinline__ const float* biases(int layer, const Source& source) {
+    if (layer % 2 == 1 || (launch_.has_context >> layer / 2 & 1) == 0) return take(kChannels);
+    if (layer == 0) return dense<NetworkInput::kScalars>(&shared_.features[kPooled]);
+    pool(source);
     return dense<kPooled>(shared_.features.data());
   }
 
   template <class Source>
-  __device__ __forceinline__ void write_output(const Source& trunk, NetworkOutput& output) {
+  __device__ __forceinline__ void write_output(const Source& trunk) {
+    NetworkOutput& output = launch_.outputs[position(launch_)];
     weigh_points(trunk, output.logits.data(), [](float sum) { return sum; });
     if (!launch_.has_value_head) return;
     weigh_points(trunk, output.ownership.data(), [](float sum) { return tanhf(sum); });
@@ -50,17 +87,19 @@ class BoardFeatures {
   }
 
  private:
-  __device__ bool has_context(int block) const { return (launch_.has_context >> block & 1) != 0; }
-
   template <class Source, class Finish>
   __device__ __forceinline__ void weigh_points(const Source& source, float* target, Finish finish) {
-    const auto* weights = reinterpret_cast<const float4*>(take(kChannels));
-    for (int point = thread(); point < points_; point += kThreads) {
+    const float* weights =
+        static_cast<const float*>(__builtin_assume_aligned(take(kChannels), sizeof(float4)));
+    const int width = launch_.size.width;
+    for (int point = thread(); point < launch_.size.points(); point += threads()) {
+      const int cell = point / width * source.row_cells() + point % width;
       float sum = 0;
-      for (int four = 0; four < kFours; ++four) {
-        const float4 values = widen(source.four(point, 4 * four));
-        const float4 weight = weights[four];
-        sum += values.x * weight.x + values.y * weight.y + values.z * weight.z + values.w * weight.w;
+#pragma unroll
+      for (int index = 0; index < kChunks; ++index) {
+        const std::array values = widen(source.chunk(cell, index));
+#pragma unroll
+        for (int i = 0; i < kChunkHalves; ++i) sum += values[i] * weights[index * kChunkHalves + i];
       }
       target[point] = finish(sum);
     }
@@ -71,11 +110,12 @@ class BoardFeatures {
     constexpr int kOutputs = NetworkOutput::kScalars;
     pool(source);
     const float* hidden = dense<kPooled + NetworkInput::kScalars>(shared_.features.data());
-    if (thread() >= kOutputs) return;
-    float sum = floats_[thread()];
-#pragma unroll 16
-    for (int i = 0; i < kChannels; ++i) sum += fmaxf(hidden[i], 0) * floats_[(1 + i) * kOutputs + thread()];
-    target[thread()] = sum;
+    const Crew crew(kOutputs);
+    float sum = crew.leads() ? floats_[crew.task] : 0;
+    crew.share(kChannels,
+               [&](int i) { sum += fmaxf(hidden[i], 0) * floats_[(1 + i) * kOutputs + crew.task]; });
+    sum = crew.sum(sum);
+    if (crew.leads()) target[crew.task] = sum;
   }
 
   __device__ const float* take(int count) {
@@ -85,67 +125,52 @@ class BoardFeatures {
 
   template <class Source>
   __device__ __forceinline__ void pool(const Source& source) {
-    const int pooler = thread() / kFours;
-    const int channel = thread() % kFours * 4;
-    if (pooler < kPoolers) {
-      float4 sum{};
-      float4 most{};  // Activations are never negative.
-#pragma unroll 8
-      for (int point = pooler; point < points_; point += kPoolers) {
-        const float4 values = widen(source.four(point, channel));
-        sum = {sum.x + values.x, sum.y + values.y, sum.z + values.z, sum.w + values.w};
-        most = {fmaxf(most.x, values.x), fmaxf(most.y, values.y), fmaxf(most.z, values.z),
-                fmaxf(most.w, values.w)};
+    const Crew crew(kChunks);
+    std::array<float, kChunkHalves> sums{};
+    std::array<float, kChunkHalves> maxima{};  // Activations are never negative.
+    crew.share(launch_.size.height * source.row_cells(), [&](int cell) {
+      const std::array values = widen(source.chunk(cell, crew.task));
+#pragma unroll
+      for (int i = 0; i < kChunkHalves; ++i) {
+        sums[i] += values[i];
+        maxima[i] = fmaxf(maxima[i], values[i]);
       }
-      *reinterpret_cast<float4*>(&shared_.sums[pooler][channel]) = sum;
-      *reinterpret_cast<float4*>(&shared_.maxima[pooler][channel]) = most;
-    }
-    __syncthreads();
-    if (thread() < kChannels) {
-      float sum = 0;
-      float most = 0;
-      for (int i = 0; i < kPoolers; ++i) {
-        sum += shared_.sums[i][thread()];
-        most = fmaxf(most, shared_.maxima[i][thread()]);
-      }
-      const float mean = sum / static_cast<float>(points_);
-      shared_.features[thread()] = mean;
-      shared_.features[kChannels + thread()] = mean * launch_.size_feature;
-      shared_.features[2 * kChannels + thread()] = most;
+    });
+    const float share = 1.0F / static_cast<float>(launch_.size.points());
+#pragma unroll
+    for (int i = 0; i < kChunkHalves; ++i) {
+      const float mean = crew.sum(sums[i]) * share;
+      const float most = crew.most(maxima[i]);
+      if (!crew.leads()) continue;
+      const int channel = crew.task * kChunkHalves + i;
+      shared_.features[channel] = mean;
+      shared_.features[kChannels + channel] = mean * launch_.size_feature;
+      shared_.features[2 * kChannels + channel] = most;
     }
     __syncthreads();
   }
 
   // The weights come from far away, so all threads share the inputs and keep many reads under way.
   template <int kInputs>
-  __device__ const float* dense(const float* inputs) {
-    const float* biases = take(kChannels);
+  __device__ __forceinline__ const float* dense(const float* inputs) {
+    constexpr int kFours = kChannels / 4;
+    const auto* biases = reinterpret_cast<const float4*>(take(kChannels));
     const auto* weights = reinterpret_cast<const float4*>(take(kInputs * kChannels));
-    const int part = thread() / kFours;
-    const int four = thread() % kFours;
-    if (part < kPoolers) {
-      float4 sum{};
-#pragma unroll 8
-      for (int i = part; i < kInputs; i += kPoolers) {
-        const float4 weight = __ldg(weights + (i * kFours + four));
-        sum = {sum.x + inputs[i] * weight.x, sum.y + inputs[i] * weight.y, sum.z + inputs[i] * weight.z,
-               sum.w + inputs[i] * weight.w};
-      }
-      *reinterpret_cast<float4*>(&shared_.sums[part][4 * four]) = sum;
-    }
-    __syncthreads();
-    if (thread() < kChannels) {
-      float sum = biases[thread()];
-      for (int i = 0; i < kPoolers; ++i) sum += shared_.sums[i][thread()];
-      shared_.results[thread()] = sum;
-    }
+    const Crew crew(kFours);
+    float4 sum = crew.leads() ? __ldg(biases + crew.task) : float4{};
+    crew.share(kInputs, [&](int i) {
+      const float4 weight = __ldg(weights + (i * kFours + crew.task));
+      sum = {sum.x + inputs[i] * weight.x, sum.y + inputs[i] * weight.y, sum.z + inputs[i] * weight.z,
+             sum.w + inputs[i] * weight.w};
+    });
+    sum = {crew.sum(sum.x), crew.sum(sum.y), crew.sum(sum.z), crew.sum(sum.w)};
+    if (crew.leads()) reinterpret_cast<float4*>(shared_.results.data())[crew.task] = sum;
     __syncthreads();
     return shared_.results.data();
   }
 
   Shared& shared_;
   const NetworkLaunch& launch_;
-  int points_;
   const float* floats_;
 };
 

@@ -1,216 +1,142 @@
-// The network on Hopper cards. A board stays in its block's shared memory through all layers, and the copy
-// engine streams the weights past it.
-#include "kernels/cuda/board_features.cuh"
-#include "kernels/cuda/network_kernel.hpp"
+// The network on Hopper cards. Warpgroups multiply, and the copy engine streams the weights past them.
+#include "kernels/cuda/tower.cuh"
 #include "kernels/cuda/warpgroup.cuh"
 
 namespace hayago::gpu {
-namespace hopper {
+namespace network {
 namespace {
 
-using network::FourHalves;
-using network::kChunkHalves;
-using network::lane;
-using network::thread;
+constexpr int kOutputChunks = kHopperChannels / kChunkHalves;
+using HalfSums = std::array<HalfSumTile, kOutputChunks>;
 
-constexpr int kChannels = kHopperChannels;
-static_assert(kChannels == warpgroup::kTileColumns);
-constexpr int kChunks = kChannels / kChunkHalves;
+// A step's weights, as [product][eight inputs][output].
+using Portion = std::array<std::array<std::array<uint4, kHopperChannels>, 2>, kPairProducts>;
+constexpr int kSlots = 4;
 
-// With two tiles a warpgroup, the sums of a whole layer fit in registers, so it can overwrite its input.
-constexpr int kTiles = 2;
-constexpr int kGroupCells = kTiles * warpgroup::kTileRows;
-
-// Each row of the board ends in a cell of zeros, so a neighbour is always a fixed number of cells away.
-constexpr int cells_of(BoardSize size) { return size.height * (size.width + 1); }
-constexpr int kMargin = kHopperBoardSize + 2;
-
-// Weights arrive in portions of one tap, or of three in the stem.
-using Portion = std::array<std::array<uint4, kChannels>, kChunks>;
-constexpr int kPortionSteps = kChannels / kStepInputs;
-constexpr int kSlots = 3;
-
-template <int kGroups>
-struct Shared {
-  using Features = network::BoardFeatures<kChannels, kGroups * warpgroup::kThreads>;
-  // Odd, which puts a point's chunks in different banks.
-  static constexpr int kCells = kGroups * kGroupCells + 2 * kMargin + 1;
-
+struct Ring {
   std::array<CopySlot<Portion>, kSlots> slots;
-  std::array<std::array<uint4, kCells>, kChunks> board;
-  typename Features::Shared features;
-  alignas(16) std::array<float, kChannels> biases;
+  std::array<unsigned, kSlots> readers;  // The warps that have finished with each.
 };
 
-// Applies the layers, one after the other. All threads of the block take part in every call.
-template <int kGroups>
-class Tower {
+#define HAYAGO_SUM(i) "+r"(sums[i].x), "+r"(sums[i].y)
+
+// As in warpgroup.cuh, but each warp has its own rows of the left factor in registers.
+__device__ __forceinline__ void multiply_add(HalfSums& sums, LeftTile left, std::uint64_t right) {
+  asm volatile(
+      "wgmma.mma_async.sync.aligned.m64n96k16.f16.f16.f16 "
+      "{%0, %1, %2, %3, %4, %5, %6, %7, %8, %9, %10, %11, "
+      "%12, %13, %14, %15, %16, %17, %18, %19, %20, %21, %22, %23}, {%24, %25, %26, %27}, %28, 1, 1, 1, 0;"
+      : HAYAGO_SUM(0), HAYAGO_SUM(1), HAYAGO_SUM(2), HAYAGO_SUM(3), HAYAGO_SUM(4), HAYAGO_SUM(5),
+        HAYAGO_SUM(6), HAYAGO_SUM(7), HAYAGO_SUM(8), HAYAGO_SUM(9), HAYAGO_SUM(10), HAYAGO_SUM(11)
+      : "r"(left.x), "r"(left.y), "r"(left.z), "r"(left.w), "l"(right));
+}
+
+#undef HAYAGO_SUM
+
+// See Tower. It reads each weight once, and so cannot serve a board in slices.
+class GroupMultiplier {
  public:
-  __device__ Tower(Shared<kGroups>& shared, const NetworkLaunch& launch)
-      : shared_(shared),
-        size_(launch.size),
-        weights_(static_cast<const Portion*>(launch.weights)),
-        portions_(Convolution::kTaps * plane::kCount / kChannels + 2 * launch.blocks * Convolution::kTaps),
-        // The shuffle tells the compiler that a warp agrees on it.
-        first_cell_(__shfl_sync(~0U, thread() / warpgroup::kThreads, 0) * kGroupCells) {
-    if (thread() != 0) return;
-    for (CopySlot<Portion>& slot : shared.slots) slot.prepare();
-    for (int portion = 0; portion < kSlots - 1; ++portion) fetch(portion);
+  static constexpr int kChannels = kHopperChannels;
+  static constexpr BlockShape kShape = kHopperShape;
+  using Sums = std::array<std::array<HalfSums, 1>, kPairProducts>;
+
+  // A barrier must follow.
+  __device__ GroupMultiplier(Ring& ring, const NetworkLaunch& launch) : ring_(ring), launch_(launch) {
+    if (thread() != 0 || threadIdx.y != 0) return;
+    ring.readers = {};
+    for (CopySlot<Portion>& slot : ring.slots) slot.prepare();
+    for (int portion = 0; portion < kSlots; ++portion) fetch(portion);
   }
 
-  __device__ void load(const NetworkInput& input) {
-    const bool has_point = thread() < size_.points();
-    const std::uint32_t planes = has_point ? input.planes[thread()] : 0;
-    for (auto& chunk : shared_.board) {
-      for (int cell = thread(); cell < Shared<kGroups>::kCells; cell += kThreads) chunk[cell] = {};
-    }
-    __syncthreads();
-    for (int chunk = 0; has_point && chunk < plane::kCount / kChunkHalves; ++chunk)
-      shared_.board[chunk][kMargin + thread() + thread() / size_.width] =
-          network::spread_planes(planes, chunk);
-    publish_stores();
-    __syncthreads();
-  }
-
-  // With `kOpensBlock`, the input that it overwrites becomes the start of the next layer's sums.
-  template <int kInputs, bool kOpensBlock>
-  __device__ __forceinline__ void convolve(const float* biases) {
-    if (thread() < kChannels) shared_.biases[thread()] = biases[thread()];
-    multiply<kInputs>();
+  // While one warpgroup loads its cells, the other two keep the tensor cores busy.
+  __device__ __forceinline__ void multiply(Sums& sums, const uint4* inputs, int row_chunks, int steps) {
+#pragma unroll 1
+    for (int row = 0; row < kTapRows; ++row, inputs += row_chunks) {
+#pragma unroll 1
+      for (int step = 0; step < steps; ++step, ++portion_) {
+        std::array<LeftTile, kPairProducts> cells;
 #pragma unroll
-    for (int tile = 0; tile < kTiles; ++tile) store<kOpensBlock>(tile);
-    publish_stores();
-    __syncthreads();
+        for (int i = 0; i < kPairProducts; ++i)
+          cells[i] = load_left_tile(inputs + (cell_start<kChannels>(i - 1) + 2 * step));
+        const Portion& weights = ring_.slots[portion_ % kSlots].await(portion_ / kSlots);
+        std::array<LeftTile, kPairProducts> lefts;
+#pragma unroll
+        for (int product = 0; product < kPairProducts; ++product) {
+          lefts[product] = left_factor(cells.data(), product);
+          pin(lefts[product]);
+        }
+        const std::uint64_t right = warpgroup::describe_factor(weights[0][0].data(), kChannels);
+        pin(sums);
+        warpgroup::begin_products();
+        // A description's low bits count chunks.
+#pragma unroll
+        for (int product = 0; product < kPairProducts; ++product)
+          multiply_add(sums[product][0], lefts[product], right + product * 2 * kChannels);
+        warpgroup::end_products();
+        if (portion_ > 0) release(portion_ - 1);
+        warpgroup::wait_for_products<0>();
+        pin(sums);
+      }
+    }
   }
 
-  __device__ FourHalves four(int point, int channel) const {
-    const uint4& chunk = shared_.board[channel / kChunkHalves][kMargin + point + point / size_.width];
-    return reinterpret_cast<const FourHalves*>(&chunk)[channel / 4 % 2];
-  }
+  __device__ void next_layer(int /*steps*/) {}
 
  private:
-  static constexpr int kThreads = kGroups * warpgroup::kThreads;
-
-  __device__ void fetch(int portion) {
-    if (portion < portions_) shared_.slots[portion % kSlots].fetch(weights_ + portion);
+  // These keep the compiler from moving a use of the registers in among the products.
+  __device__ __forceinline__ static void pin(LeftTile& left) {
+    asm volatile("" : "+r"(left.x), "+r"(left.y), "+r"(left.z), "+r"(left.w)::"memory");
   }
-
-  template <int kInputs>
-  __device__ __forceinline__ void multiply() {
-    constexpr int kTapSteps = kInputs / kStepInputs;
-    for (warpgroup::Sums& sums : sums_) warpgroup::pin(sums);
-#pragma unroll 1
-    for (int first_tap = 0; first_tap < Convolution::kTaps; first_tap += kPortionSteps / kTapSteps) {
-      const Portion& weights = shared_.slots[portion_ % kSlots].await(portion_ / kSlots);
-      const int first = kMargin + first_cell_ + (first_tap / 3 - 1) * (size_.width + 1) + first_tap % 3 - 1;
-      const std::uint64_t left =
-          warpgroup::describe_factor(&shared_.board[0][first], Shared<kGroups>::kCells);
-      const std::uint64_t right = warpgroup::describe_factor(weights[0].data(), kChannels);
-      warpgroup::begin_products();
+  __device__ __forceinline__ static void pin(Sums& sums) {
 #pragma unroll
-      for (int step = 0; step < kPortionSteps; ++step) {
-        // A description's low bits count chunks.
-        const int shift = step / kTapSteps + step % kTapSteps * 2 * Shared<kGroups>::kCells;
-#pragma unroll
-        for (int tile = 0; tile < kTiles; ++tile) {
-          warpgroup::multiply_add(sums_[tile], left + (shift + tile * warpgroup::kTileRows),
-                                  right + static_cast<std::uint64_t>(step) * 2 * kChannels);
-        }
-      }
-      warpgroup::end_products();
-      // Once all have finished the portion before, its slot is free.
-      warpgroup::wait_for_products<1>();
-      __syncthreads();
-      if (thread() == 0) fetch(portion_ + kSlots - 1);
-      ++portion_;
-    }
-    warpgroup::wait_for_products<0>();
-    for (warpgroup::Sums& sums : sums_) warpgroup::pin(sums);
-    __syncthreads();
-  }
-
-  template <bool kOpensBlock>
-  __device__ __forceinline__ void store(int tile) {
-    const int cell = first_cell_ + tile * warpgroup::kTileRows + network::warp() % 4 * 16 + lane() / 4;
-    const auto is_point = [&](int at) {
-      return at < cells_of(size_) && at % (size_.width + 1) != size_.width;
-    };
-    const std::array is_kept{is_point(cell), is_point(cell + 8)};
-#pragma unroll
-    for (int chunk = 0; chunk < kChunks; ++chunk) {
-      const float2 bias = reinterpret_cast<const float2*>(&shared_.biases[chunk * kChunkHalves])[lane() % 4];
-      const auto exchange = [&](int half, float& low, float& high) {
-        __half2& pair =
-            reinterpret_cast<__half2*>(&shared_.board[chunk][kMargin + cell + 8 * half])[lane() % 4];
-        const float2 start = kOpensBlock ? __half22float2(pair) : float2{};
-        if (is_kept[half]) pair = network::rectify(low + bias.x, high + bias.y);
-        low = start.x;
-        high = start.y;
-      };
-      float4& sum = sums_[tile][chunk];
-      exchange(0, sum.x, sum.y);
-      exchange(1, sum.z, sum.w);
+    for (int i = 0; i < kPairProducts * kOutputChunks; ++i) {
+      HalfSumTile& sum = sums[i / kOutputChunks][0][i % kOutputChunks];
+      asm volatile("" : "+r"(sum.x), "+r"(sum.y)::"memory");
     }
   }
 
-  Shared<kGroups>& shared_;
-  BoardSize size_;
-  const Portion* weights_;
-  int portions_;
-  int first_cell_;
-  int portion_ = 0;  // The next to be used.
-  std::array<warpgroup::Sums, kTiles> sums_{};
+  __device__ void fetch(unsigned portion) {
+    const unsigned portions = kTapRows * (plane::kCount + 2 * launch_.blocks * kChannels) / kStepInputs;
+    if (portion < portions)
+      ring_.slots[portion % kSlots].fetch(static_cast<const Portion*>(launch_.weights) + portion);
+  }
+
+  // The last warp to finish with a slot refills it, so none waits for another.
+  __device__ void release(unsigned portion) {
+    constexpr unsigned kLast = kShape.teams - 1;
+    if (lane() == 0 && atomicInc(&ring_.readers[portion % kSlots], kLast) == kLast) fetch(portion + kSlots);
+    __syncwarp();
+  }
+
+  Ring& ring_;
+  const NetworkLaunch& launch_;
+  unsigned portion_ = 0;  // The next to be used.
 };
 
-template <int kGroups>
-__global__ __launch_bounds__(kGroups* warpgroup::kThreads,
-                             1) void evaluate(const __grid_constant__ NetworkLaunch launch) {
+constexpr int kRegisters = 144;
+
+__global__ HAYAGO_NETWORK_BOUNDS(kHopperShape, kRegisters) void evaluate_on_hopper(
+    const __grid_constant__ NetworkLaunch launch, const __grid_constant__ Layout layout) {
   extern __shared__ __align__(128) uint4 memory[];
-  auto& shared = *reinterpret_cast<Shared<kGroups>*>(memory);
-  const NetworkInput& input = launch.inputs[blockIdx.x];
-  Tower<kGroups> tower(shared, launch);
-  tower.load(input);
-  typename Shared<kGroups>::Features features(shared.features, launch, input);
-
-  tower.template convolve<plane::kCount, false>(features.stem_biases());
-  for (int block = 1; block <= launch.blocks; ++block) {
-    tower.template convolve<kChannels, true>(features.biases());
-    tower.template convolve<kChannels, false>(features.closing_biases(block, tower));
-  }
-  features.write_output(tower, launch.outputs[blockIdx.x]);
+  GroupMultiplier multiplier(*reinterpret_cast<Ring*>(memory), launch);
+  evaluate_boards(multiplier, memory + sizeof(Ring) / sizeof(uint4), launch, layout);
 }
-
-struct Variant {
-  void (*kernel)(NetworkLaunch);
-  int shared_bytes;
-};
-
-// By the number of warpgroups, from one.
-constexpr std::array kVariants{Variant{evaluate<1>, sizeof(Shared<1>)},
-                               Variant{evaluate<2>, sizeof(Shared<2>)},
-                               Variant{evaluate<3>, sizeof(Shared<3>)}};
-static_assert(cells_of(kHopperBoardSize) <= kVariants.size() * kGroupCells);
 
 }  // namespace
-}  // namespace hopper
+}  // namespace network
 
-cudaError_t prepare_hopper_network() {
-  for (const auto& [kernel, bytes] : hopper::kVariants) {
-    const cudaError_t status =
-        cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, bytes);
-    if (status != cudaSuccess) return status;
-  }
-  return cudaSuccess;
+cudaError_t prepare_hopper_network(int shared_bytes) {
+  return cudaFuncSetAttribute(network::evaluate_on_hopper, cudaFuncAttributeMaxDynamicSharedMemorySize,
+                              shared_bytes);
 }
 
-cudaError_t launch_hopper_network(const NetworkLaunch& launch, int positions, cudaStream_t stream) {
-  const int groups = (hopper::cells_of(launch.size) - 1) / hopper::kGroupCells + 1;
-  const auto& [kernel, bytes] = hopper::kVariants[groups - 1];
-  const cudaLaunchConfig_t config{.gridDim = dim3(positions),
-                                  .blockDim = dim3(groups * warpgroup::kThreads),
-                                  .dynamicSmemBytes = static_cast<std::size_t>(bytes),
+cudaError_t launch_hopper_network(const NetworkLaunch& launch, const network::Layout& layout,
+                                  cudaStream_t stream) {
+  const cudaLaunchConfig_t config{.gridDim = dim3(layout.blocks(launch.positions)),
+                                  .blockDim = dim3(layout.board_threads, layout.boards),
+                                  .dynamicSmemBytes = sizeof(network::Ring) + layout.shared_bytes,
                                   .stream = stream};
-  return cudaLaunchKernelEx(&config, kernel, launch);
+  return cudaLaunchKernelEx(&config, network::evaluate_on_hopper, launch, layout);
 }
 
 }  // namespace hayago::gpu

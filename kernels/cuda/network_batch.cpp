@@ -5,46 +5,49 @@
 namespace hayago::gpu {
 namespace {
 
-// See LaneWeights, and RightTile in tensor_core.cuh.
-LaneWeights lane_weights(const Convolution& layer, int tap, int first_input, int first_output, int lane) {
-  const int column = lane / 4;
-  LaneWeights weights{};
-  auto value = weights.values.begin();
-  for (const int tile : {0, 1}) {
-    const int output = first_output + column / 2 * 4 + tile * 2 + column % 2;
-    for (const int term : {0, 1, 8, 9}) {
-      const int input = first_input + lane % 4 * 2 + term;
-      *value++ = __float2half(layer.weights[(output * Convolution::kTaps + tap) * layer.inputs + input]);
-    }
-  }
-  return weights;
+// Winograd's factors for a row of taps. `left_factor` in tower.cuh has the others.
+constexpr std::array<std::array<float, 3>, kPairProducts> kTapShares{
+    {{1, 0, 0}, {0.5F, 0.5F, 0.5F}, {0.5F, -0.5F, 0.5F}, {0, 0, 1}}};
+
+struct Place {
+  int input;
+  int output;
+};
+
+// These place the i-th weight of a step's product. Here each lane has two RightTiles for each group.
+Place place_for_warps(int i, int /*channels*/) {
+  const int half = i % 8;
+  const int lane = i / 8 % kWarpSize;
+  const int group = i / 8 / kWarpSize;
+  return {.input = half / 2 % 2 * 8 + lane % 4 * 2 + half % 2,
+          .output = group * kGroupOutputs + half / 4 * 8 + lane / 4};
 }
 
-std::vector<LaneWeights> arrange_weights(const Network& network) {
-  const int step_weights = network.channels / kGroupOutputs * kWarpSize;
-  std::vector<LaneWeights> arranged;
-  for (const Convolution& layer : network.layers) {
-    for (int tap = 0; tap < Convolution::kTaps; ++tap) {
-      for (int input = 0; input < layer.inputs; input += kStepInputs) {
-        for (int i = 0; i < step_weights; ++i)
-          arranged.push_back(lane_weights(layer, tap, input, i / kWarpSize * kGroupOutputs, i % kWarpSize));
+Place place_for_hopper(int i, int channels) {
+  return {.input = i / 8 / channels * 8 + i % 8, .output = i / 8 % channels};
+}
+
+std::vector<__half> arrange_weights(const Network& network, Place (*place)(int i, int channels)) {
+  const int product_halves = kStepInputs * network.channels;
+  std::vector<__half> arranged;
+  const auto append_step = [&](const Convolution& layer, int row, int first_input) {
+    for (const auto& shares : kTapShares) {
+      for (int i = 0; i < product_halves; ++i) {
+        const auto [input, output] = place(i, network.channels);
+        float sum = 0;
+        int tap = output * Convolution::kTaps + row * static_cast<int>(shares.size());
+        for (const float share : shares)
+          sum += share * layer.weights[tap++ * layer.inputs + first_input + input];
+        arranged.push_back(__float2half(sum));
       }
     }
-  }
-  arranged.resize(arranged.size() + static_cast<std::size_t>(kStepsAhead) * step_weights);
-  return arranged;
-}
-
-std::vector<__half> arrange_weights_for_hopper(const Network& network) {
-  constexpr int kChunkInputs = 8;
-  std::vector<__half> arranged;
+  };
   for (const Convolution& layer : network.layers) {
-    const int terms = Convolution::kTaps * layer.inputs;
-    for (int first = 0; first < terms; first += kChunkInputs) {
-      for (int i = 0; i < network.channels * kChunkInputs; ++i)
-        arranged.push_back(__float2half(layer.weights[i / kChunkInputs * terms + first + i % kChunkInputs]));
+    for (int row = 0; row < kTapRows; ++row) {
+      for (int input = 0; input < layer.inputs; input += kStepInputs) append_step(layer, row, input);
     }
   }
+  arranged.resize(arranged.size() + static_cast<std::size_t>(kProductsAhead) * product_halves);
   return arranged;
 }
 
@@ -80,13 +83,14 @@ DeviceArray<T> upload(const std::vector<T>& values) {
 class CudaNetworkBatch final : public NetworkBatch {
  public:
   CudaNetworkBatch(StreamPool& streams, const NetworkLaunch& network, const __half* hopper_weights,
-                   std::size_t max_positions)
+                   int shared_bytes, std::size_t max_positions)
       : max_positions_(max_positions),
         hopper_weights_(hopper_weights),
+        shared_bytes_(shared_bytes),
         inputs_(make_mapped_array<NetworkInput>(max_positions)),
         outputs_(make_mapped_array<NetworkOutput>(max_positions)),
         launch_(network),
-        stream_(streams) {
+        streams_(streams) {
     launch_.inputs = inputs_.get();
     launch_.outputs = outputs_.get();
   }
@@ -97,14 +101,15 @@ class CudaNetworkBatch final : public NetworkBatch {
     check_positions(size, count, max_positions_);
     launch_.size = size;
     launch_.size_feature = size_feature(size);
-    cudaStream_t stream = stream_.begin();
+    cudaStream_t stream = stream_.begin(streams_);
     const bool suits_hopper = hopper_weights_ != nullptr && size.longer() <= kHopperBoardSize;
-    if (!suits_hopper && !activations_)
-      activations_ = make_device_array<__half>(max_positions_ * 2 * kMaxPoints * launch_.channels);
+    const network::Layout layout(suits_hopper ? network::kHopperShape : network::kGeneralShape, size,
+                                 launch_.channels, shared_bytes_);
+    reserve_workspace((max_positions_ + layout.boards - 1) * layout.workspace_chunks());
     NetworkLaunch launch = launch_;
-    launch.activations = activations_.get();
+    launch.positions = count;
     if (suits_hopper) launch.weights = hopper_weights_;
-    check((suits_hopper ? launch_hopper_network : launch_network)(launch, count, stream),
+    check((suits_hopper ? launch_hopper_network : launch_network)(launch, layout, stream),
           "to start the network");
   }
 
@@ -113,12 +118,22 @@ class CudaNetworkBatch final : public NetworkBatch {
   const NetworkOutput& output(int position) const override { return outputs_.get()[position]; }
 
  private:
+  void reserve_workspace(std::size_t chunks) {
+    if (chunks <= workspace_chunks_) return;
+    workspace_ = allocate_on_device<uint4>(chunks);
+    launch_.workspace = workspace_.get();
+    workspace_chunks_ = chunks;
+  }
+
   std::size_t max_positions_;
   const __half* hopper_weights_;
+  int shared_bytes_;
   MappedArray<NetworkInput> inputs_;
   MappedArray<NetworkOutput> outputs_;
-  DeviceArray<__half> activations_;
+  DeviceArray<uint4> workspace_;
+  std::size_t workspace_chunks_ = 0;
   NetworkLaunch launch_;
+  StreamPool& streams_;
   StreamLoan stream_;
 };
 
@@ -126,7 +141,7 @@ class CudaNetworkBatch final : public NetworkBatch {
 
 DeviceNetwork::DeviceNetwork(const Network& network, int device, const cudaDeviceProp& card,
                              NetworkKernel kernel)
-    : weights_(upload(arrange_weights(network))),
+    : weights_(upload(arrange_weights(network, place_for_warps))),
       floats_(upload(arrange_floats(network))),
       launch_{.channels = network.channels,
               .blocks = static_cast<int>(network.layers.size() / 2),
@@ -134,17 +149,20 @@ DeviceNetwork::DeviceNetwork(const Network& network, int device, const cudaDevic
               .has_value_head = network.value.has_value(),
               .weights = weights_.get(),
               .floats = floats_.get()},
+      shared_bytes_(static_cast<int>(card.sharedMemPerBlockOptin)),
       streams_(device, StreamPriority::kUrgent) {
+  check(prepare_network(network.channels, shared_bytes_), "to load the network's kernel");
   if (kernel == NetworkKernel::kGeneral || card.major != kHopperGeneration ||
       network.channels != kHopperChannels)
     return;
-  check(prepare_hopper_network(), "to load the network's kernel");
-  hopper_weights_ = upload(arrange_weights_for_hopper(network));
+  check(prepare_hopper_network(shared_bytes_), "to load the network's kernel");
+  hopper_weights_ = upload(arrange_weights(network, place_for_hopper));
 }
 
 std::unique_ptr<NetworkBatch> DeviceNetwork::make_batch(int max_positions) {
   streams_.select_device();
-  return std::make_unique<CudaNetworkBatch>(streams_, launch_, hopper_weights_.get(), max_positions);
+  return std::make_unique<CudaNetworkBatch>(streams_, launch_, hopper_weights_.get(), shared_bytes_,
+                                            max_positions);
 }
 
 }  // namespace hayago::gpu

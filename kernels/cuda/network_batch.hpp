@@ -1,4 +1,4 @@
-// The network on a card: its weights there, and batches that run ahead of queued playouts.
+// The network on a card: its weights there, and its batches.
 #pragma once
 
 #include "kernels/backends.hpp"
@@ -16,10 +16,11 @@ class DeviceNetwork {
   std::unique_ptr<NetworkBatch> make_batch(int max_positions);
 
  private:
-  DeviceArray<LaneWeights> weights_;
+  DeviceArray<__half> weights_;
   DeviceArray<__half> hopper_weights_;  // Null unless that kernel suits the card and the network.
   DeviceArray<float> floats_;
   NetworkLaunch launch_;
+  int shared_bytes_;  // The most that the card gives a block.
   StreamPool streams_;
 };
 

@@ -5,29 +5,30 @@
 #include <cuda_runtime_api.h>
 
 #include "kernels/board/portability.hpp"
+#include "kernels/cuda/network_layout.hpp"
 #include "kernels/network/batch.hpp"
 
 namespace hayago::gpu {
 
-// A convolution is a matrix product, taken in steps of 16 inputs of one tap and in groups of 16 outputs.
+// A convolution is a matrix product, taken in steps of 16 inputs and in groups of 16 outputs.
 inline constexpr int kStepInputs = 16;
 inline constexpr int kGroupOutputs = 16;
 
-// What one lane needs for a step and a group: two RightTiles. Their columns are arranged so that the lane
-// with place p ends up with the sums of the group's outputs 4p to 4p + 3, which it stores in one go.
-struct alignas(16) LaneWeights {
-  std::array<__half, 8> values;
-};
+// Winograd's method takes so many products for a pair of points and a row of taps.
+inline constexpr int kPairProducts = 4;
+inline constexpr int kTapRows = 3;
 
-// The kernel asks for weights this many steps before it uses them, also at the end of the last layer.
-inline constexpr int kStepsAhead = 2;
+// The general kernel asks for weights this many products before it uses them, also at the end of the last
+// layer.
+inline constexpr int kProductsAhead = 4;
 
 struct NetworkLaunch {
   int channels = 0;
   int blocks = 0;
   std::uint64_t has_context = 0;  // Bit 0 for the stem, and bit i for the second layer of the i-th block.
   bool has_value_head = false;
-  const void* weights = nullptr;  // LaneWeights, as [layer][tap][step][group][lane].
+  // Halves, as [layer][row of taps][step][product], and then in the order that the kernel reads them.
+  const void* weights = nullptr;
   // All else, in the order of use: each layer's biases and context, the policy, the ownership, and each dense
   // layer's biases and weights.
   const float* floats = nullptr;
@@ -36,23 +37,24 @@ struct NetworkLaunch {
   // Host memory that the device reads and writes directly.
   const NetworkInput* inputs = nullptr;
   NetworkOutput* outputs = nullptr;
-  __half* activations = nullptr;  // [position][trunk or branch][point][channel]
+  int positions = 0;
+  uint4* workspace = nullptr;  // Layout::workspace_chunks for each board of each block.
 };
 
-cudaError_t launch_network(const NetworkLaunch& launch, int positions, cudaStream_t stream);
+// Once for each card, which must be current. `shared_bytes` is the most that it gives a block.
+cudaError_t prepare_network(int channels, int shared_bytes);
+cudaError_t launch_network(const NetworkLaunch& launch, const network::Layout& layout, cudaStream_t stream);
 
-// On a multiprocessor of the current device, whose shared memory may hold only one or two.
-cudaError_t resident_network_blocks(int channels, int& blocks);
+// A multiprocessor holds from one large board to four small ones. The host sizes its work by this.
+inline constexpr int kResidentPositions = 3;
 
 // The kernel for compute capability 9.0. Other cards, widths and sizes use the general one.
 inline constexpr int kHopperGeneration = 9;
 inline constexpr int kHopperChannels = 96;
 inline constexpr int kHopperBoardSize = 19;  // The longest side.
 
-// Once for each card, which must be current.
-cudaError_t prepare_hopper_network();
-
-// The weights are halves, as [layer][tap][eight inputs][output][input]. It needs no activations.
-cudaError_t launch_hopper_network(const NetworkLaunch& launch, int positions, cudaStream_t stream);
+cudaError_t prepare_hopper_network(int shared_bytes);
+cudaError_t launch_hopper_network(const NetworkLaunch& launch, const network::Layout& layout,
+                                  cudaStream_t stream);
 
 }  // namespace hayago::gpu

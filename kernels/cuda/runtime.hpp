@@ -32,13 +32,18 @@ template <class T>
 using MappedArray = std::unique_ptr<T, Releaser<cudaFreeHost>>;
 using Stream = std::unique_ptr<CUstream_st, Releaser<cudaStreamDestroy>>;
 
+template <class T>
+DeviceArray<T> allocate_on_device(std::size_t count) {
+  void* memory = nullptr;
+  check(cudaMalloc(&memory, count * sizeof(T)), "to allocate GPU memory");
+  return DeviceArray<T>(static_cast<T*>(memory));
+}
+
 // Filled with zeros.
 template <class T>
 DeviceArray<T> make_device_array(std::size_t count) {
-  void* memory = nullptr;
-  check(cudaMalloc(&memory, count * sizeof(T)), "to allocate GPU memory");
-  DeviceArray<T> array(static_cast<T*>(memory));
-  check(cudaMemset(memory, 0, count * sizeof(T)), "to clear GPU memory");
+  DeviceArray<T> array = allocate_on_device<T>(count);
+  check(cudaMemset(array.get(), 0, count * sizeof(T)), "to clear GPU memory");
   check(cudaStreamSynchronize(nullptr), "to clear GPU memory");
   return array;
 }
@@ -60,8 +65,8 @@ MappedArray<T> make_mapped_array(std::size_t count) {
   return array;
 }
 
-// An urgent stream's blocks get the first room that comes free. They evict nothing.
-enum class StreamPriority : std::int8_t { kNormal = 0, kUrgent = -1 };
+// A more urgent stream's blocks get the first room that comes free. They evict nothing.
+enum class StreamPriority : std::int8_t { kNormal = 0, kUrgent = -1, kMostUrgent = -2 };
 
 inline Stream make_stream(StreamPriority priority) {
   cudaStream_t stream = nullptr;
@@ -105,14 +110,16 @@ class StreamPool {
 // A batch's stream. Declare it after the memory that its kernels use, since its destructor waits for them.
 class StreamLoan {
  public:
-  explicit StreamLoan(StreamPool& pool) : pool_(pool) {}
   ~StreamLoan() {
     if (stream_) cudaStreamSynchronize(stream_.get());
   }
 
-  cudaStream_t begin() {
-    pool_.select_device();
-    if (!stream_) stream_ = pool_.take();
+  cudaStream_t begin(StreamPool& pool) {
+    pool.select_device();
+    if (!stream_) {
+      stream_ = pool.take();
+      pool_ = &pool;
+    }
     return stream_.get();
   }
 
@@ -122,11 +129,11 @@ class StreamLoan {
   void wait(const char* doing) {
     if (!stream_) return;
     check(cudaStreamSynchronize(stream_.get()), doing);
-    pool_.give_back(std::move(stream_));
+    pool_->give_back(std::move(stream_));
   }
 
  private:
-  StreamPool& pool_;
+  StreamPool* pool_ = nullptr;  // Where the stream came from.
   Stream stream_;
 };
 

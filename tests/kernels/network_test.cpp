@@ -12,6 +12,7 @@
 #include "engine/model/model.hpp"
 #include "engine/play/request.hpp"
 #include "kernels/cpu/network_batch.hpp"
+#include "kernels/cuda/network_layout.hpp"
 #include "kernels/playout/weights/weights_file.hpp"
 #include "tests/kernels/support.hpp"
 #include "tests/support/errors.hpp"
@@ -204,6 +205,33 @@ TEST_CASE("a network with transposed taps gives the transposed outputs on a tran
               kSinglePrecisionTolerance);
     }
   }
+}
+
+TEST_CASE("the GPU's blocks fit every board into the shared memory of every card") {
+  using gpu::network::kGeneralShape;
+  using gpu::network::kHopperShape;
+  using gpu::network::Layout;
+  constexpr int kKib = 1024;
+  for (int width = 2; width <= kMaxBoardSize; ++width) {
+    for (int height = 2; height <= kMaxBoardSize; ++height) {
+      const BoardSize size{width, height};
+      CAPTURE(format_size(size));
+      for (const int bytes : {64 * kKib, 99 * kKib}) {
+        for (const int channels : Network::kChannels) {
+          const Layout layout(kGeneralShape, size, channels, bytes);
+          REQUIRE((layout.boards >= 1 && layout.shared_bytes <= bytes));
+          REQUIRE(layout.boards * layout.board_threads <= kGeneralShape.threads());
+        }
+      }
+      if (size.longer() > 19) continue;
+      // The Hopper kernel needs all its warps and no slices, in the room that its weights leave.
+      const Layout layout(kHopperShape, size, 96, 176 * kKib);
+      REQUIRE(layout.boards * layout.board_threads == kHopperShape.threads());
+      REQUIRE(layout.pairs <= layout.slice_pairs);
+    }
+  }
+  CHECK(Layout(kGeneralShape, 19, 96, 99 * kKib).board_chunks == 0);
+  CHECK(Layout(kGeneralShape, 9, 96, 99 * kKib).boards == 4);
 }
 
 TEST_SUITE("gpu") {
