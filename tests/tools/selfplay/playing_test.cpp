@@ -127,5 +127,29 @@ TEST_CASE("a killed run keeps its finished games, and runs can share a folder") 
   }
 }
 
+TEST_CASE("a live run streams its examples, and goes on into a new file when the network changes") {
+  const test::TemporaryFolder folder;
+  const auto network =
+      folder.write("network", test::file_contents(HAYAGO_TEST_SOURCES "/../../kernels/network/tiny.network"));
+  ChildProcess process(
+      "cd '" + folder.path().string() +
+      "' && exec '" HAYAGO_EXECUTABLE
+      "' selfplay --live --backend cpu --threads 1 --size 3 --seed 1 --network network --out . >examples");
+  const auto gets_games = [&](const std::string& ending) {
+    const auto has_games = [&] {
+      return !records_in(test::file_contents(folder.path() / (std::string(15, '0') + ending))).empty();
+    };
+    for (int waits = 0; waits < 6000 && !has_games(); ++waits)
+      std::this_thread::sleep_for(std::chrono::milliseconds(10));
+    return has_games();
+  };
+  CHECK(gets_games("1.jsonl"));
+  std::filesystem::last_write_time(network,
+                                   std::filesystem::last_write_time(network) + std::chrono::hours(1));
+  CHECK(gets_games("1.0001.jsonl"));
+  process.signal(SIGKILL);
+  CHECK(test::file_contents(folder.path() / "examples").size() > 20);
+}
+
 }  // namespace
 }  // namespace hayago::selfplay
