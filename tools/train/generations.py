@@ -17,7 +17,7 @@ from run_folder import RunFolder
 ROOT = Path(__file__).resolve().parents[2]
 OPENINGS = 6000  # Of each file. More would only take longer to read.
 # No game starts in a run's last seconds, so that those in progress end and are learnt from.
-LAST_SECONDS = 30
+LAST_SECONDS = 40
 MOST_LAST_SHARE = 0.4
 VISITS_GROWTH = 1.5
 
@@ -84,8 +84,8 @@ def parse_options() -> argparse.Namespace:
     )
     add("--play-minutes", type=positive(float), default=0.3, metavar="X", help="the length of a generation")
     add("--window", type=positive(int), default=24, metavar="N", help="most generations to train on")
-    add("--reuse", type=positive(float), default=4, metavar="X", help="examples trained on for each new one")
-    add("--rate", type=positive(float), default=0.35, metavar="X", help="of a new network's learning rate")
+    add("--reuse", type=positive(float), default=5, metavar="X", help="examples trained on for each new one")
+    add("--rate", type=positive(float), default=0.2, metavar="X", help="of a new network's learning rate")
     add("--first-positions", type=positive(float), default=11e6, metavar="N", help="for a new value head")
     add("--batch", type=positive(int), default=2048, metavar="N", help="examples a step")
     add("--blocks", type=positive(int), metavar="N", help="grow the tower to so many")

@@ -21,7 +21,7 @@ from run_folder import RunFolder
 
 # The optimisers start with no history, and the first games to end are few and on small boards.
 WARM_UP_STEPS = 300
-COOLING_SHARE = 0.4  # Of a run's time.
+COOLING_SHARE = 0.5  # Of a run's time.
 # Once no more games start, the examples may be used so much more often.
 LAST_REUSE_GAIN = 1.25
 CLOSING_SECONDS = 1.5  # For the last generation's files and figures.

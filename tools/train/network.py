@@ -72,12 +72,11 @@ class FusedLayer(torch.autograd.Function):
     def backward(saved: Any, gradient: Tensor) -> tuple[Tensor | None, ...]:
         x, kernel, y = saved.saved_tensors
         gradient = torch.ops.aten.threshold_backward(gradient, y, 0)
-        wants_x, _, _, wants_added = saved.needs_input_grad
-        for_x, for_kernel, _ = torch.ops.aten.convolution_backward(
-            gradient, x, kernel, None, *FusedLayer.GEOMETRY, False, (0, 0), 1, (wants_x, True, False)
+        *wanted, wants_added = saved.needs_input_grad
+        others = torch.ops.aten.convolution_backward(
+            gradient, x, kernel, [len(kernel)], *FusedLayer.GEOMETRY, False, (0, 0), 1, wanted
         )
-        for_bias = gradient.sum(0).sum((1, 2))  # One sum into so few numbers would leave the card half idle.
-        return for_x, for_kernel, for_bias, gradient if wants_added else None
+        return *others, gradient if wants_added else None
 
 
 class Convolution(nn.Module):

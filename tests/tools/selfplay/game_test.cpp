@@ -33,9 +33,10 @@ TEST_CASE("a quick search that overturns the prior goes on to a full one, whose 
   CHECK(game.next_request().max_visits == 8);
   const Move usual = test::move_at("A1");
   const Move better = test::move_at("B2");
-  const Answer surprise{
-      {.candidates = {{better, 4, 0.1, 0.5, 5}, {usual, 4, 0.9, 0.5, -5}}, .ownership = OwnershipMap(25)},
-      {{usual, 0.9F}, {better, 0.1F}}};
+  const Answer surprise{{.candidates = {{better, 4, 0.1, 0.5, 5}, {usual, 4, 0.9, 0.5, -5}},
+                         .score_stdev = 3,
+                         .ownership = OwnershipMap(25)},
+                        {{usual, 0.9F}, {better, 0.1F}}};
   game.take_answer(surprise);
   CHECK(game.next_request().max_visits == 32);
   game.take_answer(surprise);
@@ -52,6 +53,13 @@ TEST_CASE("rough moves are no examples, and then the komi is evened") {
   CHECK_FALSE(game.record().plies.at(0).is_example);
   game.take_answer({{.score_lead = -18}});
   CHECK(std::abs(game.next_request().komi - 25) < 4);
+}
+
+TEST_CASE("a small board is played out, however sure the network is") {
+  SelfPlayGame game({Game(4)}, kNoLots, 1);
+  play_moves(game, {"B2", "A4", "C3"}, OwnershipMap(16, 1));
+  CHECK_FALSE(game.asks_playouts());
+  CHECK(game.next_request().max_visits == 4);
 }
 
 TEST_CASE("a game restarts shortly before its ownership swung") {

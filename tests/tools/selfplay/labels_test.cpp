@@ -110,8 +110,8 @@ TEST_CASE("the improved policy follows the points that a search found, as far as
     CHECK(policy[1].prior == 0.3F);
     return policy[0].prior / policy[2].prior;
   };
-  CHECK(odds_of_better(1) == doctest::Approx(std::exp(0.6)));
-  CHECK(odds_of_better(36) == doctest::Approx(std::exp(2.7)));
+  CHECK(odds_of_better(1) == doctest::Approx(std::exp(0.4)));
+  CHECK(odds_of_better(36) == doctest::Approx(std::exp(1.8)));
 }
 
 }  // namespace

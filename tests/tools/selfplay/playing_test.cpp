@@ -28,7 +28,7 @@ struct Session {
   // Every hand-over is also a change of scheduler.
   std::vector<Record> play(const Effort& effort, const decltype(RunPlan::opening)& opening,
                            double restart_share = 0) const {
-    const RunPlan plan{4,
+    const RunPlan plan{tables,
                        {.prior = PriorSource::kNetwork, .tuning = kPlainNetwork},
                        opening,
                        [&] { return effort; },
@@ -45,6 +45,7 @@ struct Session {
     return records_in(lines);
   }
 
+  int tables = 4;
   std::shared_ptr<const Weights> weights = test::weights_with(test::network_of_influence());
   std::shared_ptr<test::SimulatedDevice> device = std::make_shared<test::SimulatedDevice>(64, weights);
 };
@@ -67,11 +68,11 @@ TEST_CASE("games differ, and each searched move has a value and a policy") {
 
 TEST_CASE("a restart takes the place of a numbered game") {
   const auto opening = [](std::uint64_t number, Random& /*random*/) {
-    return number < 6 ? std::optional(Opening{Game(number < 4 ? 4 : 3)}) : std::nullopt;
+    return number < 2 ? std::optional(Opening{Game(number == 0 ? 4 : 3)}) : std::nullopt;
   };
-  const std::vector<Record> records = Session().play({2, 2}, opening, 1);
+  const std::vector<Record> records = Session{1}.play({2, 2}, opening, 1);
   CHECK(std::ranges::count(records, BoardSize(4), [](const Record& record) { return record.start.size; }) ==
-        6);
+        2);
 }
 
 TEST_CASE("by default every side comes up, and few shapes at a time") {

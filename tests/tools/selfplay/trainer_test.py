@@ -93,8 +93,8 @@ class Training(unittest.TestCase):
         def rate(minute: float, steps: int = 1000, seen: int = 400, minutes: float = 1000) -> float:
             return Schedule(time.monotonic() - 60 * minute, 0, 60 * minutes, 4).rate(steps, seen, 100)
 
-        self.assertEqual([rate(0, steps=29), rate(500), rate(1000), rate(500, seen=450)], [0.1, 1, 0, 0.5])
-        self.assertAlmostEqual(rate(800), 0.5, places=2)
+        self.assertEqual([rate(0, steps=29), rate(400), rate(1000), rate(400, seen=450)], [0.1, 1, 0, 0.5])
+        self.assertAlmostEqual(rate(750), 0.5, places=2)
         self.assertEqual(rate(5000, minutes=math.inf), 1)
 
     def test_towers_are_compared_on_held_out_games(self) -> None:

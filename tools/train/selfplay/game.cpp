@@ -11,8 +11,9 @@
 namespace hayago::selfplay {
 namespace {
 
-// The improved policy. Its temperature keeps one generation after another from narrowing it to one move.
-constexpr double kLogitPerPoint = 1.5;
+// The improved policy, chosen to predict the move of a far deeper search. Its temperature keeps one
+// generation after another from narrowing it to one move.
+constexpr double kLogitPerPoint = 1;
 constexpr double kDoubtedVisits = 4;       // With so many, a move's gain counts half.
 constexpr double kWinInBoardWidths = 0.5;  // What the whole win rate is worth in points.
 constexpr double kPriorTemperature = 1.12;
@@ -22,7 +23,10 @@ constexpr double kPassLogitUnderTerritory = 0.6;
 constexpr float kRootNoise = 0.2F;
 
 // Surprise is the divergence of that policy from the prior.
-constexpr double kSurpriseForFullSearch = 0.3;
+constexpr double kSurpriseForFullSearch = 0.25;
+// A full search gains most in fights, so there a smaller surprise is enough. They show in the lead's
+// deviation.
+constexpr double kUsualStdevInBoardWidths = 0.6;
 constexpr double kMostSurprise = 2;
 // How often an example is drawn.
 constexpr double kCalmWeight = 0.5;
@@ -43,6 +47,8 @@ constexpr double kLatestAudit = 0.7;
 constexpr double kUnsearchedLength = 0.8;
 constexpr double kLongest = 2;
 constexpr double kPlayedToTheEnd = 0.15;
+constexpr int kLeastSideToStopEarly =
+    9;  // Below it a whole board can hang on one group, and games are cheap.
 
 // Means of the ownership's magnitude.
 constexpr double kCalmCertainty = 0.85;
@@ -155,7 +161,8 @@ SelfPlayGame::SelfPlayGame(Opening opening, const Effort& effort, std::uint64_t 
       record_{.start = game_.start_board().position(game_.start_color()),
               .terms = opening.terms,
               .is_held_out = opening.is_held_out},
-      plays_to_the_end_(opening.terms.passes_are_final || happens(kPlayedToTheEnd, random_)),
+      plays_to_the_end_(opening.terms.passes_are_final || game_.size().side() < kLeastSideToStopEarly ||
+                        happens(kPlayedToTheEnd, random_)),
       audited_move_(static_cast<std::size_t>(
           game_.size().points() * std::uniform_real_distribution(kEarliestAudit, kLatestAudit)(random_))),
       step_(is_over() ? Step::kPlayouts : next_move_step()) {
@@ -242,9 +249,10 @@ void SelfPlayGame::take_policy(const Answer& answer) {
   }
 }
 
-bool SelfPlayGame::wants_full_search(double surprise) {
+bool SelfPlayGame::wants_full_search(double surprise, double score_stdev) {
+  const double unrest = score_stdev / (kUsualStdevInBoardWidths * game_.size().side());
   return effort_.visits > effort_.quick_visits &&
-         (searched_moves_ < full_searches_ || surprise > kSurpriseForFullSearch ||
+         (searched_moves_ < full_searches_ || surprise * unrest > kSurpriseForFullSearch ||
           happens(effort_.full_share, random_));
 }
 
@@ -258,7 +266,7 @@ void SelfPlayGame::take_search(const Answer& answer) {
   }
   std::vector<MovePrior> policy = improve_policy(priors, report, game_.size(), record_.terms);
   const double surprise = divergence(policy, priors);
-  if (step_ == Step::kQuickSearch && wants_full_search(surprise)) {
+  if (step_ == Step::kQuickSearch && wants_full_search(surprise, report.score_stdev)) {
     step_ = Step::kFullSearch;
     return;
   }

@@ -50,7 +50,7 @@ class SelfPlayGame {
   void take_search(const Answer& answer);
   bool take_playouts(const OwnershipMap& by_playouts);
   void note_doubt(double points);
-  bool wants_full_search(double surprise);
+  bool wants_full_search(double surprise, double score_stdev);
   Move draw_move(const std::vector<MovePrior>& policy, double temperature);
   OwnershipMap for_black(std::vector<float> ownership) const;
   void start_trial(const OwnershipMap& by_playouts);
