@@ -43,10 +43,10 @@ MEASURING_BATCH = 1024
 Figures = dict[str, Tensor]
 
 
-def open_device() -> torch.device:
+def open_device(is_shared: bool = False) -> torch.device:
     if not torch.cuda.is_available():
         return torch.device("cpu")
-    torch.backends.cudnn.benchmark = True
+    torch.backends.cudnn.benchmark = not is_shared  # Another process's turns would spoil its timings.
     torch.set_num_threads(1)  # Self-play needs the cores.
     return torch.device("cuda")
 

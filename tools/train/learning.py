@@ -90,7 +90,7 @@ class Learner:
         self, folder: RunFolder, first: Path, schedule: Schedule, options: argparse.Namespace
     ) -> None:
         self.folder, self.schedule, self.options = folder, schedule, options
-        self.pool = Pool(open_device())
+        self.pool = Pool(open_device(is_shared=True))
         self.first = read_network(first).to(self.pool.device)
         network = self.first.grown(options.blocks or self.first.blocks, has_value=True)
         if first != folder.last_network():
