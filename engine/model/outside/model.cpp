@@ -129,17 +129,19 @@ class OutsideModel final : public Model {
   }
 
   // A batch passes through the layers together, so a small one takes nearly as long as a full one. It leaves
-  // early only if the card runs short. A slow card is given less, so that a search stops promptly.
+  // early only if the card runs short. Many are pending, since some of their visits never reach the card. A
+  // slow card is given less, so that a search stops promptly.
   Batching batching(const BackendLimits& limits, BoardSize size) const override {
-    constexpr double kLongestSeconds = 0.0125;
-    constexpr int kBatchesPending = 8;
+    constexpr double kLongestSeconds = 0.1;
+    constexpr int kFewestBatches = 8;
+    constexpr int kMostBatches = 16;
     constexpr double kLargest = 2048;
     if (limits.is_cpu) return {1, 1};
     constexpr double kTimedPoints = BackendLimits::kTimedSize * BackendLimits::kTimedSize;
-    const double filling = limits.resident_positions * kTimedPoints / size.points();
+    const double filling = std::min(limits.resident_positions * kTimedPoints / size.points(), kLargest);
     const double in_time = kLongestSeconds / std::max(limits.seconds_per_position(size), 1e-9);
-    const auto positions = static_cast<int>(std::clamp(std::min(filling, in_time), 1.0, kLargest));
-    return {positions, kBatchesPending * positions};
+    return {static_cast<int>(std::clamp(in_time / kFewestBatches, 1.0, filling)),
+            static_cast<int>(std::clamp(in_time, 2.0, kMostBatches * filling))};
   }
 
   std::unique_ptr<ModelBatch> make_batch(Backend& backend, int max_positions) const override {
