@@ -99,7 +99,8 @@ TEST_CASE("a group that the network calls alive and the playouts dead is attacke
       CHECK(std::ranges::count(request.bans[0].moves, test::move_at(vertex)) == 1);
     CHECK(std::ranges::count(request.bans[0].moves, test::move_at("A1")) == 0);
 
-    play_moves(game, {"pass", "pass"}, alive);
+    // Each of these moves gets a full search after its quick one.
+    play_moves(game, {"pass", "pass", "pass", "pass"}, alive);
     REQUIRE(game.take_answer(only_move(game, "pass", all_black)));
     CHECK(game.record().ownership == alive);
   }

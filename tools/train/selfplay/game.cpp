@@ -252,7 +252,7 @@ void SelfPlayGame::take_policy(const Answer& answer) {
 bool SelfPlayGame::wants_full_search(double surprise, double score_stdev) {
   const double unrest = score_stdev / (kUsualStdevInBoardWidths * game_.size().side());
   return effort_.visits > effort_.quick_visits &&
-         (searched_moves_ < full_searches_ || surprise * unrest > kSurpriseForFullSearch ||
+         (trial_ || searched_moves_ < full_searches_ || surprise * unrest > kSurpriseForFullSearch ||
           happens(effort_.full_share, random_));
 }
 
