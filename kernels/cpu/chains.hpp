@@ -9,9 +9,11 @@
 
 namespace hayago::light {
 
-template <class Rows>
+template <class HostRows>
 class HostChains {
  public:
+  using Rows = HostRows;
+
   explicit HostChains(BoardSize size) : grid_{size} {
     for (int point = 0; point < grid_.length(); ++point) {
       labels_[point] = make_label(point, kBorder);
@@ -19,9 +21,13 @@ class HostChains {
     }
   }
 
-  int empty_count() const { return empty_count_; }
+  int choices() const { return choices_; }
   Move last_move() const { return grid_.cell(last_).move(); }
   void set_ko(int point) { ko_ = point; }
+  void pass() {
+    ko_ = kNoPoint;
+    choices_ = empty_count_;
+  }
 
   void place(int point, Content mover) {
     empty_count_ = 0;
@@ -32,14 +38,16 @@ class HostChains {
     first_.fill(kEmpty);
     empty_count_ = 0;
     for (int point = 0; point < grid_.length(); ++point) {
-      if (content(labels_[point]) == kEmpty) empties_[empty_count_++] = point;
+      if (content(labels_[point]) == kEmpty && point != ko_) empties_[empty_count_++] = point;
     }
+    choices_ = empty_count_;
+    if (ko_ != kNoPoint) empties_[empty_count_++] = ko_;
   }
 
   template <Content kMover>
-  bool play_random(int range, cpu::Random::Dice& dice) {
+  bool play_random(cpu::Random::Dice& dice) {
     static_assert(cpu::Random::Dice::kCount == kCandidates);
-    return dice.offer_below(range, [&](std::uint32_t slot) {
+    return dice.offer_below(choices_, [&](std::uint32_t slot) {
       const int point = empties_[slot];
       if (!is_playable<kMover>(point)) return false;
       empties_[slot] = empties_[--empty_count_];
@@ -49,12 +57,12 @@ class HostChains {
   }
 
   template <Content kMover>
-  int bring_playable_to_front() {
+  void choose_among_playable() {
     int found = 0;
-    for (int slot = 0; slot < empty_count_; ++slot) {
+    for (int slot = 0; slot < choices_; ++slot) {
       if (is_playable<kMover>(empties_[slot])) std::swap(empties_[slot], empties_[found++]);
     }
-    return found;
+    choices_ = found;
   }
 
   Rows stones(Content color) const {
@@ -68,16 +76,22 @@ class HostChains {
   static constexpr int kLength =
       Grid{Rows::kMaxSize < kMaxBoardSize ? Rows::kMaxSize : kMaxBoardSize}.length();
 
+  // A label says what is on a point and which point holds its chain's sum. An empty point holds its own key.
+  static constexpr std::uint32_t make_label(int holder, Content content) { return holder << 2 | content; }
+  static constexpr Content content(std::uint32_t label) { return static_cast<Content>(label & 3); }
+  static constexpr int holder(std::uint32_t label) { return static_cast<int>(label >> 2); }
+
   template <Content kMover>
   bool is_playable(int point) const {
     std::uint32_t votes = 0;
     for (int direction = 0; direction < kDirections; ++direction) {
       const std::uint32_t label = labels_[point + grid_.side(direction)];
       if (content(label) == kEmpty) return true;
-      votes += side_vote(kMover, content(label), is_last_liberty(sums_[holder(label)], sums_[point])) +
-               diagonal_vote(kMover, content(labels_[point + grid_.diagonal(direction)]));
+      votes += side_vote(kMover, content(label), is_last_liberty(sums_[holder(label)], sums_[point]));
+      if (content(label) == kMover)
+        votes += diagonal_vote(kMover, content(labels_[point + grid_.diagonal(direction)]));
     }
-    return votes_allow(votes) && point != ko_;
+    return missing_votes(votes) == 0;
   }
 
   void play(int point, Content mover) {
@@ -103,7 +117,9 @@ class HostChains {
     last_ = point;
 
     const int captured = capture_around(point, mover);
-    ko_ = captured == 1 && chain == alone && sum == 0 ? empties_[empty_count_ - 1] : kNoPoint;
+    const bool makes_ko = captured == 1 && chain == alone && sum == 0;
+    choices_ = empty_count_ - (makes_ko ? 1 : 0);
+    ko_ = makes_ko ? empties_[choices_] : kNoPoint;
   }
 
   // Without a branch, so that it vectorises.
@@ -114,7 +130,7 @@ class HostChains {
 
   // Breadth first, with the end of the list as the queue.
   int capture_around(int point, Content mover) {
-    const auto foe = static_cast<Content>(kBlack + kWhite - mover);
+    const Content foe = foe_of(mover);
     const int first = empty_count_;
     for (int direction = 0; direction < kDirections; ++direction) {
       const int neighbor = point + grid_.side(direction);
@@ -155,6 +171,7 @@ class HostChains {
   std::array<std::uint16_t, kLength> empties_{};
   std::array<Content, kLength> first_{};
   int empty_count_ = 0;
+  int choices_ = 0;
   int ko_ = kNoPoint;
   int last_ = kNoPoint;
 };

@@ -90,7 +90,7 @@ void list_moves(const Start& start, std::span<const Move> path, MoveList& move_l
   });
   for_each_cell(legal & adjacent(board.weak()),
                 [&](Cell cell) { read_fight(board, cell, *features_at[cell.row][cell.column]); });
-  find_tactics(board, [&](Rows points, int motive) {
+  find_tactics(board, Rows{}, [&](Rows points, int motive) {
     for_each_cell(points & legal,
                   [&](Cell cell) { features_at[cell.row][cell.column]->tactics |= 1U << motive; });
   });

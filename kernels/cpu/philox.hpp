@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <utility>
 
-#include "kernels/board/portability.hpp"
+#include "kernels/playout/rows.hpp"
 
 namespace hayago::cpu {
 
@@ -42,7 +42,7 @@ class Random {
     HAYAGO_INLINE bool offer_below(std::uint32_t bound, Takes takes) {
       const std::uint32_t spent = std::exchange(spent_, spent_ * bound);
       for (int die = 0; die < kCount; ++die) {
-        if (takes(scale(random_->word(first_ + die) * spent, bound))) return true;
+        if (takes(draw_below(random_->word(first_ + die) * spent, bound))) return true;
       }
       return false;
     }
@@ -55,14 +55,12 @@ class Random {
 
   HAYAGO_INLINE Random(std::uint64_t seed, std::uint64_t playout) : seed_(seed), playout_(playout) {}
 
-  HAYAGO_INLINE std::uint32_t below(std::uint32_t bound) { return scale(word(used_++), bound); }
+  HAYAGO_INLINE std::uint32_t peek() { return word(used_); }
+  HAYAGO_INLINE void skip() { ++used_; }
+  HAYAGO_INLINE std::uint32_t next() { return word(used_++); }
   HAYAGO_INLINE Dice roll() { return {*this, std::exchange(used_, used_ + Dice::kCount)}; }
 
  private:
-  HAYAGO_INLINE static std::uint32_t scale(std::uint32_t word, std::uint32_t bound) {
-    return static_cast<std::uint32_t>(std::uint64_t{word} * bound >> 32);
-  }
-
   HAYAGO_INLINE std::uint32_t word(std::uint32_t place) {
     if (place / 4 != counter_) {
       counter_ = place / 4;

@@ -47,6 +47,11 @@ class Rows {
   static Rows single(Cell cell) { return in_row(cell.row, 1U << cell.column); }
   static Rows around(Cell cell) { return adjacent(single(cell)); }
 
+  static Rows far_from(Cell cell) {
+    return ~make(
+        [&](int i) { return Vector(row_numbers(i) - cell.row + 2 < 5) & (31U << cell.column >> 2); });
+  }
+
   std::uint32_t word(unsigned row) const { return vectors_[row % kVectors][row / kVectors]; }
 
   PointSet points() const {
@@ -66,6 +71,9 @@ class Rows {
   }
   friend Rows operator+(Rows a, Rows b) {
     return make([&](int i) { return a.vectors_[i] + b.vectors_[i]; });
+  }
+  friend Rows operator-(Rows a, Rows b) {
+    return make([&](int i) { return a.vectors_[i] - b.vectors_[i]; });
   }
   friend Rows operator~(Rows a) {
     return make([&](int i) { return ~a.vectors_[i]; });
@@ -89,6 +97,8 @@ class Rows {
       return i > 0 ? x.vectors_[(i + kVectors - 1) % kVectors] : rotate<kLanes - 1>(x.vectors_[kVectors - 1]);
     });
   }
+
+  friend Rows as_computed(Rows x) { return x; }
 
   friend bool any(Rows x) { return nonzero_lanes(x.merged()) != 0; }
 

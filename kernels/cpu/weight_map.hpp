@@ -1,6 +1,9 @@
 // The heavy playouts' weights on the host. See playout/heavy/playout.hpp for the contract.
 #pragma once
 
+#include <algorithm>
+#include <numeric>
+
 #include "kernels/cpu/rows.hpp"
 #include "kernels/playout/heavy/playout.hpp"
 
@@ -16,9 +19,6 @@ class PatternReader {
   std::uint32_t code(Cell cell) const {
     return pattern_code(row(cell.row - 1), row(cell.row), row(cell.row + 1), cell.column);
   }
-  bool is_empty(Cell cell) const {
-    return ((planes_.own.word(cell.row) | planes_.foe.word(cell.row)) >> cell.column & 1) == 0;
-  }
 
  private:
   PatternRow row(int index) const {
@@ -31,69 +31,75 @@ class PatternReader {
 
 template <class Rows>
 class WeightMap {
+  static constexpr int kShares = kWindowPoints + kMaxTacticalPoints;
+
  public:
   struct Odds {
-    int listed;
-    std::array<std::uint32_t, kWindowPoints + kMaxTacticalPoints> running;  // Sums along the shortlist.
-    std::uint32_t boosted;
+    std::array<std::uint32_t, kShares> extra;
+    std::array<std::uint32_t, kShares> running;
     std::uint32_t total;
   };
 
-  explicit WeightMap(const PatternTables& tables) : tables_(tables) {}
+  explicit WeightMap(const PatternTables& tables) : tables_(tables) {
+    for (int place = 0; place < kWindowPoints; ++place)
+      boosts_[place] = tables.boost[listed_at(place).motive];
+  }
 
   void change_sides() { own_half_ ^= 1; }
 
-  template <class Meanwhile>
-  void refresh(const PatternPlanes<Rows>& planes, Rows stale, Cell /*near*/, Meanwhile meanwhile) {
+  void refresh(const PatternPlanes<Rows>& planes, Rows stale) {
     patterns_ = PatternReader<Rows>(planes);
-    for_each_cell(stale, [&](Cell cell) {
-      set(cell, patterns_.is_empty(cell) ? std::rotl(tables_.patterns[patterns_.code(cell)], shift()) : 0);
+    for_each_cell(stale,
+                  [&](Cell cell) { set(cell, std::rotl(tables_.patterns[patterns_.code(cell)], shift())); });
+  }
+
+  template <class FindPoints>
+  void weigh(const PatternPlanes<Rows>& planes, Rows stale, Cell last, FindPoints find_points) {
+    centre_ = last;
+    if (last.row != kRowOfPass) {
+      set(last, 0);
+      const Rows stone = Rows::single(last);
+      const Rows vertical = from_above(stone) | from_below(stone);
+      stale |= (vertical | sideways(vertical | stone)) & ~(planes.own | planes.foe);
+    }
+    refresh(planes, stale);
+
+    tactical_count_ = 0;
+    find_points(Rows::far_from(last), [&](Rows points, int motive) {
+      for_each_cell(points, [&](Cell cell) {
+        if (tactical_count_ == kMaxTacticalPoints) return;
+        boosts_[kWindowPoints + tactical_count_] = tables_.boost[motive];
+        tactical_[tactical_count_++] = {cell, motive};
+      });
     });
-    meanwhile();
   }
 
   std::uint32_t pattern(Cell cell) const { return patterns_.code(cell); }
 
   void forbid(Cell cell) { set(cell, at(cell) & ~(kHalf << shift())); }
 
-  template <class FindPoints>
-  void shortlist(Cell centre, FindPoints find_points) {
-    centre_ = centre;
-    tactical_count_ = 0;
-    find_points([&](Rows points, int motive) {
-      for_each_cell(points, [&](Cell cell) {
-        if (tactical_count_ < kMaxTacticalPoints) tactical_[tactical_count_++] = {cell, motive};
-      });
-    });
-  }
-
   Odds odds() const {
-    Odds odds;
-    std::uint32_t boosted = 0;
-    const int listed = centre_.exists() ? kWindowPoints + tactical_count_ : 0;
-    const auto add = [&](int place) {
-      const Draw entry = listed_at(place);
-      odds.running[place] = boosted += half(at(entry.cell)) * tables_.boost[entry.motive] >> kBoostShift;
-    };
-    if (listed > 0) {
-#pragma GCC unroll 25
-      for (int place = 0; place < kWindowPoints; ++place) add(place);
-      for (int place = kWindowPoints; place < listed; ++place) add(place);
-    }
+    std::array<std::uint32_t, kShares> both{};
+    for (int row = 0; row < kWindowWidth; ++row)
+      std::copy_n(&weights_[index(listed_at(row * kWindowWidth).cell)], kWindowWidth,
+                  &both[row * kWindowWidth]);
+    for (int i = 0; i < tactical_count_; ++i) both[kWindowPoints + i] = at(tactical_[i].cell);
 
-    odds.listed = listed;
-    odds.boosted = boosted;
-    odds.total = boosted + totals_[own_half_];
+    Odds odds;
+    for (int place = 0; place < kShares; ++place) {
+      odds.extra[place] = half(both[place]) * boosts_[place] >> kBoostShift;
+      odds.running[place] = odds.extra[place] + half(row_sums_[place]);
+    }
+    std::partial_sum(odds.running.begin(), odds.running.end(), odds.running.begin());
+    odds.total = odds.running.back();
     return odds;
   }
 
-  template <class Random>
-  Draw draw(const Odds& odds, Random& random) const {
-    const std::uint32_t pick = random.below(odds.total);
-    if (pick >= odds.boosted) return {locate(pick - odds.boosted), kNoMotive};
+  Draw draw(const Odds& odds, std::uint32_t pick) const {
     int place = 0;
-    for (int i = 0; i < odds.listed; ++i) place += odds.running[i] <= pick ? 1 : 0;
-    return listed_at(place);
+    for (const std::uint32_t running : odds.running) place += running <= pick ? 1 : 0;
+    const std::uint32_t rest = odds.running[place] - 1 - pick;
+    return rest < odds.extra[place] ? listed_at(place) : Draw{locate(place, rest - odds.extra[place])};
   }
 
  private:
@@ -110,8 +116,6 @@ class WeightMap {
   void set(Cell cell, std::uint32_t both) {
     const std::uint32_t before = std::exchange(weights_[index(cell)], both);
     row_sums_[cell.row] += both - before;
-    totals_[0] += (both & kHalf) - (before & kHalf);
-    totals_[1] += (both >> 16) - (before >> 16);
   }
 
   Draw listed_at(int place) const {
@@ -121,9 +125,8 @@ class WeightMap {
     return {{centre_.row + rows, centre_.column + columns}, step_motive(rows, columns)};
   }
 
-  Cell locate(std::uint32_t pick) const {
-    Cell cell{1, 1};
-    for (; pick >= half(row_sums_[cell.row]); ++cell.row) pick -= half(row_sums_[cell.row]);
+  Cell locate(int row, std::uint32_t pick) const {
+    Cell cell{row, 1};
     for (; pick >= half(at(cell)); ++cell.column) pick -= half(at(cell));
     return cell;
   }
@@ -132,9 +135,9 @@ class WeightMap {
   PatternReader<Rows> patterns_;
   int own_half_ = 0;
   // A half of each word for each side, the first mover's lowest.
-  std::array<std::uint32_t, std::size_t{Rows::kRows + 2} * kWidth> weights_{};
-  std::array<std::uint32_t, Rows::kRows> row_sums_{};
-  std::array<std::uint32_t, 2> totals_{};
+  std::array<std::uint32_t, std::size_t{kRowOfPass + kWindowRadius + 2} * kWidth> weights_{};
+  std::array<std::uint32_t, kShares> row_sums_{};
+  std::array<std::uint32_t, kShares> boosts_{};
   Cell centre_;
   std::array<Draw, kMaxTacticalPoints> tactical_;
   int tactical_count_ = 0;

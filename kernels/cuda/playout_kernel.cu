@@ -32,38 +32,39 @@ class Path {
 };
 
 // Adds `first_value` to the counters of the points in `first`, and `second_value` to those in `second`.
-// Lanes stand for columns here, so that a row's additions share a cache line.
-HAYAGO_WARP void add_to_points(std::uint32_t* counters, BoardSize size, Rows first, std::uint32_t first_value,
-                               Rows second, std::uint32_t second_value) {
-  const std::uint32_t column = 2U << lane();
-  for (int row = 0; row < size.height; ++row) {
+HAYAGO_WARP void add_to_points(std::uint32_t* counters, const light::Grid& grid, Rows first,
+                               std::uint32_t first_value, Rows second, std::uint32_t second_value) {
+  const BoardSize size = grid.size;
+  counters += lane();
+#pragma unroll 1
+  for (int base = 0; base < size.points(); base += kWarpSize) {
+    const int point = base + lane();
+    const int row = grid.row_of_index(point);
+    const std::uint32_t column = 2U << (point - row * size.width);
     const bool in_first = (read_lane(first.word(), row + 1) & column) != 0;
     const bool in_second = (read_lane(second.word(), row + 1) & column) != 0;
-    if (in_first || in_second)
-      atomicAdd(counters + row * size.width + lane(), in_first ? first_value : second_value);
+    if (in_first || in_second) atomicAdd(counters + base, in_first ? first_value : second_value);
   }
 }
 
 HAYAGO_WARP void add_outcome(const PlayoutLaunch& launch, const Outcome<Rows>& outcome, float komi,
                              std::uint64_t playout, std::uint32_t* sums) {
   const std::uint32_t half_wins = black_half_wins(outcome.score, komi);
-  if (lane() == 0) {
-    auto* totals = reinterpret_cast<LeafTotals*>(sums);
-    atomicAdd(&totals->black_half_wins, half_wins);
-    atomicAdd(&totals->score, outcome.score);
-    atomicAdd(&totals->score_squared, outcome.score * outcome.score);
-    atomicAdd(&totals->moves, outcome.moves);
-  }
+  // A lane for each field of LeafTotals.
+  static_assert(RecordLayout::kFinished == 4);
+  const int score = lane() == 1 ? outcome.score : outcome.score * outcome.score;
+  if (lane() < RecordLayout::kFinished)
+    atomicAdd(sums + lane(), lane() == 0 ? half_wins : lane() == 3 ? outcome.moves : score);
   // The constants are an AmafCount and an OwnerCount as little-endian words.
-  const BoardSize size = launch.grid.size;
   if (launch.layout.amaf_points > 0) {
     const bool black_won = amaf_winner(half_wins, playout) == Color::kBlack;
-    add_to_points(sums + RecordLayout::kAmaf, size, outcome.black_first, black_won ? 0x00010001 : 0x00000001,
-                  outcome.white_first, black_won ? 0x00000100 : 0x01000100);
+    add_to_points(sums + RecordLayout::kAmaf, launch.grid, outcome.black_first,
+                  black_won ? 0x00010001 : 0x00000001, outcome.white_first,
+                  black_won ? 0x00000100 : 0x01000100);
   }
   if (launch.layout.owner_points > 0) {
-    add_to_points(sums + launch.layout.ownership(), size, outcome.black_area, 0x00000001, outcome.white_area,
-                  0x00010000);
+    add_to_points(sums + launch.layout.ownership(), launch.grid, outcome.black_area, 0x00000001,
+                  outcome.white_area, 0x00010000);
   }
 }
 
@@ -97,9 +98,11 @@ HAYAGO_WARP void play_share(const PlayoutLaunch& launch, Random::Shared& random_
 template <int kMaxSize>
 __global__ __launch_bounds__(kWarpSize, kBlocksPerMultiprocessor) void light_playouts(
     const __grid_constant__ PlayoutLaunch launch) {
-  __shared__ Storage<light::DeviceChains<kMaxSize>> storage;
+  __shared__ Storage<light::DeviceChains<kMaxSize>> shared;
+  auto& storage = pinned_for_all(shared);
+  light::DeviceChains<kMaxSize> chains(storage.board, launch.grid);
   play_share(launch, storage.random, [&](const PlayoutRoot& root, const Path& path, Random& random) {
-    light::DeviceChains<kMaxSize> chains(storage.board, launch.grid);
+    chains.clear();
     light::Turn turn = light::reach_leaf(chains, root.start.position, path.length(), path);
     if (!root.passes_are_final) turn.passes = 0;
     return light::play_out(chains, launch.grid.size, turn, random, [](bool /*played*/) {});

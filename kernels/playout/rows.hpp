@@ -1,13 +1,15 @@
 // Sets of points, spread over a warp: lane r holds row r as a word of bits, as in PointSet.
 //
 // Everything in this folder is written once against a type `Rows`, which is a register on the device
-// (cuda/rows.cuh) and a few vectors on the host (cpu/rows.hpp). It has the bitwise operators, `+`, shifts
-// along the row, and:
+// (cuda/rows.cuh) and a few vectors on the host (cpu/rows.hpp). It has the bitwise operators, shifts along
+// the row, `+` and `-`, which are cheaper on the device for sets that are disjoint or nested, and:
 //
 //   Rows::load(set), Rows::board(size), Rows::single(cell), Rows::around(cell)
+//   Rows::far_from(cell)           all but the 5x5 points around it
 //   from_above(x), from_below(x)   each row takes the word of its neighbour
 //   any(x), count(x)
 //   first_cell(x), first_only(x)   the first point in row order, as a cell or as a set
+//   as_computed(x)                 x, with the device's compiler kept from rearranging what leads to it
 //
 // All lanes take part in every call, and every value that is not a `Rows` is the same in all of them.
 #pragma once
@@ -26,7 +28,18 @@ struct Cell {
   }
   HAYAGO_INLINE constexpr Move move() const { return Move(Point{row - 1, column - 1}); }
   HAYAGO_INLINE constexpr bool exists() const { return row != 0; }
+
+  friend constexpr bool operator==(Cell, Cell) = default;
 };
+
+// Makes a random word a number below `bound`.
+HAYAGO_INLINE std::uint32_t draw_below(std::uint32_t word, std::uint32_t bound) {
+#ifdef __CUDA_ARCH__
+  return __umulhi(word, bound);
+#else
+  return static_cast<std::uint32_t>(std::uint64_t{word} * bound >> 32);
+#endif
+}
 
 template <class Rows>
 HAYAGO_WARP Rows sideways(Rows x) {
@@ -59,26 +72,44 @@ HAYAGO_WARP Rows in_squares(Rows x, Rows above, Rows below) {
   return (x & above & sideways(x & above)) | (x & below & sideways(x & below));
 }
 
-// The seeds, carried by one addition to the end of each run in `within`, which must contain them.
-template <class Rows>
-HAYAGO_WARP Rows along_runs(Rows seeds, Rows within) {
-  return seeds | (within & ~(within + seeds));
-}
-
-// A step of a flood fill, in the three directions that along_runs does not take.
+// A step of a flood fill, in the three directions that an addition does not take.
 template <class Rows>
 HAYAGO_WARP Rows grow(Rows seeds, Rows within) {
   return (seeds | seeds >> 1 | from_above(seeds) | from_below(seeds)) & within;
 }
 
+// A flood fill through `within`, part or all of the way.
+template <class Rows>
+struct Fill {
+  Rows reached;
+  // Outside `within`, these are the points next to `reached`. Inside, they mean nothing.
+  Rows rim;
+  Rows next_seeds;
+};
+
+// One addition carries the seeds to the end of each run in `within`, and its carries land on the rim.
+template <class Rows>
+HAYAGO_WARP Fill<Rows> fill_step(Rows seeds, Rows within) {
+  const Rows sum = within + seeds;
+  const Rows reached = seeds | (within & ~sum);
+  const Rows beyond = as_computed(reached >> 1 | from_above(reached) | from_below(reached));
+  return {reached, beyond | sum, (reached | beyond) & within};
+}
+
+// `within` must contain the seeds.
+template <class Rows>
+HAYAGO_WARP Fill<Rows> fill(Rows seeds, Rows within) {
+  for (;;) {
+    const Fill<Rows> step = fill_step(seeds, within);
+    if (!any(step.next_seeds ^ step.reached)) return step;
+    seeds = step.next_seeds;
+  }
+}
+
 // What is connected to `seeds` through `within`, which must contain them.
 template <class Rows>
 HAYAGO_WARP Rows flood(Rows seeds, Rows within) {
-  for (;;) {
-    const Rows seen = along_runs(seeds, within);
-    seeds = grow(seen, within);
-    if (!any(seeds ^ seen)) return seeds;
-  }
+  return fill(seeds, within).reached;
 }
 
 }  // namespace hayago

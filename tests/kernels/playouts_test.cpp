@@ -8,6 +8,7 @@
 #include "kernels/backends.hpp"
 #include "kernels/playout/heavy/pattern_classes.hpp"
 #include "tests/kernels/support.hpp"
+#include "tests/support/diagram.hpp"
 
 namespace hayago {
 namespace {
@@ -112,6 +113,66 @@ TEST_CASE("a light reply is independent of the move whose dice it shares") {
   }
   CHECK(openings.size() == kPairs);
   for (const auto& opening : openings) CHECK(std::abs(opening.second - kEach) < 4 * std::sqrt(kEach));
+}
+
+TEST_CASE("a light playout opens equally often on each point but a ko") {
+  constexpr int kEach = 100;
+  Game game(BoardSize{4, 3});
+  for (const char* vertex : {"B3", "C3", "A2", "D2", "B1", "C1", "C2", "B2"})
+    game.play(game.to_move(), parse_move(vertex, game.size()).value());
+  const PlayoutJob job{.roots = {{prepare_start(game.position())}}, .kind = PlayoutKind::kLight};
+  REQUIRE(format_move(game.position().ko) == "C2");
+  std::map<std::string, int> openings;
+  for (int i = 0; i < 2 * kEach; ++i)
+    ++openings[format_move(cpu::record_playout(job, test::default_tables(), i).moves.front())];
+  CHECK(openings.size() == 2);
+  for (const char* vertex : {"A1", "A3"}) CHECK(std::abs(openings[vertex] - kEach) < 3 * std::sqrt(kEach));
+}
+
+// The chance of each move, from a fresh look at the position.
+std::map<std::string, double> heavy_chances(const Position& position) {
+  const PatternTables& tables = test::default_tables();
+  const MoveList move_list = test::list_for(position);
+  std::map<std::string, double> chances;
+  double total = 0;
+  for (const MoveFeatures& features : move_list.moves()) {
+    const std::uint32_t weight = tables.patterns[features.pattern] & 0xffff;
+    const Point point = features.move.point();
+    const Point last = position.last_move.point();
+    const std::uint32_t motives =
+        features.tactics | 1U << step_motive(point.row - last.row, point.column - last.column);
+    double share = weight;
+    for (int motive = 0; motive < kMotives; ++motive)
+      share += (motives >> motive & 1) * (weight * tables.boost[motive] >> kBoostShift);
+    share *= features.risk == Risk::kBlunder ? 0 : tables.acceptance[static_cast<int>(features.risk)];
+    total += chances[format_move(features.move)] = share;
+  }
+  for (auto& chance : chances) chance.second /= total;
+  return chances;
+}
+
+TEST_CASE("a heavy playout opens by weight, boost and acceptance") {
+  constexpr int kPlayouts = 600;
+  Position position = parse_diagram(R"(
+      . . . . .
+      . O . . .
+      O X . . .
+      . O O . .
+      . . . . .)")
+                          .position(Color::kBlack);
+  position.last_move = parse_move("B4", position.size).value();
+  // The escape is drawn far more often than any other move, and mostly refused.
+  REQUIRE(test::features_in(test::list_for(position), parse_move("C3", position.size).value()).risk ==
+          Risk::kLadder);
+  const PlayoutJob job{.roots = {{prepare_start(position)}}};
+  std::map<std::string, int> openings;
+  for (int i = 0; i < kPlayouts; ++i)
+    ++openings[format_move(cpu::record_playout(job, test::default_tables(), i).moves.front())];
+  for (const auto& chance : heavy_chances(position)) {
+    CAPTURE(chance.first);
+    const double expected = chance.second * kPlayouts;
+    CHECK(std::abs(openings[chance.first] - expected) <= 1 + 4 * std::sqrt(expected * (1 - chance.second)));
+  }
 }
 
 TEST_CASE("the playout board knows the position, its legal moves and its weak chains") {

@@ -19,7 +19,8 @@ struct GradientWatcher : Unwatched {
   float coefficient;
 
   HAYAGO_WARP void drew(const Draw& draw) {
-    const Draw other = weights.draw(weights.odds(), random);
+    const auto odds = weights.odds();
+    const Draw other = weights.draw(odds, draw_below(random.next(), odds.total));
     add_difference(static_cast<int>(weights.pattern(draw.cell)),
                    static_cast<int>(weights.pattern(other.cell)));
     add_difference(balance_sums::kMotive + draw.motive, balance_sums::kMotive + other.motive);

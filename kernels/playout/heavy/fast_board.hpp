@@ -23,12 +23,11 @@ struct Chain {
 template <int kMost = kWeakLiberties, class Rows>
 HAYAGO_WARP Chain<Rows> follow(Rows seeds, Rows stones, Rows open) {
   for (;;) {
-    const Rows seen = along_runs(seeds, stones);
-    const Rows next_to_seen = adjacent(seen);
-    const Rows liberties = next_to_seen & open;
+    const Fill<Rows> step = fill_step(seeds, stones);
+    const Rows liberties = step.rim & open;
     const int liberty_count = count(liberties);
-    seeds = (seen | next_to_seen) & stones;
-    const bool grew = any(seeds ^ seen);
+    seeds = step.next_seeds;
+    const bool grew = any(seeds ^ step.reached);
     if (liberty_count > kMost || !grew) return {seeds, liberties, liberty_count};
   }
 }
@@ -40,8 +39,11 @@ struct Trial {
   Rows stone;
   Rows around;
   Rows captured;
+  Rows empty;  // After the move.
   bool captures;
   Chain<Rows> chain;
+  // It touches no weak chain and is not part of one, so it has no risk and takes no mark away.
+  bool is_quiet;
 };
 
 // "Own" is always the side to move.
@@ -49,17 +51,18 @@ template <class Rows>
 class FastBoard {
  public:
   HAYAGO_WARP explicit FastBoard(const Start& start)
-      : on_board_(Rows::board(start.position.size)),
+      : border_(as_computed(~Rows::board(start.position.size))),
         own_(Rows::load(start.position.to_move == Color::kBlack ? start.position.black
                                                                 : start.position.white)),
         foe_(Rows::load(start.position.to_move == Color::kBlack ? start.position.white
                                                                 : start.position.black)),
+        empty_(~(border_ | own_ | foe_)),
         atari_(Rows::load(start.atari)),
         weak_(Rows::load(start.weak)),
+        ko_(Cell::of(start.position.ko)),
         last_(Cell::of(start.position.last_move)),
         to_move_(start.position.to_move),
         passes_(start.position.passes) {
-    if (!start.position.ko.is_pass()) ko_ = Rows::single(Cell::of(start.position.ko));
     if (last_.exists()) {
       around_last_ = Rows::around(last_);
       last_chain_ = flood(Rows::single(last_) & foe_ & weak_, foe_);
@@ -68,18 +71,21 @@ class FastBoard {
     }
   }
 
-  HAYAGO_WARP Rows on_board() const { return on_board_; }
+  HAYAGO_WARP Rows on_board() const { return ~border_; }
+  HAYAGO_WARP Rows border() const { return border_; }
   HAYAGO_WARP Rows own() const { return own_; }
   HAYAGO_WARP Rows foe() const { return foe_; }
   HAYAGO_WARP Rows stones(Color color) const { return color == to_move_ ? own_ : foe_; }
-  HAYAGO_WARP Rows empty() const { return on_board_ & ~(own_ | foe_); }
+  HAYAGO_WARP Rows empty() const { return empty_; }
   HAYAGO_WARP Rows atari() const { return atari_; }
   HAYAGO_WARP Rows weak() const { return weak_; }
-  HAYAGO_WARP Rows ko() const { return ko_; }
+  HAYAGO_WARP Rows ko() const { return Rows::single(ko_) & ~border_; }
+  HAYAGO_WARP Cell ko_cell() const { return ko_; }
   HAYAGO_WARP Cell last() const { return last_; }
   HAYAGO_WARP Rows around_last() const { return around_last_; }
-  // The chain of the last move, and the own chains next to that move, where they are weak.
+  // The chain of the last move, if it is weak.
   HAYAGO_WARP Rows last_chain() const { return last_chain_; }
+  // The weak own chains next to that move.
   HAYAGO_WARP Rows pressed() const { return pressed_; }
   // Of the last move's chain if it is weak, and otherwise any greater number.
   HAYAGO_WARP int last_liberties() const { return last_liberties_; }
@@ -87,33 +93,37 @@ class FastBoard {
   HAYAGO_WARP int passes() const { return passes_; }
 
   HAYAGO_WARP Rows legal_points() const {
-    return empty() & ~ko_ & adjacent(empty() | (own_ & ~atari()) | (foe_ & atari()));
+    return empty() & ~ko() & adjacent(empty() | (own_ & ~atari()) | (foe_ & atari()));
   }
 
   HAYAGO_WARP Trial<Rows> try_move(Cell cell) const {
     const Rows stone = Rows::single(cell);
     const Rows around = Rows::around(cell);
-    Rows captured = around & foe_ & atari();
+    const bool touches_weak = any(around & weak_);
+    Rows open = empty_ - stone;
+    Rows captured = around & foe_ & atari_;
     const bool captures = any(captured);
-    if (captures) captured = flood(captured, foe_);
-    const Rows open = (empty() & ~stone) | captured;
-    return {cell, stone, around, captured, captures, follow(stone | (around & own_), own_ | stone, open)};
+    if (captures) {
+      captured = flood(captured, foe_);
+      open = open + captured;
+    }
+    const Chain<Rows> chain = follow(stone | (around & own_), own_ + stone, open);
+    return {cell, stone,    around, captured,
+            open, captures, chain,  !touches_weak && chain.liberty_count > kWeakLiberties};
   }
 
-  HAYAGO_WARP void play(const Trial<Rows>& move) {
-    own_ |= move.stone;
-    ko_ = Rows{};
-    if (move.captures) remove_captured(move);
-
-    last_chain_ = Rows{};
-    if (move.chain.liberty_count <= kWeakLiberties) {
-      last_chain_ = move.chain.stones;
-      weak_ |= last_chain_;
-      atari_ = move.chain.liberty_count == 1 ? atari_ | last_chain_ : atari_ & ~last_chain_;
-    } else if (const Rows joined = move.around & own_ & weak_; any(joined)) {
-      unmark(flood(joined, own_ & weak_));
+  // Adds to `stale` the points whose patterns the move changes by captures and by changing a chain's marks,
+  // and the liberties of its chain if that is weak: having grown, it may make a forbidden self-atari worth
+  // playing. Points that are not empty may come with them.
+  HAYAGO_WARP void play(const Trial<Rows>& move, Rows& stale) {
+    own_ = own_ + move.stone;
+    empty_ = move.empty;
+    ko_.row = 0;
+    if (!move.is_quiet) {
+      if (move.captures) remove_captured(move, stale);
+      mark_own_chain(move, stale);
     }
-    pressed_ = mark_weak_chains(move.around & foe_, foe_);
+    pressed_ = mark_weak_chains(move.around & foe_, foe_, stale);
 
     last_ = move.cell;
     last_liberties_ = move.chain.liberty_count;
@@ -123,8 +133,8 @@ class FastBoard {
   }
 
   HAYAGO_WARP void pass() {
-    ko_ = around_last_ = last_chain_ = pressed_ = Rows{};
-    last_ = Cell{};
+    around_last_ = pressed_ = Rows{};
+    ko_ = last_ = Cell{};
     last_liberties_ = kWeakLiberties + 1;
     ++passes_;
     end_turn();
@@ -134,7 +144,8 @@ class FastBoard {
     if (move.is_pass()) {
       pass();
     } else {
-      play(try_move(Cell::of(move)));
+      Rows stale{};
+      play(try_move(Cell::of(move)), stale);
     }
   }
 
@@ -142,8 +153,9 @@ class FastBoard {
 
   // For a board whose start came without liberties.
   HAYAGO_WARP void mark_all_chains() {
-    mark_weak_chains(own_, own_);
-    mark_weak_chains(foe_, foe_);
+    Rows stale{};
+    mark_weak_chains(own_, own_, stale);
+    mark_weak_chains(foe_, foe_, stale);
   }
 
  private:
@@ -152,8 +164,26 @@ class FastBoard {
     atari_ &= ~stones;
   }
 
+  HAYAGO_WARP void unmark_chains(Rows own_seeds, Rows& stale) {
+    const Fill<Rows> chains = fill(own_seeds, own_ & weak_);
+    unmark(chains.reached);
+    stale |= chains.rim;
+  }
+
+  HAYAGO_WARP void mark_own_chain(const Trial<Rows>& move, Rows& stale) {
+    const Chain<Rows>& chain = move.chain;
+    if (chain.liberty_count <= kWeakLiberties) {
+      last_chain_ = chain.stones;
+      weak_ |= chain.stones;
+      atari_ = chain.liberty_count == 1 ? atari_ | chain.stones : atari_ & ~chain.stones;
+      stale |= chain.liberties;
+    } else if (const Rows joined = move.around & own_ & weak_; any(joined)) {
+      unmark_chains(joined, stale);
+    }
+  }
+
   // Marks those chains through `suspects` that are weak, and returns them. It takes no mark away.
-  HAYAGO_WARP Rows mark_weak_chains(Rows suspects, Rows stones) {
+  HAYAGO_WARP Rows mark_weak_chains(Rows suspects, Rows stones, Rows& stale) {
     const Rows open = empty();
     Rows found{};
     while (any(suspects)) {
@@ -162,7 +192,11 @@ class FastBoard {
       if (chain.liberty_count <= kWeakLiberties) {
         keep_branch();
         found |= chain.stones;
-        if (chain.liberty_count == 1) atari_ |= chain.stones;
+        stale |= chain.liberties;
+      }
+      if (chain.liberty_count == 1) {
+        keep_branch();
+        atari_ |= chain.stones;
       }
       suspects &= ~chain.stones;
     }
@@ -170,14 +204,17 @@ class FastBoard {
     return found;
   }
 
-  HAYAGO_WARP void remove_captured(const Trial<Rows>& move) {
+  HAYAGO_WARP void remove_captured(const Trial<Rows>& move, Rows& stale) {
     foe_ &= ~move.captured;
     unmark(move.captured);
-    if (move.chain.liberty_count == 1 && count(move.captured | move.chain.stones) == 2) ko_ = move.captured;
-    if (const Rows relieved = adjacent(move.captured) & weak_; any(relieved)) {
-      unmark(flood(relieved, own_ & weak_));
+    if (move.chain.liberty_count == 1 && count(move.captured | move.chain.stones) == 2)
+      ko_ = first_cell(move.captured);
+    const Rows vertical = from_above(move.captured) | from_below(move.captured);
+    stale |= move.captured | sideways(vertical);
+    if (const Rows relieved = (vertical | sideways(move.captured)) & weak_; any(relieved)) {
+      unmark_chains(relieved, stale);
       // They are out of atari, but may still have only two liberties. The new stone's chain is marked later.
-      mark_weak_chains(relieved, own_);
+      mark_weak_chains(relieved, own_, stale);
     }
   }
 
@@ -188,15 +225,16 @@ class FastBoard {
     to_move_ = opponent(to_move_);
   }
 
-  Rows on_board_;
+  Rows border_;
   Rows own_;
   Rows foe_;
+  Rows empty_;
   Rows atari_;
   Rows weak_;
-  Rows ko_{};
   Rows around_last_{};
   Rows last_chain_{};
   Rows pressed_{};
+  Cell ko_;
   Cell last_;
   int last_liberties_ = kWeakLiberties + 1;
   Color to_move_;

@@ -56,8 +56,8 @@ struct PatternPlanes {
 
 template <class FastBoard>
 HAYAGO_WARP auto pattern_planes(const FastBoard& board) {
-  const auto own = board.own() | ~board.on_board();
-  return PatternPlanes<decltype(board.own())>{own, board.foe() | ~board.on_board(), own ^ board.atari(),
+  const auto own = board.own() + board.border();
+  return PatternPlanes<decltype(board.own())>{own, board.foe() + board.border(), own ^ board.atari(),
                                               board.weak()};
 }
 

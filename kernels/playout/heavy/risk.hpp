@@ -9,7 +9,8 @@ namespace hayago {
 // To two liberties, so that a ladder may follow.
 template <class Rows>
 HAYAGO_WARP bool runs_from_atari(const FastBoard<Rows>& board, const Trial<Rows>& move) {
-  return move.chain.liberty_count == 2 && any(move.around & board.own() & board.atari());
+  const bool joins_atari = any(move.around & board.own() & board.atari());
+  return joins_atari && move.chain.liberty_count == 2;
 }
 
 // Guesses whether the mover's chain of two liberties dies in a ladder, from the one line in which the chaser
@@ -90,7 +91,7 @@ HAYAGO_WARP Risk self_atari_risk(const FastBoard<Rows>& board, const Trial<Rows>
 template <class Rows>
 HAYAGO_WARP bool spoils_seki(const FastBoard<Rows>& board, const Trial<Rows>& move) {
   const Rows outside = move.around & board.on_board() & ~board.own();
-  if (!any(outside & board.weak()) || any(outside & ~board.weak())) return false;
+  if (any(outside & ~board.weak()) || !any(outside)) return false;
   const Rows inside = flood(first_only(outside), board.foe());
   const int stones = count(inside);
   if (stones < 3) return false;
@@ -102,10 +103,11 @@ HAYAGO_WARP bool spoils_seki(const FastBoard<Rows>& board, const Trial<Rows>& mo
 // A quick look that clears most moves: if it is false, risk_of finds nothing.
 template <class Rows>
 HAYAGO_WARP bool may_be_risky(const FastBoard<Rows>& board, const Trial<Rows>& move) {
-  const bool in_fight = any(move.around & ((board.foe() & board.weak()) | board.atari()));
-  // Every capture is a fight, and free of risk unless it ends in atari.
-  const bool fights_on = in_fight != move.captures;
-  return move.chain.liberty_count == 1 || fights_on;
+  const bool has_way_out = any(move.around & board.on_board() & ~board.own() & ~board.weak());
+  const bool runs = runs_from_atari(board, move);
+  const bool may_be_caught = runs || !has_way_out;
+  const bool fights_on = may_be_caught && !move.captures;
+  return fights_on || move.chain.liberty_count == 1;
 }
 
 template <class Rows>

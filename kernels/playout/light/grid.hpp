@@ -15,8 +15,9 @@ namespace hayago::light {
 // Points are numbered row by row, with one border point between rows and a border row at each end.
 struct Grid {
   BoardSize size;
-  // Stands in for a division by the stride, exactly, on every size.
+  // These stand in for divisions by the stride and by the width, exactly, on every size.
   int reciprocal = 0x10000 / (size.width + 1) + 1;
+  int width_reciprocal = 0x10000 / std::max(size.width, 1) + 1;
 
   HAYAGO_INLINE constexpr int stride() const { return size.width + 1; }
   HAYAGO_INLINE constexpr int length() const { return (size.height + 2) * stride() + 1; }
@@ -25,6 +26,8 @@ struct Grid {
     const int row = point * reciprocal >> 16;
     return {row, point - row * stride()};
   }
+  // Of a Point::index, from 0.
+  HAYAGO_INLINE constexpr int row_of_index(int index) const { return index * width_reciprocal >> 16; }
   HAYAGO_INLINE constexpr bool contains(Cell cell) const {
     return cell.row >= 1 && cell.row <= size.height && cell.column >= 1;
   }
@@ -41,17 +44,14 @@ struct Grid {
 inline constexpr int kDirections = 4;
 inline constexpr int kNoPoint = 0;
 
-enum Content : std::uint8_t { kEmpty, kBlack, kWhite, kBorder };
+// The colours are at the ends, so that the device can tell each by one comparison.
+enum Content : std::uint8_t { kBlack, kEmpty, kBorder, kWhite };
 
 HAYAGO_INLINE constexpr Content content_of(Color color) { return color == Color::kBlack ? kBlack : kWhite; }
 
-// A label says what is on a point and which point holds its chain's sum. An empty point holds its own key.
-// The low four bits are 4 + content, which lets the device pick a byte of a constant by the whole label.
-HAYAGO_INLINE constexpr std::uint32_t make_label(int holder, Content content) {
-  return holder << 4 | 4 | content;
+HAYAGO_INLINE constexpr Content foe_of(Content mover) {
+  return static_cast<Content>(kBlack + kWhite - mover);
 }
-HAYAGO_INLINE constexpr Content content(std::uint32_t label) { return static_cast<Content>(label & 3); }
-HAYAGO_INLINE constexpr int holder(std::uint32_t label) { return static_cast<int>(label >> 4); }
 
 // A chain's sum is minus a liberty's key for each stone next to it. A key's fields are a count (10 bits), the
 // coordinates (13 bits) and half their squares (9 bits): just wide enough that up to four keys, one of them
@@ -60,7 +60,10 @@ HAYAGO_INLINE constexpr std::uint32_t liberty_key(Cell cell) {
   const auto row = static_cast<std::uint32_t>(cell.row);
   const auto column = static_cast<std::uint32_t>(cell.column);
   constexpr std::uint32_t kColumnStep = 3 * (kMaxBoardSize - 1) + 1;  // More than three rows can differ by.
-  return 1 + ((row + kColumnStep * column) << 10) + ((row * (row + 1) + column * (column + 1)) << 22);
+  constexpr std::uint32_t kCoordinate = 1 << 10;
+  constexpr std::uint32_t kSquare = 1 << 22;
+  return 1 + row * (row * kSquare + kSquare + kCoordinate) +
+         column * (column * kSquare + kSquare + kColumnStep * kCoordinate);
 }
 
 HAYAGO_INLINE constexpr bool is_last_liberty(std::uint32_t sum, std::uint32_t key) {
@@ -76,20 +79,21 @@ inline constexpr std::uint32_t kBreathes = 64;
 inline constexpr std::uint32_t kEnoughVotes = 4 * kBreathes + 32;
 inline constexpr std::uint32_t kHeadStart = kEnoughVotes - (kBreathes + 4);
 
-constexpr std::uint32_t side_vote(Content mover, Content side, bool last_liberty) {
-  if (side == kBorder) return 0;
-  if (side == mover) return last_liberty ? 0 : kBreathes;
-  return side == kEmpty || last_liberty ? kBreathes + 4 : 4;
-}
-
+// Each side comes with the diagonal that follows it. That matters only beside an own stone, or else it is
+// off the board like its side, or the point is no eye anyway. So only those diagonals are looked at.
 constexpr std::uint32_t diagonal_vote(Content mover, Content diagonal) {
-  const std::uint32_t against_eye = diagonal == kBorder ? 1 : diagonal == kEmpty || diagonal == mover ? 0 : 2;
-  return kHeadStart / kDirections + against_eye;
+  return diagonal == kBorder ? 1 : diagonal == kEmpty || diagonal == mover ? 0 : 2;
 }
 
-HAYAGO_INLINE constexpr bool votes_allow(std::uint32_t total, std::uint32_t enough = kEnoughVotes) {
-  return (~total & enough) == 0;
+constexpr std::uint32_t side_vote(Content mover, Content side, bool last_liberty) {
+  constexpr std::uint32_t kShare = kHeadStart / kDirections;
+  if (side == kBorder) return kShare + diagonal_vote(mover, kBorder);
+  if (side == mover) return kShare + (last_liberty ? 0 : kBreathes);
+  return kShare + (side == kEmpty || last_liberty ? kBreathes + 4 : 4);
 }
+
+// None if the mover may play.
+HAYAGO_INLINE constexpr std::uint32_t missing_votes(std::uint32_t total) { return ~total & kEnoughVotes; }
 
 // Points are tried this many at a time: a warp has four lanes for each.
 inline constexpr int kCandidates = 8;

@@ -4,10 +4,12 @@
 //
 //   place(point, mover), set_ko(point)   make a legal move, or set a position up
 //   start_playout()                      lists the empty points in order, and forgets what was played
-//   play_random<mover>(n, dice)          draws kCandidates of the first n listed points and plays the first
-//                                        that it may; false if there is none
-//   bring_playable_to_front<mover>()     reorders the list, and returns their number
-//   empty_count(), stones(content), played_first(content)
+//   choices()                            their number, less one for a ko, which is always listed last
+//   play_random<mover>(dice)             draws kCandidates of the choices and plays the first that it may;
+//   false
+//                                        if there is none
+//   choose_among_playable<mover>()       for this move, narrows the choices to the playable ones, by
+//   reordering pass()                               lifts the ko stones(content), played_first(content)
 //
 // `random.roll()` gives the dice: the stream's next kCandidates words. A draw below n is the high half of a
 // word times n, and leaves the low half, which still has 22 good bits. So White draws from what Black left,
@@ -19,16 +21,25 @@
 
 namespace hayago::light {
 
+// The blind draws that have failed in one move.
+struct Misses {
+  int move = -1;
+  int count = 0;
+};
+
 template <Content kMover, class Chains, class Random, class Passed>
-HAYAGO_WARP void play_move(Chains& chains, Random& random, typename Random::Dice& dice, Passed passed) {
-  // Blind draws nearly always find a move. Once they have cost as much as a full look, it takes one.
-  int range = chains.empty_count();
-  for (int drawn = kCandidates; !chains.template play_random<kMover>(range, dice); drawn += kCandidates) {
-    if (drawn >= range) range = chains.template bring_playable_to_front<kMover>();
-    if (range == 0) {
-      chains.set_ko(kNoPoint);
-      passed();
-      return;
+HAYAGO_WARP void play_move(Chains& chains, Random& random, typename Random::Dice& dice, int move,
+                           Misses& misses, Passed passed) {
+  while (!chains.template play_random<kMover>(dice)) {
+    // Blind draws nearly always find a move. Once they have cost as much as a full look, it takes one.
+    misses = {move, (misses.move == move ? misses.count : 0) + kCandidates};
+    if (misses.count >= chains.choices()) {
+      chains.template choose_among_playable<kMover>();
+      if (chains.choices() == 0) {
+        chains.pass();
+        passed();
+        return;
+      }
     }
     dice = random.roll();
   }
@@ -44,13 +55,12 @@ struct Turn {
 template <class Chains, class MoveAt>
 HAYAGO_WARP Turn reach_leaf(Chains& chains, const Position& root, int length, MoveAt&& move_at) {
   const Grid grid{root.size};
-  for (int row = 1; row <= root.size.height; ++row) {
-    const std::uint32_t black = root.black.words[row];
-    const std::uint32_t stones = black | root.white.words[row];
-    for (int column = 1; stones >> column != 0; ++column) {
-      if ((stones >> column & 1) == 0) continue;
-      chains.place(grid.point({row, column}), (black >> column & 1) != 0 ? kBlack : kWhite);
-    }
+  using Rows = typename Chains::Rows;
+  const Rows black = Rows::load(root.black);
+  for (Rows left = black | Rows::load(root.white); any(left);) {
+    const Rows stone = first_only(left);
+    chains.place(grid.point(first_cell(left)), any(stone & black) ? kBlack : kWhite);
+    left = left - stone;
   }
   chains.set_ko(grid.point(Cell::of(root.ko)));
 
@@ -58,7 +68,7 @@ HAYAGO_WARP Turn reach_leaf(Chains& chains, const Position& root, int length, Mo
   for (int i = 0; i < length; ++i) {
     const Move move = move_at(i);
     if (move.is_pass()) {
-      chains.set_ko(kNoPoint);
+      chains.pass();
     } else {
       chains.place(grid.point(Cell::of(move)), content_of(turn.mover));
     }
@@ -75,6 +85,7 @@ HAYAGO_WARP auto play_out(Chains& chains, BoardSize size, Turn turn, Random& ran
   int moves = 0;
   int limit = turn.passes < 2 ? max_playout_moves(size) : 0;
   int after_last_pass = turn.passes > 0 ? 0 : -1;
+  Misses misses;
   const auto passed = [&] {
     if (after_last_pass == moves) limit = 0;
     after_last_pass = moves + 1;
@@ -83,15 +94,15 @@ HAYAGO_WARP auto play_out(Chains& chains, BoardSize size, Turn turn, Random& ran
 
   if (moves < limit && turn.mover == Color::kWhite) {
     auto dice = random.roll();
-    play_move<kWhite>(chains, random, dice, passed);
+    play_move<kWhite>(chains, random, dice, moves, misses, passed);
     moved();
   }
   while (moves < limit) {
     auto dice = random.roll();
-    play_move<kBlack>(chains, random, dice, passed);
+    play_move<kBlack>(chains, random, dice, moves, misses, passed);
     moved();
     if (moves >= limit) break;
-    play_move<kWhite>(chains, random, dice, passed);
+    play_move<kWhite>(chains, random, dice, moves, misses, passed);
     moved();
   }
   return count_board(size, chains.stones(kBlack), chains.stones(kWhite), chains.played_first(kBlack),
