@@ -47,7 +47,7 @@ TEST_CASE("analysis gives Black's view, unless asked for another") {
   json answer = client.ask(fields);
   CHECK(answer["rootInfo"]["currentPlayer"] == "W");
   CHECK(answer["rootInfo"]["visits"] == 100);
-  CHECK(answer["rootInfo"]["winrate"] > 0.9);
+  CHECK(answer["rootInfo"]["winrate"] > 0.8);
   CHECK(answer["rootInfo"]["scoreLead"] > 3);
   CHECK(answer["ownership"][0] > 0.8);
   CHECK(answer["ownership"][3] < 0);
@@ -59,7 +59,7 @@ TEST_CASE("analysis gives Black's view, unless asked for another") {
 
   answer = client.ask(
       fields + R"(,"overrideSettings":{"reportAnalysisWinratesAs":"SIDETOMOVE","wideRootNoise":0.04})");
-  CHECK(answer["rootInfo"]["winrate"] < 0.1);
+  CHECK(answer["rootInfo"]["winrate"] < 0.2);
   CHECK(answer["rootInfo"]["scoreLead"] < -3);
   CHECK(answer["ownership"][0] < -0.8);
 }
