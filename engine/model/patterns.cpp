@@ -24,12 +24,15 @@ class PatternBatch final : public ModelBatch {
     MoveList list;
     list_moves(question.start, {}, list);
     const Position& position = list.position;
+    const PriorFeatures features(position);
     const PatternClasses& classes = PatternClasses::instance();
     evaluation.moves = {};
     evaluation.logits.assign(position.size.points() + 1, -kMaxPatternLogit);
     for (const MoveFeatures& move : list.moves()) {
-      if (!is_worth_searching(move, position)) continue;
-      const float logit = prior_logit(weights_.prior, position, move, classes.of(move.pattern));
+      const int pattern = classes.of(move.pattern);
+      const bool is_plain = move.laddered == 0 && classes.is_playable(pattern);
+      if (!is_plain && !is_worth_searching(move, position)) continue;
+      const float logit = features.logit(weights_.prior, move, pattern);
       evaluation.moves.insert(move.move.point());
       evaluation.logits[move.move.point().index(position.size)] =
           std::clamp(logit, -kMaxPatternLogit, kMaxPatternLogit);

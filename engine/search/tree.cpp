@@ -11,7 +11,7 @@ constexpr int kNodesPerPrune = 20'000;
 // At first a node stays if it has this many times the visits that the tree has for each page.
 constexpr double kFirstCut = 3;
 
-// A pool that is larger than two blocks grows by whole ones, ahead of need. This is five huge pages.
+// A pool that is larger than four blocks grows by whole ones, ahead of need. This is five huge pages.
 constexpr std::size_t kSlabsInBlock = 64;
 // So many threads may be getting blocks ready at once, while the others search on.
 constexpr std::size_t kMostBlocksAhead = 4;
@@ -47,7 +47,7 @@ void NodePool::take_back(Slabs& slabs) {
 
 void NodePool::stock_up() {
   std::unique_lock lock(mutex_);
-  const std::size_t ahead = std::min(lent_ / (2 * kSlabsInBlock), kMostBlocksAhead) * kSlabsInBlock;
+  const std::size_t ahead = std::min(lent_ / (4 * kSlabsInBlock), kMostBlocksAhead) * kSlabsInBlock;
   if (made_ >= lent_ + ahead || made_ + kSlabsInBlock > max_slabs_) return;
   Pages block(kSlabsInBlock * sizeof(Slab));
   made_ += kSlabsInBlock;

@@ -74,19 +74,40 @@ void read_fight(const FastBoard<Rows>& board, Cell cell, MoveFeatures& features)
   features.trapped = trapped_stones(board, cell);
 }
 
+// By row and column. A whole row at a time makes vector code.
+template <class Rows>
+auto patterns_of(const FastBoard<Rows>& board, BoardSize size) {
+  const PatternPlanes<Rows> planes = pattern_planes(board);
+  const auto row_at = [&](int row) {
+    return PatternRow{planes.own.word(row), planes.foe.word(row), planes.own_xor_atari.word(row),
+                      planes.weak.word(row)};
+  };
+  std::array<std::array<std::uint32_t, Rows::kRows>, Rows::kMaxSize> codes;
+  for (int row = 0; row < size.height; ++row) {
+    const PatternRow below = row_at(row);
+    const PatternRow middle = row_at(row + 1);
+    const PatternRow above = row_at(row + 2);
+    for (int column = 0; column < Rows::kRows; ++column)
+      codes[row][column] = pattern_code(below, middle, above, column + 1);
+  }
+  return codes;
+}
+
 template <class Rows>
 void list_moves(const Start& start, std::span<const Move> path, MoveList& move_list) {
   FastBoard<Rows> board(start);
   move_list.position = path.empty() ? start.position : replay(board, start.position, path);
 
   const Rows legal = board.legal_points();
-  const PatternReader<Rows> patterns(pattern_planes(board));
+  const auto patterns = patterns_of(board, start.position.size);
   std::array<std::array<MoveFeatures*, kMaxBoardSize + 1>, Rows::kRows> features_at;
-  move_list.move_count = 0;
+  move_list.move_count = count(legal);
+  MoveFeatures* next = move_list.storage.data();
+  std::fill_n(next, move_list.move_count, MoveFeatures{});
   for_each_cell(legal, [&](Cell cell) {
-    MoveFeatures& features = move_list.storage[move_list.move_count++];
-    features = {.pattern = patterns.code(cell), .move = cell.move()};
-    features_at[cell.row][cell.column] = &features;
+    next->pattern = patterns[cell.row - 1][cell.column - 1];
+    next->move = cell.move();
+    features_at[cell.row][cell.column] = next++;
   });
   for_each_cell(legal & adjacent(board.weak()),
                 [&](Cell cell) { read_fight(board, cell, *features_at[cell.row][cell.column]); });

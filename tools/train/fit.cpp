@@ -83,20 +83,20 @@ float limit_playout_weight(int index, float weight) {
 void weigh_for_prior(std::span<const float> weights, const MoveList& move_list,
                      std::span<float> move_weights) {
   const PatternClasses& classes = PatternClasses::instance();
+  const PriorFeatures features(move_list.position);
   std::ranges::transform(move_list.moves(), move_weights.begin(), [&](const MoveFeatures& move) {
     const int pattern = classes.of(move.pattern);
-    return classes.is_playable(pattern) ? std::exp(prior_logit(weights, move_list.position, move, pattern))
-                                        : 0.0F;
+    return classes.is_playable(pattern) ? std::exp(features.logit(weights, move, pattern)) : 0.0F;
   });
 }
 
 void add_prior_gradient(std::span<const float> /*weights*/, const MoveList& move_list,
                         std::span<const float> coefficients, std::span<float> gradient) {
   const PatternClasses& classes = PatternClasses::instance();
+  const PriorFeatures features(move_list.position);
   for (int i = 0; i < move_list.move_count; ++i) {
     gradient[classes.of(move_list.storage[i].pattern)] += coefficients[i];
-    for_each_prior_feature(move_list.position, move_list.storage[i],
-                           [&](int index) { gradient[index] += coefficients[i]; });
+    features.for_each(move_list.storage[i], [&](int index) { gradient[index] += coefficients[i]; });
   }
 }
 
