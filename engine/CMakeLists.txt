@@ -53,6 +53,10 @@ add_library(hayago_engine STATIC
   search/tree.cpp
 )
 target_link_libraries(hayago_engine PUBLIC hayago_kernels PRIVATE ZLIB::ZLIB ${CMAKE_DL_LIBS})
+# Without it, a prefetch for writing only reads. A processor that lacks the instruction skips it.
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  target_compile_options(hayago_engine PRIVATE -mprfchw)
+endif()
 
 # Apart from the engine, since its library is slow to compile and the search does not wait for it.
 find_package(nlohmann_json 3.9 REQUIRED)

@@ -198,9 +198,10 @@ Pages::Pages(std::size_t bytes) : start_(nullptr, Unmap{bytes}) {
   start_.reset(static_cast<std::byte*>(start));
 }
 
-// Both calls are advice, which an older system may refuse.
+// These two are advice, which an older system may refuse.
+void Pages::prefer_huge_pages() const { madvise(data(), start_.get_deleter().bytes, MADV_HUGEPAGE); }
+
 void Pages::populate() const {
-  madvise(data(), start_.get_deleter().bytes, MADV_HUGEPAGE);
 #ifdef MADV_POPULATE_WRITE
   madvise(data(), start_.get_deleter().bytes, MADV_POPULATE_WRITE);
 #endif

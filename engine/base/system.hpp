@@ -82,8 +82,9 @@ class Pages {
   explicit Pages(std::size_t bytes);
 
   std::byte* data() const { return start_.get(); }
-  // Takes up all of the room now, in huge pages where the system has them. That is far quicker than a fault
-  // for each small page, and so is every later access.
+  // Where the system has them. They take fewer faults, and scattered accesses are quicker.
+  void prefer_huge_pages() const;
+  // Takes up all of the room now.
   void populate() const;
 
  private:
@@ -94,6 +95,14 @@ class Pages {
 
   std::unique_ptr<std::byte, Unmap> start_;
 };
+
+// Starts to bring memory into the processor's cache.
+template <bool kToWrite = false>
+void prefetch_bytes(const void* start, std::size_t bytes) {
+  constexpr std::size_t kLineBytes = 64;
+  for (std::size_t byte = 0; byte < bytes; byte += kLineBytes)
+    __builtin_prefetch(static_cast<const std::byte*>(start) + byte, kToWrite ? 1 : 0);
+}
 
 // What this process has allocated and not freed, apart from Pages.
 std::uint64_t heap_bytes();

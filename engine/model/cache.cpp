@@ -41,6 +41,10 @@ EvaluationCache::Slot& EvaluationCache::slot_of(std::uint64_t key, bool with_own
   return *reinterpret_cast<Slot*>(table.pages.data() + key % table.slots * table.slot_bytes);
 }
 
+void EvaluationCache::expect_heavy_use() {
+  if (!is_heavily_used_.exchange(true)) tables_.front().pages.prefer_huge_pages();
+}
+
 void EvaluationCache::prefetch(std::uint64_t key, bool with_ownership) const {
   const Slot& slot = slot_of(key, with_ownership);
   __builtin_prefetch(&slot, 1);

@@ -35,6 +35,9 @@ class EvaluationCache {
   // Memory is taken as it fills.
   explicit EvaluationCache(std::size_t max_bytes);
 
+  // For a cache that will soon be full: it gets quicker, and takes its memory in larger steps.
+  void expect_heavy_use();
+
   void prefetch(std::uint64_t key, bool with_ownership) const;
   bool find(std::uint64_t key, Verdict& verdict, std::span<float> ownership) const;
   // Replaces whatever has the key's slot.
@@ -59,6 +62,7 @@ class EvaluationCache {
   bool try_slot(std::uint64_t key, bool with_ownership, Use use) const;
 
   std::array<Table, 2> tables_;
+  std::atomic<bool> is_heavily_used_ = false;
   std::atomic<std::uint64_t> generation_ = kGenerationStep;  // Is added to the keys.
 };
 

@@ -93,6 +93,7 @@ struct Batching {
   int size = 0;            // Of a full batch. 0 if the model needs no device.
   int pending = 0;         // In all. A third are running, and the rest are queued or back with their threads.
   int enough_running = 0;  // With less on the device, a batch leaves before it is full.
+  int pending_alone = 0;   // If more: for a search that is in many flights at once.
 };
 
 // Thread-safe.

@@ -1,6 +1,7 @@
 // Hayago's own network as a model, with what has been fitted to it.
 #include "kernels/network/network.hpp"
 
+#include "engine/base/system.hpp"
 #include "engine/model/model.hpp"
 
 namespace hayago {
@@ -11,7 +12,14 @@ class OwnNetworkBatch final : public ModelBatch {
   OwnNetworkBatch(std::unique_ptr<NetworkBatch> batch, bool has_value)
       : batch_(std::move(batch)), inputs_(batch_->inputs()), moves_(inputs_.size()), has_value_(has_value) {}
 
+  // The card and other threads have used the batch's memory last, so each call starts to fetch the next
+  // place.
   void encode(int place, const Question& question) override {
+    if (place + 1 < std::ssize(inputs_)) {
+      prefetch_bytes</*kToWrite=*/true>(&inputs_[place + 1], bytes_of_map(question));
+      prefetch_bytes</*kToWrite=*/true>(&inputs_[place + 1].scalars, sizeof(NetworkInput::scalars));
+      prefetch_bytes</*kToWrite=*/true>(&moves_[place + 1], sizeof(PointSet));
+    }
     moves_[place] = encode_input(question.start, question.terms, question.recent_moves, {}, question.symmetry,
                                  inputs_[place])
                         .moves;
@@ -23,7 +31,13 @@ class OwnNetworkBatch final : public ModelBatch {
   void decode(int place, const Question& question, Evaluation& evaluation) const override {
     const NetworkOutput& output = batch_->output(place);
     const Position& position = question.start.position;
-    if (place + 1 < count_) prefetch(place + 1, position.size);
+    if (place + 1 < count_) {
+      const NetworkOutput& next = batch_->output(place + 1);
+      prefetch_bytes(&next.logits, bytes_of_map(question));
+      prefetch_bytes(&next.ownership, bytes_of_map(question));
+      prefetch_bytes(&next.scalars, sizeof next.scalars);
+      prefetch_bytes(&moves_[place + 1], sizeof(PointSet));
+    }
     evaluation.moves = moves_[place];
     turn_back(output.logits, question, evaluation.logits);
     evaluation.logits.push_back(has_value_ ? output.pass_logit() : 0);
@@ -40,16 +54,9 @@ class OwnNetworkBatch final : public ModelBatch {
   }
 
  private:
-  // A card has written the answers, so the processor has none of them at hand.
-  void prefetch(int place, BoardSize size) const {
-    constexpr int kFloatsPerLine = 16;
-    const NetworkOutput& output = batch_->output(place);
-    for (int i = 0; i < size.points() + kFloatsPerLine; i += kFloatsPerLine) {
-      __builtin_prefetch(&output.logits[std::min(i, size.points() - 1)]);
-      __builtin_prefetch(&output.ownership[std::min(i, size.points() - 1)]);
-    }
-    __builtin_prefetch(&output.scalars);
-    __builtin_prefetch(&moves_[place]);
+  // With a line more, since a map may start anywhere in one.
+  static std::size_t bytes_of_map(const Question& question) {
+    return sizeof(float) * (question.start.position.size.points() + 16);
   }
 
   static void turn_back(std::span<const float> seen, const Question& question, std::vector<float>& values) {
@@ -106,9 +113,13 @@ class OwnNetwork final : public Model {
   Batching batching(const BackendLimits& limits, BoardSize size) const override {
     constexpr double kLongestSeconds = 0.05;
     constexpr int kBatchesPending = 48;
+    constexpr double kFullPoints = 19 * 19;
     const double in_time = kLongestSeconds / std::max(limits.seconds_per_position(size), 1e-9);
     const auto pending = static_cast<int>(std::clamp(in_time, 1.0, 3.0 * limits.resident_positions));
-    return {(pending + kBatchesPending - 1) / kBatchesPending, pending, pending / 3};
+    // A small board's flights are back sooner, and must be larger to pay for their launches.
+    const double scale = std::clamp(kFullPoints / size.points(), 1.0, 2.0);
+    const auto alone = static_cast<int>(std::clamp(in_time, 1.0, scale * pending));
+    return {(alone + kBatchesPending - 1) / kBatchesPending, pending, pending / 3, alone};
   }
 
   std::unique_ptr<ModelBatch> make_batch(Backend& backend, int max_positions) const override {

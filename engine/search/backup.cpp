@@ -65,10 +65,11 @@ void Backup::apply(LineSums& sums) {
   if (arrival_.visits) prepare_nodes();
   // Other threads have written to these since the descent.
   for (const Step& step : trail_.steps) {
-    if (step.edge.page == nullptr) continue;
-    if (step.node != nullptr) __builtin_prefetch(step.node, 1);
-    __builtin_prefetch(&step.edge.tally(), 1);
-    __builtin_prefetch(&step.edge.pending(), 1);
+    const auto [page, slot] = step.edge;
+    if (page == nullptr) continue;
+    for (const void* part : std::array<const void*, 5>{page, &page->is_asked, &page->pending,
+                                                       &page->tally[slot], &page->tally[slot].playouts.score})
+      __builtin_prefetch(part, 1);
   }
   for (const int root : trail_.descents)
     merge_node(trail_.steps[root], plan_.request.position.to_move, 1, scratch_.front());
@@ -155,7 +156,7 @@ Sums Backup::end_visits(int index) {
   if (step.query < 0) return Sums{1, 0.5, 0} * step.ending;
   const Query& query = trail_.queries[step.query];
   const bool makes_node = query.wanted > 0 && !memory_.empty();
-  if (makes_node) Node::prefetch_room(memory_.back());
+  if (makes_node) prefetch_bytes</*kToWrite=*/true>(memory_.back(), sizeof(Node) - sizeof(Node::tally));
 
   Verdict verdict;
   std::span<const float> ownership;
@@ -182,6 +183,10 @@ Sums Backup::merge_playouts(const Step& step, Color mover, AmafSums& amaf) {
   Sums black;
   for (int leaf = step.first_leaf; leaf < step.first_leaf + step.leaf_count; ++leaf) {
     const LeafResult result = trail_.cargo.result(leaf);
+    if (collects_amaf_ && leaf + 1 < std::ssize(trail_.cargo.leaves)) {
+      const std::span next = trail_.cargo.result(leaf + 1).amaf;
+      prefetch_bytes(next.data(), next.size_bytes());
+    }
     const double playouts = trail_.cargo.leaves[leaf].playouts;
     black += {playouts, result.totals.black_half_wins / 2.0, static_cast<double>(result.totals.score)};
     add_counters(reinterpret_cast<const std::uint8_t*>(result.amaf.data()), result.amaf.size_bytes(),

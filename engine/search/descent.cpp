@@ -4,6 +4,7 @@
 #include <bit>
 #include <cmath>
 #include <mutex>
+#include <optional>
 
 #include "kernels/playout/heavy/move_list.hpp"
 
@@ -40,7 +41,7 @@ void Descent::gather(int visits, bool with_playouts) {
 
 // Level by level, so that the next nodes are on their way from memory while one is worked on.
 void Descent::share_out_from(int root) {
-  constexpr std::size_t kNodesAhead = 4;
+  constexpr std::size_t kNodesAhead = 6;
   waiting_.assign(1, root);
   for (std::size_t next = 0, fetched = 1; next < waiting_.size(); ++next) {
     for (; fetched < std::min(next + kNodesAhead, waiting_.size()); ++fetched)
@@ -96,6 +97,11 @@ Step Descent::plan_step(const Step& into, const Share& share) {
 void Descent::follow(int index) {
   const Step& into = trail_.steps[index];
   hashes_[cursor_.length] = into.node_hash;
+  // Where lines part, their common moves are played once.
+  const Base outer = base_;
+  std::optional<Start> fork;
+  if (into.step_count > 1 && cursor_.length > base_.depth + 1)
+    base_ = {&fork.emplace(start_here()), cursor_.length};
   if (into.widening >= 0) pose(trail_.queries[into.widening]);
   for (int next = into.first_step; next < into.first_step + into.step_count; ++next) {
     Step& step = trail_.steps[next];
@@ -111,7 +117,10 @@ void Descent::follow(int index) {
     }
     --cursor_.length;
   }
+  base_ = outer;
 }
+
+Start Descent::start_here() const { return start_after(*base_.start, path().subspan(base_.depth)); }
 
 void Descent::add_leaves(Step& step) {
   std::vector<Leaf>& leaves = trail_.cargo.leaves;
@@ -188,8 +197,8 @@ Question& Descent::pose(Query& query) {
   query.path = {cursor_.length, cursor_.path};
   query.question = static_cast<int>(trail_.cargo.questions.size());
   Question& question = trail_.cargo.questions.emplace_back(
-      Question{start_after(plan_.root.start, query.path.moves()), request.recent_moves, request.terms(),
-               static_cast<float>(request.extra_komi), query.symmetry, request.past.get(), query.path});
+      Question{start_here(), request.recent_moves, request.terms(), static_cast<float>(request.extra_komi),
+               query.symmetry, request.past.get(), query.path});
   for (const Move move : query.path.moves()) question.recent_moves.push(move);
   query.mover = question.start.position.to_move;
   query.passes = question.start.position.passes;

@@ -42,10 +42,17 @@ class Descent {
   void gather(int visits, bool with_playouts);
 
  private:
+  // A position on the cursor's path.
+  struct Base {
+    const Start* start;
+    int depth;
+  };
+
   void share_out_from(int root);
   void visit_node(int index);
   Step plan_step(const Step& into, const Share& share);
   void follow(int index);
+  Start start_here() const;
   void add_leaves(Step& step);
   void ask_for_moves(Step& into, int wanted);
   // False if the leaf repeats an earlier position.
@@ -66,6 +73,7 @@ class Descent {
   Selector selector_;
 
   Leaf cursor_;
+  Base base_{&plan_.root.start, 0};
   bool with_playouts_ = false;
   std::array<std::uint64_t, kMaxPathLength> hashes_;  // Of the nodes on the cursor's path.
   std::vector<Share> shares_;

@@ -53,7 +53,9 @@ Load flight_room(const SearchPlan& plan) {
   const Pace& pace = plan.pace;
   if (pace.limits.is_cpu) return {1, 2};
   const Batching batching = plan.model->batching(pace.limits, plan.size());
-  const int questions = std::max(batching.pending * pace.devices / pace.all_flights, 1);
+  const int pending =
+      std::max(batching.pending, plan.traits.has_value && pace.own_flights > 1 ? batching.pending_alone : 0);
+  const int questions = std::max(pending * pace.devices / pace.all_flights, 1);
   if (plan.traits.has_value) {
     const int visits = std::min(std::max(questions, kLeastCardVisits), kMaxBatchLeaves / 2);
     return {visits, visits + (visits + 1) / 2};

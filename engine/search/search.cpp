@@ -97,6 +97,7 @@ void Search::begin(const SearchRequest& request, const Model& model, const Pace&
   SearchPlan plan(request, settings_, model, pace);
   // Without a value, an answer is hardly worth keeping.
   if (plan.traits.has_value) plan.cache = cache_.get();
+  if (plan.cache != nullptr && !pace.limits.is_cpu && pace.own_flights > 1) cache_->expect_heavy_use();
   if (!reuse_tree(plan)) forget_tree();
   if (!request.ownership_by_move || !plan_.request.ownership_by_move) sums_ = {};
   plan_ = std::move(plan);

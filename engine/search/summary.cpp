@@ -29,9 +29,9 @@ Blend for_each_visited_move(Node& node, const SearchPlan& plan, Visit visit) {
   const std::scoped_lock guard(node.lock);
   const Blend blend = plan.blend_for(node.total);
   for_each_edge(node, [&](Edge edge) {
-    const Tally& tally = edge.tally();
-    if (edge.is_tried() && !edge.is_banned())
-      visit({edge.move(), edge.prior(), tally.visits(), bounded(blend(tally)), edge.child(), tally});
+    if (!edge.is_tried() || edge.is_banned()) return;
+    const Tally tally = edge.tally();
+    visit({edge.move(), edge.prior(), tally.visits(), bounded(blend(tally)), edge.child(), tally});
   });
   return blend;
 }

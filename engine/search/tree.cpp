@@ -52,6 +52,7 @@ void NodePool::stock_up() {
   Pages block(kSlabsInBlock * sizeof(Slab));
   made_ += kSlabsInBlock;
   lock.unlock();
+  block.prefer_huge_pages();
   block.populate();
   lock.lock();
   add_block(std::move(block), kSlabsInBlock);

@@ -44,16 +44,15 @@ struct alignas(64) Node {
   // The prior of a move that turned out to repeat a position.
   static constexpr float kBanned = -1;
 
+  // Leaves the tallies unwritten. They are most of a node, and most are never used.
+  Node() {}
+
   // A large tree is not in the processor's cache. This starts the loads that a descent will need.
   void prefetch() const {
-    for (const void* part : std::array<const void*, 9>{this, &is_asked, &prior, &pending, &move, &child,
-                                                       &tally[0], &tally[2], &tally[3]})
+    for (const void* part : std::array<const void*, 3>{this, &is_asked, &pending})
+      __builtin_prefetch(part, 1);
+    for (const void* part : std::array<const void*, 5>{&prior, &move, &child, &tally[0], &tally[2]})
       __builtin_prefetch(part);
-  }
-  // Likewise, for a node that is about to be constructed.
-  static void prefetch_room(const void* memory) {
-    for (std::size_t byte = 0; byte < sizeof(Node); byte += alignof(Node))
-      __builtin_prefetch(static_cast<const std::byte*>(memory) + byte, 1);
   }
 
   SpinLock lock;
@@ -62,7 +61,7 @@ struct alignas(64) Node {
   std::uint8_t used = 0;         // On this one.
   bool is_widening = false;
   std::uint8_t evaluations = 0;  // By the model, each of which adds moves.
-  std::uint16_t tried = 0;       // A bit for each move that has a tally. It saves reading the others' memory.
+  std::uint16_t tried = 0;       // A bit for each move that has a tally.
   Node* more = nullptr;
   std::uint64_t hash = 0;
   Tally total;
@@ -75,7 +74,9 @@ struct alignas(64) Node {
   PerMove<Move> move{};
   PerMove<std::uint16_t> index{};  // Point::index, or one past the last point for a pass.
   PerMove<Node*> child{};
-  PerMove<Tally> tally{};
+  union {
+    PerMove<Tally> tally;  // Of the moves that are `tried`.
+  };
 };
 
 // One move of a node.
@@ -90,10 +91,15 @@ struct Edge {
   bool is_banned() const { return prior() == Node::kBanned; }
   bool& is_asked() const { return page->is_asked[slot]; }
   bool is_tried() const { return (page->tried >> slot & 1) != 0; }
-  const Tally& tally() const { return page->tally[slot]; }
+  Tally tally() const { return is_tried() ? page->tally[slot] : Tally{}; }
+  // Playouts never come before the visit that asked for them.
   void add(const Tally& more) const {
-    page->tally[slot] += more;
-    page->tried |= static_cast<std::uint16_t>(page->tally[slot].visits() > 0) << slot;
+    if (is_tried()) {
+      page->tally[slot] += more;
+    } else if (more.visits() > 0) {
+      page->tally[slot] = more;
+      page->tried |= 1U << slot;
+    }
   }
 };
 

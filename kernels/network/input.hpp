@@ -69,7 +69,6 @@ class PlaneWriter {
   void write_row(int row, int width, WordAt word_at) const {
     std::uint32_t* const first = &at({row, 0});
     const std::ptrdiff_t step = strides_.column;
-#pragma GCC unroll 4
     for (std::ptrdiff_t column = 0; column < width; ++column) first[column * step] = word_at(column);
   }
   void set(Move move, int plane) const {

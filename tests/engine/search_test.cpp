@@ -230,7 +230,7 @@ TEST_CASE("the tree stays within its memory, and reuses what it drops") {
     int depth = 0;
     for (Node* node = &tree.root(); node != nullptr; node = node->child[0]) {
       node->used = 1;
-      node->tally[0].model.count = depth++ < kVisited ? 1 : 0;
+      if (depth++ < kVisited) Edge{node, 0}.add({.model = {1}});
       if (node->child[0] == nullptr && (node->child[0] = tree.allocate()) != nullptr) ++nodes;
     }
     return nodes;
@@ -255,8 +255,9 @@ TEST_CASE("pruning frees about half of a large tree, and keeps the most visited 
     node.total.model.count = 1;
     for (; depth > 1 && node.used < 2; node.move_count = ++node.used) {
       node.child[node.used] = tree.allocate();
-      node.total.model.count += node.tally[node.used].model.count =
-          self(self, *node.child[node.used], depth - 1);
+      const Tally below{.model = {self(self, *node.child[node.used], depth - 1)}};
+      Edge{&node, node.used}.add(below);
+      node.total += below;
     }
     return node.total.visits();
   };
