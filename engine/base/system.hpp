@@ -96,12 +96,17 @@ class Pages {
   std::unique_ptr<std::byte, Unmap> start_;
 };
 
-// Starts to bring memory into the processor's cache.
+// These start to bring memory into the processor's cache.
+template <bool kToWrite = false>
+void prefetch_lines(const auto*... places) {
+  (__builtin_prefetch(places, kToWrite ? 1 : 0), ...);
+  asm volatile("");  // GCC drops the call of a function that only prefetches.
+}
 template <bool kToWrite = false>
 void prefetch_bytes(const void* start, std::size_t bytes) {
   constexpr std::size_t kLineBytes = 64;
   for (std::size_t byte = 0; byte < bytes; byte += kLineBytes)
-    __builtin_prefetch(static_cast<const std::byte*>(start) + byte, kToWrite ? 1 : 0);
+    prefetch_lines<kToWrite>(static_cast<const std::byte*>(start) + byte);
 }
 
 // What this process has allocated and not freed, apart from Pages.

@@ -47,8 +47,7 @@ void EvaluationCache::expect_heavy_use() {
 
 void EvaluationCache::prefetch(std::uint64_t key, bool with_ownership) const {
   const Slot& slot = slot_of(key, with_ownership);
-  __builtin_prefetch(&slot, 1);
-  __builtin_prefetch(&slot.verdict.priors, 1);
+  prefetch_lines</*kToWrite=*/true>(&slot, &slot.verdict.priors);
 }
 
 template <class Use>

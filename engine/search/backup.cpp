@@ -67,9 +67,8 @@ void Backup::apply(LineSums& sums) {
   for (const Step& step : trail_.steps) {
     const auto [page, slot] = step.edge;
     if (page == nullptr) continue;
-    for (const void* part : std::array<const void*, 5>{page, &page->is_asked, &page->pending,
-                                                       &page->tally[slot], &page->tally[slot].playouts.score})
-      __builtin_prefetch(part, 1);
+    prefetch_lines</*kToWrite=*/true>(page, &page->is_asked, &page->pending, &page->tally[slot],
+                                      &page->tally[slot].playouts.score);
   }
   for (const int root : trail_.descents)
     merge_node(trail_.steps[root], plan_.request.position.to_move, 1, scratch_.front());

@@ -55,14 +55,11 @@ std::span<Selector::Appraisals> Selector::appraise(Node& node, int visits) {
   float pending = 0;
   std::size_t count = 0;
   for (Node* page = &node; page != nullptr; page = page->more) {
-    if (const Node* next = page->more) {
-      for (const void* part : std::array<const void*, 3>{next, &next->prior, &next->pending})
-        __builtin_prefetch(part);
-    }
+    if (const Node* next = page->more) prefetch_lines(next, &next->prior, &next->pending);
     if (count == pages_.size()) pages_.emplace_back();
     pages_[count++].page = page;
     for_each_tried_slot(*page, [&](int slot) {
-      __builtin_prefetch(&page->tally[slot].playouts);
+      prefetch_lines(&page->tally[slot].playouts);
       tried_prior += std::max(page->prior[slot], 0.0F);
     });
     pending += combine_all(page->pending, std::plus());

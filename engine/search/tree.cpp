@@ -107,8 +107,7 @@ std::size_t Tree::take_discarded(std::span<void*> room) {
   const std::span taken = room.first(std::min(room.size(), discarded_.size()));
   for (void*& memory : taken) {
     const Node* node = discarded_.back();
-    for (const void* part : std::array<const void*, 3>{node, &node->child.front(), &node->child.back()})
-      __builtin_prefetch(part);
+    prefetch_lines(node, &node->child.front(), &node->child.back());
     memory = discarded_.back();
     discarded_.pop_back();
   }

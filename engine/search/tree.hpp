@@ -49,10 +49,8 @@ struct alignas(64) Node {
 
   // A large tree is not in the processor's cache. This starts the loads that a descent will need.
   void prefetch() const {
-    for (const void* part : std::array<const void*, 3>{this, &is_asked, &pending})
-      __builtin_prefetch(part, 1);
-    for (const void* part : std::array<const void*, 5>{&prior, &move, &child, &tally[0], &tally[2]})
-      __builtin_prefetch(part);
+    prefetch_lines</*kToWrite=*/true>(this, &is_asked, &pending);
+    prefetch_lines(&prior, &move, &child, &tally[0], &tally[2]);
   }
 
   SpinLock lock;
