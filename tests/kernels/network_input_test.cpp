@@ -48,12 +48,16 @@ TEST_CASE("the input's stones, legal moves, liberties and ko are those of the ru
       const Game game = test::game_after(size, size.points() * 3 / 4 + seed % 10, seed);
       const Board& board = game.board();
       const std::vector<std::uint32_t> words = encode(game.position());
+      std::vector<std::uint32_t> portable(size.points());
+      PointSet moves;
+      cpu::portable_routines(size).describe(prepare_start(game.position()), {portable, size, {}}, &moves);
       for (const Point point : board.points()) {
         CAPTURE(format_size(size));
         CAPTURE(seed);
         const std::uint32_t word = words[point.index(size)];
         const auto has = [&](int plane) { return (word >> plane & 1) != 0; };
         REQUIRE(has(plane::kBoard));
+        REQUIRE(portable[point.index(size)] == word % (1U << plane::kKo));
         REQUIRE((word >> plane::kMover & kPlain) == plain_planes(board, game.to_move(), point));
         REQUIRE((word >> plane::kOpponent & kPlain) == plain_planes(board, opponent(game.to_move()), point));
         REQUIRE(has(plane::kFourLiberties) == (board.at(point) && board.liberties(point).size() == 4));
