@@ -111,10 +111,11 @@ void list_moves(const Start& start, std::span<const Move> path, MoveList& move_l
   });
   for_each_cell(legal & adjacent(board.weak()),
                 [&](Cell cell) { read_fight(board, cell, *features_at[cell.row][cell.column]); });
-  find_tactics(board, Rows{}, [&](Rows points, int motive) {
+  const auto note = [&](Rows points, int motive) {
     for_each_cell(points & legal,
                   [&](Cell cell) { features_at[cell.row][cell.column]->tactics |= 1U << motive; });
-  });
+  };
+  find_tactics(board, note, [] { return true; });
 }
 
 }  // namespace hayago::cpu

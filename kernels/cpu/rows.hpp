@@ -47,11 +47,6 @@ class Rows {
   static Rows single(Cell cell) { return in_row(cell.row, 1U << cell.column); }
   static Rows around(Cell cell) { return adjacent(single(cell)); }
 
-  static Rows far_from(Cell cell) {
-    return ~make(
-        [&](int i) { return Vector(row_numbers(i) - cell.row + 2 < 5) & (31U << cell.column >> 2); });
-  }
-
   std::uint32_t word(unsigned row) const { return vectors_[row % kVectors][row / kVectors]; }
 
   PointSet points() const {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cstdlib>
 #include <numeric>
 
 #include "kernels/cpu/rows.hpp"
@@ -49,13 +50,17 @@ class WeightMap {
 
   void refresh(const PatternPlanes<Rows>& planes, Rows stale) {
     patterns_ = PatternReader<Rows>(planes);
-    for_each_cell(stale,
-                  [&](Cell cell) { set(cell, std::rotl(tables_.patterns[patterns_.code(cell)], shift())); });
+    for_each_cell(stale, [&](Cell cell) {
+      const std::uint32_t entry = tables_.patterns[patterns_.code(cell)];
+      set(cell, std::rotl(entry & ~kNakadeHint, shift()));
+      hints_ |= std::abs(cell.row - centre_.row) + std::abs(cell.column - centre_.column) == 1 ? entry : 0;
+    });
   }
 
   template <class FindPoints>
   void weigh(const PatternPlanes<Rows>& planes, Rows stale, Cell last, FindPoints find_points) {
     centre_ = last;
+    hints_ = 0;
     if (last.row != kRowOfPass) {
       set(last, 0);
       const Rows stone = Rows::single(last);
@@ -65,13 +70,14 @@ class WeightMap {
     refresh(planes, stale);
 
     tactical_count_ = 0;
-    find_points(Rows::far_from(last), [&](Rows points, int motive) {
+    const auto note = [&](Rows points, int motive) {
       for_each_cell(points, [&](Cell cell) {
         if (tactical_count_ == kMaxTacticalPoints) return;
         boosts_[kWindowPoints + tactical_count_] = tables_.boost[motive];
         tactical_[tactical_count_++] = {cell, motive};
       });
-    });
+    };
+    find_points(note, [&] { return (hints_ & kNakadeHint) != 0; });
   }
 
   std::uint32_t pattern(Cell cell) const { return patterns_.code(cell); }
@@ -139,6 +145,7 @@ class WeightMap {
   std::array<std::uint32_t, kShares> row_sums_{};
   std::array<std::uint32_t, kShares> boosts_{};
   Cell centre_;
+  std::uint32_t hints_ = 0;
   std::array<Draw, kMaxTacticalPoints> tactical_;
   int tactical_count_ = 0;
 };

@@ -294,10 +294,15 @@ class DeviceChains {
       slot += kSpotStep;
     } while (slot != end_);
 
-    // The rest has no order to keep, so each group sees to a stone.
+    // The rest has no order to keep, so each group sees to a stone. All lanes make every round, or the
+    // compiler would doubt that they meet again.
+    slot = first;
 #pragma unroll 1
-    for (slot = first + group_ * kSpotStep; slot < end_; slot += kCandidates * kSpotStep)
-      free_point(listed(slot), mover);
+    do {
+      const std::uint32_t own_slot = slot + group_ * kSpotStep;
+      if (own_slot < end_) free_point(listed(own_slot), mover);
+      slot += kCandidates * kSpotStep;
+    } while (slot < end_);
     __syncwarp();
   }
 

@@ -15,19 +15,22 @@ class Path {
   HAYAGO_WARP explicit Path(const PlayoutLaunch& launch)
       : word_(reinterpret_cast<const std::uint32_t*>(launch.leaves + blockIdx.y)[lane()]) {}
 
-  HAYAGO_WARP int length() const { return static_cast<int>(read_lane(word_, 0) & 0xff); }
-  HAYAGO_WARP unsigned playouts() const { return read_lane(word_, 0) >> 8 & 0xff; }
+  HAYAGO_WARP int length() const { return static_cast<int>(word(0) & 0xff); }
+  HAYAGO_WARP unsigned playouts() const { return word(0) >> 8 & 0xff; }
   HAYAGO_WARP std::uint64_t first_playout() const {
-    return std::uint64_t{read_lane(word_, kWarpSize - 1)} << 32 | read_lane(word_, kWarpSize - 2);
+    return std::uint64_t{word(kWarpSize - 1)} << 32 | word(kWarpSize - 2);
   }
-  HAYAGO_WARP unsigned root() const { return read_lane(word_, 0) >> 16; }
+  HAYAGO_WARP unsigned root() const { return word(0) >> 16; }
   HAYAGO_WARP Move operator()(int i) const {
-    return Move::from_code(static_cast<std::uint16_t>(read_lane(word_, 1 + i / 2) >> (i % 2 * 16)));
+    return Move::from_code(static_cast<std::uint16_t>(word(1 + i / 2) >> (i % 2 * 16)));
   }
 
  private:
   static_assert(sizeof(Leaf) == kWarpSize * sizeof(std::uint32_t));
   static_assert(offsetof(Leaf, first_playout) == sizeof(Leaf) - sizeof(std::uint64_t));
+
+  HAYAGO_WARP std::uint32_t word(int i) const { return agreed(read_lane(word_, i)); }
+
   std::uint32_t word_;
 };
 

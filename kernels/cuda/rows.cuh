@@ -1,7 +1,6 @@
 // The device's warp: each lane keeps its row in a register. See playout/rows.hpp for the contract.
 #pragma once
 
-#include <bit>
 #include <cstdint>
 
 #include "kernels/board/position.hpp"
@@ -20,16 +19,12 @@ class Rows {
     return Rows(lane() >= 1 && lane() <= size.height ? (2U << size.width) - 2 : 0);
   }
   HAYAGO_WARP static Rows single(Cell cell) {
-    return Rows(__umulhi(cross(cell.row) * 4, shift_left(2, cell.column)));
+    return Rows(shift_left(lane() == cell.row ? 1 : 0, cell.column));
   }
   HAYAGO_WARP static Rows around(Cell cell) {
-    return Rows(__umulhi(cross(cell.row), 2 * shift_left(2, cell.column)));
-  }
-  HAYAGO_WARP static Rows far_from(Cell cell) {
-    constexpr std::uint32_t kBeyondTwoColumns = ~std::rotr(0b11111U, 2);
+    // At the top of a word: binary 101 in the cell's row, 010 in the next ones, and nothing further off.
     const int rows = lane() - cell.row;
-    const std::uint32_t outside = rows * rows <= 2 * 2 ? kBeyondTwoColumns : ~0U;
-    return Rows(__funnelshift_l(outside, outside, cell.column));
+    return Rows(__funnelshift_lc(0, 0b101U << 29, rows * rows) >> (30 - cell.column));
   }
 
   // This lane's row.
@@ -65,11 +60,6 @@ class Rows {
   }
 
  private:
-  // At the top of a word: binary 101 in the given row, 010 in the next ones, and nothing further off.
-  HAYAGO_WARP static std::uint32_t cross(int row) {
-    return __funnelshift_lc(0, 5U << 29, (lane() - row) * (lane() - row));
-  }
-
   std::uint32_t word_ = 0;
 };
 

@@ -3,6 +3,7 @@
 // The playouts are bound by instruction issue, and above all by the logic unit, which takes a warp's
 // instruction only every other cycle. Multiplications, additions and dot products run on another. So the
 // kernels use these in place of shifts and masks where they can, and keep the compiler from undoing that.
+// The high half of a product is the exception: it costs more than a shift.
 #pragma once
 
 #include <cstdint>
@@ -27,6 +28,16 @@ HAYAGO_WARP int lane() { return static_cast<int>(threadIdx.x); }
 
 HAYAGO_WARP std::uint32_t read_lane(std::uint32_t value, int source) {
   return __shfl_sync(kAllLanes, value, source);
+}
+
+// For a value that all lanes have, and that a branch depends on. Before Hopper the compiler does not trust a
+// shuffle's result to be the same in all lanes, and would test for divergence ahead of every later one.
+HAYAGO_WARP std::uint32_t agreed(std::uint32_t value) {
+#if __CUDA_ARCH__ >= 900
+  return value;
+#else
+  return __ballot_sync(kAllLanes, (value >> lane() & 1) != 0);
+#endif
 }
 
 // A place in shared memory. Unlike a pointer it has 32 bits, and its arithmetic stays as it is written.
@@ -95,7 +106,7 @@ HAYAGO_WARP std::uint32_t warp_sum(std::uint32_t value) {
   return __reduce_add_sync(kAllLanes, value);
 #else
   for (int step = 1; step < kWarpSize; step *= 2) value += __shfl_xor_sync(kAllLanes, value, step);
-  return value;
+  return agreed(value);
 #endif
 }
 
@@ -104,7 +115,7 @@ HAYAGO_WARP std::uint32_t warp_min(std::uint32_t value) {
   return __reduce_min_sync(kAllLanes, value);
 #else
   for (int step = 1; step < kWarpSize; step *= 2) value = min(value, __shfl_xor_sync(kAllLanes, value, step));
-  return value;
+  return agreed(value);
 #endif
 }
 

@@ -4,6 +4,8 @@
 // move changes. The shortlist is that window around the last move, and a tactical point in each other lane.
 #pragma once
 
+#include <bit>
+
 #include "kernels/cuda/rows.cuh"
 #include "kernels/playout/heavy/playout.hpp"
 
@@ -56,10 +58,7 @@ class WeightMap {
     shared_.row_sums[lane()] = 0;
   }
 
-  HAYAGO_WARP void change_sides() {
-    shift_ ^= kHalfBits;
-    half_factors_ ^= kLowHalfFactors ^ kHighHalfFactors;
-  }
+  HAYAGO_WARP void change_sides() { side_ ^= kLowSide ^ kHighSide; }
 
   HAYAGO_WARP void refresh(const PatternPlanes<Rows>& planes, Rows stale) {
     planes_ = planes;
@@ -68,7 +67,7 @@ class WeightMap {
       const Cell first = first_cell(stale);
       const Cell centre{first.row + kWindowRadius, first.column + 1};
       store(look_up_window(centre, stale, 0));
-      stale &= Rows::far_from(centre);
+      stale &= outside_window(centre);
     }
   }
 
@@ -77,11 +76,13 @@ class WeightMap {
   HAYAGO_WARP void weigh(const PatternPlanes<Rows>& planes, Rows stale, Cell last, FindPoints find_points) {
     planes_ = planes;
     const Lookup lookup = look_up_window(last, stale, kInnerBit);
-    const Rows far = as_computed(Rows::far_from(last));
-    refresh(planes, stale & far);
+    refresh(planes, stale & outside_window(last));
     listed_ = {lookup.cell, step_motive(offset_.row, offset_.column)};
     boost_ = step_boost_;
-    list_tactics([&](auto found) { find_points(far, found); });
+    const auto hint = [&] {
+      return (__ballot_sync(kAllLanes, lookup.both >= kNakadeHint) & kSideLanes) != 0;
+    };
+    list_tactics([&](auto found) { find_points(found, hint); });
     store(lookup);
   }
 
@@ -92,7 +93,7 @@ class WeightMap {
   HAYAGO_WARP void forbid(Cell cell) {
     __syncwarp();
     if (lane() == 0) {
-      const std::uint32_t share = weights_at(cell) & kHalf << shift_;
+      const std::uint32_t share = weights_at(cell) & shift_left(kHalf, side_);
       weights_at(cell) -= share;
       shared_.row_sums[cell.row] -= share;
     }
@@ -122,10 +123,10 @@ class WeightMap {
   }
 
  private:
-  static constexpr int kHalfBits = 16;
   static constexpr std::uint32_t kHalf = 0xffff;
-  static constexpr std::uint32_t kLowHalfFactors = 0x0001;
-  static constexpr std::uint32_t kHighHalfFactors = 0x0100;
+  // The mover's half of a word. The top two bytes are a factor for each half, and the lowest is a shift.
+  static constexpr std::uint32_t kLowSide = 0x00'01'00'00;
+  static constexpr std::uint32_t kHighSide = 0x01'00'00'10;
   static constexpr Address kWordBytes = sizeof(std::uint32_t);
   static constexpr Address kRowBytes = kStride * kWordBytes;
   static constexpr Address kSumsToWeights = sizeof(Shared::row_sums) + kOrigin * kWordBytes;
@@ -135,6 +136,9 @@ class WeightMap {
   static constexpr int kCentreBit = 24 + kWindowRadius + 1;
   // No column comes this low, so it is free to stand for the 3x3 points in the middle of a window.
   static constexpr std::uint32_t kInnerBit = 1;
+
+  // The lanes of the four points next to a window's centre.
+  static constexpr std::uint32_t kSideLanes = 0b00100'01010'00100U << kWindowWidth;
 
   // Where a column lies in a strip. The rows above and below are not shifted there: their masks are, and the
   // scale makes up for that.
@@ -158,11 +162,18 @@ class WeightMap {
 
   // The mover's half of a word, plus `more`.
   HAYAGO_WARP std::uint32_t half(std::uint32_t both, std::uint32_t more = 0) const {
-    return __dp2a_lo(both, half_factors_, more);
+    return __dp2a_hi(both, side_, more);
   }
   HAYAGO_WARP std::uint32_t& weights_at(Cell cell) const {
     const Address row = multiply_add(cell.row, kRowBytes, sums_);
     return at<std::uint32_t>(multiply_add(cell.column, kWordBytes, row) + kSumsToWeights);
+  }
+
+  HAYAGO_WARP static Rows outside_window(Cell centre) {
+    constexpr std::uint32_t kOtherColumns = ~std::rotr((1U << kWindowWidth) - 1, kWindowRadius);
+    const int rows = lane() - centre.row;
+    const std::uint32_t outside = rows * rows <= kWindowRadius * kWindowRadius ? kOtherColumns : ~0U;
+    return Rows(__funnelshift_l(outside, outside, centre.column));
   }
 
   // A strip is a window's columns of one row, and one more on each side. This factor moves them to the low
@@ -202,7 +213,8 @@ class WeightMap {
   }
 
   HAYAGO_WARP void store(const Lookup& lookup) {
-    const std::uint32_t both = __funnelshift_l(lookup.both, lookup.both, shift_);
+    const std::uint32_t plain = lookup.both & ~kNakadeHint;
+    const std::uint32_t both = __funnelshift_l(plain, plain, side_);
     std::uint32_t& weights = weights_at(lookup.cell);
     atomicAdd(&at<std::uint32_t>(lookup.sums), both - weights);
     if (lookup.sums != spare_) weights = both;
@@ -244,9 +256,7 @@ class WeightMap {
 
   Shared& shared_;
   const PatternTables& tables_;
-  // The mover's half of a word, in bits and for a dot product.
-  int shift_ = 0;
-  std::uint32_t half_factors_ = kLowHalfFactors;
+  std::uint32_t side_ = kLowSide;
   PatternPlanes<Rows> planes_;
   std::uint32_t below_factors_ = pinned_uniform(kBelowField.factors);
   std::uint32_t middle_factors_ = pinned_uniform(kMiddleField.factors);

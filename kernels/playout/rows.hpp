@@ -5,7 +5,6 @@
 // the row, `+` and `-`, which are cheaper on the device for sets that are disjoint or nested, and:
 //
 //   Rows::load(set), Rows::board(size), Rows::single(cell), Rows::around(cell)
-//   Rows::far_from(cell)           all but the 5x5 points around it
 //   from_above(x), from_below(x)   each row takes the word of its neighbour
 //   any(x), count(x)
 //   first_cell(x), first_only(x)   the first point in row order, as a cell or as a set
@@ -28,8 +27,6 @@ struct Cell {
   }
   HAYAGO_INLINE constexpr Move move() const { return Move(Point{row - 1, column - 1}); }
   HAYAGO_INLINE constexpr bool exists() const { return row != 0; }
-
-  friend constexpr bool operator==(Cell, Cell) = default;
 };
 
 // Makes a random word a number below `bound`.

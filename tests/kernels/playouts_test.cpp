@@ -175,6 +175,29 @@ TEST_CASE("a heavy playout opens by weight, boost and acceptance") {
   }
 }
 
+TEST_CASE("every nakade is hinted at by a pattern next to the last move") {
+  int nakades = 0;
+  for (std::uint64_t seed = 0; seed < 30; ++seed) {
+    Game game(7);
+    const PlayoutJob job{.roots = {{prepare_start(game.position())}}, .seed = seed};
+    for (const Move last : cpu::record_playout(job, test::default_tables()).moves) {
+      game.play(game.to_move(), last);
+      const MoveList move_list = test::list_for(game.position());
+      const auto is_nakade = [](const MoveFeatures& move) {
+        return (move.tactics >> tactic_motive(Tactic::kNakade, 1) & 1) != 0;
+      };
+      if (std::ranges::none_of(move_list.moves(), is_nakade)) continue;
+      ++nakades;
+      REQUIRE(std::ranges::any_of(move_list.moves(), [&](const MoveFeatures& move) {
+        const Point point = move.move.point();
+        return std::abs(point.row - last.point().row) + std::abs(point.column - last.point().column) == 1 &&
+               (test::default_tables().patterns[move.pattern] & kNakadeHint) != 0;
+      }));
+    }
+  }
+  CHECK(nakades > 30);
+}
+
 TEST_CASE("the playout board knows the position, its legal moves and its weak chains") {
   for (const BoardSize size : test::with_rectangles({2, 3, 5, 9, 14, 15, 22, 23, 25})) {
     for (int seed = 0; seed < 20; ++seed) {

@@ -78,6 +78,28 @@ bool Pattern::is_playable() const {
   return std::ranges::count(diagonals, kFoe) + (beside(kBorder) ? 1 : 0) >= 2;
 }
 
+bool Pattern::may_join_nakade() const {
+  const auto at = [&](int place) { return ring[(place + kPlaces) % kPlaces]; };
+  int empty_sides = 0;
+  bool in_square = false;
+  bool may_lead_to_centre = false;
+  bool may_be_centre = true;
+  for (int side = 0; side < kPlaces; side += 2) {
+    if (is_own(at(side))) return false;
+    if (at(side) != kEmpty) continue;
+    ++empty_sides;
+    const auto leads_on = [&](int turn) { return at(side + turn) == kEmpty; };
+    const auto makes_square = [&](int turn) { return leads_on(turn) && at(side + 2 * turn) == kEmpty; };
+    const bool is_enclosed = !is_own(at(side - 1)) && !is_own(at(side + 1));
+    const bool may_be_arm = leads_on(-1) ? makes_square(-1) && !leads_on(1) : makes_square(1) || !leads_on(1);
+    in_square = in_square || makes_square(1);
+    may_lead_to_centre = may_lead_to_centre || is_enclosed;
+    may_be_centre = may_be_centre && is_enclosed && may_be_arm;
+  }
+  const bool is_arm = empty_sides == 1 || (empty_sides == 2 && in_square);
+  return (is_arm && may_lead_to_centre) || (empty_sides >= 2 && may_be_centre);
+}
+
 const PatternClasses& PatternClasses::instance() {
   static const PatternClasses classes;
   return classes;

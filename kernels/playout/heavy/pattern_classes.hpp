@@ -21,6 +21,8 @@ struct Pattern {
   Pattern without_diagonals() const;
   // Neither suicide nor the filling of an own eye, unless that connects a chain in atari.
   bool is_playable() const;
+  // False if the point can be neither a centre that find_nakade looks for, nor next to one.
+  bool may_join_nakade() const;
 };
 
 class PatternClasses {

@@ -5,7 +5,8 @@
 //   refresh(planes, stale)      looks up the stale points again, which are all empty
 //   weigh(planes, stale, last,  does that, and likewise for the 3x3 points around the last move. Then it
 //         find_points)          shortlists the window around that move and, while there is room, what
-//                               `find_points(Rows::far_from(last), found)` gives to `found(points, motive)`
+//                               `find_points(found, hint)` gives to `found(points, motive)`. `hint()` is
+//                               true if a point next to the last move has kNakadeHint
 //   forbid(cell)                sets the mover's weight to 0 until the point is next refreshed
 //   odds()                      adds the mover's weights up, to a `total` of 0 if there is no move. Share i
 //                               is the boost of place i on the shortlist, together with row i of the board
@@ -106,7 +107,7 @@ class HeavyPlayer {
 
   HAYAGO_WARP void weigh_moves(const FastBoard<Rows>& board) {
     weights_.weigh(pattern_planes(board), stale_ & board.empty(), centre_,
-                   [&](Rows far, auto found) { find_tactics(board, far, found); });
+                   [&](auto found, auto hint) { find_tactics(board, found, hint); });
     stale_ = Rows{};
     if (board.ko_cell().exists()) {
       weights_.forbid(board.ko_cell());
@@ -129,7 +130,7 @@ class HeavyPlayer {
     const std::uint32_t acceptance = tables_.acceptance[static_cast<int>(risk)];
     while (draw_below(random.next(), kAlwaysAccept) >= acceptance) {
       const Draw again = weights_.draw(odds, draw_below(random.peek(), odds.total));
-      if (again.cell != move.cell) return false;
+      if (!any(Rows::single(again.cell) & move.stone)) return false;
       random.skip();
       watcher.drew(again);
     }

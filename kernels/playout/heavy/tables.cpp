@@ -26,6 +26,7 @@ CompiledPatterns::CompiledPatterns(const Weights& weights) : patterns_(kPatternC
   std::vector<std::uint32_t> by_class(classes.count());
   for (int i = 0; i < classes.count(); ++i) {
     by_class[i] = weight_of(i) | weight_of(classes.of(classes.example(i).with_colors_swapped().code())) << 16;
+    if (classes.example(i).may_join_nakade()) by_class[i] |= kNakadeHint;
   }
   for (std::uint32_t code = 0; code < kPatternCodes; ++code) {
     if (classes.of(code) != PatternClasses::kNone) patterns_[code] = by_class[classes.of(code)];

@@ -23,9 +23,12 @@ inline constexpr std::uint32_t kAlwaysAccept = 256;
 // Bounds the draws that a move takes when only risky ones are left.
 inline constexpr std::uint32_t kMinAcceptance = 8;
 
+// Marks a pattern that passes Pattern::may_join_nakade. No weight comes this high.
+inline constexpr std::uint32_t kNakadeHint = 1U << 31;
+
 struct PatternTables {
   // By pattern code: the mover's weight in the low half and the opponent's in the high half. It is 0 for
-  // suicide and for filling an own eye.
+  // suicide and for filling an own eye. It may come with kNakadeHint.
   const std::uint32_t* patterns = nullptr;
   std::array<std::uint32_t, kMotives + 1> boost{};
   // By risk: the chance, out of kAlwaysAccept, that a drawn move is played.

@@ -9,29 +9,26 @@ namespace hayago {
 // The centres of the opponent's eye spaces of three to six points, where the last move touches them. Every
 // empty neighbour of a centre is a dead end or a side of a 2x2 square, and none touches an own stone.
 template <class Rows, class Found>
-HAYAGO_WARP void find_nakade(const FastBoard<Rows>& board, Rows far, Found&& found) {
+HAYAGO_WARP void find_nakade(const FastBoard<Rows>& board, Found&& found) {
   const Rows empty = board.empty();
   const Rows enclosed = empty & ~adjacent(board.own());
   const Rows touched = enclosed & board.around_last();
-  if (!any(touched)) return;
-
   const Rows above = from_above(empty);
   const Rows below = from_below(empty);
   const Rows forks = two_or_more(above, below, empty << 1, empty >> 1);
   const Rows hubs = three_or_more(above, below, empty << 1, empty >> 1);
-  // Only the few candidates that have no open or branching neighbour need the look at squares.
-  const Rows candidates = as_computed(enclosed & forks & ~far);
-  const Rows spoiled = as_computed(candidates & adjacent(empty & (~enclosed | hubs)));
-  if (!any(candidates ^ spoiled)) return;
-  const Rows points = (candidates - spoiled) & (touched | adjacent(touched)) &
-                      ~adjacent(empty & forks & ~in_squares(empty, above, below));
+  // Only the few centres that have no open or branching neighbour need the look at squares.
+  const Rows centres =
+      enclosed & forks & ~adjacent(empty & (~enclosed | hubs)) & (touched | adjacent(touched));
+  if (!any(centres)) return;
+  const Rows points = centres & ~adjacent(empty & forks & ~in_squares(empty, above, below));
   if (any(points)) found(points, tactic_motive(Tactic::kNakade, 1));
 }
 
 // Calls `found(points, motive)` for each tactic that applies, the most urgent first. There is always a point,
-// but not all need be legal. `far` saves work: it is any points that are over two steps from the last move.
-template <class Rows, class Found>
-HAYAGO_WARP void find_tactics(const FastBoard<Rows>& board, Rows far, Found&& found) {
+// but not all need be legal. `may_touch_nakade()` saves work where it is false.
+template <class Rows, class Found, class Hint>
+HAYAGO_WARP void find_tactics(const FastBoard<Rows>& board, Found&& found, Hint may_touch_nakade) {
   const Rows empty = board.empty();
 
   // An own chain can look for liberties of its own, or take those of a neighbour that is no better off.
@@ -52,7 +49,7 @@ HAYAGO_WARP void find_tactics(const FastBoard<Rows>& board, Rows far, Found&& fo
     const Tactic tactic = board.last_liberties() == 1 ? Tactic::kCaptureLast : Tactic::kAtariLast;
     found(adjacent(board.last_chain()) & empty, tactic_motive(tactic, count(board.last_chain())));
   }
-  find_nakade(board, far, found);
+  if (may_touch_nakade()) find_nakade(board, found);
   if (any_pressed) {
     defend(board.pressed() & ~board.atari(), board.foe() & board.weak(), Tactic::kCounterattack,
            Tactic::kExtendFromTwo);

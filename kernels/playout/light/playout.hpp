@@ -6,10 +6,10 @@
 //   start_playout()                      lists the empty points in order, and forgets what was played
 //   choices()                            their number, less one for a ko, which is always listed last
 //   play_random<mover>(dice)             draws kCandidates of the choices and plays the first that it may;
-//   false
-//                                        if there is none
-//   choose_among_playable<mover>()       for this move, narrows the choices to the playable ones, by
-//   reordering pass()                               lifts the ko stones(content), played_first(content)
+//                                        false if there is none
+//   choose_among_playable<mover>()       moves those to the front, and makes them this move's only choices
+//   pass()                               lifts the ko
+//   stones(content), played_first(content)
 //
 // `random.roll()` gives the dice: the stream's next kCandidates words. A draw below n is the high half of a
 // word times n, and leaves the low half, which still has 22 good bits. So White draws from what Black left,
