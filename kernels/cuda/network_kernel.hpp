@@ -20,7 +20,7 @@ inline constexpr int kTapRows = 3;
 
 // The general kernel asks for weights this many products before it uses them, also at the end of the last
 // layer.
-inline constexpr int kProductsAhead = 4;
+inline constexpr int kProductsAhead = 2;
 
 struct NetworkLaunch {
   int channels = 0;
