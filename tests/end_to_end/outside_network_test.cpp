@@ -85,6 +85,7 @@ TEST_CASE("the user's config file names the network for play and study") {
   const auto tables = run_to_end("bench --size 5 --seconds 0.001");
   CHECK(mentions(tables, "random-net"));
   CHECK(mentions(tables, "Whole search"));
+  CHECK(mentions(tables, "net.bin'\n"));  // In the command to play with.
 
   home.configure("network = ~/net.bin\nvists = 9\n");
   CHECK(mentions(run_to_end("", 2), "hayago.cfg:2: unknown option 'vists'"));

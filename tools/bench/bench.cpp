@@ -1,4 +1,5 @@
 // `hayago bench`: a table, or one JSON object a line.
+#include <boost/algorithm/string/replace.hpp>
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
@@ -114,17 +115,19 @@ std::string json_line(const Row& row) {
 }
 
 // In plain words, from a search with the player's settings.
-std::string closing_lines(const Row& search) {
+std::string closing_lines(const Row& search, const std::string& network) {
   const bool on_cpu = search.backend.limits.is_cpu;
   const Measurement& measured = search.measurement;
   return fmt::format(
       "\nOn {0}, this machine's {1} makes {2} visits and {3} playouts a second.\n"
       "A move of the usual {4} s has about {5} visits; --seconds changes that.\n"
-      "To play: hayago --backend {6} --threads {7}\n",
+      "To play: hayago --backend {6} --threads {7}{8}\n",
       format_size(search.task.position.size), on_cpu ? "CPU" : "GPU", abbreviate(measured.rate()),
       abbreviate(measured.per_second(measured.playouts)), kDefaultSecondsPerMove,
       abbreviate(kDefaultSecondsPerMove * measured.rate()), on_cpu ? "cpu" : "cuda",
-      on_cpu ? search.threads : search.suggested_threads.value_or(search.threads));
+      on_cpu ? search.threads : search.suggested_threads.value_or(search.threads),
+      network.empty() ? ""
+                      : fmt::format(" --network '{}'", boost::replace_all_copy(network, "'", R"('\'')")));
 }
 
 std::string inference_heading(const BackendInfo& backend, int threads) {
@@ -353,7 +356,7 @@ void print_tables(const Settings& settings, const std::shared_ptr<Evaluator>& ev
     search = measure_row(as_player, evaluator, settings.sizes.back(), as_player.policies.front());
     console.clear_progress();
   }
-  std::cout << closing_lines(*search);
+  std::cout << closing_lines(*search, settings.engine.evaluator.network);
 }
 
 }  // namespace
