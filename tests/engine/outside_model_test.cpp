@@ -128,6 +128,12 @@ TEST_CASE("an outside network sees the ladders of three boards, wherever the roo
   CHECK(capture.plane(kCaught).find("A2") == std::string::npos);
 }
 
+TEST_CASE("an outside network is not shown the ladders of a board of another height") {
+  // The stones hash alike, since only empty rows lie below them.
+  CHECK(Asked(played(Game(BoardSize(7, 9)), "A9 B9")).plane(kCaught) == "A9");
+  CHECK(Asked(played(Game(BoardSize(7, 8)), "A8 B8 D3")).plane(kCaught + 1) == "A8");
+}
+
 TEST_CASE("an outside network sees what the game's ko rule forbids") {
   const Game start = played(game_from(kSendingTwo), "w");
   for (const auto& [game, path] : {std::pair{"", "A1 C1"}, {"A1", "C1"}, {"A1 C1", ""}}) {

@@ -93,9 +93,8 @@ bool hides_last_pass(const Question& question, bool would_win) {
 }
 
 std::uint64_t key_of_board(const Position& position) {
-  const std::uint64_t rest = position.size.width << 16 | std::bit_cast<std::uint16_t>(position.ko);
-  const std::uint64_t key = (hash_stones(position) + rest) * 0x9e3779b97f4a7c15;
-  return key ^ key >> 32;
+  const int size = position.size.width << 8 | position.size.height;
+  return mix_into_key(hash_stones(position), size << 16 | std::bit_cast<std::uint16_t>(position.ko));
 }
 
 }  // namespace
