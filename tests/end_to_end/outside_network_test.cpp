@@ -70,6 +70,20 @@ TEST_CASE("a client can start Hayago as it would KataGo") {
   CHECK(mentions(run_to_end("analysis -model absent.bin.gz", 1), "absent.bin.gz"));
 }
 
+TEST_CASE("KataGo's two limits on visits both hold, and an override can undo a setting") {
+  const Home home;
+  home.folder.write("gtp.cfg", "maxVisits = 500\nmaxPlayouts = 900\nmaxTime = 5\nallowResignation = false\n");
+  const auto settings = [](const std::string& flags) {
+    return run_to_end("--backend cpu -config '~/gtp.cfg' " + flags, 0,
+                      "hayago-param visits\nhayago-param seconds\nhayago-param resign-threshold\n");
+  };
+  CHECK(settings("") == "= 500\n\n= 5\n\n= 0\n\n");
+  CHECK(settings("-override-config maxVisits=1e15,maxTime=1e20,allowResignation=true") ==
+        "= 900\n\n= auto\n\n= 0.1\n\n");
+  CHECK(mentions(run_to_end("-override-config allowResignation=never", 2), "true or false"));
+  CHECK(mentions(run_to_end("solve -model net.bin", 2), "'-model'"));
+}
+
 TEST_CASE("the user's config file names the network for play and study") {
   const Home home;
   home.configure("network = ../../net.bin\nbackend = cpu\nvisits = 9\n");
@@ -97,9 +111,11 @@ TEST_CASE("a match takes an outside network only from its flags, and self-play n
   home.configure("no such option\n");
   const std::string match =
       "match --backend cpu --size 4 --games 2 --max-moves 4 --visits 2 --out ~/match "
-      "--player 'big=-model ~/net.bin' --player small=";
+      "--player 'big=-model ~/net.bin' --player 'ranked=-model ~/net.bin --rank 20k'";
   run_to_end(match);
-  CHECK(mentions(file_contents(home.folder.path() / "match/match.json"), "network: random-net"));
+  const std::string stored = file_contents(home.folder.path() / "match/match.json");
+  CHECK(mentions(stored, "network: random-net"));
+  CHECK(mentions(stored, "network: format"));  // The built-in one plays the ranks.
   CHECK(mentions(run_to_end("match --out ~/match"), "2 games played, 0 to play"));
   CHECK(mentions(run_to_end("selfplay --backend cpu --network ~/net.bin --games 1 --out games", 2),
                  "Hayago's own"));

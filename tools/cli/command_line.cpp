@@ -150,7 +150,6 @@ std::vector<CommandLine::Entry> CommandLine::engine_entries() {
 }
 
 bool CommandLine::parse(Arguments arguments, const std::function<void()>& before_flags) {
-  std::ranges::replace(arguments, std::string("-model"), std::string("--network"));  // As KataGo spells it.
   std::vector<Entry> entries = engine_entries();
   po::options_description description("Options", kHelpWidth, kHelpTextWidth);
   po::options_description featured("Engine options", kHelpWidth, kHelpTextWidth);
@@ -163,6 +162,8 @@ bool CommandLine::parse(Arguments arguments, const std::function<void()>& before
   po::options_description all = description;
   if (!entries.empty()) all.add(others);
   entries.insert(entries.end(), entries_.begin(), entries_.end());
+  if (all.find_nothrow("network", /*approx=*/false) != nullptr)
+    std::ranges::replace(arguments, std::string("-model"), std::string("--network"));  // As KataGo spells it.
 
   try {
     auto given = po::command_line_parser(arguments).options(all).style(kStyle).run().options;

@@ -7,6 +7,7 @@
 
 #include "engine/base/encoding.hpp"
 #include "engine/base/files.hpp"
+#include "engine/base/system.hpp"
 
 namespace hayago {
 namespace {
@@ -63,7 +64,7 @@ bool KataGoFlags::parse(CommandLine& command_line, const Arguments& arguments) {
     } else if (++word == arguments.end()) {
       throw UsageError(flag + " needs a value");
     } else if (flag == "-config") {
-      configs.push_back(*word);
+      configs.push_back(with_home(*word));
     }
   }
   const auto apply_configs = [&] {
@@ -94,7 +95,7 @@ void KataGoFlags::apply(std::string_view line, std::string_view place) {
   }
 }
 
-bool apply_katago_setting(const std::string& key, const std::string& value, EngineOptions& options) {
+bool KataGoGtpSettings::operator()(const std::string& key, const std::string& value) {
   static constexpr auto kOptions = std::to_array<std::pair<std::string_view, std::string_view>>({
       {"maxVisits", "visits"},
       {"maxPlayouts", "visits"},  // What KataGo calls a playout is a visit.
@@ -103,17 +104,40 @@ bool apply_katago_setting(const std::string& key, const std::string& value, Engi
       {"ponderingEnabled", "ponder"},
       {"rules", "rules"},
   });
-  if (key == "allowResignation" && same_word(value, "false")) options.move.resign_threshold = 0;
+  if (key == "allowResignation") {
+    allow_resignation(value);
+    return true;
+  }
   const auto* const found = std::ranges::find(kOptions, key, [](const auto& names) { return names.first; });
-  if (found == kOptions.end()) return key == "allowResignation";
+  if (found == kOptions.end()) return false;
   // People write a huge number for no limit.
   constexpr double kMostCount = 1e12;
   constexpr double kMostSeconds = 86'400;
   const double number = parse_number<double>(value).value_or(0);
-  if (key.starts_with("max") && number > (key == "maxTime" ? kMostSeconds : kMostCount)) return true;
   const Option& option = find_option(found->second);
-  if (option.value.parse(options, value)) return true;
-  throw UsageError(fmt::format("'{}' must be {}, not {}", key, option.value.accepted, excerpt(value)));
+  const bool is_count = option.name == "visits";
+  if (is_count && number > kMostCount) {
+    options_.move.visits.reset();
+  } else if (key == "maxTime" && number > kMostSeconds) {
+    options_.move.seconds.reset();
+  } else if (!option.value.parse(options_, value)) {
+    throw UsageError(fmt::format("'{}' must be {}, not {}", key, option.value.accepted, excerpt(value)));
+  }
+  if (is_count) {
+    (key == "maxVisits" ? max_visits_ : max_playouts_) = options_.move.visits.value_or(kNoLimit);
+    if (const std::uint64_t lower = std::min(max_visits_, max_playouts_); lower != kNoLimit)
+      options_.move.visits = lower;
+  }
+  return true;
+}
+
+void KataGoGtpSettings::allow_resignation(const std::string& value) {
+  double& threshold = options_.move.resign_threshold;
+  if (threshold > 0) resign_threshold_ = threshold;
+  const bool is_allowed = same_word(value, "true");
+  if (!is_allowed && !same_word(value, "false"))
+    throw UsageError(fmt::format("'allowResignation' must be true or false, not {}", excerpt(value)));
+  threshold = is_allowed ? resign_threshold_ : 0;
 }
 
 }  // namespace hayago

@@ -1,6 +1,7 @@
 // KataGo's flags and config files, so that a client that is set up for KataGo can start Hayago in its place.
 #pragma once
 
+#include "engine/search/request.hpp"
 #include "tools/cli/command_line.hpp"
 
 namespace hayago {
@@ -27,6 +28,20 @@ class KataGoFlags {
 };
 
 // Those of KataGo's settings for GTP that Hayago has an option for.
-bool apply_katago_setting(const std::string& key, const std::string& value, EngineOptions& options);
+class KataGoGtpSettings {
+ public:
+  explicit KataGoGtpSettings(EngineOptions& options) : options_(options) {}
+
+  // As ApplyKataGoSetting. A key's last value counts.
+  bool operator()(const std::string& key, const std::string& value);
+
+ private:
+  void allow_resignation(const std::string& value);
+
+  EngineOptions& options_;
+  std::uint64_t max_visits_ = kNoLimit;  // The lower of these two holds.
+  std::uint64_t max_playouts_ = kNoLimit;
+  double resign_threshold_ = 0;  // From before resigning was forbidden.
+};
 
 }  // namespace hayago

@@ -33,10 +33,7 @@ int run_gtp(const Arguments& arguments) {
   command_line.add_example("--lag-margin 1 --ponder --log games.log", "At full strength on a server.");
   command_line.add_example("--network kata1-b18c384nbt.bin.gz", "With one of KataGo's networks.");
   command_line.add_user_config(UserConfig::kAll);
-  const auto apply = [&](const std::string& key, const std::string& value) {
-    return apply_katago_setting(key, value, options);
-  };
-  if (!KataGoFlags(apply).parse(command_line, arguments)) return EXIT_SUCCESS;
+  if (!KataGoFlags(KataGoGtpSettings(options)).parse(command_line, arguments)) return EXIT_SUCCESS;
 
   ClientStreams client(options);
   if (is_terminal(kStandardInput))

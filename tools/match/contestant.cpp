@@ -23,15 +23,15 @@ namespace hayago::match {
 namespace {
 
 // The match also keeps a checksum of any file.
-std::string describe_network(const Weights& weights) {
-  return weights.outside ? weights.outside->name : describe_embedded_network();
+std::string describe_network(const EngineOptions& options, const Weights& weights) {
+  return weights.outside && !options.move.rank ? weights.outside->name : describe_embedded_network();
 }
 
 class HayagoContestant final : public Contestant {
  public:
   HayagoContestant(const EngineOptions& options, const SharedEngine& shared, const StopFlag& stop)
       : player_(options, std::make_shared<SteadyClock>(), shared),
-        network_(describe_network(*shared.evaluator->weights())),
+        network_(describe_network(options, *shared.evaluator->weights())),
         own_seed_(options.seed.value_or(0)),
         stop_(stop) {}
   ~HayagoContestant() override { turn_has_come_ = true; }
