@@ -122,8 +122,6 @@ bool can_search(const Evaluator& evaluator) {
 }
 
 RunPlan make_plan(const Settings& settings, Evaluator& evaluator) {
-  if (!evaluator.weights()->network)
-    throw std::runtime_error("self-play needs a network of Hayago's own kind");
   if (settings.effort.visits > 0 && !settings.live && !can_search(evaluator))
     throw std::runtime_error("the network has no value head, so it can only play with --visits 0");
   RunPlan plan{settings.concurrency, settings.engine.search_settings()};
