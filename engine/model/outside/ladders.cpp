@@ -145,7 +145,8 @@ class LadderBoard {
     for (const int stone : traced()) {
       for (const int side : kSides) {
         neighbors[count] = stone + side;
-        count += (contents_[stone + side] == foe) & (std::exchange(seen_[stone + side], turn) != turn);
+        const bool is_new = std::exchange(seen_[stone + side], turn) != turn;
+        count += is_new & (contents_[stone + side] == foe);
       }
     }
     std::vector<int> captures;

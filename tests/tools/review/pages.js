@@ -147,6 +147,8 @@ async function addUp(page) {
     assert.ok(Math.abs(Math.max(lead(rows[0]) - lead(played), 0) - move.points_lost) < 0.01)
     assert.ok(rows.every(each => each === played || lead(each) <= lead(rows[0])))
   }
+  // The address lags, and a link to the place that it still shows would do nothing.
+  await reachPlace(page, `#move-${review.moves.length}`)
 }
 
 // Figures made up for the sample: a line with a pass and a point played twice, and seven slips, two in one fight.
