@@ -4,6 +4,7 @@ find_package(nlohmann_json REQUIRED)
 
 add_library(hayago_kernels STATIC
   cpu/backend.cpp
+  cpu/filter.cpp
   cpu/network_batch.cpp
   cpu/outside_batch.cpp
   cpu/routines.cpp
@@ -31,7 +32,7 @@ set_source_files_properties(cpu/routines.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSI
 
 # add_vector_code(<instruction set> <flag>...) compiles the networks' inner loops into cpu::<instruction set>.
 function(add_vector_code set)
-  add_library(hayago_vectors_${set} OBJECT cpu/convolution.cpp cpu/outside_loops.cpp)
+  add_library(hayago_vectors_${set} OBJECT cpu/attention.cpp cpu/convolution.cpp)
   target_compile_definitions(hayago_vectors_${set} PRIVATE HAYAGO_INSTRUCTIONS=${set})
   target_compile_options(hayago_vectors_${set} PRIVATE ${ARGN})
   target_link_libraries(hayago_vectors_${set} PRIVATE hayago_common)
@@ -39,10 +40,13 @@ function(add_vector_code set)
   target_sources(hayago_kernels PRIVATE $<TARGET_OBJECTS:hayago_vectors_${set}>)
 endfunction()
 add_vector_code(portable)
+# These then round alike with every processor and compiler, on which the search's signature relies.
+foreach(library hayago_kernels hayago_vectors_portable)
+  target_compile_options(${library} PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-ffp-contract=off>)
+endforeach()
 
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   add_vector_code(avx2 -mavx2 -mfma)
-  # Only the outside networks' loops use VNNI.
   add_vector_code(avx512 -mavx512f -mavx512vnni -mfma)
   target_sources(hayago_kernels PRIVATE cpu/routines_avx2.cpp)
   # Untuned, GCC clears and copies each set of points with a slow string instruction.

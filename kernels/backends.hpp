@@ -14,10 +14,12 @@ class NoGpuError : public BackendError {
   using BackendError::BackendError;
 };
 
-std::shared_ptr<Backend> make_cpu_backend(const Weights& weights);
-
-// The general kernel runs on every card. A card that has a faster one takes it only to test or time it.
+// The general kernel runs on every card, or on every processor. Where there is a faster one, it is taken only
+// to test or time it, or to get the same roundings on every processor.
 enum class NetworkKernel : std::uint8_t { kFastest, kGeneral };
+
+std::shared_ptr<Backend> make_cpu_backend(const Weights& weights,
+                                          NetworkKernel kernel = NetworkKernel::kFastest);
 
 // Takes up to a few seconds. Throws BackendError with the cause if the card cannot be used, or if this is a
 // build without CUDA.

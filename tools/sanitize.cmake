@@ -1,7 +1,9 @@
 # Keeps the tests quick under Clang's sanitizers: the code that they spend their time in is optimised.
 # UBSan's checks inside the system's headers would take a quarter of its compile time.
 file(CONFIGURE OUTPUT system_headers.txt CONTENT "[undefined]\nsrc:/usr/*\n")
-target_compile_options(hayago_engine PRIVATE -O1 -fsanitize-ignorelist=${PROJECT_BINARY_DIR}/system_headers.txt)
+foreach(target hayago_engine hayago_solver)
+  target_compile_options(${target} PRIVATE -O1 -fsanitize-ignorelist=${PROJECT_BINARY_DIR}/system_headers.txt)
+endforeach()
 
 get_directory_property(kernel_targets DIRECTORY kernels BUILDSYSTEM_TARGETS)
 foreach(target IN LISTS kernel_targets)
@@ -11,6 +13,6 @@ foreach(target IN LISTS kernel_targets)
 endforeach()
 
 # These compute on one thread's own data, and read only what never changes.
-set_property(SOURCE kernels/cpu/convolution.cpp kernels/cpu/outside_loops.cpp
+set_property(SOURCE kernels/cpu/attention.cpp kernels/cpu/convolution.cpp
   kernels/cpu/routines.cpp kernels/cpu/routines_avx2.cpp
   DIRECTORY kernels APPEND PROPERTY COMPILE_OPTIONS -fno-sanitize=thread)

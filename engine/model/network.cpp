@@ -101,7 +101,7 @@ class OwnNetwork final : public Model {
               .first_play = 0.06,
               .most_lead_shift = 0.05,
               .least_side = kLeastSide};
-    // An evaluation costs a CPU some 60 playouts.
+    // An evaluation costs a CPU 20 to 30 playouts.
     return {.exploration = 1.5,
             .prior_temperature = 0.7,
             .expand_visits = limits.is_cpu ? 24.0 : 4.0,

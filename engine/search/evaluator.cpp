@@ -31,7 +31,7 @@ std::unique_ptr<Model> model_of_network(const Weights& weights) {
 }
 
 Devices open_devices(const EvaluatorOptions& options, const Weights& weights) {
-  if (options.backend == BackendChoice::kCpu) return {make_cpu_backend(weights)};
+  if (options.backend == BackendChoice::kCpu) return {make_cpu_backend(weights, options.network_kernel)};
   std::vector<int> numbers = options.devices;
   if (numbers.empty()) {
     numbers.resize(std::max(count_cuda_devices(), 1));  // Opening a card that is not there says why.

@@ -72,8 +72,9 @@ class CpuBatch final : public Batch {
 
 class CpuBackend final : public Backend {
  public:
-  explicit CpuBackend(const Weights& weights) : patterns_(weights), program_(weights.outside) {
-    if (weights.network) network_.emplace(weights.network);
+  CpuBackend(const Weights& weights, const cpu::NetworkLoops* loops)
+      : patterns_(weights), program_(weights.outside), loops_(loops) {
+    if (weights.network) network_.emplace(weights.network, *loops);
   }
 
   const BackendInfo& info() const override { return info_; }
@@ -87,7 +88,7 @@ class CpuBackend final : public Backend {
   std::unique_ptr<outside::Batch> make_outside_batch(int max_positions) override {
     if (!program_) return Backend::make_outside_batch(max_positions);
     // A large network takes a second and 500 MB, which a backend that only stands by is spared.
-    std::call_once(is_packed_, [this] { packed_ = cpu::pack_program(program_); });
+    std::call_once(is_packed_, [this] { packed_ = cpu::pack_program(program_, loops_); });
     return cpu::make_outside_batch(packed_, max_positions);
   }
 
@@ -95,6 +96,7 @@ class CpuBackend final : public Backend {
   CompiledPatterns patterns_;
   std::optional<cpu::HostNetwork> network_;
   std::shared_ptr<const outside::Program> program_;
+  const cpu::NetworkLoops* loops_;
   std::once_flag is_packed_;
   std::shared_ptr<const cpu::PackedProgram> packed_;
   BackendInfo info_{.name = "cpu", .device = processor_model()};
@@ -126,8 +128,10 @@ class CpuBalancer final : public Balancer {
 
 }  // namespace
 
-std::shared_ptr<Backend> make_cpu_backend(const Weights& weights) {
-  return std::make_shared<CpuBackend>(weights);
+std::shared_ptr<Backend> make_cpu_backend(const Weights& weights, NetworkKernel kernel) {
+  const std::vector loops = cpu::usable_loops();
+  return std::make_shared<CpuBackend>(weights,
+                                      kernel == NetworkKernel::kGeneral ? loops.front() : loops.back());
 }
 
 std::unique_ptr<Balancer> make_cpu_balancer() { return std::make_unique<CpuBalancer>(); }

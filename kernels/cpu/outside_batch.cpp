@@ -1,30 +1,21 @@
 #include "kernels/cpu/outside_batch.hpp"
 
-#ifdef __SSE2__
-#include <xmmintrin.h>
-#endif
-
 #include <algorithm>
 #include <bit>
 #include <cmath>
 #include <numeric>
-
-#include "kernels/cpu/network_batch.hpp"
-#include "kernels/cpu/outside_loops.hpp"
+#include <optional>
 
 namespace hayago::cpu {
 
-using AlignedPairs = std::vector<Pair, boost::alignment::aligned_allocator<Pair, 64>>;
-
 struct PackedProgram {
   struct Step {
-    AlignedPairs pairs;
-    AlignedFloats floats;  // A Convolve's scales, or an Attend's turns.
-    PackedFilter filter;
+    std::optional<Filter> filter;  // Of a Convolve.
+    Aligned<float> turns;          // Of an Attend.
   };
 
   std::shared_ptr<const outside::Program> program;
-  const OutsideLoops* loops;
+  const NetworkLoops* loops;
   std::vector<Step> steps;
 };
 
@@ -33,50 +24,26 @@ namespace {
 using outside::Activation;
 using outside::kNoTensor;
 
-std::ptrdiff_t row_width(std::ptrdiff_t channels) {
-  return (channels + kPanelOutputs - 1) / kPanelOutputs * kPanelOutputs;
-}
-
-// Tiny weights give denormal floats, on which some processors take a hundred times as long.
-class FlushedDenormals {
-#ifdef __SSE2__
- public:
-  FlushedDenormals() { _mm_setcsr(before_ | kFlushInputsAndResults); }
-  FlushedDenormals(const FlushedDenormals&) = delete;
-  ~FlushedDenormals() { _mm_setcsr(before_); }
-
- private:
-  static constexpr unsigned kFlushInputsAndResults = 0x8040;
-  unsigned before_ = _mm_getcsr();
-#endif
-};
-
 // Where an output lies among the packed ones. See ConvolveTask::is_gated.
 std::ptrdiff_t packed_place(std::ptrdiff_t output, bool is_gated, int lanes) {
   return is_gated ? (output / 2 / lanes * 2 + output % 2) * lanes + output / 2 % lanes : output;
 }
 
-PackedProgram::Step pack_convolve(const outside::Convolve& step, int channels, const OutsideLoops& loops) {
-  const int cells = step.side == 1 ? 1 : kWindowCells;
+Filter pack_convolve(const outside::Convolve& step, int channels, const NetworkLoops& loops) {
   const int taps = step.side * step.side;
   const std::ptrdiff_t inputs = row_width(channels);
-  const std::ptrdiff_t outputs = row_width(step.outputs);
-  AlignedFloats weights(outputs * taps * inputs);
+  Aligned<float> weights(row_width(step.outputs) * taps * inputs);
   for (std::ptrdiff_t row = 0; row < std::ptrdiff_t{step.outputs} * taps; ++row)
     std::copy_n(
         &step.weights[row * channels], channels,
         &weights[(packed_place(row / taps, step.is_gated, loops.lanes) * taps + row % taps) * inputs]);
-  PackedProgram::Step packed{AlignedPairs((outputs * cells + std::ptrdiff_t{2} * kPanelOutputs) * inputs / 2),
-                             AlignedFloats(outputs * cells)};
-  packed.filter = {cells, inputs, outputs, packed.pairs.data(), packed.floats.data()};
-  loops.pack(weights.data(), packed.filter, AlignedFloats(inputs * cells * kPanelOutputs).data());
-  return packed;
+  return {weights, step.side, inputs, loops};
 }
 
 // See AttendTask.
-AlignedFloats make_turns(const outside::Attend& step) {
+Aligned<float> make_turns(const outside::Attend& step) {
   const std::size_t channels = step.frequencies.size();
-  AlignedFloats turns(channels * 4 * kMaxBoardSize);
+  Aligned<float> turns(channels * 4 * kMaxBoardSize);
   for (std::size_t line = 0; line < std::size_t{2} * kMaxBoardSize; ++line) {
     for (std::size_t i = 0; i < channels; ++i) {
       const float angle =
@@ -114,7 +81,7 @@ class CpuOutsideBatch final : public outside::Batch {
     constexpr int kTilesTogether = 50;
     [[maybe_unused]] const FlushedDenormals flushed;
     for (; first_ < end_; first_ += positions_) {
-      positions_ = std::min(end_ - first_, std::max(kTilesTogether / Tiling{size_}.tiles(), 1));
+      positions_ = std::min(end_ - first_, std::max(kTilesTogether / count_tiles(size_), 1));
       for (std::size_t i = 0; i < program_.steps.size(); ++i)
         std::visit([&](const auto& step) { run(step, packed_->steps[i]); }, program_.steps[i]);
       for (int position = 0; position < positions_; ++position) run_heads(position);
@@ -124,12 +91,6 @@ class CpuOutsideBatch final : public outside::Batch {
   const outside::Output& output(int position) const override { return outputs_[position]; }
 
  private:
-  template <class Values>
-  static auto* room(Values& values, std::size_t count) {
-    if (values.size() < count) values.resize(count);
-    return values.data();
-  }
-
   std::ptrdiff_t points() const { return size_.points(); }
 
   // From a position on.
@@ -181,23 +142,16 @@ class CpuOutsideBatch final : public outside::Batch {
   }
 
   void run(const outside::Convolve& step, const PackedProgram::Step& packed) {
-    const PackedFilter& filter = packed.filter;
-    const std::ptrdiff_t rows = step.side == 1
-                                    ? ConvolveTask::kPointsAtOnce
-                                    : kWindowCells * (positions_ * Tiling{size_}.tiles() + kTilesAtOnce);
-    loops_.convolve(
-        {.size = size_,
-         .positions = positions_,
-         .filter = filter,
-         .source = tensor(step.source),
-         .sums = tensor(step.sums).values,
-         .adds = step.adds,
-         .keeps_sums = step.keeps_sums,
-         .finish = row_finish(step.finish, 1, {}, step.is_gated),
-         .finished = tensor(step.finished),
-         .is_gated = step.is_gated,
-         .rounded = {room(pairs_, rows * filter.inputs / 2), room(scales_, rows)},
-         .scratch = room(scratch_, std::max(rows * kPanelOutputs, kWindowCells * filter.inputs))});
+    packed.filter->apply({.size = size_,
+                          .positions = positions_,
+                          .source = tensor(step.source),
+                          .sums = tensor(step.sums).values,
+                          .adds = step.adds,
+                          .keeps_sums = step.keeps_sums,
+                          .finish = row_finish(step.finish, 1, {}, step.is_gated),
+                          .finished = tensor(step.finished),
+                          .is_gated = step.is_gated},
+                         filter_scratch_);
   }
 
   void run(const outside::Pool& step, const PackedProgram::Step& /*packed*/) {
@@ -222,8 +176,8 @@ class CpuOutsideBatch final : public outside::Batch {
 
   void run(const outside::Attend& step, const PackedProgram::Step& packed) {
     for (int position = 0; position < positions_; ++position)
-      loops_.attend({size_, step.heads, step.key_heads, step.key_width, step.value_width,
-                     packed.floats.data(), tensor(step.source, position), tensor(step.target, position),
+      loops_.attend({size_, step.heads, step.key_heads, step.key_width, step.value_width, packed.turns.data(),
+                     tensor(step.source, position), tensor(step.target, position),
                      room(scratch_, AttendTask::kScratch)});
   }
 
@@ -307,40 +261,29 @@ class CpuOutsideBatch final : public outside::Batch {
 
   std::shared_ptr<const PackedProgram> packed_;
   const outside::Program& program_;
-  const OutsideLoops& loops_;
+  const NetworkLoops& loops_;
   std::vector<outside::Input> inputs_;
   std::vector<outside::Output> outputs_;
   BoardSize size_;
   int first_ = 0;      // Of the positions that are under way,
   int positions_ = 0;  // and their number.
   int end_ = 0;
-  std::vector<AlignedFloats> tensors_;
-  AlignedFloats finish_;
-  AlignedFloats scratch_;
-  AlignedFloats scales_;
-  AlignedPairs pairs_;
+  std::vector<Aligned<float>> tensors_;
+  Aligned<float> finish_;
+  Aligned<float> scratch_;
+  FilterScratch filter_scratch_;
 };
 
 }  // namespace
 
-std::vector<const OutsideLoops*> usable_outside_loops() {
-  std::vector<const OutsideLoops*> usable{&portable::kOutsideLoops};
-#ifdef HAYAGO_HAS_AVX2_ROUTINES
-  if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma")) usable.push_back(&avx2::kOutsideLoops);
-  if (__builtin_cpu_supports("avx512vnni")) usable.push_back(&avx512::kOutsideLoops);
-#endif
-  return usable;
-}
-
 std::shared_ptr<const PackedProgram> pack_program(std::shared_ptr<const outside::Program> program,
-                                                  const OutsideLoops* loops) {
-  [[maybe_unused]] const FlushedDenormals flushed;
+                                                  const NetworkLoops* loops) {
   std::vector<PackedProgram::Step> steps(program->steps.size());
   for (std::size_t i = 0; i < steps.size(); ++i) {
     if (const auto* convolve = std::get_if<outside::Convolve>(&program->steps[i]))
-      steps[i] = pack_convolve(*convolve, program->tensors[convolve->source], *loops);
+      steps[i].filter.emplace(pack_convolve(*convolve, program->tensors[convolve->source], *loops));
     else if (const auto* attend = std::get_if<outside::Attend>(&program->steps[i]))
-      steps[i].floats = make_turns(*attend);
+      steps[i].turns = make_turns(*attend);
   }
   return std::make_shared<const PackedProgram>(PackedProgram{std::move(program), loops, std::move(steps)});
 }

@@ -2,21 +2,17 @@
 #pragma once
 
 #include <memory>
-#include <vector>
 
+#include "kernels/cpu/filter.hpp"
 #include "kernels/outside/batch.hpp"
 
 namespace hayago::cpu {
 
-struct OutsideLoops;
 // A network's weights as one instruction set multiplies them, for any number of batches to share.
 struct PackedProgram;
 
-// Those that this processor can run, with the fastest last.
-std::vector<const OutsideLoops*> usable_outside_loops();
-
 std::shared_ptr<const PackedProgram> pack_program(std::shared_ptr<const outside::Program> program,
-                                                  const OutsideLoops* loops = usable_outside_loops().back());
+                                                  const NetworkLoops* loops);
 
 std::unique_ptr<outside::Batch> make_outside_batch(std::shared_ptr<const PackedProgram> packed,
                                                    int max_positions);

@@ -96,7 +96,7 @@ TEST_CASE("the user's config file names the network for play and study") {
   CHECK(mentions(run_to_end("--version"), "net.bin"));
   home.folder.write("game.sgf", "(;SZ[5]KM[7];B[cc];W[bb])");
   CHECK(mentions(run_to_end("review ~/game.sgf --visits 2"), "random-net"));
-  const auto tables = run_to_end("bench --size 5 --seconds 0.001");
+  const auto tables = run_to_end("bench --size 5 --seconds 0.001 --backend auto");
   CHECK(mentions(tables, "random-net"));
   CHECK(mentions(tables, "Whole search"));
   CHECK(mentions(tables, "net.bin'\n"));  // In the command to play with.

@@ -68,21 +68,28 @@ TEST_CASE("the network is the default from 9x9 up") {
 
 TEST_CASE("the network's temperature sharpens its prior, and its exploration draws the visits") {
   const auto weights = nostalgic_weights(2);
-  const auto leader_with = [&](double temperature, double exploration) {
+  const auto candidates_with = [&](double temperature, double exploration) {
     SearchSettings settings = kWithNetwork;
-
     settings.tuning.prior_temperature = temperature;
     settings.tuning.exploration = exploration;
     Searcher search(settings, weights);
     run(search, request_for(opening(), 200));
-    return search.search.report().candidates.front();
+    return search.search.report().candidates;
   };
   // Three of the 76 empty points have the logit 2, and the rest 0.
   for (const double temperature : {1.0, 0.5}) {
     const double odds = std::exp(2 / temperature);
-    CHECK(leader_with(temperature, 100).prior == doctest::Approx(odds / (3 * odds + 73)).epsilon(0.002));
+    CHECK(candidates_with(temperature, 100).front().prior ==
+          doctest::Approx(odds / (3 * odds + 73)).epsilon(0.002));
   }
-  CHECK(leader_with(1, 0.01).prior < 0.02);
+  const auto visits_of_those = [&](double exploration) {
+    std::uint64_t visits = 0;
+    for (const Candidate& move : candidates_with(0.25, exploration))
+      visits += move.prior > 0.1 ? move.visits : 0;
+    return visits;
+  };
+  CHECK(visits_of_those(100) > 180);
+  CHECK(visits_of_those(0.0001) < 100);
 }
 
 TEST_CASE("a network that overflows gives every move the same prior") {

@@ -144,11 +144,11 @@ TEST_CASE("the network's lead and ownership come back for the mover, under every
   for (SearchSettings settings = with_weight(1); settings.seed < Symmetry::kCount; ++settings.seed) {
     const SearchReport report = Searcher(settings, kWeights).run(request);
     // White has two stones with their neighbours to Black's one.
-    CHECK(report.score_lead == doctest::Approx(5 + 2).epsilon(0.001));
+    CHECK(report.score_lead == doctest::Approx(5 + 2).epsilon(0.004));
     CHECK(report.win_rate == doctest::Approx(1 / (1 + std::exp(-7 / 4.5))).epsilon(0.001));
     CHECK(report.ownership[point_at("H8").index(9)] > 0.99);
     CHECK(report.ownership[point_at("B1").index(9)] < -0.99);
-    CHECK(report.ownership[point_at("B7").index(9)] == 0);
+    CHECK(std::abs(report.ownership[point_at("B7").index(9)]) < 0.002);
   }
 }
 
@@ -293,7 +293,7 @@ TEST_CASE("a search that is stopped at its root still has a move and a value") {
   const SearchReport report = searcher.search.report();
   CHECK(report.candidates.front().visits == 0);
   CHECK(report.candidates.front().prior > 0);
-  CHECK(report.score_lead == doctest::Approx(5).epsilon(0.001));
+  CHECK(report.score_lead == doctest::Approx(5).epsilon(0.004));
 }
 
 TEST_SUITE("gpu") {

@@ -22,8 +22,7 @@
 namespace hayago {
 namespace {
 
-// The record is rounded to 0.0001.
-constexpr float kSinglePrecisionTolerance = 0.0002F;
+constexpr float kIntegerTolerance = 0.004F;
 constexpr float kHalfPrecisionTolerance = 0.03F;
 
 std::filesystem::path fixture(const char* name) {
@@ -72,9 +71,10 @@ std::shared_ptr<const Network> network_in(const std::filesystem::path& file) {
 }
 
 TEST_CASE("the CPU's logits are PyTorch's, with each instruction set") {
-  const cpu::HostNetwork network(network_in(fixture("tiny.network")));
-  for (const cpu::Convolve convolve : cpu::usable_convolves())
-    check_against_record(*network.make_batch(1, convolve), "logits.txt", kSinglePrecisionTolerance);
+  for (const cpu::NetworkLoops* loops : cpu::usable_loops()) {
+    const cpu::HostNetwork network(network_in(fixture("tiny.network")), *loops);
+    check_against_record(*network.make_batch(1), "logits.txt", kIntegerTolerance);
+  }
 }
 
 TEST_CASE("a network batch refuses what it has no room for") {
@@ -160,8 +160,8 @@ void check_against_cpu(const Weights& weights, NetworkKernel kernel, const std::
   const auto cuda = test::cuda_or_skip(weights, kernel);
   if (cuda == nullptr) return;
   const auto found = cuda->make_network_batch(kPositions);
-  const cpu::HostNetwork host(weights.network);
-  const auto expected = host.make_batch(kPositions);
+  const auto host = make_cpu_backend(weights);
+  const auto expected = host->make_network_batch(kPositions);
   for (const BoardSize size : sizes) {
     CAPTURE(kernel);
     CAPTURE(format_size(size));
@@ -202,7 +202,7 @@ TEST_CASE("a network with transposed taps gives the transposed outputs on a tran
     tall->wait();
     for (const Point point : points) {
       REQUIRE(std::abs(tall->output(0).logits[turned(point)] - wide->output(0).logits[point.index(size)]) <
-              kSinglePrecisionTolerance);
+              kIntegerTolerance);
     }
   }
 }

@@ -66,7 +66,7 @@ void check_against_reference(const OutsideShape& shape, std::initializer_list<Bo
   CAPTURE(shape.blocks);
   const OutsideFile file(shape);
   std::vector<std::unique_ptr<outside::Batch>> batches;
-  for (const cpu::OutsideLoops* loops : cpu::usable_outside_loops()) {
+  for (const cpu::NetworkLoops* loops : cpu::usable_loops()) {
     batches.push_back(
         cpu::make_outside_batch(cpu::pack_program(test::outside_program(file.bytes), loops), 2));
     fill_randomly(batches.back()->inputs());
@@ -98,7 +98,7 @@ TEST_CASE("the CPU runs an outside network on every shape of board") {
 // Weights in step with the inputs give the largest sums, and a lone weight gives the largest 16-bit value.
 TEST_CASE("the CPU's integer products do not overflow") {
   constexpr int kInputs = outside::Input::kPlanes + outside::Input::kNumbers;
-  const auto answer_with = [](const cpu::OutsideLoops* loops, int used) {
+  const auto answer_with = [](const cpu::NetworkLoops* loops, int used) {
     outside::Program program = *test::outside_program(OutsideFile({.blocks = "r", .stem_side = 1}).bytes);
     auto& stem = std::get<outside::Convolve>(program.steps[1]);
     for (int i = 0; i < std::ssize(stem.weights); ++i)
@@ -109,7 +109,7 @@ TEST_CASE("the CPU's integer products do not overflow") {
     batch->inputs()[0].numbers.fill(1);
     return answer(*batch, 2);
   };
-  for (const cpu::OutsideLoops* loops : cpu::usable_outside_loops())
+  for (const cpu::NetworkLoops* loops : cpu::usable_loops())
     for (const int used : {1, kInputs})
       CHECK(std::ranges::equal(answer_with(loops, used), answer_with(loops, kInputs / 2), are_close_outputs));
 }

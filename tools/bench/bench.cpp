@@ -194,7 +194,7 @@ bool parse_settings(const Arguments& arguments, Settings& settings) {
   line.add_number({"searches", "N", "with --search, run so many at once"}, settings.searches, 1,
                   kMaxSearches);
   line.add_switch("inference", "measure the network alone, in positions a second", settings.inference);
-  line.add_switch("general-kernel", "run the network as on a card that has no kernel of its own",
+  line.add_switch("general-kernel", "run the network as on a device that has no kernel of its own",
                   settings.general_kernel);
   line.add_switch("signature", "print one number that changes whenever the search does", settings.signature);
   line.add_number({"opening-moves", "N", "start this many moves into a game"}, settings.opening_moves, 0,

@@ -128,11 +128,9 @@ constexpr int kMoves = 3;  // The later ones reuse the tree.
 
 void add_trial(const Trial& trial, boost::crc_32_type& crc) {
   EngineOptions options;
-  for (const auto& [name, value] : {std::pair{"backend", "cpu"},
-                                    {"seed", "0"},
-
-                                    {"rules", trial.rules},
-                                    {"visits", trial.visits}})
+  options.evaluator.network_kernel = NetworkKernel::kGeneral;  // It rounds alike on every processor.
+  for (const auto& [name, value] :
+       {std::pair{"backend", "cpu"}, {"seed", "0"}, {"rules", trial.rules}, {"visits", trial.visits}})
     find_option(name).set(options, value);
   Player player(options, std::make_shared<SteadyClock>(), Notify());
   Game game(trial.size, kDefaultKomi, rules_for(options));

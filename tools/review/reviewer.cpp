@@ -59,7 +59,7 @@ EngineOptions review_options(EngineOptions options) {
 std::uint64_t default_visits(const BackendLimits& limits, const ModelTraits& traits, BoardSize size) {
   constexpr int kOnCpu = 128;
   constexpr int kForEachResidentPosition = 8;  // Some 3,000 visits on an H100.
-  constexpr int kPlayoutsInEvaluation = 60;    // What the network costs a CPU.
+  constexpr int kWithoutValue = 60;            // Times as many, since each is then one playout.
   constexpr int kFullSize = 19;
   constexpr int kSmallestGain = 9;
   // With an outside network. A card's measured speed would do better, but it differs from run to run, and a
@@ -73,8 +73,7 @@ std::uint64_t default_visits(const BackendLimits& limits, const ModelTraits& tra
   if (!limits.is_cpu) return std::uint64_t{kForEachResidentPosition} * limits.resident_positions;
   // A smaller board is searched in the same time.
   const int side = std::max(size.side(), kSmallestGain);
-  const int visits =
-      kOnCpu * (traits.has_value ? 1 : kPlayoutsInEvaluation) * kFullSize * kFullSize / (side * side);
+  const int visits = kOnCpu * (traits.has_value ? 1 : kWithoutValue) * kFullSize * kFullSize / (side * side);
   return std::lround(std::max(visits / traits.cost, kLeastOnCpu));
 }
 

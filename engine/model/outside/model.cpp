@@ -114,7 +114,7 @@ class OutsideModel final : public Model {
   // results agree, by about a fifth in a quiet position.
   ModelTraits traits(const BackendLimits& limits) const override {
     // Playouts get about a twentieth of the device's time, or as many as beside the built-in network.
-    constexpr double kPlayoutsInCpuEvaluation = 60;
+    constexpr double kPlayoutsInCpuEvaluation = 20;
     constexpr double kPlayoutsForUsualCount = 40;
     const double evaluation = limits.is_cpu || limits.positions_per_second == 0
                                   ? kPlayoutsInCpuEvaluation * cost_

@@ -1,4 +1,4 @@
-// The inner loops of an outside network on the CPU. There is an instance for each instruction set.
+// The networks' inner loops on the CPU. There is an instance for each instruction set.
 //
 // Convolutions multiply 16-bit integers, of which a processor takes twice as many at once as of floats. Each
 // vector of inputs or weights is scaled to a length at which no sum of products can overflow 32 bits.
@@ -8,10 +8,21 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "kernels/cpu/convolution.hpp"
+#include "kernels/board/types.hpp"
 #include "kernels/outside/program.hpp"
 
 namespace hayago::cpu {
+
+// Winograd's F(4x4, 3x3) takes a quarter of the multiplications of a 3x3 convolution.
+inline constexpr int kTileSide = 4;                // Of the outputs that are made together,
+inline constexpr int kWindowSide = kTileSide + 2;  // and of the inputs that they need.
+inline constexpr int kWindowCells = kWindowSide * kWindowSide;
+inline constexpr int kPanelOutputs = 32;  // Two of the widest vectors.
+inline constexpr int kTilesAtOnce = 5;    // Their sums for a panel fill the registers.
+
+constexpr int count_tiles(BoardSize size) {
+  return (size.width + kTileSide - 1) / kTileSide * ((size.height + kTileSide - 1) / kTileSide);
+}
 
 // A tensor has a row for each point of each position, which zeros fill up to a multiple of kPanelOutputs. As
 // many spare floats follow the last row.
@@ -58,7 +69,7 @@ struct ConvolveTask {
   bool adds;
   bool keeps_sums;
   RowFinish finish;
-  Matrix finished;  // May be null.
+  Matrix finished;  // May be null, or the same as the sums.
   bool is_gated;    // A panel's first vector, finished, is then multiplied by its second.
   // Room for the inputs of kPointsAtOnce points, or of each cell of each tile and of kTilesAtOnce more.
   Rounded rounded;
@@ -89,7 +100,7 @@ struct AttendTask {
       std::size_t{kMaxPoints + kPanelOutputs} * (2 * outside::Attend::kMostWidth + 2 * kPanelOutputs);
 };
 
-struct OutsideLoops {
+struct NetworkLoops {
   int lanes;
   // Takes [output][tap][input]. The scratch holds a panel's inputs for each cell.
   void (*pack)(const float* weights, const PackedFilter& filter, float* scratch);
@@ -99,13 +110,13 @@ struct OutsideLoops {
 };
 
 namespace portable {
-extern const OutsideLoops kOutsideLoops;
+extern const NetworkLoops kNetworkLoops;
 }
 namespace avx2 {
-extern const OutsideLoops kOutsideLoops;
+extern const NetworkLoops kNetworkLoops;
 }
 namespace avx512 {
-extern const OutsideLoops kOutsideLoops;
+extern const NetworkLoops kNetworkLoops;
 }
 
 }  // namespace hayago::cpu
