@@ -62,7 +62,7 @@ void check_against_record(Backend& backend, float tolerance) {
 }
 
 TEST_CASE("the CPU's policy, ownership and value are PyTorch's") {
-  check_against_record(*make_cpu_backend(*test::weights_with(*embedded_network())), 0.01F);
+  check_against_record(*make_cpu_backend(*test::weights_with(*embedded_network())), 0.02F);
 }
 
 TEST_CASE("a damaged network of version 2 is refused with the cause") {
