@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "engine/base/words.hpp"
 
@@ -61,20 +62,26 @@ Client::Reply Client::ask(std::string_view command, std::chrono::duration<double
 
 std::optional<Client::Reply> Client::take_reply(std::string_view command) {
   std::erase(received_, '\r');
-  // Some engines print a banner or a log on standard output. A reply starts a line with its status.
   std::size_t start = 0;
-  while (start < received_.size() && received_[start] != '=' && received_[start] != '?') {
-    start = std::min(received_.find('\n', start), received_.size()) + 1;
+  for (std::size_t end = 0; (end = received_.find('\n', start)) != std::string::npos; start = end + 1) {
+    if (end == start && !reply_.empty()) {
+      received_.erase(0, end + 1);
+      skipped_bytes_ = 0;
+      const std::string text = std::exchange(reply_, {});
+      return Reply{text.front() == '=', std::string(trim(std::string_view(text).substr(1)))};
+    }
+    // Some engines print a banner or a log on standard output. A reply starts a line with its status.
+    if (!reply_.empty() || received_[start] == '=' || received_[start] == '?') {
+      reply_.append(received_, start, end + 1 - start);
+    } else {
+      skipped_bytes_ += end + 1 - start;
+    }
   }
-  const std::size_t end = received_.find("\n\n", start);
-  if (end == std::string::npos) {
-    if (received_.size() > kMaxReplyBytes) drop_old_reports(received_);
-    if (received_.size() <= kMaxReplyBytes) return std::nullopt;
-    throw ClientError(Cause::kProtocol, fmt::format("answered '{}' with output that does not end", command));
-  }
-  Reply reply{received_[start] == '=', std::string(trim(received_.substr(start + 1, end - start - 1)))};
-  received_.erase(0, end + 2);
-  return reply;
+  received_.erase(0, start);
+  const auto is_too_long = [&] { return skipped_bytes_ + reply_.size() + received_.size() > kMaxReplyBytes; };
+  if (is_too_long()) drop_old_reports(reply_);
+  if (!is_too_long()) return std::nullopt;
+  throw ClientError(Cause::kProtocol, fmt::format("answered '{}' with output that does not end", command));
 }
 
 }  // namespace hayago::gtp

@@ -41,7 +41,10 @@ class Client {
 
   ChildProcess process_;
   std::function<bool()> should_stop_;
-  std::string received_;
+  // Each line is looked at once, since a search may stream thousands.
+  std::string received_;  // What has not been looked at.
+  std::string reply_;     // Its whole lines so far.
+  std::size_t skipped_bytes_ = 0;
   bool idle_ = true;
 };
 
