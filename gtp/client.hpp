@@ -43,7 +43,7 @@ class Client {
   std::function<bool()> should_stop_;
   // Each line is looked at once, since a search may stream thousands.
   std::string received_;  // What has not been looked at.
-  std::string reply_;     // Its whole lines so far.
+  std::string reply_;     // The whole lines of the reply so far.
   std::size_t skipped_bytes_ = 0;
   bool idle_ = true;
 };
