@@ -41,6 +41,7 @@ add_library(hayago_engine STATIC
   play/time_control.cpp
   play/turn.cpp
   search/backup.cpp
+  search/bias.cpp
   search/descent.cpp
   search/evaluator.cpp
   search/expander.cpp

@@ -81,6 +81,7 @@ struct ModelTraits {
   double exploration = 0;
   double prior_temperature = 1;
   double first_play = 0.1;
+  double bias_share = 0;       // With a value: see BiasTable.
   double most_lead_shift = 0;  // With a value: how far playouts may move a node's lead, in board widths.
   double expand_visits = 0;    // Without a value: what a leaf must be worth before the model is asked.
   double playout_scale = 1;    // With a value: times the usual playouts for a visit.

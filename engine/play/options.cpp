@@ -252,6 +252,8 @@ std::vector<Option> make_table() {
        number_or("auto", FIELD(search.tuning.in_flight), "X", 0.0, 10.0), kUnranked},
       {"caution", "how far few visits count against a move when the best is chosen",
        number_or("auto", FIELD(search.tuning.caution), "X", 0.0, 100.0), kUnranked},
+      {"bias-share", "how far a new leaf is corrected by the errors found in positions like it",
+       number_or("auto", FIELD(search.tuning.bias_share), "X", 0.0, 0.5), kWithValue},
       {"widening", "moves searched for each square root of a node's visits",
        number(FIELD(search.tuning.widening), "X", 0, 1000), kUnranked},
       {"score-weight", "win rate that a lead of one board's width is worth",

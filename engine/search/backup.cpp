@@ -21,6 +21,9 @@ constexpr float kMaxAmafPlayouts = 1 << 22;
 constexpr int kMainLineDepth = 6;
 constexpr double kMainLineShare = 1.0 / 32;
 
+// Larger subtrees have left their local fight behind, and all threads would wait for their entries.
+constexpr double kMostVisitsToTeach = 256;
+
 template <class Counter>
 void add_counters(const Counter* __restrict counters, std::size_t count, std::uint16_t* __restrict sums) {
   for (std::size_t i = 0; i < count; ++i) sums[i] += counters[i];
@@ -117,6 +120,8 @@ Tally Backup::merge_node(const Step& into, Color mover, int depth, AmafSums& ama
 
   Node& node = *into.node;
   const std::scoped_lock guard(node.lock);
+  if (plan_.bias != nullptr && total.visits() > 0 && node.total.visits() < kMostVisitsToTeach)
+    plan_.bias->learn(node.likeness, node.first_value, total.model);
   node.total += total;
   for (int step = first; step < end; ++step) {
     const Step& taken = trail_.steps[step];
@@ -154,6 +159,7 @@ Sums Backup::end_visits(int index) {
   const Step& step = trail_.steps[index];
   if (step.query < 0) return Sums{1, 0.5, 0} * step.ending;
   const Query& query = trail_.queries[step.query];
+  if (plan_.bias != nullptr) plan_.bias->prefetch(query.likeness);
   const bool makes_node = query.wanted > 0 && !memory_.empty();
   if (makes_node) prefetch_bytes</*kToWrite=*/true>(memory_.back(), sizeof(Node) - sizeof(Node::tally));
 
@@ -175,6 +181,8 @@ Sums Backup::end_visits(int index) {
     memory_.pop_back();
     expander_.fill(*new_nodes_[index], query, verdict);
   }
+  if (plan_.bias != nullptr)
+    verdict.value = plan_.bias->correct(query.likeness, verdict.value, plan_.traits.bias_share);
   return take_value(query, verdict, ownership, step.ending).for_opponent();
 }
 

@@ -154,6 +154,7 @@ bool Descent::ask_about_leaf(Step& step) {
   Query& query = trail_.queries.emplace_back(Query{
       {}, nullptr, step.expands ? Node::kPageMoves : 0, draw_symmetry(hashes_[cursor_.length - 1], turn)});
   const Question& question = pose(query);
+  if (plan_.bias != nullptr) query.likeness = likeness_of(question.start);
   // The cache holds priors, which bans and the temperature would change.
   if (plan_.cache != nullptr && !plan_.has_bans_at(cursor_.length)) {
     query.cache_key = mix_into_key(EvaluationCache::key_of(question) ^ plan_.model->key_of_past(question),

@@ -35,6 +35,8 @@ Verdict Expander::judge(const Query& query, const Evaluation& evaluation) {
 
 void Expander::fill(Node& blank, const Query& query, const Verdict& verdict) const {
   blank.hash = query.hash;
+  blank.likeness = query.likeness;
+  blank.first_value = verdict.value;
   blank.evaluations = 1;
   blank.move_count = blank.used = verdict.move_count;
   blank.has_all_moves = verdict.has_all_moves;

@@ -93,6 +93,7 @@ SearchPlan::SearchPlan(SearchRequest asked, const SearchSettings& search_setting
   traits.exploration = tuning.exploration.value_or(traits.exploration);
   traits.prior_temperature = tuning.prior_temperature.value_or(traits.prior_temperature);
   traits.expand_visits = has_value ? 0 : tuning.expand_visits.value_or(traits.expand_visits);
+  traits.bias_share = has_value ? tuning.bias_share.value_or(traits.bias_share) : 0;
   first_play = tuning.first_play.value_or(traits.first_play);
   virtual_loss = tuning.virtual_loss.value_or(has_value ? 0.2 : 0.3);
   in_flight = tuning.in_flight.value_or(has_value ? 0.3 : 0.05);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "engine/model/cache.hpp"
+#include "engine/search/bias.hpp"
 #include "engine/search/flight.hpp"
 #include "engine/search/request.hpp"
 #include "engine/search/settings.hpp"
@@ -46,7 +47,9 @@ struct SearchPlan {
   SearchRequest request;  // With its history sorted, and its limit on playouts also made one on visits.
   SearchSettings settings;
   const Model* model = nullptr;
-  EvaluationCache* cache = nullptr;  // May stay null.
+  // These two may stay null.
+  EvaluationCache* cache = nullptr;
+  BiasTable* bias = nullptr;
   Pace pace;
   PlayoutRoot root;
   std::vector<Move> move_at;  // By Point::index, and then the pass.

@@ -53,6 +53,7 @@ Search::Search(const SearchSettings& settings, std::shared_ptr<NodePool> pool,
 
 void Search::forget_tree() {
   tree_.clear();
+  bias_.clear();
   sums_ = {};
   has_seen_extra_komi_ = false;
 }
@@ -99,6 +100,10 @@ void Search::begin(const SearchRequest& request, const Model& model, const Pace&
   if (plan.traits.has_value) plan.cache = cache_.get();
   if (plan.cache != nullptr && !pace.limits.is_cpu && pace.own_flights > 1) cache_->expect_heavy_use();
   if (!reuse_tree(plan)) forget_tree();
+  if (plan.traits.bias_share > 0) {
+    bias_.begin_search(settings_.threads, plan.request.max_visits);
+    plan.bias = &bias_;
+  }
   if (!request.ownership_by_move || !plan_.request.ownership_by_move) sums_ = {};
   plan_ = std::move(plan);
   has_seen_extra_komi_ = has_seen_extra_komi_ || request.extra_komi != 0;

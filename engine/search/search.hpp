@@ -63,6 +63,7 @@ class Search {
   SearchSettings settings_;
   std::shared_ptr<EvaluationCache> cache_;
   Tree tree_;
+  BiasTable bias_;  // It lasts as long as the tree.
   SearchPlan plan_;
   bool has_seen_extra_komi_ = false;
   std::vector<MovePrior> priors_;

@@ -37,6 +37,7 @@ struct SearchTuning {
   std::optional<double> virtual_loss;       // 1 counts a pending visit as lost, 0 as no news.
   std::optional<double> in_flight;          // The share of the tree that may be pending. 0 is one visit.
   std::optional<double> caution;            // Taken off a move of one visit, when the best is chosen.
+  std::optional<double> bias_share;         // Of the errors in like positions, that corrects a leaf.
   double widening = 2;                      // A node searches this many moves times the root of its visits.
   double score_weight = 0.08;               // Win rate that a lead of one board's width is worth.
   // For a model without a value.

@@ -43,6 +43,7 @@ struct Query {
   Color mover = Color::kBlack;
   int passes = 0;
   std::uint64_t hash = 0;
+  Likeness likeness{};          // Of a leaf, if the search has a BiasTable.
   int question = -1;            // In the cargo, unless the cache had the answer.
   int verdict = -1;             // Then it is in the trail.
   std::uint64_t cache_key = 0;  // 0 if the answer is not for the cache.

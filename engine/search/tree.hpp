@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "engine/base/system.hpp"
+#include "engine/search/bias.hpp"
 #include "engine/search/tally.hpp"
 
 namespace hayago {
@@ -64,6 +65,9 @@ struct alignas(64) Node {
   std::uint64_t hash = 0;
   Tally total;
   PerMove<bool> is_asked{};  // Whether the position after the move is on its way to the model.
+  // For the BiasTable.
+  Likeness likeness{};
+  Estimate first_value;
 
   alignas(64) PerMove<float> prior{};
   PerMove<float> pending{};  // Visits that are under way.
