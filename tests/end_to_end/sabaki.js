@@ -17,7 +17,7 @@ try {
 }
 
 const tracker = gtp.ControllerStateTracker.fromController(
-  process.argv[2], ['--backend', 'cpu', '--threads', '1', '--seed', '1', '--playouts', '300'])
+  process.argv[2], ['--backend', 'cpu', '--threads', '1', '--seed', '1', '--visits', '16'])
 const {controller} = tracker
 const play = (color, vertex) => ({name: 'play', args: [color, vertex]})
 
