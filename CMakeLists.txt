@@ -6,6 +6,7 @@ option(HAYAGO_TESTS "Build the tests" ON)
 option(HAYAGO_WERROR "Treat compiler warnings as errors" OFF)
 option(HAYAGO_SHARED_FMT "Link {fmt} as a library: a faster build, but the executable then needs it" OFF)
 option(HAYAGO_PRECOMPILE "Precompile the common headers: a faster build, which overlooks a missing include" OFF)
+option(HAYAGO_HOT_CODE_ONLY "Optimise only what a search runs in: a faster build, with slower tools" OFF)
 option(HAYAGO_PORTABLE "Build for other machines: every GPU generation, and the C++ runtime linked in" OFF)
 option(HAYAGO_FUZZ "Link the fuzz targets with libFuzzer, which needs Clang" OFF)
 
@@ -40,8 +41,15 @@ target_compile_options(hayago_common INTERFACE
 # Clang reports what libstdc++ 12's own stable_sort calls.
 target_compile_options(hayago_common INTERFACE $<$<COMPILE_LANG_AND_ID:CXX,Clang>:-Wno-deprecated-declarations>)
 
-# For code that mostly waits for the engine. Optimising it further would only slow the build.
-set(HAYAGO_COLD_CODE $<$<CONFIG:Release>:-O1> CACHE STRING "Flags for the code that mostly waits")
+# Cold code mostly waits for the engine, so optimising it further would only slow the build. The speed of warm
+# code matters to users, but not to the tests.
+if(HAYAGO_HOT_CODE_ONLY)
+  set(HAYAGO_COLD_CODE -O0)
+  set(HAYAGO_WARM_CODE -O0)
+else()
+  set(HAYAGO_COLD_CODE $<$<CONFIG:Release>:-O1>)
+  set(HAYAGO_WARM_CODE "")
+endif()
 
 add_subdirectory(kernels)
 add_subdirectory(engine)

@@ -59,6 +59,18 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   target_compile_options(hayago_engine PRIVATE -mprfchw)
 endif()
 
+# Optimising under a sanitizer is slow, so there the code that runs between searches is compiled apart.
+if(HAYAGO_HOT_CODE_ONLY AND CMAKE_BUILD_TYPE STREQUAL Sanitize)
+  get_target_property(warm hayago_engine SOURCES)
+  set(hot ${warm})
+  list(FILTER warm INCLUDE REGEX "^(base/(encoding|files|process)|go/(handicap|notation|sgf)|model/files|play/)")
+  list(REMOVE_ITEM hot ${warm})
+  add_library(hayago_engine_warm OBJECT ${warm})
+  target_link_libraries(hayago_engine_warm PRIVATE hayago_kernels ZLIB::ZLIB)
+  target_compile_options(hayago_engine_warm PRIVATE ${HAYAGO_WARM_CODE})
+  set_property(TARGET hayago_engine PROPERTY SOURCES ${hot} $<TARGET_OBJECTS:hayago_engine_warm>)
+endif()
+
 # Apart from the engine, since its library is slow to compile and the search does not wait for it.
 find_package(nlohmann_json 3.9 REQUIRED)
 add_library(hayago_json STATIC base/json.cpp)

@@ -3,6 +3,7 @@ find_package(doctest REQUIRED)
 add_library(hayago_test_support STATIC support/main.cpp support/temporary_folder.cpp)
 target_link_libraries(hayago_test_support PUBLIC hayago_common doctest::doctest)
 target_compile_definitions(hayago_test_support PUBLIC DOCTEST_CONFIG_SUPER_FAST_ASSERTS)
+target_compile_options(hayago_test_support PRIVATE -O0)
 
 # The exit status with which a test of any kind tells ctest that it was skipped.
 set(HAYAGO_SKIP_STATUS 77)

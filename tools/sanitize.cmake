@@ -1,9 +1,11 @@
 # Keeps the tests quick under Clang's sanitizers: the code that they spend their time in is optimised.
-# UBSan's checks inside the system's headers would take a quarter of its compile time.
-file(CONFIGURE OUTPUT system_headers.txt CONTENT "[undefined]\nsrc:/usr/*\n")
 foreach(target hayago_engine hayago_solver)
-  target_compile_options(${target} PRIVATE -O1 -fsanitize-ignorelist=${PROJECT_BINARY_DIR}/system_headers.txt)
+  target_compile_options(${target} PRIVATE -O1)
 endforeach()
+
+# UBSan's checks inside the system's headers would take up to a quarter of the compile time.
+file(CONFIGURE OUTPUT system_headers.txt CONTENT "[undefined]\nsrc:/usr/*\n")
+target_compile_options(hayago_common INTERFACE -fsanitize-ignorelist=${PROJECT_BINARY_DIR}/system_headers.txt)
 
 get_directory_property(kernel_targets DIRECTORY kernels BUILDSYSTEM_TARGETS)
 foreach(target IN LISTS kernel_targets)

@@ -9,7 +9,7 @@ build_dir=$root/build-$preset
 build_packages=(g++ cmake ninja-build libboost-dev libboost-program-options-dev libfmt-dev
                 nlohmann-json3-dev libeigen3-dev zlib1g-dev doctest-dev)
 # Clang's ThreadSanitizer copes with any address randomisation, which GCC 12's does not.
-sanitizer_packages=(clang-19 libclang-rt-19-dev llvm-19)
+sanitizer_packages=(clang-19 libclang-rt-19-dev lld-19 llvm-19)
 # shellcheck disable=SC2034  # The scripts that source this use it.
 lint_packages=(clang-format-19)
 sanitizer_presets='asan|tsan|fuzz'

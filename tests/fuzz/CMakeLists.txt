@@ -15,6 +15,7 @@ if(HAYAGO_FUZZ)
   target_link_options(hayago_fuzz_driver INTERFACE -fsanitize=fuzzer)
 else()
   target_sources(hayago_fuzz_driver PRIVATE replay.cpp)
+  target_compile_options(hayago_fuzz_driver PRIVATE -O0)
 endif()
 
 find_package(Boost 1.74 REQUIRED CONFIG)

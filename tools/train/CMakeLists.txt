@@ -1,4 +1,5 @@
 add_library(hayago_train STATIC balance.cpp fit.cpp train.cpp)
 target_link_libraries(hayago_train PUBLIC hayago_command_line PRIVATE hayago_match)
+target_compile_options(hayago_train PRIVATE ${HAYAGO_WARM_CODE})
 add_subdirectory(selfplay)
 target_link_libraries(hayago_train PUBLIC hayago_selfplay)
