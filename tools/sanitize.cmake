@@ -18,3 +18,9 @@ endforeach()
 set_property(SOURCE kernels/cpu/attention.cpp kernels/cpu/convolution.cpp
   kernels/cpu/routines.cpp kernels/cpu/routines_avx2.cpp
   DIRECTORY kernels APPEND PROPERTY COMPILE_OPTIONS -fno-sanitize=thread)
+# These build what the former read, whenever a process starts.
+if(CMAKE_CXX_FLAGS MATCHES "sanitize=thread")
+  set_property(SOURCE kernels/network/network.cpp kernels/playout/heavy/pattern_classes.cpp
+    kernels/playout/heavy/tables.cpp kernels/playout/weights/weights.cpp
+    DIRECTORY kernels APPEND PROPERTY COMPILE_OPTIONS -fno-sanitize=thread)
+endif()
