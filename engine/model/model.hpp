@@ -85,7 +85,7 @@ struct ModelTraits {
   double most_lead_shift = 0;  // With a value: how far playouts may move a node's lead, in board widths.
   double expand_visits = 0;    // Without a value: what a leaf must be worth before the model is asked.
   double playout_scale = 1;    // With a value: times the usual playouts for a visit.
-  double cost = 1;             // Of an evaluation, in those of the built-in network. At least 1.
+  double cost = 1;             // Of an evaluation, in those of 8 blocks of 96 channels. At least 1.
   int least_side = 0;          // On smaller boards the patterns do better.
 };
 

@@ -99,7 +99,7 @@ class OwnNetwork final : public Model {
               .exploration = 0.55,
               .prior_temperature = 1.2,
               .first_play = 0.06,
-              .bias_share = 0.3,
+              .bias_share = 0.4,
               .most_lead_shift = 0.05,
               .least_side = kLeastSide};
     // An evaluation costs a CPU 20 to 30 playouts.

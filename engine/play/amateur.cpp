@@ -101,6 +101,7 @@ class View {
 constexpr SearchSettings kNetworkAlone = [] {
   SearchSettings settings{.prior = PriorSource::kNetwork, .tuning = kPlainNetwork};
   settings.tuning.in_flight = 0;
+  settings.tuning.bias_share = 0;
   return settings;
 }();
 constexpr float kPolicyToThinkOfPassing = 0.02F;

@@ -3,6 +3,7 @@ find_package(nlohmann_json REQUIRED)
 hayago_add_tests(engine
   SOURCES
     analyst_test.cpp
+    bias_test.cpp
     capture_reader_test.cpp
     counting_test.cpp
     device_fault_test.cpp

@@ -111,8 +111,11 @@ TEST_CASE("a rank plays the same whatever the device, the clock and the search's
     other.player.set_time_control(TimeControl::absolute(600));
     const auto moves = opening(plain);
     CHECK(opening(other) == moves);
-    plain.player.new_game(2);
-    CHECK(opening(plain) != moves);
+    // A dan rank has few openings, so two seeds may well draw the same.
+    CHECK(std::ranges::any_of(std::array{2, 3, 4, 5}, [&](int seed) {
+      plain.player.new_game(seed);
+      return opening(plain) != moves;
+    }));
   }
 }
 

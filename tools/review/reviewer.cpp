@@ -64,12 +64,12 @@ std::uint64_t default_visits(const BackendLimits& limits, const ModelTraits& tra
   constexpr int kSmallestGain = 9;
   // With an outside network. A card's measured speed would do better, but it differs from run to run, and a
   // review resumes only with the same visits.
-  constexpr double kBuiltInOnCard = 4000;
+  constexpr double kCostOnCard = 4000;
   constexpr double kLeastOnCard = 64;
   constexpr double kMostOnCard = 1000;
   constexpr double kLeastOnCpu = 4;
   if (!limits.is_cpu && traits.is_outside)
-    return std::lround(std::clamp(kBuiltInOnCard / traits.cost, kLeastOnCard, kMostOnCard));
+    return std::lround(std::clamp(kCostOnCard / traits.cost, kLeastOnCard, kMostOnCard));
   if (!limits.is_cpu) return std::uint64_t{kForEachResidentPosition} * limits.resident_positions;
   // A smaller board is searched in the same time.
   const int side = std::max(size.side(), kSmallestGain);

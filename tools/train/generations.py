@@ -15,7 +15,8 @@ from command import positive, replacing, run
 from run_folder import RunFolder
 
 ROOT = Path(__file__).resolve().parents[2]
-OPENINGS = 6000  # Of each file. More would only take longer to read.
+OPENINGS = 24_000  # Of each file. More would only take longer to read.
+HELD_OUT_EVERY = 20  # As the engine and the measuring scripts count a file's games.
 # No game starts in a run's last seconds, so that those in progress end and are learnt from.
 LAST_SECONDS = 40
 MOST_LAST_SHARE = 0.4
@@ -29,6 +30,7 @@ def keep_openings(records: list[Path], file: Path) -> None:
     with replacing(file) as stream:
         for source in records:
             first, *games = source.read_bytes().split(b"\n(;")
+            games = [game for number, game in enumerate(games, 2) if number % HELD_OUT_EVERY != 0]
             stream.write(b"\n(;".join([first, *random.sample(games, min(len(games), OPENINGS))]) + b"\n")
 
 

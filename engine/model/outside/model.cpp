@@ -91,9 +91,9 @@ class OutsideBatch final : public ModelBatch {
   const Multipliers& multipliers_;
 };
 
-// On 19x19, in evaluations of the built-in network.
+// On 19x19. See ModelTraits::cost.
 double cost_of(const Program& program) {
-  constexpr double kProductsOfBuiltIn = 1.36e6;  // For each point.
+  constexpr double kProductsOfUnit = 1.36e6;  // For each point.
   constexpr double kPoints = 361;
   double products = 0;
   for (const Step& step : program.steps) {
@@ -102,7 +102,7 @@ double cost_of(const Program& program) {
     if (const auto* attend = std::get_if<Attend>(&step))
       products += kPoints * attend->heads * (attend->key_width + attend->value_width);
   }
-  return std::max(products / kProductsOfBuiltIn, 1.0);
+  return std::max(products / kProductsOfUnit, 1.0);
 }
 
 class OutsideModel final : public Model {

@@ -118,6 +118,12 @@ class Files(unittest.TestCase):
         self.assertRaisesRegex(ValueError, "is not a network", train_network.train, options)
         self.assertRaisesRegex(ValueError, "other files", generations.improve, options)
 
+    def test_held_out_records_give_no_openings(self) -> None:
+        games = [f"(;GN[{number}])" for number in range(1, 42)]
+        Path("numbered.sgf").write_text("\n".join(games))
+        generations.keep_openings([Path("numbered.sgf")], Path("kept.sgf"))
+        self.assertEqual(set(games) - set(Path("kept.sgf").read_text().split()), {"(;GN[20])", "(;GN[40])"})
+
     def test_two_writers_share_no_draft(self) -> None:
         with command.replacing(Path("mine")) as first, command.replacing(Path("mine")) as second:
             first.write(b"one")
