@@ -139,7 +139,7 @@ class OwnNetwork final : public Model {
 
   // Fitted to the results of its own games by tools/measure/playout_share.py.
   double playout_share(double filled, double disagreement) const override {
-    constexpr double kScale = 0.19;
+    constexpr double kScale = 0.05;
     constexpr double kMostDisagreement = 3;
     return has_value_ ? kScale * filled * (1 + std::min(disagreement, kMostDisagreement)) : 1;
   }

@@ -22,12 +22,12 @@ struct Rung {
 
 // Between two rungs, attention grows by the same factor with each rank. docs/ranks.md says how they were set.
 constexpr std::array kRungs = {
-    Rung{kWeakestRank, 0.008, 0.5}, Rung{Rank::kyu(17), 0.019, 0.5}, Rung{Rank::kyu(14), 0.029, 0.5},
-    Rung{Rank::kyu(8), 0.064, 0.5}, Rung{Rank::kyu(5), 0.1, 0.5},    Rung{Rank::kyu(2), 0.22, 0.5},
-    Rung{Rank::dan(2), 4, 0.1},
+    Rung{kWeakestRank, 0.0066, 0.5}, Rung{Rank::kyu(17), 0.017, 0.5}, Rung{Rank::kyu(14), 0.027, 0.5},
+    Rung{Rank::kyu(8), 0.06, 0.5},   Rung{Rank::kyu(5), 0.088, 0.5},  Rung{Rank::kyu(2), 0.18, 0.5},
+    Rung{Rank::dan(2), 0.62, 0.35},  Rung{Rank::dan(3), 4, 0.1},
 };
 // For each rank above the last rung.
-constexpr std::array kVisitsAboveRungs = {3, 4, 6};
+constexpr std::array kVisitsAboveRungs = {3, 4};
 static_assert(kRungs.back().rank.level + std::ssize(kVisitsAboveRungs) == kStrongestRank.level);
 
 constexpr double kSwingOfStrongest = 30;
