@@ -92,8 +92,8 @@ class OwnNetwork final : public Model {
   explicit OwnNetwork(bool has_value) : has_value_(has_value) {}
 
   ModelTraits traits(const BackendLimits& limits) const override {
+    constexpr int kLeastSide = 9;  // On smaller boards it is not yet known to beat the patterns on a card.
     // A wide gap in the lead is as often the playouts' mistake as the network's.
-    constexpr int kLeastSide = 9;  // It has learnt little from smaller boards.
     if (has_value_)
       return {.has_value = true,
               .exploration = 0.55,
