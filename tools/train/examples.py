@@ -30,6 +30,11 @@ READ_ROWS = 1 << 15
 RECENT_PLANES = -1 << 27
 # Set-up positions have no recent moves, so some examples hide theirs.
 FORGETFUL_SHARE = 0.05
+# Games start near even, so the komi hints at the lead. A network that leans on that shrinks every large lead,
+# so it is shown a blurred komi. The win rate still gets the true one. Small boards need it exact to play well.
+KOMI_SCALAR, SIZE_SCALAR = 0, SCALARS - 1
+KOMI_BLUR = 1.6  # On 19x19, in the input's units of 15 points. On 9x9 there is none.
+LARGEST_KOMI_INPUT = 3
 
 # Boards of many sizes share a batch by lying on one canvas. The usual size has its own, and needs no mask.
 CANVASES = (9, 13, 18, 25)
@@ -162,8 +167,16 @@ def symmetry_tables(canvas: int, device: torch.device) -> tuple[Tensor, Tensor]:
     return sources, functional.pad(sources.argsort(1), (0, 1), value=canvas**2)
 
 
+def blur_komi(scalars: Tensor) -> Tensor:
+    blurred = scalars.clone()
+    komi = blurred[:, KOMI_SCALAR]
+    komi += KOMI_BLUR * (scalars[:, SIZE_SCALAR] + 0.5).clamp(min=0) * torch.randn_like(komi)
+    komi.clamp_(-LARGEST_KOMI_INPUT, LARGEST_KOMI_INPUT)
+    return blurred
+
+
 def augment(batch: Batch) -> Batch:
-    """Turns each example's canvas at random."""
+    """Turns each example's canvas at random, and hides some of what the network should not lean on."""
     count, canvas, _ = batch.words.shape
     device = batch.words.device
     tables = symmetry_tables(canvas, device)
@@ -173,7 +186,7 @@ def augment(batch: Batch) -> Batch:
     words = torch.where(torch.rand(count, 1, device=device) < FORGETFUL_SHARE, words & ~RECENT_PLANES, words)
     return Batch(
         batch.labels,
-        batch.scalars,
+        blur_komi(batch.scalars),
         words.view_as(batch.words),
         places.gather(1, batch.moves),
         batch.shares,

@@ -21,6 +21,9 @@ from run_folder import RunFolder
 
 # The optimisers start with no history, and the first games to end are few and on small boards.
 WARM_UP_STEPS = 300
+# The first games would be learnt by heart, so their share of the training is put off until there are more.
+FILLING_SECONDS = 240
+MOST_FILLING_SHARE = 0.25
 COOLING_SHARE = 0.5  # Of a run's time.
 # Once no more games start, the examples may be used so much more often.
 LAST_REUSE_GAIN = 1.25
@@ -48,8 +51,10 @@ class Schedule:
 
     def allowance(self, examples: int, has_all: bool) -> float:
         """How many examples may have been trained on by now."""
-        is_closing = has_all or self.elapsed() > self.playing_seconds
-        return self.reuse * examples * (LAST_REUSE_GAIN if is_closing else 1)
+        if has_all or self.elapsed() > self.playing_seconds:
+            return LAST_REUSE_GAIN * self.reuse * examples
+        filling = min(FILLING_SECONDS, MOST_FILLING_SHARE * self.seconds)
+        return min(self.elapsed() / filling, 1) * self.reuse * examples
 
     def rate(self, steps: int, seen: int, examples: int) -> float:
         """A share of the highest. It falls to 0 with the time, or with the allowance if games end early."""

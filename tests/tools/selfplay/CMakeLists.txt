@@ -1,5 +1,5 @@
 hayago_add_tests(selfplay
-  SOURCES game_test.cpp labels_test.cpp network_test.cpp playing_test.cpp
+  SOURCES game_test.cpp labels_test.cpp network_test.cpp playing_test.cpp scout_test.cpp
   LIBRARIES hayago_selfplay
   SUITES gpu)
 target_compile_definitions(test_selfplay PRIVATE

@@ -27,12 +27,10 @@ std::vector<Record> records_in(std::string_view text) {
 struct Session {
   // Every hand-over is also a change of scheduler.
   std::vector<Record> play(const Effort& effort, const decltype(RunPlan::opening)& opening,
-                           double restart_share = 0) const {
-    const RunPlan plan{tables,
-                       {.prior = PriorSource::kNetwork, .tuning = kPlainNetwork},
-                       opening,
-                       [&] { return effort; },
-                       restart_share};
+                           double restart_share = 0, double scouted_share = 0) const {
+    const RunPlan plan{tables,        {.prior = PriorSource::kNetwork, .tuning = kPlainNetwork},
+                       opening,       [&] { return effort; },
+                       restart_share, scouted_share};
     Hall hall(plan);
     std::string lines;
     for (bool is_over = false; !is_over;) {
@@ -73,6 +71,17 @@ TEST_CASE("a restart takes the place of a numbered game") {
   const std::vector<Record> records = Session{1}.play({2, 2}, opening, 1);
   CHECK(std::ranges::count(records, BoardSize(4), [](const Record& record) { return record.start.size; }) ==
         2);
+}
+
+TEST_CASE("a scouted game is one record, whose search starts where the scout's moves end") {
+  const auto opening = [](std::uint64_t number, Random& /*random*/) {
+    return number < 12 ? std::optional(Opening{Game(5)}) : std::nullopt;
+  };
+  const auto starts_late = [](const Record& record) { return !record.plies.front().is_example; };
+  const std::vector<Record> records = Session().play({2, 2}, opening, 0, 3);
+  CHECK(records.size() == 12);
+  CHECK(std::ranges::any_of(records, starts_late));
+  CHECK(std::ranges::none_of(Session().play({2, 2}, opening), starts_late));
 }
 
 TEST_CASE("by default every side comes up, and few shapes at a time") {

@@ -13,7 +13,7 @@ import command
 import generations
 import torch
 import train_network
-from examples import HELD_OUT, KOMI, WEIGHT, Pool, augment, on_canvas, unpack
+from examples import HELD_OUT, KOMI, WEIGHT, Pool, augment, blur_komi, on_canvas, unpack
 from fitting import WEIGHT_DECAY, Muon, Trainer, measure
 from learning import Schedule
 from network import read_network
@@ -49,6 +49,13 @@ class Examples(unittest.TestCase):
         batch = augment(unpack(*on_canvas(size, rows[:1].repeat(32, 1))))
         self.assertTrue((batch.boards().mask.gather(1, batch.moves[:, [0, -1]]) == 1).all())
         self.assertGreater(len(batch.moves[:, 0].unique()), 2)
+
+    def test_the_komi_is_blurred_on_large_boards_alone(self) -> None:
+        scalars = torch.zeros(2, 4000, 8)
+        scalars[0, :, -1], scalars[1, :, -1] = -0.5, 0.5
+        small, large = map(blur_komi, scalars)
+        self.assertTrue(small.equal(scalars[0]) and large[:, 1:].equal(scalars[1, :, 1:]))
+        self.assertAlmostEqual(15 * large[:, 0].std().item(), 23, delta=2)
 
     def test_the_latest_rows_are_drawn_by_weight(self) -> None:
         ((size, rows),) = read_file(SECOND_VERSION)
@@ -96,6 +103,12 @@ class Training(unittest.TestCase):
         self.assertEqual([rate(0, steps=29), rate(400), rate(1000), rate(400, seen=450)], [0.1, 1, 0, 0.5])
         self.assertAlmostEqual(rate(750), 0.5, places=2)
         self.assertEqual(rate(5000, minutes=math.inf), 1)
+
+    def test_the_first_games_wait_for_their_training(self) -> None:
+        def allowance(minute: float, has_all: bool = False) -> int:
+            return round(Schedule(time.monotonic() - 60 * minute, 3000, 3600, 4).allowance(10, has_all))
+
+        self.assertEqual([allowance(1), allowance(5), allowance(1, has_all=True)], [10, 40, 50])
 
     def test_towers_are_compared_on_held_out_games(self) -> None:
         data = bytearray(SECOND_VERSION.read_bytes())

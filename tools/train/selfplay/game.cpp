@@ -37,8 +37,6 @@ constexpr double kWeightPerSurprise = 1;
 constexpr double kFirstTemperature = 1.0;
 constexpr double kLastTemperature = 0.2;
 constexpr double kCoolingInBoardWidths = 0.4;
-constexpr double kRoughTemperature = 1.0;
-constexpr double kUnsearchedTemperature = 0.4;
 
 // Lengths of a game, in moves for each point of the board.
 constexpr double kSettledLength = 0.04;  // For so long, a game may go on with nothing in doubt.
@@ -50,9 +48,7 @@ constexpr double kPlayedToTheEnd = 0.15;
 constexpr int kLeastSideToStopEarly =
     9;  // Below it a whole board can hang on one group, and games are cheap.
 
-// Means of the ownership's magnitude.
 constexpr double kCalmCertainty = 0.85;
-constexpr double kSettledCertainty = 0.94;
 constexpr float kSureOwner = 0.6F;
 constexpr int kStonesThatMatter = 3;
 constexpr float kDispute = 1;  // A gap between two opinions on a point.
@@ -61,22 +57,9 @@ constexpr int kMovesPerOwnership = 5;  // In the record. It is odd, so that both
 constexpr double kSwingPerSurprise = 4;
 constexpr int kMostMovesBack = 12;  // A fight is lost some moves before the search sees it.
 
-constexpr std::uint64_t kLabelPlayouts = 128;
 // Playouts kill a living group now and then, so a clear majority counts as certainty.
 constexpr float kMajorityGain = 2;
 constexpr double kLeastResignedMargin = 2.5;
-
-double certainty(const OwnershipMap& ownership) {
-  const auto magnitude = [](float owner) { return std::abs(owner); };
-  return std::transform_reduce(ownership.begin(), ownership.end(), 0.0, std::plus(), magnitude) /
-         static_cast<double>(std::max<std::size_t>(ownership.size(), 1));
-}
-
-// 0 if the first is empty.
-double swing(const OwnershipMap& before, const OwnershipMap& after) {
-  return std::transform_reduce(before.begin(), before.end(), after.begin(), 0.0, std::plus(),
-                               [](float one, float other) { return (one - other) * (one - other); });
-}
 
 // Those whose Point::index passes the test.
 template <class Test>
@@ -156,6 +139,7 @@ SelfPlayGame::SelfPlayGame(Opening opening, const Effort& effort, std::uint64_t 
       rough_moves_(opening.rough_moves),
       evens_komi_(opening.evens_komi && effort.visits > 0),
       full_searches_(opening.full_searches),
+      first_temperature_(opening.varies_first_moves ? kFirstTemperature : kLastTemperature),
       effort_(effort),
       random_(seed),
       record_{.start = game_.start_board().position(game_.start_color()),
@@ -200,11 +184,7 @@ SearchRequest SelfPlayGame::next_request() const {
   request.komi = record_.terms.komi;
   request.counts_territory = record_.terms.counts_territory && !trial_;
   request.collect_ownership = step_ != Step::kPolicy;
-  if (step_ == Step::kPlayouts) {
-    request.position.passes = 0;  // Neither player may end them with a pass.
-    request.max_playouts = kLabelPlayouts;
-    return request;
-  }
+  if (step_ == Step::kPlayouts) return as_count(std::move(request));
   request.passes_are_final = record_.terms.passes_are_final || trial_;
   request.bans = trial_bans();
   request.widens_root = false;
@@ -216,7 +196,7 @@ SearchRequest SelfPlayGame::next_request() const {
 }
 
 bool SelfPlayGame::take_answer(const Answer& answer) {
-  if (step_ == Step::kPlayouts) return take_playouts(for_black(answer.report.ownership));
+  if (step_ == Step::kPlayouts) return take_playouts(answer.ownership_for_black(game_.to_move()));
   if (step_ == Step::kPolicy) {
     take_policy(answer);
   } else {
@@ -235,7 +215,7 @@ void SelfPlayGame::play(Ply ply) {
 void SelfPlayGame::take_policy(const Answer& answer) {
   if (rough_moves_ > 0) {
     --rough_moves_;
-    play({draw_move(answer.priors, kRoughTemperature)});
+    play({draw_move(answer.priors, kRoughTemperature, random_)});
   } else if (std::exchange(evens_komi_, false)) {
     const double komi = record_.terms.komi + sign_of(game_.to_move()) * answer.report.score_lead;
     record_.terms.komi =
@@ -243,7 +223,7 @@ void SelfPlayGame::take_policy(const Answer& answer) {
     step_ = next_move_step();
   } else {
     // The policy is its own target, or training on such games would let it decay.
-    Ply ply{draw_move(answer.priors, kUnsearchedTemperature), teacher_ == nullptr};
+    Ply ply{draw_move(answer.priors, kUnsearchedTemperature, random_), teacher_ == nullptr};
     if (ply.is_example) ply.policy = best_of(answer.priors);
     play(std::move(ply));
   }
@@ -275,7 +255,7 @@ void SelfPlayGame::take_search(const Answer& answer) {
   ply.weight = static_cast<float>((is_calm() ? kCalmWeight : 1) *
                                   (step_ == Step::kFullSearch ? kFullSearchWeight : 1) *
                                   (1 + kWeightPerSurprise * surprise));
-  const OwnershipMap before = std::exchange(ownership_, for_black(report.ownership));
+  const OwnershipMap before = std::exchange(ownership_, answer.ownership_for_black(game_.to_move()));
   // A trial has terms and moves that the record does not show.
   if (!trial_) {
     const Estimate own = expected_value(policy, report);
@@ -289,7 +269,7 @@ void SelfPlayGame::take_search(const Answer& answer) {
 
   std::erase_if(policy, [&](MovePrior move) { return !was_visited(move.move, report); });
   const double cooling = std::exp2(-searched_moves_++ / (kCoolingInBoardWidths * game_.size().side()));
-  ply.move = draw_move(policy, std::lerp(kLastTemperature, kFirstTemperature, cooling));
+  ply.move = draw_move(policy, std::lerp(kLastTemperature, first_temperature_, cooling), random_);
   play(std::move(ply));
 }
 
@@ -355,18 +335,6 @@ std::vector<MoveBan> SelfPlayGame::trial_bans() const {
       ban.moves.emplace_back(point);
   }
   return {ban};
-}
-
-Move SelfPlayGame::draw_move(const std::vector<MovePrior>& policy, double temperature) {
-  if (policy.empty()) return Move::pass();
-  std::vector<double> odds;
-  for (const MovePrior& move : policy) odds.push_back(std::pow(double{move.prior}, 1 / temperature) + 1e-300);
-  return policy[std::discrete_distribution<std::size_t>(odds.begin(), odds.end())(random_)].move;
-}
-
-OwnershipMap SelfPlayGame::for_black(std::vector<float> ownership) const {
-  for (float& owner : ownership) owner *= sign_of(game_.to_move());
-  return ownership;
 }
 
 // After final passes the board itself decides: everywhere if the rules say so, and else what is in dispute.

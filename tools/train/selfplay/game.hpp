@@ -1,8 +1,7 @@
 // A self-play game, as a series of requests to a search.
 #pragma once
 
-#include "tools/train/selfplay/openings.hpp"
-#include "tools/train/selfplay/record.hpp"
+#include "tools/train/selfplay/answer.hpp"
 
 namespace hayago::selfplay {
 
@@ -18,12 +17,6 @@ struct Effort {
 // visited keeps its share, or it would drift from one generation to the next with no evidence. Best first.
 std::vector<MovePrior> improve_policy(std::vector<MovePrior> priors, const SearchReport& report,
                                       BoardSize size, const GameTerms& terms);
-
-// What a game needs to know of a finished search.
-struct Answer {
-  SearchReport report;
-  std::vector<MovePrior> priors;
-};
 
 class SelfPlayGame {
  public:
@@ -51,8 +44,6 @@ class SelfPlayGame {
   bool take_playouts(const OwnershipMap& by_playouts);
   void note_doubt(double points);
   bool wants_full_search(double surprise, double score_stdev);
-  Move draw_move(const std::vector<MovePrior>& policy, double temperature);
-  OwnershipMap for_black(std::vector<float> ownership) const;
   void start_trial(const OwnershipMap& by_playouts);
   std::vector<MoveBan> trial_bans() const;
   void label(OwnershipMap by_playouts);
@@ -63,6 +54,7 @@ class SelfPlayGame {
   int rough_moves_;
   bool evens_komi_;
   int full_searches_;
+  double first_temperature_;
   Effort effort_;
   Random random_;
   Record record_;

@@ -9,6 +9,9 @@ namespace {
 
 constexpr std::chrono::milliseconds kHandOverInterval{250};
 constexpr int kLeafPlayoutsForLabels = 16;
+constexpr int kScoutingGames = 4;
+// Scouts skip the opening, which decides more of a game the smaller the board is.
+constexpr double kSideForAllScouting = 19;
 
 }  // namespace
 
@@ -46,9 +49,9 @@ Totals Hall::totals() {
 
 void Hall::advance(Table& table, Scheduler& scheduler) {
   try {
-    if (!is_pausing_ && (table.game || start_game(table))) {
+    if (!is_pausing_ && (table.scout || table.game || start_game(table))) {
       scheduler.submit({.search = &table.search(),
-                        .request = table.game->next_request(),
+                        .request = table.next_request(),
                         .finished = [this, &table, &scheduler](const std::exception_ptr& failure) {
                           take_answer(table, failure);
                           advance(table, scheduler);
@@ -64,8 +67,16 @@ void Hall::advance(Table& table, Scheduler& scheduler) {
 
 void Hall::take_answer(Table& table, const std::exception_ptr& failure) try {
   if (failure) std::rethrow_exception(failure);
-  if (!table.game->asks_playouts()) table.visits += table.playing.progress().visits;
-  if (!table.game->take_answer({table.search().report(), table.search().priors()})) return;
+  if (!table.asks_playouts()) table.visits += table.playing.progress().visits;
+  const Answer answer{table.search().report(), table.search().priors()};
+  if (table.scout) {
+    if (std::optional<Opening> opening = table.scout->take_answer(answer)) {
+      table.scout.reset();
+      table.game.emplace(*std::move(opening), plan_.effort(), table.seed);
+    }
+    return;
+  }
+  if (!table.game->take_answer(answer)) return;
   table.restart = table.game->restart();
   Record record = table.game->record();
   table.game.reset();
@@ -84,12 +95,21 @@ bool Hall::start_game(Table& table) {
   std::seed_seq seeds{plan_.settings.seed, plan_.settings.seed >> 32, number};
   Random random(seeds);
   std::optional<Opening> opening = plan_.opening(number, random);
-  const std::uint64_t seed = random();
   if (!opening) return false;
-  if (table.restart && happens(plan_.restart_share, random)) opening = std::exchange(table.restart, {});
-  table.playing.reset(seed);
-  table.counting.reset(seed);
-  table.game.emplace(*std::move(opening), plan_.effort(), seed);
+  table.seed = random();
+  table.playing.reset(table.seed);
+  table.counting.reset(table.seed);
+  const Effort effort = plan_.effort();
+  const double scale = std::min(opening->game.size().side() / kSideForAllScouting, 1.0);
+  // Games without a search are for a network that has no ownership to swing.
+  const bool is_scouted = happens(scale * plan_.scouted_share, random) && effort.visits > 0;
+  if (table.restart && happens(plan_.restart_share, random)) {
+    table.game.emplace(*std::exchange(table.restart, {}), effort, table.seed);
+  } else if (is_scouted) {
+    table.scout.emplace(*std::move(opening), kScoutingGames, random());
+  } else {
+    table.game.emplace(*std::move(opening), effort, table.seed);
+  }
   return true;
 }
 

@@ -7,6 +7,7 @@
 #include "engine/search/scheduler.hpp"
 #include "tools/cli/command_line.hpp"
 #include "tools/train/selfplay/game.hpp"
+#include "tools/train/selfplay/scout.hpp"
 
 namespace hayago::selfplay {
 
@@ -18,6 +19,7 @@ struct RunPlan {
   std::function<std::optional<Opening>(std::uint64_t, Random&)> opening;
   std::function<Effort()> effort;  // For a game that starts now.
   double restart_share = 0;        // Such a game takes the place of a numbered one.
+  double scouted_share = 0;        // Of the others, on large boards.
   Shard shard;                     // The games' numbers are dealt out in turn.
 };
 
@@ -47,10 +49,14 @@ class Hall {
   struct Table {
     Table(const SearchSettings& settings, const std::shared_ptr<NodePool>& pool);
 
-    Search& search() { return game->asks_playouts() ? counting : playing; }
+    bool asks_playouts() const { return scout ? scout->asks_playouts() : game->asks_playouts(); }
+    Search& search() { return asks_playouts() ? counting : playing; }
+    SearchRequest next_request() const { return scout ? scout->next_request() : game->next_request(); }
 
     Search playing;
     Search counting;
+    std::uint64_t seed = 0;
+    std::optional<Scout> scout;  // It gives way to the game.
     std::optional<SelfPlayGame> game;
     std::optional<Opening> restart;  // Of the last game.
     std::uint64_t visits = 0;        // Of this one.

@@ -17,10 +17,10 @@ constexpr std::size_t kHeldOutEvery = 20;
 constexpr std::array kUsualSizes{19, 19, 19, 19, 19, 9, 9, 9, 9, 13};
 // A flight holds boards of one size, so games that start together share their odd size.
 constexpr std::uint64_t kGamesPerOddSize = 128;
-constexpr double kCommonestOddSide = 7;
+constexpr double kLargestCheapSide = 8;
 
 // Shares of the games.
-constexpr double kOfOddSize = 0.25;
+constexpr double kOfOddSize = 0.35;
 constexpr double kRectangular = 0.35;  // Of those.
 constexpr double kFromSources = 0.65;
 constexpr double kWithHandicap = 0.25;  // Of the others.
@@ -77,11 +77,11 @@ Game replay(const SourceGame& source, std::size_t moves) {
   return game;
 }
 
-// Tiny boards have little to teach, and large ones cost the most.
+// Small boards cost next to nothing, and each has exact answers of its own to learn.
 BoardSize draw_odd_size(Random random) {
   std::vector<double> odds(kMaxBoardSize + 1);
   for (int side = kMinBoardSize; side <= kMaxBoardSize; ++side)
-    odds[side] = std::pow(side / kCommonestOddSide, side < kCommonestOddSide ? 2 : -3);
+    odds[side] = std::min(std::pow(side / kLargestCheapSide, -3), 1.0);
   std::discrete_distribution<> sides(odds.begin(), odds.end());
   const int width = sides(random);
   return {width, happens(kRectangular, random) ? sides(random) : width};

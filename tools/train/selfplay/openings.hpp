@@ -48,6 +48,7 @@ struct Opening {
   int rough_moves = 0;      // Drawn from the policy before the search takes over. They leave weak groups.
   bool evens_komi = false;  // After those, by the network's lead.
   int full_searches = 0;    // So many of the first searches are.
+  bool varies_first_moves = true;  // Or else they are as good as the later ones.
 };
 
 // The game with this number in its files, to be played to its end.

@@ -20,8 +20,9 @@ namespace {
 constexpr std::string_view kExtension = ".jsonl";
 constexpr int kMaxConcurrency = 16'384;
 constexpr int kMaxVisits = 1'000'000;
-// With a few leaves from each, these keep a card's flights full.
-constexpr int kGamesPerResidentPosition = 2;
+// For each position that a card holds. They keep its flights full, though a scout gives one leaf at a time.
+constexpr int kGamesPerPosition = 3;
+constexpr int kUnsearchedGamesPerPosition = 6;
 
 struct Settings {
   std::string out;
@@ -34,7 +35,8 @@ struct Settings {
   std::uint64_t games = 0;
   double minutes = 0;
   double growth = 1;
-  double restarts = 0.4;
+  double restarts = 0.25;
+  double scouted = 0.8;
   int concurrency = 0;
   Shard shard;
   Effort effort;
@@ -64,6 +66,9 @@ bool parse_settings(const Arguments& arguments, Settings& settings) {
   line.add_number({"growth", "X", "factor by which the visits grow over --minutes"}, settings.growth, 1, 100);
   line.add_number({"restarts", "X", "share of the games that go back into a fight of an earlier one"},
                   settings.restarts, 0, 0.9);
+  line.add_number(
+      {"scouted", "X", "share of the other 19x19 games that start where scouts found a misjudged fight"},
+      settings.scouted, 0, 1);
   line.add_number({"concurrency", "N", "games at once; 0 suits the devices"}, settings.concurrency, 0,
                   kMaxConcurrency);
   line.add_shard(settings.shard);
@@ -126,6 +131,7 @@ RunPlan make_plan(const Settings& settings, Evaluator& evaluator) {
     throw std::runtime_error("the network has no value head, so it can only play with --visits 0");
   RunPlan plan{settings.concurrency, settings.engine.search_settings()};
   plan.restart_share = settings.finish ? 0 : settings.restarts;
+  plan.scouted_share = settings.finish ? 0 : settings.scouted;
   plan.shard = settings.shard;
   plan.settings.prior = PriorSource::kNetwork;
   plan.settings.threads = 1;
@@ -134,9 +140,9 @@ RunPlan make_plan(const Settings& settings, Evaluator& evaluator) {
   if (plan.concurrency > 0) return plan;
   const BackendLimits& limits = evaluator.info().limits;
   const int positions = limits.resident_positions * static_cast<int>(evaluator.devices().size());
-  plan.concurrency = limits.is_cpu
-                         ? settings.engine.search.threads
-                         : positions * kGamesPerResidentPosition * (settings.effort.visits == 0 ? 3 : 1);
+  plan.concurrency = limits.is_cpu ? settings.engine.search.threads
+                                   : positions * (settings.effort.visits == 0 ? kUnsearchedGamesPerPosition
+                                                                              : kGamesPerPosition);
   return plan;
 }
 
