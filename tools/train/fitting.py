@@ -30,7 +30,7 @@ ADAM_RATE = 0.002
 AVERAGED_STEPS = 100
 LARGEST_GRADIENT = 4
 
-WEIGHTS = {"policy": 1.0, "ownership": 4.0, "lead": 0.003, "win": 0.6, "stdev": 0.05}
+WEIGHTS = {"policy": 1.0, "ownership": 8.0, "lead": 0.002, "win": 0.6, "stdev": 0.05}
 # The engine reads none of these. They make the tower learn more from each example.
 EXTRA_WEIGHTS = {"soft_policy": 1.0, "reply": 0.1, "doubted_stones": 12.0}
 SOFT_TEMPERATURE = 3
