@@ -82,8 +82,9 @@ SearchPlan::SearchPlan(SearchRequest asked, const SearchSettings& search_setting
   root = {prepare_start(request.position), static_cast<float>(request.komi + request.extra_komi),
           request.passes_are_final};
   move_at.resize(size().points() + 1);
-  for (int index = 0; index < size().points(); ++index)
-    move_at[index] = Move(Point::from_index(index, size()));
+  for (int row = 0, index = 0; row < size().height; ++row) {
+    for (int column = 0; column < size().width; ++column) move_at[index++] = Move(Point{row, column});
+  }
   const int stones = kUsualDepth + request.position.black.size() + request.position.white.size();
   filled = std::min(1.0 * stones / size().points(), 1.0);
 
@@ -137,7 +138,8 @@ bool SearchPlan::occurred_in_game(std::uint64_t hash) const {
 }
 
 bool SearchPlan::repeats_position(Move root_move) const {
-  return !root_move.is_pass() && occurred_in_game(hash_stones(position_after(root.start, {&root_move, 1})));
+  return !root_move.is_pass() && !request.history.empty() &&
+         occurred_in_game(hash_stones(position_after(root.start, {&root_move, 1})));
 }
 
 bool SearchPlan::has_bans_at(std::size_t depth) const {

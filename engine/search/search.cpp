@@ -100,7 +100,7 @@ void Search::begin(const SearchRequest& request, const Model& model, const Pace&
   if (plan.traits.has_value) plan.cache = cache_.get();
   if (plan.cache != nullptr && !pace.limits.is_cpu && pace.own_flights > 1) cache_->expect_heavy_use();
   if (!reuse_tree(plan)) forget_tree();
-  if (plan.traits.bias_share > 0) {
+  if (plan.traits.bias_share > 0 && plan.request.max_visits > 0) {
     bias_.begin_search(settings_.threads, plan.request.max_visits);
     plan.bias = &bias_;
   }

@@ -132,12 +132,12 @@ double LeafSums::score_stdev(const Blend& blend) const {
   return mix(model_.score.stdev(model_.weight), playouts_.score.stdev(playouts_.weight), blend);
 }
 
-std::vector<float> LeafSums::map(Statistic statistic, double sign, const Blend& blend,
-                                 const SearchPlan& plan) const {
+template <double (LeafSums::Moments::*kStatistic)(double) const>
+std::vector<float> LeafSums::map(double sign, const Blend& blend, const SearchPlan& plan) const {
   std::vector<float> values(plan.request.collect_ownership ? plan.size().points() : 0);
   for (std::size_t i = 0; i < values.size(); ++i) {
     const auto of = [&](const Source& source) {
-      return source.ownership.empty() ? 0 : (source.ownership[i].*statistic)(source.weight);
+      return source.ownership.empty() ? 0 : (source.ownership[i].*kStatistic)(source.weight);
     };
     values[i] = static_cast<float>(sign * mix(of(model_), of(playouts_), blend));
   }
@@ -145,11 +145,11 @@ std::vector<float> LeafSums::map(Statistic statistic, double sign, const Blend& 
 }
 
 std::vector<float> LeafSums::ownership(const Blend& blend, const SearchPlan& plan) const {
-  return map(&Moments::mean, plan.request.position.to_move == Color::kBlack ? 1 : -1, blend, plan);
+  return map<&Moments::mean>(plan.request.position.to_move == Color::kBlack ? 1 : -1, blend, plan);
 }
 
 std::vector<float> LeafSums::ownership_stdev(const Blend& blend, const SearchPlan& plan) const {
-  return map(&Moments::stdev, 1, blend, plan);
+  return map<&Moments::stdev>(1, blend, plan);
 }
 
 LineSums& LineSums::branch(Move next) {

@@ -39,10 +39,10 @@ class LeafSums {
 
     void add(const Source& other);
   };
-  using Statistic = double (Moments::*)(double) const;
 
   double mix(double by_model, double by_playouts, const Blend& blend) const;
-  std::vector<float> map(Statistic statistic, double sign, const Blend& blend, const SearchPlan& plan) const;
+  template <double (Moments::*kStatistic)(double) const>
+  std::vector<float> map(double sign, const Blend& blend, const SearchPlan& plan) const;
 
   Source playouts_;
   Source model_;

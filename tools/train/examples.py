@@ -19,6 +19,7 @@ POLICY_MOVES = 16
 WHOLE_SHARE = 0xFFFF
 # The columns of a row of 32-bit words. The ownership follows in bytes, and then the planes.
 HELD_OUT, HAS_POLICY, HAS_VALUE, KOMI, AREA_LEAD, WIN_RATE, FIRST_SCALAR = range(7)
+HASTY = 2  # As HAS_VALUE: the example has only an ownership, from a game without a search.
 FIRST_MOVE = FIRST_SCALAR + SCALARS
 REPLY = FIRST_MOVE + POLICY_MOVES  # Version 2 lacks this and the next.
 WEIGHT = REPLY + 1

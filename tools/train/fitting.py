@@ -9,6 +9,7 @@ from examples import (
     AREA_LEAD,
     HAS_POLICY,
     HAS_VALUE,
+    HASTY,
     KOMI,
     WIN_RATE,
     Batch,
@@ -17,7 +18,7 @@ from examples import (
     name_of,
     unpack,
 )
-from network import NEVER, Network
+from network import GAIN, NEVER, Network
 from torch import Tensor, nn
 from torch.nn import functional
 
@@ -32,7 +33,11 @@ LARGEST_GRADIENT = 4
 
 WEIGHTS = {"policy": 1.0, "ownership": 8.0, "lead": 0.002, "win": 0.6, "stdev": 0.05}
 # The engine reads none of these. They make the tower learn more from each example.
-EXTRA_WEIGHTS = {"soft_policy": 1.0, "reply": 0.1, "doubted_stones": 12.0}
+EXTRA_WEIGHTS = {"soft_policy": 1.0, "reply": 0.1, "doubted_stones": 12.0, "hasty": 6.0}
+DOUBT_GAIN = EXTRA_WEIGHTS["doubted_stones"] / WEIGHTS["ownership"]
+# The heads of the extra targets follow the policy's.
+SOFT_HEAD, REPLY_HEAD, HASTE_HEAD = 1, 2, 3
+HASTY_SOFTENING = 0.15
 SOFT_TEMPERATURE = 3
 LEAD_LOSS_KNEE = 8  # In points. Beyond it the loss is linear.
 STONE_PLANES = 1 << 1 | 1 << 13
@@ -69,8 +74,8 @@ def policy_figures(logits: Tensor, batch: Batch) -> Figures:
     is_point = (batch.moves < logits.shape[2] - 1) & (batch.shares > 0)
     # The order of the lesser moves, which the policy's own loss hardly sees.
     soft = functional.normalize(shares ** (1 / SOFT_TEMPERATURE) * is_point[:, :-1], p=1)
-    among_listed = logits[:, 1].gather(1, moves).where(is_point[:, :-1], NEVER).log_softmax(1)
-    reply = logits[:, 2].log_softmax(1).gather(1, batch.moves[:, -1:])[:, 0]
+    among_listed = logits[:, SOFT_HEAD].gather(1, moves).where(is_point[:, :-1], NEVER).log_softmax(1)
+    reply = logits[:, REPLY_HEAD].log_softmax(1).gather(1, batch.moves[:, -1:])[:, 0]
     return figures | {"soft_policy": -(soft * among_listed).sum(1), "reply": -reply * is_point[:, -1]}
 
 
@@ -79,9 +84,9 @@ def measure(network: Network, batch: Batch, extra_heads: Tensor | None = None) -
     boards = batch.boards()
     logits, value = network(batch.words, batch.scalars, batch.labels[:, KOMI], boards, extra_heads)
 
-    def means(figures: Figures, column: int) -> Figures:
-        has_label = batch.labels[:, column]
-        count = has_label.sum().clamp(min=LEAST_LABELLED_SHARE * len(has_label) if network.training else 1)
+    def means(figures: Figures, column: int, label: int = 1) -> Figures:
+        has_label = batch.labels[:, column] == label
+        count = has_label.float().sum().clamp(min=LEAST_LABELLED_SHARE * len(has_label) if network.training else 1)
         sums = (torch.stack(list(figures.values())) * has_label).sum(1)
         return dict(zip(figures, sums / count, strict=True))
 
@@ -91,15 +96,22 @@ def measure(network: Network, batch: Batch, extra_heads: Tensor | None = None) -
 
     lead = batch.labels[:, AREA_LEAD]
     error = (value.area_lead.detach() - lead).abs()
-    by_point = (
-        cross_entropy(2 * value.ownership_logits, (batch.ownership + 1) / 2) * boards.mask / boards.points
-    )
     owners = value.ownership_logits.detach().tanh()
     stones = batch.words.flatten(1) & STONE_PLANES != 0
+    # The network's own. A weight that went by the label would bias what it learns.
+    doubt = stones * (1 - owners**2)
+
+    def ownership_losses(owner_logits: Tensor) -> Tensor:
+        return cross_entropy(2 * owner_logits, (batch.ownership + 1) / 2) * boards.mask / boards.points
+
+    if extra_heads is not None:
+        # A head of their own takes up what haste changes, and the rest is learnt by the ownership itself.
+        hasty = ownership_losses(value.ownership_logits + logits[:, HASTE_HEAD, :-1])
+        figures |= means({"hasty": (hasty * (1 + DOUBT_GAIN * doubt)).sum(1)}, HAS_VALUE, HASTY)
+    by_point = ownership_losses(value.ownership_logits)
     per_example = {
         "ownership": by_point.sum(1),
-        # By the network's own doubt. A weight that went by the label would bias what it learns.
-        "doubted_stones": (by_point * stones * (1 - owners**2)).sum(1),
+        "doubted_stones": (by_point * doubt).sum(1),
         "lead": functional.huber_loss(value.area_lead, lead, reduction="none", delta=LEAD_LOSS_KNEE),
         "win": cross_entropy(value.win_logit, batch.labels[:, WIN_RATE]),
         # Laplace's likelihood, which one wild game does not upset.
@@ -196,7 +208,8 @@ class Trainer:
         self.weights = WEIGHTS | (EXTRA_WEIGHTS if has_extra_targets else {})
         # The soft policy starts out right. The reply starts at zero, and so sends the tower no gradient.
         policy = network.policy.detach()
-        self.extra_heads = nn.Parameter(torch.stack([policy / SOFT_TEMPERATURE, torch.zeros_like(policy)]))
+        haste = -HASTY_SOFTENING * GAIN * network.ownership.detach() if network.has_value else 0 * policy
+        self.extra_heads = nn.Parameter(torch.stack([policy / SOFT_TEMPERATURE, 0 * policy, haste]))
         self.muon_rate, self.adam_rate, self.loss_sum = (policy.new_zeros(()) for _ in range(3))
         self.muon = Muon([tensor for tensor in network.parameters() if tensor.dim() == 2], self.muon_rate)
         vectors = [self.extra_heads, *(tensor for tensor in network.parameters() if tensor.dim() == 1)]

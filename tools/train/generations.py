@@ -86,7 +86,7 @@ def parse_options() -> argparse.Namespace:
     )
     add("--play-minutes", type=positive(float), default=0.3, metavar="X", help="the length of a generation")
     add("--window", type=positive(int), default=24, metavar="N", help="most generations to train on")
-    add("--reuse", type=positive(float), default=5, metavar="X", help="examples trained on for each new one")
+    add("--reuse", type=positive(float), default=2.2, metavar="X", help="examples trained on per new one")
     add("--rate", type=positive(float), default=0.15, metavar="X", help="of a new network's learning rate")
     add("--first-positions", type=positive(float), default=11e6, metavar="N", help="for a new value head")
     add("--batch", type=positive(int), default=1024, metavar="N", help="examples a step")

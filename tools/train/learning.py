@@ -30,7 +30,7 @@ LAST_REUSE_GAIN = 1.25
 CLOSING_SECONDS = 1.5  # For the last generation's files and figures.
 # The window is the latest share of all examples, or the first would be drawn far more than the rest.
 WINDOW_SHARE = 0.6
-LEAST_WINDOW = 1_000_000
+LEAST_WINDOW = 2_500_000
 MEASURED_SIZES = (9, 13, USUAL_SIZE)
 MEASURED_POSITIONS = 4096
 IDLE_SECONDS = 0.02

@@ -41,7 +41,7 @@ TEST_CASE("a record is the same after writing and reading, and a wrong one is re
     test::check_error<std::runtime_error>(
         cause, [&] { parse_record(std::string(line).replace(line.find(old), old.size(), text)); });
   };
-  check_refused("version 1", R"("version":1)", R"("version":2)");
+  check_refused("later than version 2", R"("version":1)", R"("version":3)");
   check_refused("size 26 is out of range", R"("size":2)", R"("size":26)");
   check_refused("size null is out of range", "size", "side");
   check_refused("size [2] is out of range", R"("size":2)", R"("size":[2])");
@@ -49,6 +49,15 @@ TEST_CASE("a record is the same after writing and reading, and a wrong one is re
   check_refused("an array of 4", ",0]", "]");
   check_refused("for each point", "0XND", "0XN");
   check_refused("for each point", "0XND", "0YND");
+}
+
+TEST_CASE("a hasty record says so, in a version of its own, and its opinions fade move by move") {
+  Record record = small_record();
+  record.is_hasty = true;
+  record.plies[1].value.reset();
+  const std::string line = format_record(record);
+  CHECK(line.starts_with(R"({"version":2,)"));
+  CHECK(value_targets(parse_record(line))[1].ownership == value_targets(small_record())[1].ownership);
 }
 
 TEST_CASE("a value target lies between the later searches and the outcome") {

@@ -30,7 +30,8 @@ struct Session {
                            double restart_share = 0, double scouted_share = 0) const {
     const RunPlan plan{tables,        {.prior = PriorSource::kNetwork, .tuning = kPlainNetwork},
                        opening,       [&] { return effort; },
-                       restart_share, scouted_share};
+                       restart_share, scouted_share,
+                       /*trips=*/2};
     Hall hall(plan);
     std::string lines;
     for (bool is_over = false; !is_over;) {
@@ -73,15 +74,17 @@ TEST_CASE("a restart takes the place of a numbered game") {
         2);
 }
 
-TEST_CASE("a scouted game is one record, whose search starts where the scout's moves end") {
+TEST_CASE("a scouted game starts its search late, and comes with a hasty record of each trip") {
   const auto opening = [](std::uint64_t number, Random& /*random*/) {
-    return number < 12 ? std::optional(Opening{Game(5)}) : std::nullopt;
+    return number < 2 ? std::optional(Opening{Game(9)}) : std::nullopt;
   };
-  const auto starts_late = [](const Record& record) { return !record.plies.front().is_example; };
-  const std::vector<Record> records = Session().play({2, 2}, opening, 0, 3);
-  CHECK(records.size() == 12);
+  const auto starts_late = [](const Record& record) {
+    return !record.is_hasty && !record.plies[0].is_example;
+  };
+  const std::vector<Record> records = Session().play({1, 1}, opening, 0, 19.0 / 9);
+  CHECK(std::ranges::count(records, false, &Record::is_hasty) == 2);
+  CHECK(std::ranges::count(records, true, &Record::is_hasty) == 4);
   CHECK(std::ranges::any_of(records, starts_late));
-  CHECK(std::ranges::none_of(Session().play({2, 2}, opening), starts_late));
 }
 
 TEST_CASE("by default every side comes up, and few shapes at a time") {

@@ -13,7 +13,7 @@ import command
 import generations
 import torch
 import train_network
-from examples import HELD_OUT, KOMI, WEIGHT, Pool, augment, blur_komi, on_canvas, unpack
+from examples import HAS_VALUE, HASTY, HELD_OUT, KOMI, WEIGHT, Pool, augment, blur_komi, on_canvas, unpack
 from fitting import WEIGHT_DECAY, Muon, Trainer, measure
 from learning import Schedule
 from network import read_network
@@ -95,6 +95,16 @@ class Training(unittest.TestCase):
             trainer.step(canvas, rows, 0.5)
         self.assertLess(measure(trainer.network, unpack(canvas, rows))["ownership"], before)
         self.assertTrue(next(trainer.network.layers[-1].parameters()).any())
+
+    def test_a_hasty_example_teaches_its_own_ownership_and_no_other_value(self) -> None:
+        trainer = Trainer(read_network(EMBEDDED))
+        ((size, rows),) = read_file(SECOND_VERSION)
+        searched = measure(trainer.network, unpack(size, rows), trainer.extra_heads)
+        rows.view(torch.float32)[:, HAS_VALUE] = HASTY
+        hasty = measure(trainer.network, unpack(size, rows), trainer.extra_heads)
+        self.assertEqual([searched["hasty"], hasty["ownership"], hasty["lead"], hasty["win"]], [0] * 4)
+        hasty["hasty"].backward()
+        self.assertTrue(trainer.extra_heads.grad[-1].any() and trainer.network.ownership.grad.any())
 
     def test_the_rate_rises_holds_and_falls_to_zero(self) -> None:
         def rate(minute: float, steps: int = 1000, seen: int = 400, minutes: float = 1000) -> float:

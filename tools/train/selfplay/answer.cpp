@@ -37,4 +37,9 @@ SearchRequest as_count(SearchRequest request) {
   return request;
 }
 
+OwnershipMap by_majority(OwnershipMap by_playouts) {
+  for (float& owner : by_playouts) owner = std::clamp(2 * owner, -1.0F, 1.0F);
+  return by_playouts;
+}
+
 }  // namespace hayago::selfplay

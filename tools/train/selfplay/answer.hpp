@@ -14,7 +14,6 @@ struct Answer {
 };
 
 inline constexpr double kRoughTemperature = 1.0;
-inline constexpr double kUnsearchedTemperature = 0.4;
 Move draw_move(const std::vector<MovePrior>& policy, double temperature, Random& random);
 
 // The mean of its magnitude.
@@ -26,5 +25,7 @@ double swing(const OwnershipMap& before, const OwnershipMap& after);
 
 // Asks a search by playouts alone who owns what.
 SearchRequest as_count(SearchRequest request);
+// Playouts kill a living group now and then, so a clear majority of them counts as certainty.
+OwnershipMap by_majority(OwnershipMap by_playouts);
 
 }  // namespace hayago::selfplay

@@ -21,6 +21,7 @@ static_assert(std::endian::native == std::endian::little, "examples are written 
 constexpr std::string_view kMagic = "HAYAGOEX";
 constexpr std::uint32_t kExamplesVersion = 3;
 constexpr std::size_t kGamesPerTask = 64;
+constexpr float kHasty = 2;
 
 // For the player to move. The ownership and the planes follow it.
 struct Labels {
@@ -31,7 +32,7 @@ struct Labels {
 
   float is_held_out;
   float has_policy;
-  float has_value;
+  float has_value;  // kHasty for an ownership alone.
   float komi;
   float area_lead;
   float win_rate;
@@ -48,7 +49,7 @@ void append_example(const Record& record, const Ply& ply, const Ply& next, const
   const float sign = mover == Color::kBlack ? 1 : -1;
   Labels labels{.is_held_out = record.is_held_out ? 1.0F : 0.0F,
                 .has_policy = ply.policy.empty() ? 0.0F : 1.0F,
-                .has_value = record.ownership.empty() ? 0.0F : 1.0F,
+                .has_value = record.is_hasty ? kHasty : static_cast<float>(!record.ownership.empty()),
                 .komi = record.terms.komi_against(mover),
                 .area_lead = sign * static_cast<float>(target.value.area_lead),
                 .win_rate = 0.5F + sign * static_cast<float>(target.value.win_rate - 0.5),

@@ -37,6 +37,7 @@ constexpr double kWeightPerSurprise = 1;
 constexpr double kFirstTemperature = 1.0;
 constexpr double kLastTemperature = 0.2;
 constexpr double kCoolingInBoardWidths = 0.4;
+constexpr double kUnsearchedTemperature = 0.4;
 
 // Lengths of a game, in moves for each point of the board.
 constexpr double kSettledLength = 0.04;  // For so long, a game may go on with nothing in doubt.
@@ -57,8 +58,6 @@ constexpr int kMovesPerOwnership = 5;  // In the record. It is odd, so that both
 constexpr double kSwingPerSurprise = 4;
 constexpr int kMostMovesBack = 12;  // A fight is lost some moves before the search sees it.
 
-// Playouts kill a living group now and then, so a clear majority counts as certainty.
-constexpr float kMajorityGain = 2;
 constexpr double kLeastResignedMargin = 2.5;
 
 // Those whose Point::index passes the test.
@@ -92,8 +91,6 @@ double divergence(const std::vector<MovePrior>& policy, const std::vector<MovePr
   }
   return std::clamp(sum, 0.0, kMostSurprise);
 }
-
-double half_wins(double lead) { return lead == 0 ? 0.5 : static_cast<double>(lead > 0); }
 
 // The mean of the visited moves' values, by their shares in a policy.
 Estimate expected_value(const std::vector<MovePrior>& policy, const SearchReport& report) {
@@ -134,7 +131,8 @@ std::vector<MovePrior> improve_policy(std::vector<MovePrior> priors, const Searc
 }
 
 SelfPlayGame::SelfPlayGame(Opening opening, const Effort& effort, std::uint64_t seed)
-    : game_(std::move(opening.game)),
+    : record_(opening.record()),
+      game_(std::move(opening.game)),
       teacher_(opening.teacher),
       rough_moves_(opening.rough_moves),
       evens_komi_(opening.evens_komi && effort.visits > 0),
@@ -142,9 +140,6 @@ SelfPlayGame::SelfPlayGame(Opening opening, const Effort& effort, std::uint64_t 
       first_temperature_(opening.varies_first_moves ? kFirstTemperature : kLastTemperature),
       effort_(effort),
       random_(seed),
-      record_{.start = game_.start_board().position(game_.start_color()),
-              .terms = opening.terms,
-              .is_held_out = opening.is_held_out},
       plays_to_the_end_(opening.terms.passes_are_final || game_.size().side() < kLeastSideToStopEarly ||
                         happens(kPlayedToTheEnd, random_)),
       audited_move_(static_cast<std::size_t>(
@@ -152,10 +147,6 @@ SelfPlayGame::SelfPlayGame(Opening opening, const Effort& effort, std::uint64_t 
       step_(is_over() ? Step::kPlayouts : next_move_step()) {
   // A game that is cut short has to be counted with its dead stones gone.
   if (effort.visits == 0) record_.terms.passes_are_final = false;
-  for (const PlayedMove& played : game_.moves()) {
-    Ply& ply = record_.plies.emplace_back(Ply{played.move, teacher_ != nullptr});
-    if (teacher_ != nullptr) ply.policy = {{played.move, 1}};
-  }
 }
 
 bool SelfPlayGame::is_over() const {
@@ -338,19 +329,14 @@ std::vector<MoveBan> SelfPlayGame::trial_bans() const {
 }
 
 // After final passes the board itself decides: everywhere if the rules say so, and else what is in dispute.
-void SelfPlayGame::label(OwnershipMap by_playouts) {
+void SelfPlayGame::label(const OwnershipMap& by_playouts) {
   const std::vector<std::optional<Color>> owners = area_owners(game_.board());
-  const bool has_ended = game_.consecutive_passes() >= 2;
-  for (std::size_t i = 0; float& owner : by_playouts) {
-    const bool is_tried = trial_ && std::abs(ownership_[i] - owner) > kDispute;
-    owner = has_ended && (record_.terms.passes_are_final || is_tried)
-                ? sign_of(owners[i])
-                : std::clamp(kMajorityGain * owner, -1.0F, 1.0F);
-    ++i;
+  OwnershipMap ownership = by_majority(by_playouts);
+  for (std::size_t i = 0; game_.consecutive_passes() >= 2 && i < ownership.size(); ++i) {
+    const bool is_tried = trial_ && std::abs(ownership_[i] - by_playouts[i]) > kDispute;
+    if (record_.terms.passes_are_final || is_tried) ownership[i] = sign_of(owners[i]);
   }
-  const double area = std::round(std::reduce(by_playouts.begin(), by_playouts.end(), 0.0));
-  record_.outcome = {half_wins(area - record_.terms.komi), area};
-  record_.ownership = std::move(by_playouts);
+  record_.end_with(std::move(ownership));
   if (teacher_ != nullptr) trust_teacher();
 }
 
@@ -360,7 +346,7 @@ void SelfPlayGame::trust_teacher() {
   if (teacher_->winner == Color::kBlack) lead = std::max(lead, kLeastResignedMargin);
   if (teacher_->winner == Color::kWhite) lead = std::min(lead, -kLeastResignedMargin);
   lead = teacher_->black_lead.value_or(lead);
-  record_.outcome = {half_wins(lead), lead + record_.terms.komi};
+  record_.outcome = outcome_of(lead, record_.terms.komi);
 }
 
 }  // namespace hayago::selfplay

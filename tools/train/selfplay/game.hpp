@@ -46,9 +46,10 @@ class SelfPlayGame {
   bool wants_full_search(double surprise, double score_stdev);
   void start_trial(const OwnershipMap& by_playouts);
   std::vector<MoveBan> trial_bans() const;
-  void label(OwnershipMap by_playouts);
+  void label(const OwnershipMap& by_playouts);
   void trust_teacher();
 
+  Record record_;
   Game game_;
   const SourceGame* teacher_;
   int rough_moves_;
@@ -57,7 +58,6 @@ class SelfPlayGame {
   double first_temperature_;
   Effort effort_;
   Random random_;
-  Record record_;
   bool plays_to_the_end_;
   std::size_t audited_move_;  // There the playouts give a second opinion.
 

@@ -9,9 +9,9 @@ namespace {
 
 constexpr std::chrono::milliseconds kHandOverInterval{250};
 constexpr int kLeafPlayoutsForLabels = 16;
-constexpr int kScoutingGames = 4;
 // Scouts skip the opening, which decides more of a game the smaller the board is.
 constexpr double kSideForAllScouting = 19;
+constexpr int kLeastSideToScout = 9;
 
 }  // namespace
 
@@ -70,24 +70,28 @@ void Hall::take_answer(Table& table, const std::exception_ptr& failure) try {
   if (!table.asks_playouts()) table.visits += table.playing.progress().visits;
   const Answer answer{table.search().report(), table.search().priors()};
   if (table.scout) {
-    if (std::optional<Opening> opening = table.scout->take_answer(answer)) {
-      table.scout.reset();
-      table.game.emplace(*std::move(opening), plan_.effort(), table.seed);
-    }
-    return;
+    auto [trip, opening] = table.scout->take_answer(answer);
+    if (trip) hand_in(*std::move(trip), 0);
+    if (!opening) return;
+    table.scout.reset();
+    table.game.emplace(*std::move(opening), plan_.effort(), table.seed);
+  } else if (table.game->take_answer(answer)) {
+    table.restart = table.game->restart();
+    hand_in(table.game->record(), std::exchange(table.visits, 0));
+    table.game.reset();
   }
-  if (!table.game->take_answer(answer)) return;
-  table.restart = table.game->restart();
-  Record record = table.game->record();
-  table.game.reset();
-  const std::string line = format_record(record);
-  const std::size_t moves = record.plies.size();
-  const std::scoped_lock lock(mutex_);
-  finished_.lines += line;
-  finished_.records.push_back(std::move(record));
-  totals_ = {totals_.games + 1, totals_.moves + moves, totals_.visits + std::exchange(table.visits, 0)};
 } catch (...) {
   give_up();
+}
+
+void Hall::hand_in(Record record, std::uint64_t visits) {
+  const std::string line = format_record(record);
+  const std::scoped_lock lock(mutex_);
+  ++(record.is_hasty ? totals_.trips : totals_.games);
+  totals_.moves += record.is_hasty ? 0 : record.plies.size();
+  totals_.visits += visits;
+  finished_.lines += line;
+  finished_.records.push_back(std::move(record));
 }
 
 bool Hall::start_game(Table& table) {
@@ -100,13 +104,14 @@ bool Hall::start_game(Table& table) {
   table.playing.reset(table.seed);
   table.counting.reset(table.seed);
   const Effort effort = plan_.effort();
-  const double scale = std::min(opening->game.size().side() / kSideForAllScouting, 1.0);
+  const int side = opening->game.size().side();
+  const double scale = side < kLeastSideToScout ? 0 : std::min(side / kSideForAllScouting, 1.0);
   // Games without a search are for a network that has no ownership to swing.
   const bool is_scouted = happens(scale * plan_.scouted_share, random) && effort.visits > 0;
   if (table.restart && happens(plan_.restart_share, random)) {
     table.game.emplace(*std::exchange(table.restart, {}), effort, table.seed);
   } else if (is_scouted) {
-    table.scout.emplace(*std::move(opening), kScoutingGames, random());
+    table.scout.emplace(*std::move(opening), plan_.trips, random());
   } else {
     table.game.emplace(*std::move(opening), effort, table.seed);
   }

@@ -20,6 +20,7 @@ struct RunPlan {
   std::function<Effort()> effort;  // For a game that starts now.
   double restart_share = 0;        // Such a game takes the place of a numbered one.
   double scouted_share = 0;        // Of the others, on large boards.
+  int trips = 1;                   // Of a scout.
   Shard shard;                     // The games' numbers are dealt out in turn.
 };
 
@@ -27,6 +28,7 @@ struct Totals {
   std::uint64_t games = 0;
   std::uint64_t moves = 0;
   std::uint64_t visits = 0;
+  std::uint64_t trips = 0;  // They are not among the games.
 };
 
 struct Finished {
@@ -64,6 +66,7 @@ class Hall {
 
   void advance(Table& table, Scheduler& scheduler);
   void take_answer(Table& table, const std::exception_ptr& failure);
+  void hand_in(Record record, std::uint64_t visits);
   bool start_game(Table& table);
   void give_up();
 

@@ -77,11 +77,12 @@ Game replay(const SourceGame& source, std::size_t moves) {
   return game;
 }
 
-// Small boards cost next to nothing, and each has exact answers of its own to learn.
+// Small boards cost next to nothing, and each has exact answers of its own to learn. Beyond 19x19 a game
+// costs several times as much.
 BoardSize draw_odd_size(Random random) {
   std::vector<double> odds(kMaxBoardSize + 1);
   for (int side = kMinBoardSize; side <= kMaxBoardSize; ++side)
-    odds[side] = std::min(std::pow(side / kLargestCheapSide, -3), 1.0);
+    odds[side] = std::min(std::pow(side / kLargestCheapSide, -5), 1.0);
   std::discrete_distribution<> sides(odds.begin(), odds.end());
   const int width = sides(random);
   return {width, happens(kRectangular, random) ? sides(random) : width};
@@ -143,6 +144,16 @@ int read_games(const std::vector<std::string>& files, const SgfReadOptions& opti
   if (skipped > kMaxWarnings) warn(fmt::format("warning: {} games are skipped in all", skipped));
   if (kept == 0 && !files.empty()) throw std::runtime_error("none of the games can be used");
   return skipped;
+}
+
+Record Opening::record() const {
+  Record record{
+      .start = game.start_board().position(game.start_color()), .terms = terms, .is_held_out = is_held_out};
+  for (const PlayedMove& played : game.moves()) {
+    Ply& ply = record.plies.emplace_back(Ply{played.move, teacher != nullptr});
+    if (teacher != nullptr) ply.policy = {{played.move, 1}};
+  }
+  return record;
 }
 
 Opening whole_game(const SourceGame& source, std::size_t number) {

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "engine/go/sgf/sgf.hpp"
-#include "kernels/network/input.hpp"
+#include "tools/train/selfplay/record.hpp"
 
 namespace hayago::selfplay {
 
@@ -49,6 +49,8 @@ struct Opening {
   bool evens_komi = false;  // After those, by the network's lead.
   int full_searches = 0;    // So many of the first searches are.
   bool varies_first_moves = true;  // Or else they are as good as the later ones.
+
+  Record record() const;  // Of the game so far.
 };
 
 // The game with this number in its files, to be played to its end.

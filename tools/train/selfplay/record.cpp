@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include <cmath>
+#include <numeric>
 #include <utility>
 
 #include "engine/base/json.hpp"
@@ -13,7 +14,8 @@
 namespace hayago::selfplay {
 namespace {
 
-constexpr int kVersion = 1;
+constexpr int kPlainVersion = 1;
+constexpr int kHastyVersion = 2;  // A reader of the first would take such a game for a searched one.
 
 constexpr double kHorizon = 0.08;  // In moves for each point of the board.
 // The searches share the network's blind spots, so the outcome keeps this much of every target.
@@ -96,9 +98,19 @@ Position read_start(const JsonField& json) {
 
 }  // namespace
 
+void Record::end_with(OwnershipMap final_ownership) {
+  ownership = std::move(final_ownership);
+  outcome =
+      outcome_of(std::round(std::reduce(ownership.begin(), ownership.end(), 0.0)) - terms.komi, terms.komi);
+}
+
+Estimate outcome_of(double black_lead, double komi) {
+  return {black_lead == 0 ? 0.5 : static_cast<double>(black_lead > 0), black_lead + komi};
+}
+
 std::string format_record(const Record& record) {
   const BoardSize size = record.start.size;
-  Json json{{"version", kVersion},
+  Json json{{"version", record.is_hasty ? kHastyVersion : kPlainVersion},
             {"size", size},
             {"area_komi", record.terms.komi},
             {"counts_territory", record.terms.counts_territory},
@@ -109,6 +121,7 @@ std::string format_record(const Record& record) {
             {"white", to_json(record.start.white)},
             {"first", color_name(record.start.to_move)},
             {"moves", Json::array()}};
+  if (record.is_hasty) json["hasty"] = true;
   for (const Ply& ply : record.plies) json["moves"].push_back(to_json(ply));
   Json& ownership = json["ownership"];
   for (const float owner : record.ownership) ownership.push_back(std::lround(100 * owner));
@@ -117,13 +130,15 @@ std::string format_record(const Record& record) {
 
 Record parse_record(std::string_view line) {
   const JsonField json = JsonField::parse(line);
-  if (json["version"].integer(1) != kVersion)
-    throw std::runtime_error(fmt::format("its format is not version {}, which this Hayago reads", kVersion));
+  if (json["version"].integer(kPlainVersion) > kHastyVersion)
+    throw std::runtime_error(
+        fmt::format("its format is later than version {}, which this Hayago reads", kHastyVersion));
   Record record{.start = read_start(json),
                 .terms = {static_cast<float>(json["area_komi"].number(-kMaxKomi, kMaxKomi)),
                           json["counts_territory"].flag(), json["passes_are_final"].flag()},
                 .outcome = read_estimate(json["outcome"]),
-                .is_held_out = json["held_out"].flag()};
+                .is_held_out = json["held_out"].flag(),
+                .is_hasty = json["hasty"] && json["hasty"].flag()};
   const BoardSize size = record.start.size;
   for (const JsonField& ply : json["moves"].items()) record.plies.push_back(read_ply(ply, size));
   for (const JsonField& owner : json["ownership"].items(size.points()))
@@ -146,10 +161,8 @@ std::vector<ValueTarget> value_targets(const Record& record) {
   int searches = 0;  // That the next ownership stands for.
   for (std::size_t i = record.plies.size(); i-- > 0;) {
     const Ply& ply = record.plies[i];
-    if (ply.value) {
-      ahead.value = blend(ahead.value, *ply.value, fading);
-      ++searches;
-    }
+    if (ply.value) ahead.value = blend(ahead.value, *ply.value, fading);
+    if (ply.value || record.is_hasty) ++searches;
     if (!ply.ownership.empty())
       ahead.ownership =
           blend_maps(ahead.ownership, ply.ownership, 1 - std::pow(1 - fading, std::exchange(searches, 0)));

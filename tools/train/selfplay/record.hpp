@@ -32,7 +32,13 @@ struct Record {
   Estimate outcome;
   OwnershipMap ownership;
   bool is_held_out = false;
+  // Played without a search. Its groups die more easily, so it teaches only an ownership of its own.
+  bool is_hasty = false;
+
+  void end_with(OwnershipMap final_ownership);  // Counts the outcome too.
 };
+
+Estimate outcome_of(double black_lead, double komi);
 
 // With its line end.
 std::string format_record(const Record& record);

@@ -2,8 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
-
-#include "engine/play/request.hpp"
+#include <utility>
 
 namespace hayago::selfplay {
 namespace {
@@ -11,14 +10,31 @@ namespace {
 // A group dies over several moves, and the network comes round by steps.
 constexpr float kBeliefMoves = 10;
 // In board widths.
-constexpr int kQuietStretch = 1;
+constexpr double kPartingStretch = 0.5;  // Of more rough moves, so that the trips differ.
+constexpr double kQuietStretch = 1;
 constexpr double kShortestLeadIn = 0.3;
 constexpr double kLongestLeadIn = 1.7;
 
+constexpr double kTripTemperature = 0.25;
+// Neighbouring positions would teach the same. It is odd, so that both colours move.
+constexpr int kMovesPerExample = 7;
+constexpr float kExampleWeight = 0.6F;  // So the trips make a third of the training.
+
 }  // namespace
 
-Scout::Scout(Opening opening, int games, std::uint64_t seed)
-    : opening_(std::move(opening)), games_left_(games), random_(seed), trip_{opening_.game} {}
+Scout::Scout(Opening opening, int trips, std::uint64_t seed)
+    : opening_(std::move(opening)),
+      rough_moves_(opening_.rough_moves + static_cast<int>(kPartingStretch * opening_.game.size().side())),
+      trips_left_(trips),
+      random_(seed),
+      trip_(set_out()) {}
+
+Scout::Trip Scout::set_out() const {
+  Trip trip{opening_.game, opening_.record()};
+  trip.record.terms.passes_are_final = false;  // A trip ends with the dead stones on the board.
+  trip.record.is_hasty = true;
+  return trip;
+}
 
 bool Scout::asks_playouts() const {
   const Game& game = trip_.game;
@@ -27,51 +43,66 @@ bool Scout::asks_playouts() const {
 }
 
 SearchRequest Scout::next_request() const {
-  SearchRequest request = make_request(trip_.game, trip_.game.to_move());
-  request.komi = opening_.terms.komi;
-  request.counts_territory = opening_.terms.counts_territory;
-  request.collect_ownership = true;
+  // A trip's length is limited, so it can do without the history, whose checks take a third of the host's
+  // time.
+  SearchRequest request{.position = trip_.game.position(),
+                        .recent_moves = trip_.game.recent_moves(trip_.game.to_move()),
+                        .komi = opening_.terms.komi,
+                        .counts_territory = opening_.terms.counts_territory,
+                        .collect_ownership = true};
   if (asks_playouts()) return as_count(std::move(request));
   request.widens_root = false;
   request.max_visits = 0;
   return request;
 }
 
-std::optional<Opening> Scout::take_answer(const Answer& answer) {
-  Game& game = trip_.game;
-  const OwnershipMap ownership = answer.ownership_for_black(game.to_move());
+Scout::News Scout::take_answer(const Answer& answer) {
+  OwnershipMap ownership = answer.ownership_for_black(trip_.game.to_move());
   // A swing that a rough move brings about is no misjudgment.
-  if (trip_.moves <= opening_.rough_moves) trip_.belief = ownership;
+  if (trip_.moves <= rough_moves_) trip_.belief = ownership;
   if (const double swung = swing(trip_.belief, ownership); swung > trip_.swing) {
     trip_.swing = swung;
-    trip_.swung_move = static_cast<int>(game.moves().size());
+    trip_.swung_move = static_cast<int>(trip_.game.moves().size());
   }
-  if (asks_playouts()) {
-    if (!best_ || trip_.swing > best_->swing) best_ = std::move(trip_);
-    if (--games_left_ == 0) return opening_before(*best_);
-    trip_ = {opening_.game};
-    return std::nullopt;
-  }
+  if (asks_playouts()) return come_back(ownership);
+  play(answer.priors, std::move(ownership));
+  return {};
+}
 
+void Scout::play(const std::vector<MovePrior>& priors, OwnershipMap ownership) {
   std::ranges::transform(trip_.belief, ownership, trip_.belief.begin(),
                          [](float before, float now) { return before + (now - before) / kBeliefMoves; });
   trip_.settled_moves = certainty(ownership) >= kSettledCertainty ? trip_.settled_moves + 1 : 0;
-  const bool is_rough = trip_.moves++ < opening_.rough_moves;
-  game.play(game.to_move(),
-            draw_move(answer.priors, is_rough ? kRoughTemperature : kUnsearchedTemperature, random_));
-  return std::nullopt;
+  const int earnest_moves = trip_.moves++ - rough_moves_;
+  Ply ply{draw_move(priors, earnest_moves < 0 ? kRoughTemperature : kTripTemperature, random_),
+          earnest_moves >= 0 && earnest_moves % kMovesPerExample == 0};
+  if (ply.is_example) {
+    ply.ownership = std::move(ownership);
+    ply.weight = kExampleWeight;
+  }
+  trip_.game.play(trip_.game.to_move(), ply.move);
+  trip_.record.plies.push_back(std::move(ply));
 }
 
-Opening Scout::opening_before(const Trip& trip) {
-  Opening opening = std::move(opening_);
-  opening.game = trip.game;
-  opening.rough_moves = 0;
-  opening.varies_first_moves = false;
-  const double back =
+Scout::News Scout::come_back(const OwnershipMap& by_playouts) {
+  Trip ended = std::exchange(trip_, set_out());
+  ended.record.end_with(by_majority(by_playouts));
+  News news{std::exchange(ended.record, {})};
+  if (!best_ || ended.swing > best_->swing) best_ = std::move(ended);
+  if (--trips_left_ == 0) news.opening = opening_before(*std::move(best_));
+  return news;
+}
+
+Opening Scout::opening_before(Trip trip) {
+  const double lead_in =
       trip.game.size().side() * std::uniform_real_distribution(kShortestLeadIn, kLongestLeadIn)(random_);
-  const int moves = std::max(trip.swung_move - static_cast<int>(std::ceil(back)), 0);
-  while (std::ssize(opening.game.moves()) > moves) opening.game.undo();
-  return opening;
+  const int moves = std::max(trip.swung_move - static_cast<int>(std::ceil(lead_in)), 0);
+  while (std::ssize(trip.game.moves()) > moves) trip.game.undo();
+  return {.game = std::move(trip.game),
+          .terms = opening_.terms,
+          .is_held_out = opening_.is_held_out,
+          .evens_komi = opening_.evens_komi,
+          .varies_first_moves = false};
 }
 
 }  // namespace hayago::selfplay

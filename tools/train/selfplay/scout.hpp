@@ -1,27 +1,32 @@
-// Finds the fights that the network misjudges, so that searched games can start there.
+// Plays by the policy alone, to find the fights that the network misjudges.
 #pragma once
 
 #include "tools/train/selfplay/answer.hpp"
 
 namespace hayago::selfplay {
 
-// Plays an opening to the end a few times by the policy alone, at a fiftieth of a searched game's cost.
-// Nothing is learnt from those games. They only show where the network changes its mind, or the playouts
-// overrule it.
+// Makes several trips from an opening to the end of the game, each at a fiftieth of a searched game's cost.
+// They show where the network changes its mind or the playouts overrule it, so a searched game can start
+// there. They also show what becomes of far more groups than the searched games do.
 class Scout {
  public:
-  Scout(Opening opening, int games, std::uint64_t seed);
+  struct News {
+    std::optional<Record> trip;      // One that has just ended. It is hasty.
+    std::optional<Opening> opening;  // After the last: a little before the greatest swing of them all.
+  };
+
+  Scout(Opening opening, int trips, std::uint64_t seed);
 
   // If so, the next request is for a search by playouts alone.
   bool asks_playouts() const;
   SearchRequest next_request() const;
-  // Takes the answer to the last request. After the last game it gives an opening: a little before the
-  // greatest swing of all.
-  std::optional<Opening> take_answer(const Answer& answer);
+  // Takes the answer to the last request.
+  News take_answer(const Answer& answer);
 
  private:
   struct Trip {
     Game game;
+    Record record;
     int moves = 0;        // Since the opening.
     OwnershipMap belief;  // A running mean of the ownership.
     int settled_moves = 0;
@@ -29,10 +34,14 @@ class Scout {
     int swung_move = 0;
   };
 
-  Opening opening_before(const Trip& trip);
+  Trip set_out() const;
+  void play(const std::vector<MovePrior>& priors, OwnershipMap ownership);
+  News come_back(const OwnershipMap& by_playouts);
+  Opening opening_before(Trip trip);
 
   Opening opening_;
-  int games_left_;
+  int rough_moves_;
+  int trips_left_;
   Random random_;
   Trip trip_;
   std::optional<Trip> best_;

@@ -19,9 +19,10 @@ namespace {
 
 constexpr std::string_view kExtension = ".jsonl";
 constexpr int kMaxConcurrency = 16'384;
+constexpr int kMaxTrips = 1000;
 constexpr int kMaxVisits = 1'000'000;
-// For each position that a card holds. They keep its flights full, though a scout gives one leaf at a time.
-constexpr int kGamesPerPosition = 3;
+// For each position that a card holds. With a few leaves from each, they keep its flights full.
+constexpr int kGamesPerPosition = 2;
 constexpr int kUnsearchedGamesPerPosition = 6;
 
 struct Settings {
@@ -37,6 +38,7 @@ struct Settings {
   double growth = 1;
   double restarts = 0.25;
   double scouted = 0.8;
+  int trips = 10;
   int concurrency = 0;
   Shard shard;
   Effort effort;
@@ -69,6 +71,7 @@ bool parse_settings(const Arguments& arguments, Settings& settings) {
   line.add_number(
       {"scouted", "X", "share of the other 19x19 games that start where scouts found a misjudged fight"},
       settings.scouted, 0, 1);
+  line.add_number({"trips", "N", "games without a search that a scout plays"}, settings.trips, 1, kMaxTrips);
   line.add_number({"concurrency", "N", "games at once; 0 suits the devices"}, settings.concurrency, 0,
                   kMaxConcurrency);
   line.add_shard(settings.shard);
@@ -132,6 +135,7 @@ RunPlan make_plan(const Settings& settings, Evaluator& evaluator) {
   RunPlan plan{settings.concurrency, settings.engine.search_settings()};
   plan.restart_share = settings.finish ? 0 : settings.restarts;
   plan.scouted_share = settings.finish ? 0 : settings.scouted;
+  plan.trips = settings.trips;
   plan.shard = settings.shard;
   plan.settings.prior = PriorSource::kNetwork;
   plan.settings.threads = 1;
@@ -222,8 +226,9 @@ void play(const Settings& settings) {
   const auto describe = [&] {
     const Totals totals = hall.totals();
     const double seconds = clock.now() - start;
-    return fmt::format("{} games and {} moves in {:.1f} s, {:.0f} visits a second", totals.games,
-                       totals.moves, seconds, static_cast<double>(totals.visits) / seconds);
+    return fmt::format("{} games and {} moves in {:.1f} s, {:.0f} visits a second{}", totals.games,
+                       totals.moves, seconds, static_cast<double>(totals.visits) / seconds,
+                       totals.trips == 0 ? "" : fmt::format("; {} scouts' trips", totals.trips));
   };
   std::optional<ExampleWriter> examples;
   if (settings.live)
