@@ -92,7 +92,8 @@ class OwnNetwork final : public Model {
   explicit OwnNetwork(bool has_value) : has_value_(has_value) {}
 
   ModelTraits traits(const BackendLimits& limits) const override {
-    constexpr int kLeastSide = 9;  // On smaller boards it is not yet known to beat the patterns on a card.
+    // The patterns all but solve smaller boards. A policy alone has not been tried below 9x9.
+    const int least_side = has_value_ ? 7 : 9;
     // A wide gap in the lead is as often the playouts' mistake as the network's.
     if (has_value_)
       return {.has_value = true,
@@ -101,12 +102,12 @@ class OwnNetwork final : public Model {
               .first_play = 0.06,
               .bias_share = 0.4,
               .most_lead_shift = 0.05,
-              .least_side = kLeastSide};
+              .least_side = least_side};
     // An evaluation costs a CPU 20 to 30 playouts.
     return {.exploration = 1.5,
             .prior_temperature = 0.7,
             .expand_visits = limits.is_cpu ? 24.0 : 4.0,
-            .least_side = kLeastSide};
+            .least_side = least_side};
   }
 
   // A thread block holds one position, so a batch need only share the cost of a launch. A slow card is given

@@ -211,7 +211,7 @@ std::vector<Option> make_table() {
        kWithPlayouts},
       {"prior",
        "the network beside the playouts, or patterns and playouts alone; auto is net, but for the built-in "
-       "one below 9x9",
+       "one below 7x7",
        choice(FIELD(search.prior), {"auto", "patterns", "net"}), kUnranked},
       {"weights", "use these weights in place of the embedded ones",
        file_value(FIELD(evaluator.weights), "built-in"), kAll, kAtStart},
@@ -319,7 +319,7 @@ std::optional<std::string> why_idle(const Option& option, const EngineOptions& o
   const bool has_value = model.traits().has_value;
   const bool has_network = &model != &evaluator.model_for(PriorSource::kPatterns, board_size);
   if (!has_network && (option.scope == kWithNetwork || option.scope == kWithValue))
-    return idle(options.search.prior == PriorSource::kAuto ? "below 9x9, unless with --prior net"
+    return idle(options.search.prior == PriorSource::kAuto ? "on so small a board, unless with --prior net"
                                                            : "with --prior patterns");
   if (option.scope == kWithValue && !has_value) return idle("with a network that has no value head");
   if (option.scope == kWithoutValue && has_value) return idle("on a search that has the network's values");

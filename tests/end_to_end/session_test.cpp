@@ -65,7 +65,7 @@ TEST_CASE("a whole game ends in two passes and a score, which its record repeats
 TEST_CASE("a seed, one thread and a playout count repeat a game") {
   const auto game = [](const std::string& seed) {
     EngineProcess engine(kQuickFlags + "--resign-threshold 0 --seed " + seed);
-    engine.ask("boardsize 7");
+    engine.ask("boardsize 6");
     return play_out(engine, 200);
   };
   const std::vector<std::string> first = game("5");

@@ -83,7 +83,7 @@ TEST_CASE("the bench ends with flags that work") {
 }
 
 // A change that is meant to alter the search, the playouts or the network gives the new number here.
-TEST_CASE("the search has its signature") { CHECK(output_of("bench --signature") == "665071433\n"); }
+TEST_CASE("the search has its signature") { CHECK(output_of("bench --signature") == "2319232884\n"); }
 
 TEST_CASE("the bench counts the network's positions, alone and in a search") {
   const std::string network = "--network '" HAYAGO_TINY_NETWORK "' ";
@@ -127,7 +127,8 @@ TEST_CASE("training learns from games, and its weights can be played with and ba
   CHECK(fitted->playout[playout_layout::kBoost + step_motive(1, 1)] >
         fitted->playout[playout_layout::kBoost + step_motive(0, 1)] + 1);
 
-  EngineProcess engine("--backend cpu --threads 1 --playouts 1 --resign-threshold 0 --weights " + weights);
+  EngineProcess engine(
+      "--backend cpu --threads 1 --prior patterns --playouts 1 --resign-threshold 0 --weights " + weights);
   engine.ask("boardsize 7");
   for (const char* move : {"b A7", "w B6", "b C5"}) engine.ask(std::string("play ") + move);
   CHECK(engine.ask("genmove w") == "= D4");

@@ -57,13 +57,16 @@ TEST_CASE("the root's prior is the network's, under every symmetry") {
   }
 }
 
-TEST_CASE("the network is the default from 9x9 up") {
+TEST_CASE("the network is the default from 7x7 up, or without a value from 9x9") {
   const auto weights = nostalgic_weights();
   CHECK(priors(weights, {}) != priors(weights, kWithoutNetwork));
   const auto evaluator = test::evaluator_of({}, weights);
   const Model* network = &evaluator->model_for(PriorSource::kNetwork, 8);
   CHECK(&evaluator->model_for(PriorSource::kAuto, 25) == network);
   CHECK(&evaluator->model_for(PriorSource::kAuto, 8) != network);
+  const auto with_value = test::evaluator_of({}, test::weights_with(test::network_of_influence()));
+  CHECK(with_value->model_for(PriorSource::kAuto, 7).traits().has_value);
+  CHECK_FALSE(with_value->model_for(PriorSource::kAuto, 6).traits().has_value);
 }
 
 TEST_CASE("the network's temperature sharpens its prior, and its exploration draws the visits") {

@@ -32,11 +32,11 @@ std::string notices_for(const Flags& flags, BoardSize size = 9) {
 TEST_CASE("an option without effect is named, once") {
   CHECK(notices_for({}).empty());
   CHECK(notices_for({{"policy", "light"}, {"exploration", "1"}}).empty());
-  CHECK(notices_for({{"expand-visits", "3"}}, 7).empty());
+  CHECK(notices_for({{"expand-visits", "3"}}, 6).empty());
   CHECK(notices_for({{"expand-visits", "3"}}) ==
         "--expand-visits has no effect on a search that has the network's values");
-  CHECK(notices_for({{"value-weight", "0.5"}}, 7) ==
-        "--value-weight has no effect below 9x9, unless with --prior net");
+  CHECK(notices_for({{"value-weight", "0.5"}}, 6) ==
+        "--value-weight has no effect on so small a board, unless with --prior net");
   CHECK(notices_for({{"value-weight", "1"}, {"policy", "light"}}) ==
         "--policy has no effect with --value-weight 1, which runs no playouts");
   CHECK(notices_for({{"rank", "5k"}, {"visits", "9"}}) == "--visits has no effect with --rank");

@@ -299,7 +299,7 @@ std::uint32_t signature() {
   boost::crc_32_type crc;
   // The default search: with the network, and on a board that is too small for it.
   for (const Trial& trial :
-       {Trial{9, "chinese", "24"}, Trial{9, "japanese", "12"}, Trial{7, "chinese", "1500"}})
+       {Trial{9, "chinese", "24"}, Trial{9, "japanese", "12"}, Trial{6, "chinese", "1500"}})
     add_trial(trial, crc);
   return crc.checksum();
 }
