@@ -22,9 +22,9 @@ struct Rung {
 
 // Between two rungs, attention grows by the same factor with each rank. docs/ranks.md says how they were set.
 constexpr std::array kRungs = {
-    Rung{kWeakestRank, 0.0066, 0.5}, Rung{Rank::kyu(17), 0.017, 0.5}, Rung{Rank::kyu(14), 0.027, 0.5},
-    Rung{Rank::kyu(8), 0.06, 0.5},   Rung{Rank::kyu(5), 0.088, 0.5},  Rung{Rank::kyu(2), 0.18, 0.5},
-    Rung{Rank::dan(2), 0.62, 0.35},  Rung{Rank::dan(3), 4, 0.1},
+    Rung{kWeakestRank, 0.0056, 0.5}, Rung{Rank::kyu(17), 0.0145, 0.5}, Rung{Rank::kyu(14), 0.025, 0.5},
+    Rung{Rank::kyu(8), 0.056, 0.5},  Rung{Rank::kyu(5), 0.083, 0.5},   Rung{Rank::kyu(2), 0.16, 0.5},
+    Rung{Rank::dan(2), 0.5, 0.375},  Rung{Rank::dan(3), 4, 0.1},
 };
 // For each rank above the last rung.
 constexpr std::array kVisitsAboveRungs = {3, 4};

@@ -43,7 +43,7 @@ bool Scout::asks_playouts() const {
 }
 
 SearchRequest Scout::next_request() const {
-  // A trip's length is limited, so it can do without the history, whose checks take a third of the host's
+  // A trip's length is limited, so it can do without the history, whose checks are a large part of the host's
   // time.
   SearchRequest request{.position = trip_.game.position(),
                         .recent_moves = trip_.game.recent_moves(trip_.game.to_move()),
