@@ -32,7 +32,7 @@ RECENT_PLANES = -1 << 27
 # Set-up positions have no recent moves, so some examples hide theirs.
 FORGETFUL_SHARE = 0.05
 # Games start near even, so the komi hints at the lead. A network that leans on that shrinks every large lead,
-# so it is shown a blurred komi. The win rate still gets the true one. Small boards need it exact to play well.
+# so it is shown a blurred komi. The win rate still gets the true one. Small boards need it exact.
 KOMI_SCALAR, SIZE_SCALAR = 0, SCALARS - 1
 KOMI_BLUR = 1.6  # On 19x19, in the input's units of 15 points. On 9x9 there is none.
 LARGEST_KOMI_INPUT = 3

@@ -85,8 +85,8 @@ def measure(network: Network, batch: Batch, extra_heads: Tensor | None = None) -
     logits, value = network(batch.words, batch.scalars, batch.labels[:, KOMI], boards, extra_heads)
 
     def means(figures: Figures, column: int, label: int = 1) -> Figures:
-        has_label = batch.labels[:, column] == label
-        count = has_label.float().sum().clamp(min=LEAST_LABELLED_SHARE * len(has_label) if network.training else 1)
+        has_label = (batch.labels[:, column] == label).float()
+        count = has_label.sum().clamp(min=LEAST_LABELLED_SHARE * len(has_label) if network.training else 1)
         sums = (torch.stack(list(figures.values())) * has_label).sum(1)
         return dict(zip(figures, sums / count, strict=True))
 

@@ -43,8 +43,7 @@ bool Scout::asks_playouts() const {
 }
 
 SearchRequest Scout::next_request() const {
-  // A trip's length is limited, so it can do without the history, whose checks are a large part of the host's
-  // time.
+  // A trip's length is limited, so it can do without the history, whose checks take much of the time.
   SearchRequest request{.position = trip_.game.position(),
                         .recent_moves = trip_.game.recent_moves(trip_.game.to_move()),
                         .komi = opening_.terms.komi,
