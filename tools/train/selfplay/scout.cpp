@@ -23,17 +23,18 @@ constexpr float kExampleWeight = 0.6F;  // So the trips make a third of the trai
 }  // namespace
 
 Scout::Scout(Opening opening, int trips, std::uint64_t seed)
-    : opening_(std::move(opening)),
-      rough_moves_(opening_.rough_moves + static_cast<int>(kPartingStretch * opening_.game.size().side())),
-      trips_left_(trips),
-      random_(seed),
-      trip_(set_out()) {}
+    : opening_(std::move(opening)), trips_left_(trips), random_(seed), trip_(set_out()) {}
 
 Scout::Trip Scout::set_out() const {
   Trip trip{opening_.game, opening_.record()};
   trip.record.terms.passes_are_final = false;  // A trip ends with the dead stones on the board.
   trip.record.is_hasty = true;
   return trip;
+}
+
+int Scout::earnest_moves() const {
+  const int rough = opening_.rough_moves + static_cast<int>(kPartingStretch * opening_.game.size().side());
+  return static_cast<int>(trip_.game.moves().size() - opening_.game.moves().size()) - rough;
 }
 
 bool Scout::asks_playouts() const {
@@ -58,7 +59,7 @@ SearchRequest Scout::next_request() const {
 Scout::News Scout::take_answer(const Answer& answer) {
   OwnershipMap ownership = answer.ownership_for_black(trip_.game.to_move());
   // A swing that a rough move brings about is no misjudgment.
-  if (trip_.moves <= rough_moves_) trip_.belief = ownership;
+  if (earnest_moves() <= 0) trip_.belief = ownership;
   if (const double swung = swing(trip_.belief, ownership); swung > trip_.swing) {
     trip_.swing = swung;
     trip_.swung_move = static_cast<int>(trip_.game.moves().size());
@@ -72,9 +73,9 @@ void Scout::play(const std::vector<MovePrior>& priors, OwnershipMap ownership) {
   std::ranges::transform(trip_.belief, ownership, trip_.belief.begin(),
                          [](float before, float now) { return before + (now - before) / kBeliefMoves; });
   trip_.settled_moves = certainty(ownership) >= kSettledCertainty ? trip_.settled_moves + 1 : 0;
-  const int earnest_moves = trip_.moves++ - rough_moves_;
-  Ply ply{draw_move(priors, earnest_moves < 0 ? kRoughTemperature : kTripTemperature, random_),
-          earnest_moves >= 0 && earnest_moves % kMovesPerExample == 0};
+  const int earnest = earnest_moves();
+  Ply ply{draw_move(priors, earnest < 0 ? kRoughTemperature : kTripTemperature, random_),
+          earnest >= 0 && earnest % kMovesPerExample == 0};
   if (ply.is_example) {
     ply.ownership = std::move(ownership);
     ply.weight = kExampleWeight;

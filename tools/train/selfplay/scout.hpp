@@ -27,7 +27,6 @@ class Scout {
   struct Trip {
     Game game;
     Record record;
-    int moves = 0;        // Since the opening.
     OwnershipMap belief;  // A running mean of the ownership.
     int settled_moves = 0;
     double swing = 0;  // The greatest so far.
@@ -35,12 +34,12 @@ class Scout {
   };
 
   Trip set_out() const;
+  int earnest_moves() const;  // Of the trip in hand, since its rough ones. It is negative during those.
   void play(const std::vector<MovePrior>& priors, OwnershipMap ownership);
   News come_back(const OwnershipMap& by_playouts);
   Opening opening_before(Trip trip);
 
   Opening opening_;
-  int rough_moves_;
   int trips_left_;
   Random random_;
   Trip trip_;
