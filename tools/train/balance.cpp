@@ -8,6 +8,7 @@
 #include "kernels/playout/heavy/pattern_classes.hpp"
 #include "tools/match/store.hpp"
 #include "tools/train/fit.hpp"
+#include "tools/train/selfplay/openings.hpp"
 
 namespace hayago::train {
 namespace {
@@ -74,7 +75,7 @@ BalanceSet read_matches(const std::vector<std::string>& folders) {
     for (const match::GameRecord& result : match::read_records(folder, match::read_match(folder).settings)) {
       if (match::is_forfeit(result.ending) || result.ending == match::Ending::kNoResult) continue;
       add_samples(read_sgf(read_sgf_file(folder / match::sgf_path(result.number))).game, result,
-                  ++games % kHeldOutEvery == 0 ? set.held_out : set.training);
+                  ++games % selfplay::kHeldOutEvery == 0 ? set.held_out : set.training);
     }
   }
   if (set.training.empty()) throw std::runtime_error("the matches hold no searched positions");

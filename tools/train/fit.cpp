@@ -148,7 +148,8 @@ Corpus read_corpus(const std::vector<std::string>& files, const std::function<vo
   Corpus corpus;
   std::size_t games = 0;
   const auto keep = [&](const SgfGame& sgf) {
-    (++games % kHeldOutEvery == 0 ? corpus.held_out : corpus.training).push_back(to_record(sgf.game));
+    (++games % selfplay::kHeldOutEvery == 0 ? corpus.held_out : corpus.training)
+        .push_back(to_record(sgf.game));
   };
   corpus.skipped = selfplay::read_games(files, {}, keep, warn);
   return corpus;

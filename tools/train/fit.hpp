@@ -24,8 +24,6 @@ struct Record {
 // cannot follow.
 Record to_record(const Game& game);
 
-inline constexpr std::size_t kHeldOutEvery = 20;
-
 struct Corpus {
   std::vector<Record> training;
   std::vector<Record> held_out;

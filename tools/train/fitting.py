@@ -1,6 +1,5 @@
 """The losses, and the steps that lower them."""
 
-import copy
 import math
 from collections.abc import Callable
 
@@ -27,13 +26,11 @@ MUON_RATE = 0.0015
 WEIGHT_DECAY = 0.25
 MOMENTUM = 0.95
 ADAM_RATE = 0.002
-# Single steps shift the lead by points, so what is played with is a running mean of the weights.
-AVERAGED_STEPS = 100
 LARGEST_GRADIENT = 4
 
 WEIGHTS = {"policy": 1.0, "ownership": 8.0, "lead": 0.002, "win": 0.6, "stdev": 0.05}
 # The engine reads none of these. They make the tower learn more from each example.
-EXTRA_WEIGHTS = {"soft_policy": 1.0, "reply": 0.1, "doubted_stones": 12.0, "hasty": 6.0}
+EXTRA_WEIGHTS = {"soft_policy": 1.0, "searched": 1.0, "reply": 0.1, "doubted_stones": 12.0, "hasty": 6.0}
 DOUBT_GAIN = EXTRA_WEIGHTS["doubted_stones"] / WEIGHTS["ownership"]
 # The heads of the extra targets follow the policy's.
 SOFT_HEAD, REPLY_HEAD, HASTE_HEAD = 1, 2, 3
@@ -76,7 +73,12 @@ def policy_figures(logits: Tensor, batch: Batch) -> Figures:
     soft = functional.normalize(shares ** (1 / SOFT_TEMPERATURE) * is_point[:, :-1], p=1)
     among_listed = logits[:, SOFT_HEAD].gather(1, moves).where(is_point[:, :-1], NEVER).log_softmax(1)
     reply = logits[:, REPLY_HEAD].log_softmax(1).gather(1, batch.moves[:, -1:])[:, 0]
-    return figures | {"soft_policy": -(soft * among_listed).sum(1), "reply": -reply * is_point[:, -1]}
+    return figures | {
+        "soft_policy": -(soft * among_listed).sum(1),
+        # A search's policy stays near the network's own, so it pulls far less than a record's one move.
+        "searched": figures["policy"] * (shares.amax(1) < 1),
+        "reply": -reply * is_point[:, -1],
+    }
 
 
 def measure(network: Network, batch: Batch, extra_heads: Tensor | None = None) -> Figures:
@@ -204,7 +206,6 @@ class Trainer:
 
     def __init__(self, network: Network, has_extra_targets: bool = True) -> None:
         self.network = network.train()
-        self.averaged = copy.deepcopy(network).requires_grad_(False)
         self.weights = WEIGHTS | (EXTRA_WEIGHTS if has_extra_targets else {})
         # The soft policy starts out right. The reply starts at zero, and so sends the tower no gradient.
         policy = network.policy.detach()
@@ -229,9 +230,7 @@ class Trainer:
         nn.utils.clip_grad_norm_(parameters, LARGEST_GRADIENT)
         self.muon.step()
         self.adam.step()
-        with torch.no_grad():
-            torch._foreach_lerp_(list(self.averaged.parameters()), parameters[1:], 1 / AVERAGED_STEPS)  # type: ignore[arg-type]
-            self.loss_sum += loss
+        self.loss_sum += loss.detach()
 
     def step(self, canvas: int, rows: Tensor, rate: float) -> None:
         """`rate` is a share of the full learning rate. Every batch must have the same length."""

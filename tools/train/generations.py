@@ -5,33 +5,19 @@ stopped."""
 
 import argparse
 import math
-import random
 import shlex
 import subprocess
 import time
 from pathlib import Path
 
-from command import positive, replacing, run
+from command import positive, run
 from run_folder import RunFolder
 
 ROOT = Path(__file__).resolve().parents[2]
-OPENINGS = 24_000  # Of each file. More would only take longer to read.
-HELD_OUT_EVERY = 20  # As the engine and the measuring scripts count a file's games.
 # No game starts in a run's last seconds, so that those in progress end and are learnt from.
 LAST_SECONDS = 40
 MOST_LAST_SHARE = 0.4
 VISITS_GROWTH = 1.5
-
-
-def keep_openings(records: list[Path], file: Path) -> None:
-    """Other games in each run. They must start a line to be picked out cleanly."""
-    if file.exists() and any(map(file.samefile, records)):
-        raise ValueError(f"the run would overwrite {file}; keep the records outside its folder")
-    with replacing(file) as stream:
-        for source in records:
-            first, *games = source.read_bytes().split(b"\n(;")
-            games = [game for number, game in enumerate(games, 2) if number % HELD_OUT_EVERY != 0]
-            stream.write(b"\n(;".join([first, *random.sample(games, min(len(games), OPENINGS))]) + b"\n")
 
 
 def selfplay_command(folder: RunFolder, options: argparse.Namespace, seconds: float) -> list[str]:
@@ -41,7 +27,7 @@ def selfplay_command(folder: RunFolder, options: argparse.Namespace, seconds: fl
     command = [options.hayago, "selfplay", "--live", *options.selfplay]
     command += [f"{flag}={value}" for flag, value in limits.items() if flag not in named]
     command += [f"{flag}={value}" for flag, value in flags.items()]
-    return command + ([str(folder.openings.absolute())] if folder.openings.exists() else [])
+    return command + [str(file.absolute()) for file in options.records]
 
 
 def improve(options: argparse.Namespace) -> None:
@@ -49,8 +35,6 @@ def improve(options: argparse.Namespace) -> None:
     seconds = 60 * min(options.minutes, options.generations * options.play_minutes)
     playing_seconds = max(seconds - LAST_SECONDS, (1 - MOST_LAST_SHARE) * seconds)
     folder = RunFolder(options.folder)
-    if options.records:
-        keep_openings(options.records, folder.openings)
     first = folder.last_network() if folder.last_network().exists() else options.start
     folder.hand_over(first.read_bytes())
     old_games = folder.game_files()[-options.window :]
@@ -73,7 +57,14 @@ def parse_options() -> argparse.Namespace:
     add = parser.add_argument
     add("folder", type=Path, help="where the games, the networks and the log go")
     add("--start", type=Path, default=ROOT / "kernels/network/default.network", help="a new folder's network")
-    add("--records", type=Path, nargs="+", metavar="SGF", help="games to take openings from")
+    add(
+        "--records",
+        type=Path,
+        nargs="+",
+        default=[],
+        metavar="SGF",
+        help="games with moves and openings to use",
+    )
     # Not a Path, which would turn ./hayago into a name to look up in PATH.
     add("--hayago", default=str(ROOT / "build/hayago"), help="the engine")
     add("--minutes", type=positive(float), default=math.inf, help="end after so long, with the rate at 0")
@@ -86,7 +77,7 @@ def parse_options() -> argparse.Namespace:
     )
     add("--play-minutes", type=positive(float), default=0.3, metavar="X", help="the length of a generation")
     add("--window", type=positive(int), default=24, metavar="N", help="most generations to train on")
-    add("--reuse", type=positive(float), default=2.2, metavar="X", help="examples trained on per new one")
+    add("--reuse", type=positive(float), default=2.8, metavar="X", help="examples trained on per new one")
     add("--rate", type=positive(float), default=0.15, metavar="X", help="of a new network's learning rate")
     add("--first-positions", type=positive(float), default=11e6, metavar="N", help="for a new value head")
     add("--batch", type=positive(int), default=1024, metavar="N", help="examples a step")

@@ -14,7 +14,6 @@ class RunFolder:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self.games = folder / "games"
-        self.openings = folder / "openings.sgf"
         self.playing_network = folder / "playing.network"
         # A run replaces files of many names, so the whole folder has to be its own.
         is_run = all((self.folder / name).exists() for name in ("networks", "games", "lock"))

@@ -108,6 +108,40 @@ TEST_CASE("examples are for the mover, and lines that are no game are skipped wi
   CHECK((row.planes[0] >> (plane::kOpponent + plane::kStones) & 1) == 1);
 }
 
+TEST_CASE("records are mixed in up to their share, each once and with no value") {
+  const std::vector<SourceGame> sources(
+      20, {.start = Board(3), .moves = {move_at("B2"), move_at("A1")}, .winner = Color::kBlack});
+  int held_out = 0;
+  int with_value = 0;
+  int mixed = 0;
+  bool is_mixed = false;
+  const auto count = [&](std::string_view piece) {
+    constexpr std::size_t kRowBytes = 128 + 12 + 36;
+    for (; is_mixed && piece.size() >= kRowBytes; piece.remove_prefix(kRowBytes)) {
+      std::array<float, 3> flags{};
+      std::memcpy(flags.data(), piece.data(), sizeof flags);
+      held_out += flags[0] != 0;
+      mixed += flags[1] != 0;
+      with_value += flags[2] != 0;
+    }
+    if (piece.size() == 8) is_mixed = piece[0] == 3;
+  };
+  ExampleWriter writer({}, count, {});
+  RecordMixer mixer(sources, 0.25, 1);
+  const auto examples_after = [&](int games) {
+    for (int game = 0; game < games; ++game) writer.add(small_record);
+    mixer.top_up(writer);
+    return writer.flush();
+  };
+  CHECK(examples_after(0) == 0);
+  CHECK(examples_after(6) == 12 + 4);
+  CHECK(examples_after(0) == 12 + 4);
+  CHECK(examples_after(94) == 200 + 40);
+  CHECK(mixed == 40);
+  CHECK(held_out == 2);
+  CHECK(with_value == 0);
+}
+
 TEST_CASE("the improved policy follows the points that a search found, as far as its visits go") {
   const std::vector<MovePrior> priors{{move_at("A1"), 0.3F}, {move_at("B1"), 0.3F}, {move_at("C1"), 0.3F}};
   const auto odds_of_better = [&](std::uint64_t visits) {

@@ -120,6 +120,28 @@ TEST_CASE("a counted record keeps its moves and its result, and playouts find it
   CHECK(record.ownership[test::point_at("H2").index(9)] == -1);
 }
 
+TEST_CASE("games wait while the finished ones are not taken") {
+  const auto opening = [](std::uint64_t number, Random& /*random*/) {
+    return number < 30 ? std::optional(Opening{Game(2)}) : std::nullopt;
+  };
+  const RunPlan plan{.concurrency = 4,
+                     .settings = {.prior = PriorSource::kNetwork, .tuning = kPlainNetwork},
+                     .opening = opening,
+                     .effort = [] { return Effort{0}; },
+                     .most_backlog = 3};
+  const Session session;
+  Hall hall(plan);
+  Scheduler scheduler(test::evaluator_of({session.device}, session.weights), 2, /*is_shared=*/true);
+  std::size_t games = 0;
+  CHECK(hall.play(scheduler, [&](const Finished& finished) {
+    if (games == 0) std::this_thread::sleep_for(std::chrono::milliseconds(100));
+    CHECK(finished.records.size() <= 3);
+    games += finished.records.size();
+    return true;
+  }));
+  CHECK(games == 30);
+}
+
 TEST_CASE("a device that fails ends the run with its error") {
   const Session session;
   session.device->fail(test::SimulatedDevice::Call::kEvaluate, 20);

@@ -15,7 +15,7 @@ import torch
 import train_network
 from examples import HAS_VALUE, HASTY, HELD_OUT, KOMI, WEIGHT, Pool, augment, blur_komi, on_canvas, unpack
 from fitting import WEIGHT_DECAY, Muon, Trainer, measure
-from learning import Schedule
+from learning import Schedule, averaged_steps
 from network import read_network
 from train_network import read_file, read_pool
 
@@ -114,11 +114,32 @@ class Training(unittest.TestCase):
         self.assertAlmostEqual(rate(750), 0.5, places=2)
         self.assertEqual(rate(5000, minutes=math.inf), 1)
 
+    def test_the_mean_of_the_weights_is_long_only_at_a_high_rate_and_after_many_steps(self) -> None:
+        steps_and_rates = (10, 1), (2000, 1), (9000, 1), (9000, 0.5), (9000, 0)
+        self.assertEqual([averaged_steps(*pair) for pair in steps_and_rates], [100, 500, 1000, 500, 100])
+
+    def test_a_searched_policy_counts_once_more_and_a_record_s_move_does_not(self) -> None:
+        trainer = Trainer(read_network(EMBEDDED))
+        ((size, rows),) = read_file(Path("wide.examples"))
+        batch = unpack(size, rows)
+        self.assertEqual(measure(trainer.network, batch, trainer.extra_heads)["searched"], 0)
+        batch.shares /= 2
+        figures = measure(trainer.network, batch, trainer.extra_heads)
+        self.assertEqual(figures["searched"], figures["policy"])
+
     def test_the_first_games_wait_for_their_training(self) -> None:
         def allowance(minute: float, has_all: bool = False) -> int:
             return round(Schedule(time.monotonic() - 60 * minute, 3000, 3600, 4).allowance(10, has_all))
 
         self.assertEqual([allowance(1), allowance(5), allowance(1, has_all=True)], [10, 40, 50])
+
+    def test_a_trainer_that_is_behind_takes_no_examples_but_the_first_and_the_last(self) -> None:
+        def wants(minute: float, seen: int) -> bool:
+            return Schedule(time.monotonic() - 60 * minute, 3000, 3600, 4).wants_examples(100, seen, 2)
+
+        self.assertEqual(
+            [wants(10, 336), wants(10, 335), wants(3, 0), wants(51, 0)], [True, False, True, True]
+        )
 
     def test_towers_are_compared_on_held_out_games(self) -> None:
         data = bytearray(SECOND_VERSION.read_bytes())
@@ -140,12 +161,6 @@ class Files(unittest.TestCase):
         )
         self.assertRaisesRegex(ValueError, "is not a network", train_network.train, options)
         self.assertRaisesRegex(ValueError, "other files", generations.improve, options)
-
-    def test_held_out_records_give_no_openings(self) -> None:
-        games = [f"(;GN[{number}])" for number in range(1, 42)]
-        Path("numbered.sgf").write_text("\n".join(games))
-        generations.keep_openings([Path("numbered.sgf")], Path("kept.sgf"))
-        self.assertEqual(set(games) - set(Path("kept.sgf").read_text().split()), {"(;GN[20])", "(;GN[40])"})
 
     def test_two_writers_share_no_draft(self) -> None:
         with command.replacing(Path("mine")) as first, command.replacing(Path("mine")) as second:

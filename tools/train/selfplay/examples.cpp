@@ -6,12 +6,12 @@
 #include <cmath>
 #include <cstring>
 #include <fstream>
+#include <numeric>
 
 #include "engine/base/words.hpp"
 #include "engine/go/board.hpp"
 #include "kernels/playout/heavy/move_list.hpp"
 #include "kernels/playout/weights/weights_file.hpp"
-#include "tools/train/selfplay/openings.hpp"
 
 namespace hayago::selfplay {
 namespace {
@@ -178,6 +178,21 @@ void ExampleWriter::write_oldest() {
     write_(header);
     write_(chunk.second);
     examples_ += chunk.first;
+  }
+}
+
+RecordMixer::RecordMixer(const std::vector<SourceGame>& sources, double share, std::uint64_t seed)
+    : sources_(sources), share_(share), waiting_(sources.size()) {
+  std::iota(waiting_.begin(), waiting_.end(), 0);
+  std::ranges::shuffle(waiting_, Random(seed));
+}
+
+void RecordMixer::top_up(ExampleWriter& writer) {
+  const double wanted = static_cast<double>(writer.flush() - mixed_) * share_ / (1 - share_);
+  for (; !waiting_.empty() && static_cast<double>(mixed_) < wanted; waiting_.pop_back()) {
+    const SourceGame& source = sources_[waiting_.back()];
+    mixed_ += source.moves.size();
+    writer.add([&source, number = waiting_.back()] { return whole_game(source, number).record(); });
   }
 }
 

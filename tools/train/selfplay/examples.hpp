@@ -12,7 +12,7 @@
 #include <vector>
 
 #include "engine/base/files.hpp"
-#include "tools/train/selfplay/record.hpp"
+#include "tools/train/selfplay/openings.hpp"
 
 namespace hayago::selfplay {
 
@@ -55,6 +55,23 @@ class ExampleWriter {
   std::vector<std::function<Record()>> waiting_;
   std::deque<std::future<Chunks>> tasks_;
   std::uint64_t examples_ = 0;
+};
+
+// Mixes the moves of source games into other examples, each game once. They teach the policy alone: people
+// resign when far behind, so a network that learnt their values would take every game for close.
+class RecordMixer {
+ public:
+  // The sources must outlive it, and the writers' work.
+  RecordMixer(const std::vector<SourceGame>& sources, double share, std::uint64_t seed);
+
+  // Adds games until they make their share of all that the writer has.
+  void top_up(ExampleWriter& writer);
+
+ private:
+  const std::vector<SourceGame>& sources_;
+  double share_;
+  std::vector<std::size_t> waiting_;  // Numbers of sources.
+  std::uint64_t mixed_ = 0;           // Examples.
 };
 
 }  // namespace hayago::selfplay

@@ -29,8 +29,9 @@ bool Hall::play(Scheduler& scheduler, const std::function<bool(Finished)>& take)
   busy_tables_ = plan_.concurrency;
   for (Table& table : tables_) advance(table, scheduler);
   for (std::unique_lock lock(mutex_); busy_tables_ > 0 || !finished_.records.empty(); lock.lock()) {
-    all_idle_.wait_for(lock, kHandOverInterval, [this] { return busy_tables_ == 0; });
+    has_news_.wait_for(lock, kHandOverInterval, [this] { return busy_tables_ == 0 || has_backlog(); });
     Finished finished = std::exchange(finished_, {});
+    handed_over_.notify_all();
     lock.unlock();
     try {
       if (!take(std::move(finished))) is_pausing_ = true;
@@ -62,7 +63,7 @@ void Hall::advance(Table& table, Scheduler& scheduler) {
     give_up();
   }
   const std::scoped_lock lock(mutex_);
-  if (--busy_tables_ == 0) all_idle_.notify_one();
+  if (--busy_tables_ == 0) has_news_.notify_one();
 }
 
 void Hall::take_answer(Table& table, const std::exception_ptr& failure) try {
@@ -86,13 +87,17 @@ void Hall::take_answer(Table& table, const std::exception_ptr& failure) try {
 
 void Hall::hand_in(Record record, std::uint64_t visits) {
   const std::string line = format_record(record);
-  const std::scoped_lock lock(mutex_);
+  std::unique_lock lock(mutex_);
+  handed_over_.wait(lock, [this] { return !has_backlog(); });
   ++(record.is_hasty ? totals_.trips : totals_.games);
   totals_.moves += record.is_hasty ? 0 : record.plies.size();
   totals_.visits += visits;
   finished_.lines += line;
   finished_.records.push_back(std::move(record));
+  if (has_backlog()) has_news_.notify_one();
 }
+
+bool Hall::has_backlog() const { return std::ssize(finished_.records) >= plan_.most_backlog; }
 
 bool Hall::start_game(Table& table) {
   const std::uint64_t number = next_game_++ * plan_.shard.count + plan_.shard.index - 1;

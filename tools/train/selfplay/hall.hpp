@@ -22,6 +22,7 @@ struct RunPlan {
   double scouted_share = 0;        // Of the others, on large boards.
   int trips = 1;                   // Of a scout.
   Shard shard;                     // The games' numbers are dealt out in turn.
+  int most_backlog = 256;          // Finished games that may wait to be handed over.
 };
 
 struct Totals {
@@ -43,7 +44,7 @@ class Hall {
 
   // True once all games are over. It calls `take` on this thread a few times a second. If that returns false,
   // the games pause after their searches, and go on at the next call, which may bring another network. If it
-  // throws, or a search fails, they are given up.
+  // throws, or a search fails, they are given up. While it is slow to return, they wait for it.
   bool play(Scheduler& scheduler, const std::function<bool(Finished)>& take);
   Totals totals();  // Of the finished games.
 
@@ -67,6 +68,7 @@ class Hall {
   void advance(Table& table, Scheduler& scheduler);
   void take_answer(Table& table, const std::exception_ptr& failure);
   void hand_in(Record record, std::uint64_t visits);
+  bool has_backlog() const;
   bool start_game(Table& table);
   void give_up();
 
@@ -76,7 +78,8 @@ class Hall {
   std::atomic<bool> is_pausing_ = false;
 
   std::mutex mutex_;
-  std::condition_variable all_idle_;
+  std::condition_variable has_news_;  // All tables are idle, or there is a backlog.
+  std::condition_variable handed_over_;
   int busy_tables_ = 0;
   Finished finished_;
   Totals totals_;

@@ -12,8 +12,6 @@
 namespace hayago::selfplay {
 namespace {
 
-constexpr std::size_t kHeldOutEvery = 20;
-
 constexpr std::array kUsualSizes{19, 19, 19, 19, 19, 9, 9, 9, 9, 13};
 // A flight holds boards of one size, so games that start together share their odd size.
 constexpr std::uint64_t kGamesPerOddSize = 128;

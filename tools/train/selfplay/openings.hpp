@@ -14,6 +14,9 @@ namespace hayago::selfplay {
 
 using Random = std::mt19937_64;
 
+// Every such game is measured on, and never learnt from.
+inline constexpr std::size_t kHeldOutEvery = 20;
+
 inline bool happens(double chance, Random& random) { return std::bernoulli_distribution(chance)(random); }
 
 // A game from an SGF file, with moves of alternating colours.

@@ -36,6 +36,7 @@ struct Settings {
   std::uint64_t games = 0;
   double minutes = 0;
   double growth = 1;
+  double record_share = 0.2;
   double restarts = 0.25;
   double scouted = 0.8;
   int trips = 10;
@@ -79,6 +80,9 @@ bool parse_settings(const Arguments& arguments, Settings& settings) {
                   settings.finish);
   line.add_switch("live", "also write examples to standard output, and load --network again when it changes",
                   settings.live);
+  line.add_number(
+      {"record-share", "X", "with --live, share of the examples that are moves of the given games"},
+      settings.record_share, 0, 0.9);
   line.add_switch("examples", "write the games of these folders or files as input for the trainer",
                   settings.examples);
   line.add_number({"share", "X", "with --examples, share of the positions to take"}, settings.share, 0, 1);
@@ -233,6 +237,7 @@ void play(const Settings& settings) {
   std::optional<ExampleWriter> examples;
   if (settings.live)
     examples.emplace(ExportPlan{.threads = settings.engine.search.threads}, write_output, print_message);
+  RecordMixer records(sources, settings.finish ? 0 : settings.record_share, plan.settings.seed);
 
   Console console;
   for (int number = 0;; ++number, evaluator = network.take()) {
@@ -247,6 +252,7 @@ void play(const Settings& settings) {
         return true;
       }
       for (Record& record : finished.records) examples->add([record = std::move(record)] { return record; });
+      records.top_up(*examples);
       examples->flush();
       return !network.has_next();
     });
