@@ -57,14 +57,7 @@ def parse_options() -> argparse.Namespace:
     add = parser.add_argument
     add("folder", type=Path, help="where the games, the networks and the log go")
     add("--start", type=Path, default=ROOT / "kernels/network/default.network", help="a new folder's network")
-    add(
-        "--records",
-        type=Path,
-        nargs="+",
-        default=[],
-        metavar="SGF",
-        help="games with moves and openings to use",
-    )
+    add("--records", type=Path, nargs="+", default=[], metavar="SGF", help="games for openings and moves")
     # Not a Path, which would turn ./hayago into a name to look up in PATH.
     add("--hayago", default=str(ROOT / "build/hayago"), help="the engine")
     add("--minutes", type=positive(float), default=math.inf, help="end after so long, with the rate at 0")

@@ -124,11 +124,10 @@ TEST_CASE("games wait while the finished ones are not taken") {
   const auto opening = [](std::uint64_t number, Random& /*random*/) {
     return number < 30 ? std::optional(Opening{Game(2)}) : std::nullopt;
   };
-  const RunPlan plan{.concurrency = 4,
+  const RunPlan plan{.concurrency = 3,
                      .settings = {.prior = PriorSource::kNetwork, .tuning = kPlainNetwork},
                      .opening = opening,
-                     .effort = [] { return Effort{0}; },
-                     .most_backlog = 3};
+                     .effort = [] { return Effort{0}; }};
   const Session session;
   Hall hall(plan);
   Scheduler scheduler(test::evaluator_of({session.device}, session.weights), 2, /*is_shared=*/true);

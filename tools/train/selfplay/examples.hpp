@@ -58,7 +58,7 @@ class ExampleWriter {
 };
 
 // Mixes the moves of source games into other examples, each game once. They teach the policy alone: people
-// resign when far behind, so a network that learnt their values would take every game for close.
+// resign when far behind, so their results would teach that every game is close.
 class RecordMixer {
  public:
   // The sources must outlive it, and the writers' work.

@@ -97,7 +97,7 @@ void Hall::hand_in(Record record, std::uint64_t visits) {
   if (has_backlog()) has_news_.notify_one();
 }
 
-bool Hall::has_backlog() const { return std::ssize(finished_.records) >= plan_.most_backlog; }
+bool Hall::has_backlog() const { return std::ssize(finished_.records) >= plan_.concurrency; }
 
 bool Hall::start_game(Table& table) {
   const std::uint64_t number = next_game_++ * plan_.shard.count + plan_.shard.index - 1;

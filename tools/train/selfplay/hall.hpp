@@ -22,7 +22,6 @@ struct RunPlan {
   double scouted_share = 0;        // Of the others, on large boards.
   int trips = 1;                   // Of a scout.
   Shard shard;                     // The games' numbers are dealt out in turn.
-  int most_backlog = 256;          // Finished games that may wait to be handed over.
 };
 
 struct Totals {
@@ -44,7 +43,7 @@ class Hall {
 
   // True once all games are over. It calls `take` on this thread a few times a second. If that returns false,
   // the games pause after their searches, and go on at the next call, which may bring another network. If it
-  // throws, or a search fails, they are given up. While it is slow to return, they wait for it.
+  // throws, or a search fails, they are given up. They wait once a game for each table awaits it.
   bool play(Scheduler& scheduler, const std::function<bool(Finished)>& take);
   Totals totals();  // Of the finished games.
 
