@@ -68,7 +68,7 @@ class Schedule:
 
     def wants_examples(self, examples: int, seen: int, batch: int) -> bool:
         may_hold_back = self.filling_seconds() < self.elapsed() < self.playing_seconds
-        return not may_hold_back or self.reuse * examples <= seen + MOST_STEPS_BEHIND * batch
+        return not may_hold_back or self.allowance(examples, False) <= seen + MOST_STEPS_BEHIND * batch
 
     def rate(self, steps: int, seen: int, examples: int) -> float:
         """A share of the highest. It falls to 0 with the time, or with the allowance if games end early."""

@@ -105,6 +105,31 @@ TEST_CASE("by default every side comes up, and few shapes at a time") {
   CHECK(has_rectangle);
 }
 
+TEST_CASE("every twentieth record is held out, and only the others give openings") {
+  // Black's stone tells them apart, and White's tells them from a handicap.
+  const std::vector<Point> points = Board(9).points();
+  std::vector<SourceGame> sources(41, {.start = Board(9)});
+  std::set<std::size_t> held_out;
+  for (std::size_t number = 0; number < sources.size(); ++number) {
+    sources[number].start.set(points[number], Color::kBlack);
+    sources[number].start.set(points.back(), Color::kWhite);
+    if (whole_game(sources[number], number).is_held_out) held_out.insert(number);
+  }
+  CHECK(held_out == std::set<std::size_t>{19, 39});
+
+  const OpeningDrawer openings({9}, sources);
+  Random random;
+  std::set<int> drawn;
+  for (std::uint64_t number = 0; number < 2000; ++number) {
+    const Board start = openings.draw(number, random).game.start_board();
+    for (const Point point : points) {
+      if (start.at(points.back()) && start.at(point) == Color::kBlack) drawn.insert(point.index(9));
+    }
+  }
+  CHECK(drawn.size() == 39);
+  for (const std::size_t number : held_out) CHECK_FALSE(drawn.contains(points[number].index(9)));
+}
+
 TEST_CASE("a counted record keeps its moves and its result, and playouts find its dead stones") {
   const SourceGame source{
       parse_diagram(test::kFinished), Color::kBlack, {Move::pass()}, {.komi = 7}, Color::kWhite, -0.5};

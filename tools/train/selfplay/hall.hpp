@@ -43,7 +43,7 @@ class Hall {
 
   // True once all games are over. It calls `take` on this thread a few times a second. If that returns false,
   // the games pause after their searches, and go on at the next call, which may bring another network. If it
-  // throws, or a search fails, they are given up. They wait once a game for each table awaits it.
+  // throws, or a search fails, they are given up. They wait for it once there is a backlog.
   bool play(Scheduler& scheduler, const std::function<bool(Finished)>& take);
   Totals totals();  // Of the finished games.
 
@@ -67,7 +67,7 @@ class Hall {
   void advance(Table& table, Scheduler& scheduler);
   void take_answer(Table& table, const std::exception_ptr& failure);
   void hand_in(Record record, std::uint64_t visits);
-  bool has_backlog() const;
+  bool has_backlog() const;  // As many finished games as tables.
   bool start_game(Table& table);
   void give_up();
 

@@ -75,6 +75,8 @@ Game replay(const SourceGame& source, std::size_t moves) {
   return game;
 }
 
+bool is_held_out(std::size_t source_number) { return (source_number + 1) % kHeldOutEvery == 0; }
+
 // Small boards cost next to nothing, and each has exact answers of its own to learn. Beyond 19x19 a game
 // costs several times as much.
 BoardSize draw_odd_size(Random random) {
@@ -155,14 +157,14 @@ Record Opening::record() const {
 }
 
 Opening whole_game(const SourceGame& source, std::size_t number) {
-  return {replay(source, source.moves.size()), source.terms, &source, (number + 1) % kHeldOutEvery == 0};
+  return {replay(source, source.moves.size()), source.terms, &source, is_held_out(number)};
 }
 
 OpeningDrawer::OpeningDrawer(std::vector<BoardSize> sizes, const std::vector<SourceGame>& sources,
                              std::uint64_t seed)
     : seed_(seed), sizes_(std::move(sizes)) {
   for (std::size_t number = 0; const SourceGame& source : sources) {
-    if (++number % kHeldOutEvery != 0) sources_[source.start.size()].push_back(&source);
+    if (!is_held_out(number++)) sources_[source.start.size()].push_back(&source);
   }
 }
 
