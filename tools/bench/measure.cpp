@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <cmath>
 #include <deque>
 #include <future>
 #include <utility>
@@ -124,7 +125,8 @@ struct Trial {
   const char* visits;
 };
 
-constexpr int kMoves = 3;  // The later ones reuse the tree.
+constexpr int kMoves = 3;           // The later ones reuse the tree.
+constexpr double kLeadStep = 0.01;  // In points. Coarse beside the differences between compilers.
 
 void add_trial(const Trial& trial, boost::crc_32_type& crc) {
   EngineOptions options;
@@ -137,6 +139,9 @@ void add_trial(const Trial& trial, boost::crc_32_type& crc) {
   for (int move = 0; move < kMoves; ++move) {
     const Decision decision = player.genmove(game, game.to_move());
     crc.process_bytes(&decision.playouts, sizeof decision.playouts);
+    // A small change in the playouts' share moves the lead, but no visit.
+    const std::int64_t lead = std::llround(decision.report.score_lead / kLeadStep);
+    crc.process_bytes(&lead, sizeof lead);
     for (const Candidate& candidate : decision.report.candidates) {
       crc.process_bytes(&candidate.visits, sizeof candidate.visits);
       crc.process_bytes(candidate.variation.data(), std::span(candidate.variation).size_bytes());
