@@ -22,13 +22,10 @@ struct Rung {
 
 // Between two rungs, attention grows by the same factor with each rank. docs/ranks.md says how they were set.
 constexpr std::array kRungs = {
-    Rung{kWeakestRank, 0.0056, 0.5}, Rung{Rank::kyu(17), 0.0145, 0.5}, Rung{Rank::kyu(14), 0.025, 0.5},
-    Rung{Rank::kyu(8), 0.056, 0.5},  Rung{Rank::kyu(5), 0.083, 0.5},   Rung{Rank::kyu(2), 0.16, 0.5},
-    Rung{Rank::dan(2), 0.5, 0.375},  Rung{Rank::dan(3), 4, 0.1},
+    Rung{kWeakestRank, 0.0038, 0.5}, Rung{Rank::kyu(17), 0.013, 0.5}, Rung{Rank::kyu(14), 0.025, 0.5},
+    Rung{Rank::kyu(8), 0.056, 0.5},  Rung{Rank::kyu(5), 0.08, 0.5},   Rung{Rank::kyu(2), 0.125, 0.5},
+    Rung{Rank::dan(3), 0.47, 0.38},  Rung{kStrongestRank, 3, 0.14},
 };
-// For each rank above the last rung.
-constexpr std::array kVisitsAboveRungs = {3, 4};
-static_assert(kRungs.back().rank.level + std::ssize(kVisitsAboveRungs) == kStrongestRank.level);
 
 constexpr double kSwingOfStrongest = 30;
 constexpr double kSwingPerRank = 5;
@@ -98,14 +95,9 @@ class View {
   std::array<int, kMaxPoints> stones_at_stake_{};
 };
 
-constexpr SearchSettings kNetworkAlone = [] {
-  SearchSettings settings{.prior = PriorSource::kNetwork, .tuning = kPlainNetwork};
-  settings.tuning.in_flight = 0;
-  settings.tuning.bias_share = 0;
-  return settings;
-}();
+constexpr SearchSettings kNetworkAlone{.prior = PriorSource::kNetwork, .tuning = kPlainNetwork};
 constexpr float kPolicyToThinkOfPassing = 0.02F;
-// A report without visits lists this many of the policy's moves after the chosen one.
+// A report lists this many of the policy's moves after the chosen one.
 constexpr std::size_t kListedAlternatives = 8;
 
 // With one evaluation, every move has the position's value.
@@ -126,10 +118,6 @@ std::vector<Candidate> list_candidates(Move chosen, std::span<const MovePrior> p
 }  // namespace
 
 Skill skill_of(Rank rank) {
-  const double swing = kSwingOfStrongest + kSwingPerRank * (kStrongestRank.level - rank.level);
-  if (const int above = rank.level - kRungs.back().rank.level; above > 0)
-    return {.visits = kVisitsAboveRungs[above - 1], .swing = swing};
-
   const auto upper = std::find_if(kRungs.begin() + 1, kRungs.end(),
                                   [&](const Rung& rung) { return rung.rank.level >= rank.level; });
   const Rung& lower = *(upper - 1);
@@ -137,7 +125,7 @@ Skill skill_of(Rank rank) {
       static_cast<double>(rank.level - lower.rank.level) / (upper->rank.level - lower.rank.level);
   return {.attention = lower.attention * std::pow(upper->attention / lower.attention, share),
           .temperature = std::lerp(lower.temperature, upper->temperature, share),
-          .swing = swing};
+          .swing = kSwingOfStrongest + kSwingPerRank * (kStrongestRank.level - rank.level)};
 }
 
 // Each sensible move is noticed after a random wait. The player looks for a fixed time, or until the first.
@@ -167,21 +155,19 @@ Move choose_noticed_move(const Position& position, std::span<const MovePrior> po
 Amateur::Amateur(std::uint64_t seed)
     : search_(kNetworkAlone, std::make_shared<NodePool>(kMebibyte)), random_(seed) {}
 
-Amateur::Thought Amateur::think(Scheduler& scheduler, SearchRequest request, const Skill& skill,
-                                const std::function<bool()>& may_go_on) {
+Amateur::Thought Amateur::think(Scheduler& scheduler, SearchRequest request, const Skill& skill) {
   const bool shows_ownership = std::exchange(request.collect_ownership, true);
-  request.max_visits = skill.visits;
+  request.max_visits = 0;
   search_.reset(random_());
-  scheduler.run({&search_, request,
-                 [&](const SearchProgress& /*progress*/) { return search_.is_spent() || may_go_on(); }});
+  scheduler.run({&search_, request});
 
-  Thought thought{search_.report(), 1 + search_.progress().visits, search_.priors(), looks_open(search_)};
+  Thought thought{search_.report(), search_.priors(), looks_open(search_)};
   std::vector<MovePrior>& policy = thought.policy;
   std::ranges::stable_sort(policy, std::greater(), &MovePrior::prior);
   thought.sees_end = !thought.looks_open && std::ranges::any_of(policy, [](MovePrior one) {
     return one.move.is_pass() && one.prior >= kPolicyToThinkOfPassing;
   });
-  if (skill.visits == 0 && !policy.empty()) {
+  if (!policy.empty()) {
     const Move move = choose_noticed_move(request.position, policy, thought.report.ownership, skill, random_);
     thought.report.candidates = list_candidates(move, policy, thought.report);
   }

@@ -1,10 +1,9 @@
 // Thinks as a player of some rank does.
 //
-// It has a search of its own, with fixed settings and the network alone, which makes one visit at a
-// time. Its strength thus depends on neither the options nor the hardware.
+// It takes one look by the network, with fixed settings. Its strength thus depends on neither the options nor
+// the hardware.
 #pragma once
 
-#include <functional>
 #include <random>
 #include <span>
 
@@ -23,8 +22,7 @@ Move choose_noticed_move(const Position& position, std::span<const MovePrior> po
 class Amateur {
  public:
   struct Thought {
-    SearchReport report;  // The chosen move comes first.
-    std::uint64_t evaluations = 0;
+    SearchReport report;            // The chosen move comes first.
     std::vector<MovePrior> policy;  // The best first.
     bool looks_open = false;
     bool sees_end = false;  // Whether passing has crossed its mind.
@@ -32,14 +30,11 @@ class Amateur {
 
   explicit Amateur(std::uint64_t seed);
 
-  // The evaluator's network must have a value head. `may_go_on` is asked before each evaluation but the
-  // first.
-  Thought think(Scheduler& scheduler, SearchRequest request, const Skill& skill,
-                const std::function<bool()>& may_go_on);
+  // The evaluator's network must have a value head.
+  Thought think(Scheduler& scheduler, SearchRequest request, const Skill& skill);
 
  private:
   Search search_;
-
   std::mt19937_64 random_;
 };
 

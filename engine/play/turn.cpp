@@ -136,16 +136,9 @@ Decision Turn::decision_from(SearchReport report, bool used_values) const {
 }
 
 Amateur::Thought Turn::think(const SearchRequest& request, const Skill& skill) {
-  const auto may_go_on = [&] {
-    const double step = clock_.now() - last_in_budget_;
-    was_stopped_ = was_stopped_ || (control_.should_stop && control_.should_stop());
-    last_in_budget_ = clock_.now();
-    return !was_stopped_ && elapsed() + step < limits_.time.limit;
-  };
-  Amateur::Thought thought = engine_.amateur().think(engine_.own_kind(), request, skill, may_go_on);
-  visits_ += thought.evaluations;
-  evaluations_ += thought.evaluations;
-  return thought;
+  ++visits_;
+  ++evaluations_;
+  return engine_.amateur().think(engine_.own_kind(), request, skill);
 }
 
 // A glance comes first: it spares most moves the full study, and shows whether there is time for one.

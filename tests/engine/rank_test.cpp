@@ -53,11 +53,12 @@ TEST_CASE("ranks are read as people write them") {
   CHECK_THROWS_WITH(at_rank("9d"), "rank must be 20k to 1k, 1d to 5d, or full, not '9d'");
 }
 
-TEST_CASE("each rank sees or reads more than the one below") {
+TEST_CASE("each rank sees more than the one below, and chooses as surely") {
   for (Rank rank = kWeakestRank; rank != kStrongestRank; ++rank.level) {
     const Skill lower = skill_of(rank);
     const Skill higher = skill_of({rank.level + 1});
-    CHECK(std::pair(lower.visits, lower.attention) < std::pair(higher.visits, higher.attention));
+    CHECK(lower.attention < higher.attention);
+    CHECK(lower.temperature >= higher.temperature);
   }
 }
 
@@ -203,11 +204,9 @@ TEST_CASE("a change of rank holds from the next move, and leaves analysis alone"
     return true;
   });
 
-  club.player.set_options(at_rank("4d"));
-  CHECK(club.player.genmove(game, kBlack).visits == 1 + skill_of(Rank::dan(4)).visits);
-  club.player.set_time_control(TimeControl::absolute(60));
-  club.player.set_time_left(kBlack, 0.2, 0);
-  CHECK(club.player.genmove(game, kBlack).visits == 1);
+  options.move.rank.reset();
+  club.player.set_options(options);
+  CHECK(club.player.genmove(game, kBlack).visits == 3);
 }
 
 TEST_CASE("a rank obeys bans, outlives its device, and needs the network's values") {
