@@ -74,7 +74,7 @@ inline std::size_t memory_beside_driver(std::size_t memory_mib, std::size_t driv
 
 // What that leaves for nodes, after the patterns' tables, the network and the flights.
 inline std::size_t node_bytes(std::size_t memory_mib) {
-  constexpr std::size_t kReserveMib = 64;
+  constexpr std::size_t kReserveMib = 80;
   return memory_mib * kMebibyte - std::min(kReserveMib * kMebibyte, memory_mib * kMebibyte / 2);
 }
 

@@ -4,6 +4,7 @@
 #endif
 
 #include "kernels/cpu/vectors.hpp"
+#include "kernels/cpu/winograd.hpp"
 
 namespace hayago::cpu::HAYAGO_INSTRUCTIONS {
 namespace {
@@ -11,60 +12,6 @@ namespace {
 using outside::Activation;
 using Integers [[gnu::vector_size(sizeof(Vector)), gnu::aligned(sizeof(Pair)), gnu::may_alias]] = Pair;
 using Quad [[gnu::vector_size(4 * sizeof(float))]] = float;
-using WindowLine = std::array<Lanes, kWindowSide>;
-using TileLine = std::array<Lanes, kTileSide>;
-
-// Winograd's transforms (Lavin and Gray, 2016) evaluate a polynomial at 0, at plus and minus kNear and kFar,
-// and at infinity. `in(i)` gives a line's i-th value.
-struct Transform {
-  // They magnify rounding errors less than half as much as 1 and 2 do.
-  static constexpr float kNear = 2.0F / 3;
-  static constexpr float kFar = 1.5F;
-  static constexpr float kNearSquare = kNear * kNear;
-  static constexpr float kFarSquare = kFar * kFar;
-  static constexpr float kProduct = kNearSquare * kFarSquare;
-  static constexpr float kSum = kNearSquare + kFarSquare;
-
-  template <class Line>
-  static WindowLine taps(Line in) {
-    constexpr float kNearWeight = 0.5F / (kNearSquare * kNearSquare - kProduct);
-    constexpr float kFarWeight = 0.5F / (kFarSquare * kFarSquare - kProduct);
-    const Vector near = in(0) + kNearSquare * in(2);
-    const Vector far = in(0) + kFarSquare * in(2);
-    return {{{in(0) / kProduct},
-             {(near + kNear * in(1)) * kNearWeight},
-             {(near - kNear * in(1)) * kNearWeight},
-             {(far + kFar * in(1)) * kFarWeight},
-             {(far - kFar * in(1)) * kFarWeight},
-             {in(2)}}};
-  }
-
-  template <class Line>
-  static WindowLine input(Line in) {
-    const Vector even = in(4) - kFarSquare * in(2);
-    const Vector odd = kNear * (in(3) - kFarSquare * in(1));
-    const Vector near = in(4) - kNearSquare * in(2);
-    const Vector far = kFar * (in(3) - kNearSquare * in(1));
-    return {{{kProduct * in(0) - kSum * in(2) + in(4)},
-             {even + odd},
-             {even - odd},
-             {near + far},
-             {near - far},
-             {kProduct * in(1) - kSum * in(3) + in(5)}}};
-  }
-
-  template <class Line>
-  static TileLine output(Line in) {
-    const Vector sum = in(1) + in(2);
-    const Vector difference = in(1) - in(2);
-    const Vector outer_sum = in(3) + in(4);
-    const Vector outer_difference = in(3) - in(4);
-    return {{{in(0) + sum + outer_sum},
-             {kNear * difference + kFar * outer_difference},
-             {kNearSquare * sum + kFarSquare * outer_sum},
-             {kNear * kNearSquare * difference + kFar * kFarSquare * outer_difference + in(5)}}};
-  }
-};
 
 float sum_lanes(Vector values) {
   Quad sums{};
@@ -152,38 +99,24 @@ float round_weights(const float* weights, Index inputs, Pair* column) {
   return scale;
 }
 
-// Applies a transform to the rows and then to the columns of a square. `in(row, column)` gives its values,
-// and `out(row, column, value)` takes the results.
-template <int kSide, class Apply, class In, class Out>
-[[gnu::always_inline]] inline void transform_square(Apply apply, In in, Out out) {
-  const auto transform_row = [&](int row) { return apply([&](int i) { return in(row, i); }); };
-  using Line = decltype(transform_row(0));
-  constexpr int kResults = std::tuple_size_v<Line>;
-  std::array<Line, kSide> rows;
-#pragma GCC unroll 6
-  for (int row = 0; row < kSide; ++row) rows[row] = transform_row(row);
-#pragma GCC unroll 6
-  for (int column = 0; column < kResults; ++column) {
-    const Line line = apply([&](int i) { return rows[i][column].values; });
-#pragma GCC unroll 6
-    for (int row = 0; row < kResults; ++row) out(row, column, line[row].values);
-  }
-}
-
+template <class Tiles>
 [[gnu::flatten]] void transform_taps(const float* taps, Index inputs, float* cells) {
   for (Index i = 0; i < inputs; i += kLanes)
-    transform_square<3>(
-        [](auto line) { return Transform::taps(line); },
-        [&](int row, int column) { return load(taps + (3 * row + column) * inputs + i); },
-        [&](int row, int column, Vector x) { store(cells + (kWindowSide * row + column) * inputs + i, x); });
+    transform_square<3>([](auto line) { return Tiles::taps(line); },
+                        [&](int row, int column) { return load(taps + (3 * row + column) * inputs + i); },
+                        [&](int row, int column, Vector x) {
+                          store(cells + (Tiles::kWindowSide * row + column) * inputs + i, x);
+                        });
 }
 
 void pack_filter(const float* weights, const PackedFilter& filter, float* scratch) {
   const Index inputs = filter.inputs;
+  const auto transform =
+      filter.cells == SmallTiles::kCells ? transform_taps<SmallTiles> : transform_taps<LargeTiles>;
   for (Index first = 0; first < filter.outputs; first += kPanel) {
     const float* cells = filter.cells == 1 ? weights + first * inputs : scratch;
     for (Index i = 0; filter.cells > 1 && i < kPanel; ++i)
-      transform_taps(weights + (first + i) * 9 * inputs, inputs, scratch + i * kWindowCells * inputs);
+      transform(weights + (first + i) * 9 * inputs, inputs, scratch + i * filter.cells * inputs);
     for (Index cell = 0; cell < filter.cells; ++cell) {
       const Index place = first * filter.cells + cell * kPanel;
       for (Index i = 0; i < kPanel; ++i)
@@ -285,67 +218,78 @@ void convolve_points(const ConvolveTask& task) {
 }
 
 // Calls `visit(tile, first point of its position, top, left)`.
-template <class Visit>
+template <class Tiles, class Visit>
 void for_each_tile(const ConvolveTask& task, Visit visit) {
   Index tile = 0;
   for (Index position = 0; position < task.positions; ++position)
-    for (int top = 0; top < task.size.height; top += kTileSide)
-      for (int left = 0; left < task.size.width; left += kTileSide)
+    for (int top = 0; top < task.size.height; top += Tiles::kTileSide)
+      for (int left = 0; left < task.size.width; left += Tiles::kTileSide)
         visit(tile++, position * task.size.points(), top, left);
 }
 
+template <class Tiles>
 [[gnu::flatten]] void read_window(const ConvolveTask& task, Index origin, int top, int left) {
   alignas(sizeof(Vector)) static constexpr std::array<float, outside::kMostChannels> kOffBoard{};
-  std::array<const float*, kWindowCells> points;
-  for (int cell = 0; cell < kWindowCells; ++cell) {
-    const int row = top + cell / kWindowSide - 1;
-    const int column = left + cell % kWindowSide - 1;
+  std::array<const float*, Tiles::kCells> points;
+  for (int cell = 0; cell < Tiles::kCells; ++cell) {
+    const int row = top + cell / Tiles::kWindowSide - 1;
+    const int column = left + cell % Tiles::kWindowSide - 1;
     const bool is_on_board = row >= 0 && row < task.size.height && column >= 0 && column < task.size.width;
     points[cell] = is_on_board ? task.source.row(origin + row * task.size.width + column) : kOffBoard.data();
   }
   const Matrix cells{task.scratch, task.source.width};
   for (Index i = 0; i < cells.width; i += kLanes)
-    transform_square<kWindowSide>(
-        [](auto line) { return Transform::input(line); },
-        [&](int row, int column) { return load(points[kWindowSide * row + column] + i); },
-        [&](int row, int column, Vector x) { store(cells.row(kWindowSide * row + column) + i, x); });
+    transform_square<Tiles::kWindowSide>(
+        [](auto line) { return Tiles::input(line); },
+        [&](int row, int column) { return load(points[Tiles::kWindowSide * row + column] + i); },
+        [&](int row, int column, Vector x) { store(cells.row(Tiles::kWindowSide * row + column) + i, x); });
 }
 
+template <class Tiles>
 [[gnu::flatten]] void transform_products(const float* cells, float* points) {
   for (Index i = 0; i < kPanel; i += kLanes)
-    transform_square<kWindowSide>(
-        [](auto line) { return Transform::output(line); },
-        [&](int row, int column) { return load(cells + (kWindowSide * row + column) * kPanel + i); },
-        [&](int row, int column, Vector x) { store(points + (kTileSide * row + column) * kPanel + i, x); });
+    transform_square<Tiles::kWindowSide>(
+        [](auto line) { return Tiles::output(line); },
+        [&](int row, int column) { return load(cells + (Tiles::kWindowSide * row + column) * kPanel + i); },
+        [&](int row, int column, Vector x) {
+          store(points + (Tiles::kTileSide * row + column) * kPanel + i, x);
+        });
 }
 
+template <class Tiles>
 void convolve_tiles(const ConvolveTask& task) {
   const BoardSize size = task.size;
-  const Index tiles = Index{task.positions} * count_tiles(size);
+  const Index tiles = Index{task.positions} * count_tiles(size, Tiles::kTileSide);
   const auto rounded = [&](Index row) {
     return Rounded{task.rounded.pairs + row * task.source.width / 2, task.rounded.scales + row};
   };
-  for_each_tile(task, [&](Index tile, Index origin, int top, int left) {
-    read_window(task, origin, top, left);
-    round_rows<kWindowCells>({task.scratch, task.source.width}, kWindowCells, rounded(tile), tiles);
+  for_each_tile<Tiles>(task, [&](Index tile, Index origin, int top, int left) {
+    read_window<Tiles>(task, origin, top, left);
+    round_rows<Tiles::kCells>({task.scratch, task.source.width}, Tiles::kCells, rounded(tile), tiles);
   });
   for (Index output = 0; output < task.filter.outputs; output += kPanel) {
-    for (Index cell = 0; cell < kWindowCells; ++cell)
-      multiply(rounded(cell * tiles), tiles, task.filter, output * kWindowCells + cell * kPanel,
-               task.scratch + cell * kPanel, kWindowCells * kPanel);
-    for_each_tile(task, [&](Index tile, Index origin, int top, int left) {
-      alignas(sizeof(Vector)) std::array<float, kTileSide * kTileSide * kPanel> points;
-      transform_products(task.scratch + tile * kWindowCells * kPanel, points.data());
-      const int columns = size.width - left < kTileSide ? size.width - left : kTileSide;
-      for (int row = 0; row < kTileSide && top + row < size.height; ++row)
+    for (Index cell = 0; cell < Tiles::kCells; ++cell)
+      multiply(rounded(cell * tiles), tiles, task.filter, output * Tiles::kCells + cell * kPanel,
+               task.scratch + cell * kPanel, Tiles::kCells * kPanel);
+    for_each_tile<Tiles>(task, [&](Index tile, Index origin, int top, int left) {
+      alignas(sizeof(Vector)) std::array<float, Tiles::kTileSide * Tiles::kTileSide * kPanel> points;
+      transform_products<Tiles>(task.scratch + tile * Tiles::kCells * kPanel, points.data());
+      const int columns = size.width - left < Tiles::kTileSide ? size.width - left : Tiles::kTileSide;
+      for (int row = 0; row < Tiles::kTileSide && top + row < size.height; ++row)
         deliver(task, origin + (top + row) * size.width + left, columns, output,
-                &points[row * kTileSide * kPanel]);
+                &points[row * Tiles::kTileSide * kPanel]);
     });
   }
 }
 
 void convolve_any(const ConvolveTask& task) {
-  task.filter.cells == 1 ? convolve_points(task) : convolve_tiles(task);
+  if (task.filter.cells == 1) {
+    convolve_points(task);
+  } else if (task.filter.cells == SmallTiles::kCells) {
+    convolve_tiles<SmallTiles>(task);
+  } else {
+    convolve_tiles<LargeTiles>(task);
+  }
 }
 
 }  // namespace

@@ -13,9 +13,10 @@ std::vector<const NetworkLoops*> usable_loops() {
   return usable;
 }
 
-Filter::Filter(std::span<const float> weights, int side, std::ptrdiff_t inputs, const NetworkLoops& loops)
-    : loops_(loops) {
-  const int cells = side == 1 ? 1 : kWindowCells;
+Filter::Filter(std::span<const float> weights, int side, int tile_side, std::ptrdiff_t inputs,
+               const NetworkLoops& loops)
+    : loops_(loops), tile_side_(tile_side) {
+  const int cells = side == 1 ? 1 : window_cells(tile_side);
   const std::ptrdiff_t outputs = std::ssize(weights) / inputs / side / side;
   pairs_.resize((outputs * cells + std::ptrdiff_t{2} * kPanelOutputs) * inputs / 2);
   scales_.resize(outputs * cells);
@@ -25,12 +26,13 @@ Filter::Filter(std::span<const float> weights, int side, std::ptrdiff_t inputs, 
 }
 
 void Filter::apply(ConvolveTask task, FilterScratch& scratch) const {
-  const std::ptrdiff_t rows = packed_.cells == 1
-                                  ? ConvolveTask::kPointsAtOnce
-                                  : kWindowCells * (task.positions * count_tiles(task.size) + kTilesAtOnce);
+  const std::ptrdiff_t rows =
+      packed_.cells == 1
+          ? ConvolveTask::kPointsAtOnce
+          : packed_.cells * (task.positions * count_tiles(task.size, tile_side_) + kTilesAtOnce);
   task.filter = packed_;
   task.rounded = {room(scratch.pairs, rows * packed_.inputs / 2), room(scratch.scales, rows)};
-  task.scratch = room(scratch.values, std::max(rows * kPanelOutputs, kWindowCells * packed_.inputs));
+  task.scratch = room(scratch.values, std::max(rows * kPanelOutputs, packed_.cells * packed_.inputs));
   loops_.convolve(task);
 }
 

@@ -56,7 +56,8 @@ struct FilterScratch {
 class Filter {
  public:
   // The weights are [output][tap][input], and both counts are whole rows.
-  Filter(std::span<const float> weights, int side, std::ptrdiff_t inputs, const NetworkLoops& loops);
+  Filter(std::span<const float> weights, int side, int tile_side, std::ptrdiff_t inputs,
+         const NetworkLoops& loops);
   Filter(Filter&&) = default;
 
   // Fills in the task's filter and its room.
@@ -64,6 +65,7 @@ class Filter {
 
  private:
   const NetworkLoops& loops_;
+  int tile_side_;
   Aligned<Pair> pairs_;
   Aligned<float> scales_;
   PackedFilter packed_;

@@ -73,14 +73,14 @@ class CpuNetworkBatch final : public NetworkBatch {
     const Convolution& layer = network_.layers[index];
     const std::vector<float> biases = add_product(layer.biases, layer.context, context);
     const bool adds = index > 0 && index % 2 == 0;
-    host_.filter(index).apply({.size = size_,
-                               .positions = 1,
-                               .source = source,
-                               .sums = adds ? target.values : nullptr,
-                               .adds = adds,
-                               .finish = {ones_.data(), biases.data(), outside::Activation::kRelu},
-                               .finished = target},
-                              scratch_);
+    host_.filters(size_)[index].apply({.size = size_,
+                                       .positions = 1,
+                                       .source = source,
+                                       .sums = adds ? target.values : nullptr,
+                                       .adds = adds,
+                                       .finish = {ones_.data(), biases.data(), outside::Activation::kRelu},
+                                       .finished = target},
+                                      scratch_);
   }
 
   void evaluate(const NetworkInput& input, NetworkOutput& output) {
@@ -128,10 +128,16 @@ class CpuNetworkBatch final : public NetworkBatch {
 
 }  // namespace
 
-HostNetwork::HostNetwork(std::shared_ptr<const Network> network, const NetworkLoops& loops)
-    : network_(std::move(network)) {
-  for (const Convolution& layer : network_->layers)
-    filters_.emplace_back(layer.weights, 3, layer.inputs, loops);
+const std::vector<Filter>& HostNetwork::filters(BoardSize size) const {
+  const int tile_side = best_tile(size);
+  Packing& packing = tile_side == kSmallTile ? small_tiles_ : large_tiles_;
+  std::call_once(packing.is_made, [&] {
+    std::vector<Filter> filters;
+    for (const Convolution& layer : network_->layers)
+      filters.emplace_back(layer.weights, 3, tile_side, layer.inputs, loops_);
+    packing.filters = std::move(filters);
+  });
+  return packing.filters;
 }
 
 std::unique_ptr<NetworkBatch> HostNetwork::make_batch(int max_positions) const {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <memory>
+#include <mutex>
 #include <vector>
 
 #include "kernels/cpu/filter.hpp"
@@ -13,16 +14,25 @@ namespace hayago::cpu {
 // A network with its convolutions packed for one instruction set. It must outlive its batches.
 class HostNetwork {
  public:
-  HostNetwork(std::shared_ptr<const Network> network, const NetworkLoops& loops);
+  HostNetwork(std::shared_ptr<const Network> network, const NetworkLoops& loops)
+      : network_(std::move(network)), loops_(loops) {}
 
   const Network& plain() const { return *network_; }
-  const Filter& filter(std::size_t layer) const { return filters_[layer]; }
+  // For each layer. The first board that needs them has them packed, since most runs see one size.
+  const std::vector<Filter>& filters(BoardSize size) const;
 
   std::unique_ptr<NetworkBatch> make_batch(int max_positions) const;
 
  private:
+  struct Packing {
+    std::once_flag is_made;
+    std::vector<Filter> filters;
+  };
+
   std::shared_ptr<const Network> network_;
-  std::vector<Filter> filters_;
+  const NetworkLoops& loops_;
+  mutable Packing small_tiles_;
+  mutable Packing large_tiles_;
 };
 
 }  // namespace hayago::cpu

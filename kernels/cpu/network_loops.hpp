@@ -13,15 +13,26 @@
 
 namespace hayago::cpu {
 
-// Winograd's F(4x4, 3x3) takes a quarter of the multiplications of a 3x3 convolution.
-inline constexpr int kTileSide = 4;                // Of the outputs that are made together,
-inline constexpr int kWindowSide = kTileSide + 2;  // and of the inputs that they need.
-inline constexpr int kWindowCells = kWindowSide * kWindowSide;
+// The sides of the tiles whose outputs a 3x3 convolution makes together. Large ones take a quarter of the
+// plain multiplications, and small ones nearly a third, but these fit some boards better.
+inline constexpr int kLargeTile = 4;
+inline constexpr int kSmallTile = 3;
 inline constexpr int kPanelOutputs = 32;  // Two of the widest vectors.
 inline constexpr int kTilesAtOnce = 5;    // Their sums for a panel fill the registers.
 
-constexpr int count_tiles(BoardSize size) {
-  return (size.width + kTileSide - 1) / kTileSide * ((size.height + kTileSide - 1) / kTileSide);
+// The inputs that a tile needs.
+constexpr int window_cells(int tile_side) { return (tile_side + 2) * (tile_side + 2); }
+
+constexpr int count_tiles(BoardSize size, int tile_side) {
+  return (size.width + tile_side - 1) / tile_side * ((size.height + tile_side - 1) / tile_side);
+}
+
+// The side with which one position takes fewer products.
+constexpr int best_tile(BoardSize size) {
+  const auto products = [&](int side) {
+    return window_cells(side) * ((count_tiles(size, side) + kTilesAtOnce - 1) / kTilesAtOnce);
+  };
+  return products(kSmallTile) < products(kLargeTile) ? kSmallTile : kLargeTile;
 }
 
 // A tensor has a row for each point of each position, which zeros fill up to a multiple of kPanelOutputs. As

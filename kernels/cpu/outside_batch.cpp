@@ -37,7 +37,8 @@ Filter pack_convolve(const outside::Convolve& step, int channels, const NetworkL
     std::copy_n(
         &step.weights[row * channels], channels,
         &weights[(packed_place(row / taps, step.is_gated, loops.lanes) * taps + row % taps) * inputs]);
-  return {weights, step.side, inputs, loops};
+  // Packing for both sides of tile would take too much memory.
+  return {weights, step.side, kLargeTile, inputs, loops};
 }
 
 // See AttendTask.
@@ -81,7 +82,7 @@ class CpuOutsideBatch final : public outside::Batch {
     constexpr int kTilesTogether = 50;
     [[maybe_unused]] const FlushedDenormals flushed;
     for (; first_ < end_; first_ += positions_) {
-      positions_ = std::min(end_ - first_, std::max(kTilesTogether / count_tiles(size_), 1));
+      positions_ = std::min(end_ - first_, std::max(kTilesTogether / count_tiles(size_, kLargeTile), 1));
       for (std::size_t i = 0; i < program_.steps.size(); ++i)
         std::visit([&](const auto& step) { run(step, packed_->steps[i]); }, program_.steps[i]);
       for (int position = 0; position < positions_; ++position) run_heads(position);

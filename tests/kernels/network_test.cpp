@@ -6,6 +6,7 @@
 
 #include <cmath>
 #include <fstream>
+#include <numeric>
 #include <random>
 
 #include "engine/go/sgf/sgf.hpp"
@@ -75,6 +76,54 @@ TEST_CASE("the CPU's logits are PyTorch's, with each instruction set") {
     const cpu::HostNetwork network(network_in(fixture("tiny.network")), *loops);
     check_against_record(*network.make_batch(1), "logits.txt", kIntegerTolerance);
   }
+}
+
+// As a filter does it, but point by point.
+float convolve_plainly(std::span<const float> weights, cpu::Matrix source, BoardSize size, int point) {
+  float sum = 0;
+  for (int tap = 0; tap < Convolution::kTaps; ++tap) {
+    const int row = point / size.width + tap / 3 - 1;
+    const int column = point % size.width + tap % 3 - 1;
+    if (row < 0 || row >= size.height || column < 0 || column >= size.width) continue;
+    const float* inputs = source.row(row * size.width + column);
+    sum = std::inner_product(inputs, inputs + source.width, &weights[tap * source.width], sum);
+  }
+  return sum;
+}
+
+TEST_CASE("tiles of either side give the plain convolution, also where they overhang a rectangle") {
+  constexpr std::ptrdiff_t kWidth = cpu::kPanelOutputs;
+  constexpr std::ptrdiff_t kOutputWeights = Convolution::kTaps * kWidth;
+  std::mt19937 random(1);
+  const auto draw = [&](std::ptrdiff_t count) {
+    std::vector<float> values(count);
+    for (float& value : values) value = std::uniform_real_distribution(-0.5F, 0.5F)(random);
+    return values;
+  };
+  const std::vector<float> weights = draw(kWidth * kOutputWeights);
+  for (const BoardSize size : {BoardSize(2), BoardSize(9), BoardSize(13, 5), BoardSize(7, 11)}) {
+    std::vector<float> inputs = draw((size.points() + 1) * kWidth);
+    const cpu::Matrix source{inputs.data(), kWidth};
+    std::vector<float> expected(size.points() * kWidth);
+    for (int i = 0; i < std::ssize(expected); ++i) {
+      expected[i] = convolve_plainly(std::span(weights).subspan(i % kWidth * kOutputWeights), source, size,
+                                     static_cast<int>(i / kWidth));
+    }
+    for (const cpu::NetworkLoops* loops : cpu::usable_loops()) {
+      for (const int tile_side : {cpu::kSmallTile, cpu::kLargeTile}) {
+        std::vector<float> sums(inputs.size());
+        cpu::FilterScratch scratch;
+        cpu::Filter(weights, 3, tile_side, kWidth, *loops)
+            .apply({.size = size, .positions = 1, .source = source, .sums = sums.data(), .keeps_sums = true},
+                   scratch);
+        CAPTURE(format_size(size));
+        CAPTURE(tile_side);
+        CHECK(largest_difference(sums, expected, static_cast<int>(expected.size())) < kIntegerTolerance);
+      }
+    }
+  }
+  CHECK(cpu::best_tile(9) == cpu::kSmallTile);
+  CHECK(cpu::best_tile(19) == cpu::kLargeTile);
 }
 
 TEST_CASE("a network batch refuses what it has no room for") {
