@@ -103,8 +103,8 @@ class GroupMultiplier {
 
   // The last warp to finish with a slot refills it, so none waits for another.
   __device__ void release(unsigned portion) {
-    constexpr unsigned kLast = kShape.teams - 1;
-    if (lane() == 0 && atomicInc(&ring_.readers[portion % kSlots], kLast) == kLast) fetch(portion + kSlots);
+    const unsigned last = blockDim.x * blockDim.y / kWarpSize - 1;
+    if (lane() == 0 && atomicInc(&ring_.readers[portion % kSlots], last) == last) fetch(portion + kSlots);
     __syncwarp();
   }
 

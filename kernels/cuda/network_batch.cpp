@@ -1,5 +1,7 @@
 #include "kernels/cuda/network_batch.hpp"
 
+#include <utility>
+
 #include "kernels/cuda/network_kernel.hpp"
 
 namespace hayago::gpu {
@@ -80,64 +82,73 @@ DeviceArray<T> upload(const std::vector<T>& values) {
   return array;
 }
 
-class CudaNetworkBatch final : public NetworkBatch {
+}  // namespace
+
+class DeviceNetwork::Batch final : public NetworkBatch {
  public:
-  CudaNetworkBatch(StreamPool& streams, const NetworkLaunch& network, const __half* hopper_weights,
-                   int shared_bytes, std::size_t max_positions)
-      : max_positions_(max_positions),
-        hopper_weights_(hopper_weights),
-        shared_bytes_(shared_bytes),
+  Batch(DeviceNetwork& network, std::size_t max_positions)
+      : network_(network),
+        max_positions_(max_positions),
         inputs_(make_mapped_array<NetworkInput>(max_positions)),
-        outputs_(make_mapped_array<NetworkOutput>(max_positions)),
-        launch_(network),
-        streams_(streams) {
-    launch_.inputs = inputs_.get();
-    launch_.outputs = outputs_.get();
-  }
+        outputs_(make_mapped_array<NetworkOutput>(max_positions)) {}
 
   std::span<NetworkInput> inputs() override { return {inputs_.get(), max_positions_}; }
 
   void submit(BoardSize size, int count) override {
     check_positions(size, count, max_positions_);
-    launch_.size = size;
-    launch_.size_feature = size_feature(size);
-    cudaStream_t stream = stream_.begin(streams_);
-    const bool suits_hopper = hopper_weights_ != nullptr && size.longer() <= kHopperBoardSize;
-    const network::Layout layout(suits_hopper ? network::kHopperShape : network::kGeneralShape, size,
-                                 launch_.channels, shared_bytes_);
-    reserve_workspace((max_positions_ + layout.boards - 1) * layout.workspace_chunks());
-    NetworkLaunch launch = launch_;
+    cudaStream_t stream = stream_.begin(network_.streams_);
+    NetworkLaunch launch = network_.launch_;
+    const bool suits_hopper = network_.hopper_weights_ && size.longer() <= kHopperBoardSize;
+    const auto layout_for = [&](int positions) {
+      const int each = (positions + network_.multiprocessors_ - 1) / network_.multiprocessors_;
+      return suits_hopper
+                 ? network::hopper_layout(size, launch.channels, network_.shared_bytes_, each)
+                 : network::Layout(network::kGeneralShape, size, launch.channels, network_.shared_bytes_);
+    };
+    const network::Layout layout = layout_for(set_under_way(count));
+    // For any load, since freeing memory waits for the whole card.
+    reserve_workspace((max_positions_ + layout_for(kAnyLoad).boards - 1) * layout_for(1).workspace_chunks());
+    if (suits_hopper) launch.weights = network_.hopper_weights_.get();
+    launch.size = size;
+    launch.size_feature = size_feature(size);
+    launch.inputs = inputs_.get();
+    launch.outputs = outputs_.get();
     launch.positions = count;
-    if (suits_hopper) launch.weights = hopper_weights_;
+    launch.workspace = workspace_.get();
     check((suits_hopper ? launch_hopper_network : launch_network)(launch, layout, stream),
           "to start the network");
   }
 
   bool is_done() override { return stream_.is_done(); }
-  void wait() override { stream_.wait("in the network"); }
+  void wait() override {
+    stream_.wait("in the network");
+    set_under_way(0);
+  }
   const NetworkOutput& output(int position) const override { return outputs_.get()[position]; }
 
  private:
+  static constexpr int kAnyLoad = 1 << 20;
+
+  // Returns the positions of all batches.
+  int set_under_way(int count) {
+    return network_.positions_under_way_ += count - std::exchange(under_way_, count);
+  }
+
   void reserve_workspace(std::size_t chunks) {
     if (chunks <= workspace_chunks_) return;
     workspace_ = allocate_on_device<uint4>(chunks);
-    launch_.workspace = workspace_.get();
     workspace_chunks_ = chunks;
   }
 
+  DeviceNetwork& network_;
   std::size_t max_positions_;
-  const __half* hopper_weights_;
-  int shared_bytes_;
+  int under_way_ = 0;
   MappedArray<NetworkInput> inputs_;
   MappedArray<NetworkOutput> outputs_;
   DeviceArray<uint4> workspace_;
   std::size_t workspace_chunks_ = 0;
-  NetworkLaunch launch_;
-  StreamPool& streams_;
   StreamLoan stream_;
 };
-
-}  // namespace
 
 DeviceNetwork::DeviceNetwork(const Network& network, int device, const cudaDeviceProp& card,
                              NetworkKernel kernel)
@@ -150,6 +161,7 @@ DeviceNetwork::DeviceNetwork(const Network& network, int device, const cudaDevic
               .weights = weights_.get(),
               .floats = floats_.get()},
       shared_bytes_(static_cast<int>(card.sharedMemPerBlockOptin)),
+      multiprocessors_(card.multiProcessorCount),
       streams_(device, StreamPriority::kUrgent) {
   check(prepare_network(network.channels, shared_bytes_), "to load the network's kernel");
   if (kernel == NetworkKernel::kGeneral || card.major != kHopperGeneration ||
@@ -161,8 +173,7 @@ DeviceNetwork::DeviceNetwork(const Network& network, int device, const cudaDevic
 
 std::unique_ptr<NetworkBatch> DeviceNetwork::make_batch(int max_positions) {
   streams_.select_device();
-  return std::make_unique<CudaNetworkBatch>(streams_, launch_, hopper_weights_.get(), shared_bytes_,
-                                            max_positions);
+  return std::make_unique<Batch>(*this, max_positions);
 }
 
 }  // namespace hayago::gpu

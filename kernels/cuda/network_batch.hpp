@@ -1,6 +1,8 @@
 // The network on a card: its weights there, and its batches.
 #pragma once
 
+#include <atomic>
+
 #include "kernels/backends.hpp"
 #include "kernels/cuda/network_kernel.hpp"
 #include "kernels/cuda/runtime.hpp"
@@ -16,11 +18,15 @@ class DeviceNetwork {
   std::unique_ptr<NetworkBatch> make_batch(int max_positions);
 
  private:
+  class Batch;
+
   DeviceArray<__half> weights_;
   DeviceArray<__half> hopper_weights_;  // Null unless that kernel suits the card and the network.
   DeviceArray<float> floats_;
   NetworkLaunch launch_;
   int shared_bytes_;  // The most that the card gives a block.
+  int multiprocessors_;
+  std::atomic<int> positions_under_way_ = 0;
   StreamPool streams_;
 };
 

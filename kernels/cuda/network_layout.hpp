@@ -76,4 +76,18 @@ struct Layout {
   int board_chunks = 0;
 };
 
+// With as few warpgroups as hold so many boards, since they are done sooner. A board that has a block to
+// itself keeps all its threads: with fewer, its poolings would be rounded in another order.
+inline Layout hopper_layout(BoardSize size, int channels, int most_shared_bytes, int boards) {
+  constexpr int kWarpgroupTeams = 4;
+  const Layout full(kHopperShape, size, channels, most_shared_bytes);
+  BlockShape shape = kHopperShape;
+  for (shape.teams = kWarpgroupTeams; shape.teams < kHopperShape.teams && full.boards > boards;
+       shape.teams += kWarpgroupTeams) {
+    const Layout layout(shape, size, channels, most_shared_bytes);
+    if (layout.pairs <= layout.slice_pairs && layout.boards >= boards) return layout;
+  }
+  return full;
+}
+
 }  // namespace hayago::gpu::network

@@ -257,6 +257,7 @@ TEST_CASE("a network with transposed taps gives the transposed outputs on a tran
 }
 
 TEST_CASE("the GPU's blocks fit every board into the shared memory of every card") {
+  using gpu::network::hopper_layout;
   using gpu::network::kGeneralShape;
   using gpu::network::kHopperShape;
   using gpu::network::Layout;
@@ -273,14 +274,20 @@ TEST_CASE("the GPU's blocks fit every board into the shared memory of every card
         }
       }
       if (size.longer() > 19) continue;
-      // The Hopper kernel needs all its warps and no slices, in the room that its weights leave.
-      const Layout layout(kHopperShape, size, 96, 176 * kKib);
-      REQUIRE(layout.boards * layout.board_threads == kHopperShape.threads());
-      REQUIRE(layout.pairs <= layout.slice_pairs);
+      // The Hopper kernel needs whole warpgroups and no slices, in the room that its weights leave.
+      const auto hopper = [&](int boards) { return hopper_layout(size, 96, 176 * kKib, boards); };
+      for (int boards = 1; boards <= kHopperShape.teams; ++boards) {
+        const Layout layout = hopper(boards);
+        REQUIRE(layout.boards * layout.board_threads % (4 * gpu::kWarpSize) == 0);
+        REQUIRE(layout.pairs <= layout.slice_pairs);
+        REQUIRE(layout.workspace_chunks() <= hopper(1).workspace_chunks());
+        REQUIRE(layout.boards <= hopper(1000).boards);
+      }
     }
   }
   CHECK(Layout(kGeneralShape, 19, 96, 99 * kKib).board_chunks == 0);
   CHECK(Layout(kGeneralShape, 9, 96, 99 * kKib).boards == 4);
+  for (const int boards : {1, 2, 4}) CHECK(hopper_layout(9, 96, 176 * kKib, boards).boards == boards);
 }
 
 TEST_SUITE("gpu") {
@@ -307,6 +314,26 @@ TEST_SUITE("gpu") {
             *weights, kernel,
             test::with_rectangles({25, 2, 8, 9, 10, 11, 12, 15, 16, 19, 20, {7, 19}, {2, 19}, {19, 18}}),
             kHalfPrecisionTolerance);
+      }
+    }
+  }
+
+  TEST_CASE("a position's outputs are the same however busy the card is") {
+    const auto cuda = test::cuda_or_skip(*test::weights_with(*embedded_network()));
+    if (cuda == nullptr) return;
+    const auto alone = cuda->make_network_batch(1);
+    const auto crowd = cuda->make_network_batch(2000);
+    for (const BoardSize size : test::with_rectangles({2, 5, 7, 8, 9, 10, 12, 13, 14, 15, 19})) {
+      evaluate_games(*alone, size);
+      std::ranges::fill(crowd->inputs(), alone->inputs().front());
+      for (const int count : {200, 400, 2000}) {
+        CAPTURE(format_size(size));
+        CAPTURE(count);
+        crowd->submit(size, count);
+        crowd->wait();
+        const NetworkOutput& last = crowd->output(count - 1);
+        CHECK(largest_difference(last.logits, alone->output(0).logits, size.points()) == 0);
+        CHECK(last.scalars == alone->output(0).scalars);
       }
     }
   }
