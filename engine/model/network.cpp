@@ -97,9 +97,9 @@ class OwnNetwork final : public Model {
     // A wide gap in the lead is as often the playouts' mistake as the network's.
     if (has_value_)
       return {.has_value = true,
-              .exploration = 0.55,
-              .prior_temperature = 1.2,
-              .first_play = 0.06,
+              .exploration = 0.5,
+              .prior_temperature = 1.12,
+              .first_play = 0.12,
               .bias_share = 0.4,
               .most_lead_shift = 0.05,
               .least_side = least_side};

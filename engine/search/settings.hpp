@@ -48,8 +48,9 @@ struct SearchTuning {
 };
 
 // For those who draw moves from the policy or train it. They need it as the network gave it, and go by
-// points.
-inline constexpr SearchTuning kPlainNetwork{.value_weight = 1, .prior_temperature = 1, .score_weight = 0.16};
+// points. It learns only of the moves that are tried, so more are.
+inline constexpr SearchTuning kPlainNetwork{
+    .value_weight = 1, .exploration = 0.55, .prior_temperature = 1, .first_play = 0.06, .score_weight = 0.16};
 
 struct SearchSettings {
   int threads = 1;        // The most that work on it at once.

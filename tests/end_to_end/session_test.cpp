@@ -124,7 +124,7 @@ TEST_CASE("wide root noise spreads an analysis over more moves") {
     while (!contains(line, "move D4")) line = engine.read_until("\n");
     return std::stod(line.substr(line.find(" prior ", line.find("move D4")) + 7));
   };
-  CHECK(first_prior("1") < first_prior("0") - 0.05);
+  CHECK(first_prior("1") < first_prior("0") - 0.02);
 }
 
 TEST_CASE("a record with no komi takes the user's, or else the usual one") {

@@ -83,7 +83,7 @@ TEST_CASE("the bench ends with flags that work") {
 }
 
 // A change that is meant to alter the search, the playouts or the network gives the new number here.
-TEST_CASE("the search has its signature") { CHECK(output_of("bench --signature") == "1497205814\n"); }
+TEST_CASE("the search has its signature") { CHECK(output_of("bench --signature") == "633615754\n"); }
 
 TEST_CASE("the bench counts the network's positions, alone and in a search") {
   const std::string network = "--network '" HAYAGO_TINY_NETWORK "' ";
