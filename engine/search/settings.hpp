@@ -48,7 +48,7 @@ struct SearchTuning {
 };
 
 // For those who draw moves from the policy or train it. They need it as the network gave it, and go by
-// points. It learns only of the moves that are tried, so more are.
+// points. The search is broad, since a policy learns only of the moves that are tried.
 inline constexpr SearchTuning kPlainNetwork{
     .value_weight = 1, .exploration = 0.55, .prior_temperature = 1, .first_play = 0.06, .score_weight = 0.16};
 

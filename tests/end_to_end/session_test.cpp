@@ -119,12 +119,12 @@ TEST_CASE("wide root noise spreads an analysis over more moves") {
   const auto first_prior = [](const std::string& noise) {
     EngineProcess engine(kQuickFlags + "--size 7");
     engine.ask("kata-set-param analysisWideRootNoise " + noise);
-    engine.send("kata-analyze b 1 allow b D4,A1 1 minmoves 2\n");
+    engine.send("kata-analyze b 1 allow b D4,B3 1 minmoves 2\n");
     std::string line;
     while (!contains(line, "move D4")) line = engine.read_until("\n");
     return std::stod(line.substr(line.find(" prior ", line.find("move D4")) + 7));
   };
-  CHECK(first_prior("1") < first_prior("0") - 0.02);
+  CHECK(first_prior("1") < first_prior("0") - 0.05);
 }
 
 TEST_CASE("a record with no komi takes the user's, or else the usual one") {

@@ -276,12 +276,14 @@ TEST_CASE("the GPU's blocks fit every board into the shared memory of every card
       if (size.longer() > 19) continue;
       // The Hopper kernel needs whole warpgroups and no slices, in the room that its weights leave.
       const auto hopper = [&](int boards) { return hopper_layout(size, 96, 176 * kKib, boards); };
+      const Layout full = hopper(kHopperShape.teams);
+      REQUIRE(full.boards * full.board_threads == kHopperShape.threads());
       for (int boards = 1; boards <= kHopperShape.teams; ++boards) {
         const Layout layout = hopper(boards);
         REQUIRE(layout.boards * layout.board_threads % (4 * gpu::kWarpSize) == 0);
         REQUIRE(layout.pairs <= layout.slice_pairs);
         REQUIRE(layout.workspace_chunks() <= hopper(1).workspace_chunks());
-        REQUIRE(layout.boards <= hopper(1000).boards);
+        REQUIRE(layout.boards <= full.boards);
       }
     }
   }
