@@ -132,7 +132,7 @@ async function keepPlace(page) {
   await page.reload()
   assert.match(await status(page), /^Move 3:/)
   await page.goto(pathToFileURL('odd.review.html').href)
-  await page.evaluate('history.back()')
+  await page.goBack({waitUntil: 'commit'})
   await showsStatus(page, /^Move 3:/)
   assert.equal(await page.getByRole('slider').inputValue(), '3')
 }
