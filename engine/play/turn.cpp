@@ -1,6 +1,8 @@
 // One spell of thinking about one position, from the request to the answer.
 #include "engine/play/turn.hpp"
 
+#include <algorithm>
+#include <span>
 #include <utility>
 
 #include "engine/life/final_status.hpp"
@@ -17,6 +19,10 @@ constexpr double kShareForWaiting = 0.5;
 constexpr double kShareForStudy = 0.5;
 // No game is over before this progress, unless the opponent says so.
 constexpr double kEarliestEnd = 0.15;
+// That turn's own, and those after its move and the reply.
+constexpr std::size_t kPositionsSinceLastTurn = 3;
+// Two moves can settle a smaller board that looked open.
+constexpr BoardSize kSmallestSlowToSettle = 13;
 // One part in this many of a move's time or visits goes to finding the opponent's reply to a pass.
 constexpr int kPartsForPassing = 3;
 // A device plays all the playouts of a study side by side.
@@ -170,9 +176,18 @@ bool Turn::can_glance() const {
          kGlanceSecondsPerPoint * game_.board().point_count() < limits_.time.limit;
 }
 
+// The network's word from the last turn spares the middle game a glance at every move.
+bool Turn::was_just_open() const {
+  if (!has_value_ || game_.size().points() < kSmallestSlowToSettle.points()) return false;
+  const Search& last = engine_.search();
+  const std::span history(game_.history());
+  const auto latest = history.last(std::min(history.size(), kPositionsSinceLastTurn));
+  return std::ranges::count(latest, hash_stones(last.plan().request.position)) > 0 && looks_open(last);
+}
+
 std::optional<Endgame> Turn::foresee_end() {
   const bool opponent_passed = request_.position.passes > 0;
-  if (!opponent_passed && (game_progress(game_) < kEarliestEnd || limits_.time.limit == 0))
+  if (!opponent_passed && (game_progress(game_) < kEarliestEnd || limits_.time.limit == 0 || was_just_open()))
     return std::nullopt;
   if (!can_glance()) return std::nullopt;
   Endgame endgame = study_endgame(opponent_passed);
@@ -203,6 +218,7 @@ SearchReport Turn::search(const TimeBudget& budget, int parts, Reports reports) 
   };
   request_.max_playouts = share(limits_.playouts, playouts_);
   request_.max_visits = share(limits_.visits, visits_);
+  request_.planned_seconds = budget.target - elapsed();
   Search& search = engine_.search();
 
   const double search_start = clock_.now();

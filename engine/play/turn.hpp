@@ -48,6 +48,7 @@ class Turn {
   bool can_glance() const;
   Endgame study_endgame(bool thoroughly);
   Endgame check_pass(bool seems_open);
+  bool was_just_open() const;
   std::optional<Endgame> foresee_end();
   SearchRequest request_after_pass() const;
   Prospect try_passing();

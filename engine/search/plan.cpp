@@ -14,9 +14,8 @@ namespace {
 constexpr int kPlayoutWavesInFlight = 2;
 // An empty tree is treated as this large, or the first rounds would go by one visit at a time.
 constexpr double kHeadStartVisits = 128;
-// A search on the clock gains more from full flights than it loses by their blindness. One that has a limit
-// on its visits gains nothing, so its flights stop growing at this share of the limit.
-constexpr double kShareOfLimitToGrow = 0.15;
+// Large flights leave a search few rounds to learn in, so they stop growing at this share of its visits.
+constexpr double kShareOfVisitsToGrow = 0.15;
 // A flight has room to widen a node for every few visits.
 constexpr int kVisitsPerWidening = 8;
 // A card's network is given no fewer at a time.
@@ -46,6 +45,17 @@ double playouts_per_visit(const SearchPlan& plan) {
   constexpr double kFullSide = 19;
   const double scale = plan.pace.limits.is_cpu ? std::min(plan.size().side() / kFullSide, 1.0) : 1;
   return plan.traits.playout_scale * scale * (kOpeningPlayouts + kPlayoutsOnFullBoard * plan.filled);
+}
+
+// The tree at which flights stop growing. A search on the clock would lose visits by leaving a card idle.
+double largest_growth(const SearchPlan& plan) {
+  const double by_limit = kShareOfVisitsToGrow * static_cast<double>(plan.request.max_visits);
+  const Pace& pace = plan.pace;
+  const double seconds_per_visit = pace.limits.seconds_per_position(plan.size());
+  if (!plan.request.planned_seconds || seconds_per_visit == 0 || plan.in_flight == 0) return by_limit;
+  const double by_time = kShareOfVisitsToGrow * *plan.request.planned_seconds / seconds_per_visit;
+  const double to_fill_card = pace.limits.resident_positions / plan.in_flight;
+  return std::min(by_limit, std::max(by_time, to_fill_card) * pace.devices);
 }
 
 // A CPU takes one visit at a time, so that a search can stop after any of them.
@@ -186,7 +196,7 @@ Blend SearchPlan::blend_for(const Tally& total) const {
 Load SearchPlan::next_load(std::uint64_t tree_visits, int pending) const {
   if (in_flight == 0) return pending > 0 ? Load{} : Load{1, 2};
   double tree = static_cast<double>(tree_visits) + kHeadStartVisits;
-  if (traits.has_value) tree = std::min(tree, kShareOfLimitToGrow * static_cast<double>(request.max_visits));
+  if (traits.has_value) tree = std::min(tree, largest_growth(*this));
   const bool feeds_network = traits.has_value && !pace.limits.is_cpu;
   const int least = feeds_network ? std::min(kLeastCardVisits, room.visits) : 1;
   const double allowed = std::max<double>(in_flight * tree, feeds_network ? least : pace.own_flights);

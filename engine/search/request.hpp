@@ -53,6 +53,7 @@ struct SearchRequest {
   // New ones; those of a reused tree do not count. With none, the root gets its priors and no more.
   std::uint64_t max_visits = kNoLimit;
   std::uint64_t max_playouts = kNoLimit;  // Limits the visits too.
+  std::optional<double> planned_seconds;  // It sizes the flights. Stopping is the caller's job.
   double wide_root_noise = 0;             // Flattens the root's prior, so that more moves are looked at.
 
   // For self-play: the root keeps to its likeliest moves, and this share of their prior is random.

@@ -157,6 +157,32 @@ TEST_CASE("in time trouble it answers a pass with a pass only if the game is ove
   }
 }
 
+TEST_CASE("a large board that was open at the last turn needs no playouts to show that it still is") {
+  const EngineOptions options{.search = {.tuning = {.value_weight = 1}}, .seed = 1, .move = {.visits = 2}};
+  Table table(options, 0, weights_with(*embedded_network()));
+  const auto runs_playouts = [&](Game& game) {
+    const double before = table.device->now();
+    table.play_move(game);
+    return table.device->now() > before;
+  };
+  const auto opening = [](int size) {
+    Game game(size);
+    for (int row = 1; row < size - 1; row += 2) {
+      for (int column = 1; column < size - 1; column += 2)
+        game.play(game.to_move(), Move(Point{row, column}));
+    }
+    return game;
+  };
+  for (const int size : {11, 15}) {
+    Game game = opening(size);
+    CHECK(runs_playouts(game));
+    play(game, "A1");
+    CHECK(runs_playouts(game) == (size == 11));
+    play(game, "A3 A5 A7");
+    CHECK(runs_playouts(game));
+  }
+}
+
 TEST_CASE("a game with the network's values ends in two passes, at the visits asked for") {
   EngineOptions options{.search = {.prior = PriorSource::kNetwork}, .seed = 1, .move = {.visits = 12}};
   Table table(options, 0, weights_with(network_of_influence()));

@@ -132,6 +132,19 @@ TEST_CASE("flights grow with a search on the clock, and stay a small part of a l
   CHECK(pending_at(0, 32) == 4);
 }
 
+TEST_CASE("a short clock fills the card once, and a long one queues more behind that") {
+  const auto pending_in = [](double seconds, std::uint64_t limit = kNoLimit) {
+    const auto model = make_network_model(*kWeights->network);
+    SearchRequest request = request_for(Game(19), limit);
+    request.planned_seconds = seconds;
+    return SearchPlan(request, {}, *model, {{4000, 400, 1, false, 3e6, 5e5}}).next_load(5000, 0).visits;
+  };
+  CHECK(pending_in(0.005) == doctest::Approx(400).epsilon(0.01));
+  CHECK(pending_in(0.0201) == 452);
+  CHECK(pending_in(2) > 1000);
+  CHECK(pending_in(0.005, 2010) == 90);
+}
+
 TEST_CASE("the network's lead and ownership come back for the mover, under every symmetry") {
   Game game(9, 2);
   play(game, "B2 H7 pass");
