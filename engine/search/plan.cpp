@@ -50,6 +50,7 @@ double playouts_per_visit(const SearchPlan& plan) {
 // The tree at which flights stop growing. A search on the clock would lose visits by leaving a card idle.
 double largest_growth(const SearchPlan& plan) {
   const double by_limit = kShareOfVisitsToGrow * static_cast<double>(plan.request.max_visits);
+  if (plan.traits.is_outside) return by_limit;  // Its small batches take nearly as long as full ones.
   const Pace& pace = plan.pace;
   const double seconds_per_visit = pace.limits.seconds_per_position(plan.size());
   if (!plan.request.planned_seconds || seconds_per_visit == 0 || plan.in_flight == 0) return by_limit;

@@ -297,6 +297,17 @@ TEST_CASE("an outside network's batches fill a card, unless it is slow") {
   CHECK(model->batching({}, 9).size == 1);
 }
 
+TEST_CASE("a short clock leaves an outside network's flights as large as they were") {
+  const auto model = make_outside_model({});
+  const BackendLimits card{.resident_positions = 66, .is_cpu = false, .positions_per_second = 10'000};
+  SearchRequest request = make_request(Game(19), kBlack);
+  const auto pending = [&] { return SearchPlan(request, {}, *model, {card}).next_load(5000, 0).visits; };
+  const int without_clock = pending();
+  request.planned_seconds = 0.1;
+  CHECK(without_clock > card.resident_positions);
+  CHECK(pending() == without_clock);
+}
+
 TEST_CASE("the built-in network plays for a rank, and on a clock that is too short for an outside one") {
   const auto weights = weights_with(OutsideShape{});
   const Game game = played(Game(7), "D4 C3");
