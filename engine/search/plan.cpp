@@ -53,7 +53,7 @@ double largest_growth(const SearchPlan& plan) {
   if (plan.traits.is_outside) return by_limit;  // Its small batches take nearly as long as full ones.
   const Pace& pace = plan.pace;
   const double seconds_per_visit = pace.limits.seconds_per_position(plan.size());
-  if (!plan.request.planned_seconds || seconds_per_visit == 0 || plan.in_flight == 0) return by_limit;
+  if (!plan.request.planned_seconds || seconds_per_visit == 0) return by_limit;
   const double by_time = kShareOfVisitsToGrow * *plan.request.planned_seconds / seconds_per_visit;
   const double to_fill_card = pace.limits.resident_positions / plan.in_flight;
   return std::min(by_limit, std::max(by_time, to_fill_card) * pace.devices);

@@ -297,7 +297,7 @@ TEST_CASE("an outside network's batches fill a card, unless it is slow") {
   CHECK(model->batching({}, 9).size == 1);
 }
 
-TEST_CASE("a short clock leaves an outside network's flights as large as they were") {
+TEST_CASE("a short clock does not shrink an outside network's flights") {
   const auto model = make_outside_model({});
   const BackendLimits card{.resident_positions = 66, .is_cpu = false, .positions_per_second = 10'000};
   SearchRequest request = make_request(Game(19), kBlack);
